@@ -1,0 +1,3 @@
+//! The SIMD kernels of hitscan.
+
+#![no_std]

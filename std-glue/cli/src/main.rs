@@ -1,0 +1,3 @@
+//! The `hitscan` command.
+
+fn main() {}

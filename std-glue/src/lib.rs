@@ -1,0 +1,1 @@
+//! Fast, watertight, deterministic collision queries.
