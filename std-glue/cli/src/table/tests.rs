@@ -1,0 +1,73 @@
+use super::*;
+
+const COLUMNS: [Column<f32>; 4] = [
+    Column::required(&["x"]),
+    Column::required(&["y"]),
+    Column::required(&["z"]),
+    Column::optional(&["t_max", "limit"], 9.0),
+];
+
+#[test]
+fn every_way_of_saving_a_table_gives_the_same_rows() {
+    let texts = [
+        "1.5,2,-3\n4,5,6,7",
+        "\u{feff}x,y,z,t_max\r\n1.5,2,-3,\r\n\r\n,,,\r\n4,5,6,7\r\n",
+        "1.5,2,-3\r4,5,6,7\r",
+        "Shots of 12 May\n\n# x is east, y is up and z is south\n1.5, 2, -3 # first\n4, 5, 6, 7\n",
+        "Shots, second run,,\nZ,T Max (m),X,Y\n-3,,1.5,2\n6,7,4,5\n",
+        "sep=;\nx;y;z;limit\n1,5;2;−3\n4;5;6;7,000\n",
+        "1,5\t2\t-3\n4\t5\t6\t7\n",
+        "  1.5   2  -3\n+4 5. 6e0\t7\n",
+        "# y x z t_max\n2,1.5,-3\n5,4,6,7\n",
+        "\"x\",\"y\",\"z\",\"t_max\"\n\"1,5\",\"2\",\"-3\",\"\"\n\"4\",\"5\",\"6\",\"7\"",
+        ",x,y,z,note,t_max\n0,1.5,2,-3,\"two,\nlines\"\n1,4,5,6,5\" gun,7\n",
+        "x,y,z,t_max\n1.5,2,-3\n\u{feff}x,y,z,t_max\n4,5,6,7\n",
+    ];
+    for text in texts {
+        let utf16 = |unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
+        for bytes in [text.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            let table = parse(&bytes, &COLUMNS).unwrap_or_else(|e| panic!("{text:?}: {e:?}"));
+            assert_eq!(table.rows, [[1.5, 2.0, -3.0, 9.0], [4.0, 5.0, 6.0, 7.0]], "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn bad_or_ambiguous_table_names_its_line_and_cause() {
+    let cases = [
+        ("1,2,3\n\n1,two,3\n", 3, "y: \"two\" is not a number"),
+        ("1,2,e\n1,2,3\n", 1, "\"e\" is not a number"),
+        ("1,2\n1,2,3\n", 1, "2 values, but expected x,y,z[,t_max]"),
+        ("1,2,3\n1,2\n", 2, "z is missing"),
+        ("1,2,3\n#N/A,2,3\n", 2, "\"#N/A\" is not a number"),
+        ("x,y,z\n1,5,2,3\n", 2, "decimal commas"),
+        ("1,2,3,4,5\n", 1, "add a header"),
+        ("x,y,w\n1,2,3\n", 1, "no z column"),
+        ("east,up,south\n1,2,3\n", 1, "no x column"),
+        ("x,y,z,X\n1,2,3,4\n", 1, "more than one x"),
+        ("1,5;2;3\n1.234;2;3\n", 2, "ambiguous"),
+        ("1\t2\t3\n1,234\t2\t3\n", 2, "decimals or thousands"),
+        ("x;y;z\n1.234,5;2;3\n", 2, "thousands separators"),
+        ("1,2,3e39\n", 1, "too large"),
+        ("x,y,z,note\n1,2,3,\"a\nb\"\n1,2,3,\"open\n4,5,6,b\n", 4, "never closes"),
+        ("\nDear diary\n", 2, "found no table"),
+        ("PK\x03\x04\0\0", 1, "not a text file"),
+    ];
+    for (text, line, cause) in cases {
+        let Err(fault) = parse(text.as_bytes(), &COLUMNS) else { panic!("{text:?} was read") };
+        assert!(fault.line == line && fault.cause.contains(cause), "{text:?}: {fault:?}");
+    }
+}
+
+#[test]
+fn table_may_have_no_rows() {
+    for text in ["", "\n\n", "# nothing yet\n", "x,y,z\n"] {
+        assert!(parse(text.as_bytes(), &COLUMNS).unwrap().rows.is_empty());
+    }
+}
+
+#[test]
+fn rows_keep_their_lines_and_unknown_columns_their_names() {
+    let table = parse(b"x,y,z,t_mx\n\n1,2,3,4\n# gap\n1,2,3,4\n", &COLUMNS).unwrap();
+    assert_eq!((table.lines, table.ignored), (vec![3, 5], vec!["t_mx".to_owned()]));
+}
