@@ -1,1 +1,3 @@
 //! Fast, watertight, deterministic collision queries.
+
+pub mod load;

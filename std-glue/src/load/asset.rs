@@ -1,0 +1,159 @@
+//! What a model file holds, whatever its format.
+
+use super::assemble::{Assembler, Polygon};
+use super::limits::check;
+use super::placement::{Placement, narrow, widen};
+use super::{Error, ErrorKind, Format, Limits, MeshData};
+
+/// Meshes, and a hierarchy of parts that places them, in the file's own axes and units.
+///
+/// The methods panic if an index has been changed to one that is out of range.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Asset {
+    /// The format that it was read from.
+    pub format: Format,
+    /// The meshes, each in the frame of the parts that use it. None is empty.
+    pub meshes: Vec<MeshData>,
+    /// The parts, depth first: each is followed by its descendants. OBJ, STL and PLY have one.
+    pub parts: Vec<PartData>,
+    /// The materials of all the meshes.
+    pub materials: Vec<Material>,
+    /// The shield, as an index into `meshes`. It is in the frame of the whole model.
+    pub shield: Option<u32>,
+}
+
+/// A rigid piece of an [`Asset`]: a glTF node or a POF submodel.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PartData {
+    /// The name, which may be empty and need not be unique.
+    pub name: String,
+    /// The number of the node or submodel in the file.
+    pub source: u32,
+    /// The part that carries this one, which comes earlier.
+    pub parent: Option<u32>,
+    /// The part's x, y and z axes and then its pivot, in its parent's frame. The axes may be
+    /// mirrored or sheared, but are never flat.
+    pub transform: [[f32; 3]; 4],
+    /// The full-detail mesh, as an index into [`Asset::meshes`].
+    pub mesh: Option<u32>,
+    /// The meshes of detail levels 1, 2 and so on.
+    pub coarser: Vec<u32>,
+    /// The part that this one replaces when that is destroyed. Until then this one and its
+    /// descendants are absent.
+    pub wreck_of: Option<u32>,
+    /// Whether the part's own mesh collides. Its descendants say so for themselves.
+    pub collides: bool,
+    /// Whether its triangles collide even if their material is invisible.
+    pub collide_invisible: bool,
+}
+
+/// A material, or in POF a texture. Triangles without one, in a file where others have one, share
+/// a material with an empty name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Material {
+    /// The name.
+    pub name: String,
+    /// Whether its triangles are left out of collisions by default.
+    pub invisible: bool,
+}
+
+impl Material {
+    pub(super) fn named(name: String) -> Self {
+        Self { name, invisible: false }
+    }
+}
+
+impl PartData {
+    /// A root that collides, and is neither named nor moved.
+    pub(super) fn new(mesh: Option<u32>) -> Self {
+        Self {
+            name: String::new(),
+            source: 0,
+            parent: None,
+            transform: Placement::IDENTITY.to_columns(),
+            mesh,
+            coarser: Vec::new(),
+            wreck_of: None,
+            collides: true,
+            collide_invisible: false,
+        }
+    }
+}
+
+impl Asset {
+    pub(super) fn from_mesh(format: Format, mesh: MeshData, materials: Vec<Material>) -> Self {
+        let parts = vec![PartData::new(Some(0))];
+        Self { format, meshes: vec![mesh], parts, materials, shield: None }
+    }
+
+    /// The one mesh, if the asset is no more than that: unmoved, and all of it colliding.
+    pub fn single_mesh(&self) -> Option<&MeshData> {
+        let ([mesh], [part]) = (&self.meshes[..], &self.parts[..]) else { return None };
+        let plain = part.mesh.is_some()
+            && part.collides
+            && part.transform == Placement::IDENTITY.to_columns()
+            && !self.materials.iter().any(|material| material.invisible);
+        plain.then_some(mesh)
+    }
+
+    /// All that collides by default, as one mesh in world space.
+    ///
+    /// That is the intact model at full detail, without its shield, wrecks and invisible triangles.
+    /// Triangles come part by part. Those of a mirrored part have two corners swapped, so that
+    /// their outside stays outside.
+    pub fn flatten(&self) -> MeshData {
+        if let Some(mesh) = self.single_mesh() {
+            return mesh.clone();
+        }
+        let mut world = Assembler::default();
+        let mut polygons = Vec::new();
+        for (part, placement) in self.parts.iter().zip(self.intact_placements()) {
+            let (Some(mesh), Some(placement), true) = (part.mesh, placement, part.collides) else {
+                continue;
+            };
+            let mesh = &self.meshes[mesh as usize];
+            let order = if placement.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+            let start = world.triangle_count();
+            for (index, triangle) in mesh.soup().enumerate() {
+                let material = mesh.materials.get(index).copied();
+                let invisible = material.is_some_and(|id| self.materials[id as usize].invisible);
+                if invisible && !part.collide_invisible {
+                    continue;
+                }
+                let corners =
+                    order.map(|i| world.vertex(narrow(placement.point(widen(triangle[i])))));
+                let uvs = mesh.uvs.get(index).map(|uvs| order.map(|i| uvs[i]));
+                let uvs = uvs.as_ref().map_or(&[][..], |uvs| uvs);
+                world.add(Polygon { corners: &corners, uvs, material });
+                polygons.push(mesh.polygon(index));
+            }
+            world.add_group(part.name.clone(), start);
+        }
+        MeshData { polygons, ..world.finish() }
+    }
+
+    /// Each part's place in the world, or `None` if the intact model lacks it.
+    fn intact_placements(&self) -> Vec<Option<Placement>> {
+        let mut placements: Vec<Option<Placement>> = Vec::with_capacity(self.parts.len());
+        for part in &self.parts {
+            let parent = part.parent.map_or(Some(Placement::IDENTITY), |p| placements[p as usize]);
+            let present = parent.filter(|_| part.wreck_of.is_none());
+            placements.push(present.map(|p| p.after(&Placement::from_columns(part.transform))));
+        }
+        placements
+    }
+
+    /// Checks what holds for every format: there are triangles, and not too many once placed.
+    pub(super) fn check(&self, limits: &Limits) -> Result<(), Error> {
+        if self.meshes.iter().all(|mesh| mesh.triangles.is_empty()) {
+            let cause = "the file has no triangles; points and lines cannot be collided with";
+            return Err(Error::new(ErrorKind::Empty, cause));
+        }
+        let meshes = self.parts.iter().filter_map(|part| part.mesh);
+        let placed = meshes.map(|mesh| self.meshes[mesh as usize].triangles.len() as u64).sum();
+        check("placed_triangles", placed, limits.placed_triangles)
+    }
+}

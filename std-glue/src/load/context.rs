@@ -1,0 +1,49 @@
+//! What one load carries from start to end: its limits, what it has used of them, its progress.
+
+use super::limits::check;
+use super::{Error, Limits};
+
+/// Progress is reported in this many steps at most, so that a callback may be slow.
+const STEPS: usize = 256;
+
+pub(crate) struct Context<'a> {
+    pub limits: Limits,
+    progress: Option<&'a dyn Fn(f32)>,
+    reported: f32,
+    triangles: u64,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(limits: Limits, progress: Option<&'a dyn Fn(f32)>) -> Self {
+        Self { limits, progress, reported: 0.0, triangles: 0 }
+    }
+
+    /// Counts triangles that are about to be stored.
+    pub fn add_triangles(&mut self, count: usize) -> Result<(), Error> {
+        self.triangles = self.triangles.saturating_add(count as u64);
+        check("triangles", self.triangles, self.limits.triangles)
+    }
+
+    /// Counts the triangles of a polygon that is about to be stored.
+    pub fn add_polygon(&mut self, corners: usize) -> Result<(), Error> {
+        check("polygon_corners", corners as u64, self.limits.polygon_corners)?;
+        self.add_triangles(corners.saturating_sub(2))
+    }
+
+    /// Reports `done` of `total` in a stage that takes up the fractions `stage` of the load.
+    pub fn advance(&mut self, stage: [f32; 2], done: usize, total: usize) {
+        let Some(progress) = self.progress else { return };
+        let fraction = stage[0] + (stage[1] - stage[0]) * (done as f32 / total as f32);
+        if fraction >= self.reported + 1.0 / STEPS as f32 && fraction < 1.0 {
+            self.reported = fraction;
+            progress(fraction);
+        }
+    }
+
+    /// Reports the end of the load.
+    pub fn finish(self) {
+        if let Some(progress) = self.progress {
+            progress(1.0);
+        }
+    }
+}

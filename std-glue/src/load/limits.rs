@@ -1,0 +1,56 @@
+//! Bounds on what a file may ask of the loader.
+
+use super::{Error, ErrorKind};
+
+/// Bounds on a load's time and memory. The defaults lie far above real models; lower them for
+/// files from strangers.
+///
+/// ```
+/// use hitscan::load::{Limits, Loader};
+///
+/// let mut limits = Limits::default();
+/// limits.triangles = 1_000_000;
+/// let loader = Loader::new().limits(limits);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in the file and those it refers to, together: 8 GiB by default.
+    pub bytes: u64,
+    /// Triangles stored, counting a shared mesh once: 100 million by default.
+    pub triangles: u32,
+    /// Triangles placed, counting a shared mesh for each part that uses it: 250 million by default.
+    pub placed_triangles: u32,
+    /// Corners of one polygon: 65,536 by default.
+    pub polygon_corners: u32,
+    /// Parts, after instancing: 1 million by default.
+    pub parts: u32,
+    /// Parts along a path from a root: 10,000 by default.
+    pub depth: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            bytes: 8 << 30,
+            triangles: 100_000_000,
+            placed_triangles: 250_000_000,
+            polygon_corners: 65_536,
+            parts: 1_000_000,
+            depth: 10_000,
+        }
+    }
+}
+
+/// Fails if `amount` exceeds `limit`, the field of [`Limits`] called `name`.
+pub(crate) fn check(name: &str, amount: u64, limit: impl Into<u64>) -> Result<(), Error> {
+    let limit = limit.into();
+    if amount <= limit {
+        return Ok(());
+    }
+    let cause = format!(
+        "the limit `{name}` is {limit}, but the model needs at least {amount}; \
+         raise it if the file is sound"
+    );
+    Err(Error::new(ErrorKind::Limit, cause))
+}

@@ -1,0 +1,134 @@
+//! The options of a load, and the steps that all formats share.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use super::context::Context;
+use super::limits::check;
+use super::{Asset, Error, ErrorKind, Format, Limits};
+
+/// Loads model files, with options.
+#[derive(Clone, Default)]
+pub struct Loader<'a> {
+    limits: Limits,
+    format: Option<Format>,
+    progress: Option<&'a dyn Fn(f32)>,
+}
+
+impl<'a> Loader<'a> {
+    /// A loader with the default limits, which recognises each file's format.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces the default limits.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Reads every file as `format`, whatever it looks like.
+    #[must_use]
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Calls `progress` with the fraction done: rising, a few hundred times at most, and last
+    /// with 1 if the load succeeds.
+    #[must_use]
+    pub fn progress(self, progress: &'a dyn Fn(f32)) -> Self {
+        Self { progress: Some(progress), ..self }
+    }
+
+    /// Loads the file at `path`.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Asset, Error> {
+        self.parse_file(&self.read(&path)?, path)
+    }
+
+    /// Loads a file's contents.
+    pub fn parse(&self, bytes: &[u8]) -> Result<Asset, Error> {
+        self.load(bytes, None)
+    }
+
+    /// Loads contents that came from `path`, which gives the extension, the name in errors and the
+    /// folder of any file that they refer to.
+    pub fn parse_file(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Asset, Error> {
+        let path = path.as_ref();
+        self.load(bytes, Some(path)).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a file's contents within the limit on bytes, for a caller that wants to
+    /// [detect](Format::detect) the format before it loads them.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+        let path = path.as_ref();
+        read_within(path, self.limits.bytes).map_err(|error| error.in_file(path))
+    }
+
+    fn load(&self, bytes: &[u8], path: Option<&Path>) -> Result<Asset, Error> {
+        check("bytes", bytes.len() as u64, self.limits.bytes)?;
+        if bytes.is_empty() {
+            return Err(Error::new(ErrorKind::Empty, "the file is empty, so it has no triangles"));
+        }
+        refuse_wrapper(bytes)?;
+        let format = self.format.or_else(|| Format::detect(bytes, path)).ok_or_else(|| {
+            let cause = "unknown format: export the model as OBJ, STL, PLY, glTF, GLB or POF";
+            Error::new(ErrorKind::UnknownFormat, cause)
+        })?;
+        let mut context = Context::new(self.limits, self.progress);
+        let asset = parse_as(format, bytes, &mut context)?;
+        asset.check(&self.limits)?;
+        context.finish();
+        Ok(asset)
+    }
+}
+
+impl fmt::Debug for Loader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Loader");
+        fields.field("limits", &self.limits).field("format", &self.format).finish_non_exhaustive()
+    }
+}
+
+fn parse_as(format: Format, bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+    match format {
+        #[cfg(feature = "obj")]
+        Format::Obj => super::obj::parse(bytes, context),
+        Format::Vox => Err(Error::unsupported("this file holds voxels: load it as a voxel grid")),
+        Format::Baked => Err(Error::unsupported("this file is built already: open it as baked")),
+        #[allow(unreachable_patterns, reason = "reachable when a format's feature is off")]
+        _ => {
+            let feature = format.to_string().to_lowercase();
+            Err(Error::unsupported(format!("reading {format} needs hitscan's `{feature}` feature")))
+        }
+    }
+}
+
+/// Names what people often have in place of the model that they meant to load.
+fn refuse_wrapper(bytes: &[u8]) -> Result<(), Error> {
+    const WRAPPERS: [(&[u8], &str); 5] = [
+        (b"\x1f\x8b\x08", "this is a gzip archive: unpack it first"),
+        (b"PK\x03\x04", "this is a zip archive: unpack it first"),
+        (b"version https://git-lfs", "this is a Git LFS pointer: run `git lfs pull` for the model"),
+        (b"Kaydara FBX Binary", "FBX cannot be read: export the model as glTF or OBJ"),
+        (b"BLENDER-v", "a Blender project cannot be read: export the model as glTF or OBJ"),
+    ];
+    match WRAPPERS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+        Some(&(_, cause)) => Err(Error::unsupported(cause)),
+        None => Ok(()),
+    }
+}
+
+/// Reads a whole file of at most `limit` bytes. It may be a pipe, whose length is not known.
+pub(super) fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let io = |error| Error::io(&error);
+    let file = std::fs::File::open(path).map_err(io)?;
+    let length = file.metadata().map_err(io)?.len();
+    check("bytes", length, limit)?;
+    let mut bytes = Vec::new();
+    let room = usize::try_from(length).unwrap_or(usize::MAX);
+    bytes.try_reserve_exact(room).map_err(|error| io(error.into()))?;
+    file.take(limit.saturating_add(1)).read_to_end(&mut bytes).map_err(io)?;
+    check("bytes", bytes.len() as u64, limit)?;
+    Ok(bytes)
+}

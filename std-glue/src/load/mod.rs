@@ -1,0 +1,51 @@
+//! Reads model files into plain data, ready to be built into a mesh or a model.
+//!
+//! Every format gives an [`Asset`]: meshes whose vertices are merged and whose polygons are
+//! triangulated, placed by a hierarchy of parts. A load is all or nothing: a damaged file gives an
+//! [`Error`] with the line or offset, and never a part of the model.
+//!
+//! ```
+//! # #[cfg(feature = "obj")] {
+//! let asset = hitscan::load::parse(b"v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4")?;
+//! let world = asset.flatten();
+//! assert_eq!((world.triangles.len(), world.area()), (2, 4.0));
+//! # }
+//! # Ok::<(), hitscan::load::Error>(())
+//! ```
+
+// The formats share their helpers, and each uses only some.
+#![cfg_attr(not(all(feature = "obj")), allow(unused))]
+
+mod assemble;
+mod asset;
+mod context;
+mod error;
+mod format;
+mod limits;
+mod loader;
+mod mesh_data;
+#[cfg(feature = "obj")]
+mod obj;
+mod placement;
+mod survey;
+mod text;
+mod triangulate;
+mod weld;
+
+pub use asset::{Asset, Material, PartData};
+pub use error::{Error, ErrorKind, Location};
+pub use format::Format;
+pub use limits::Limits;
+pub use loader::Loader;
+pub use mesh_data::{Group, MeshData};
+pub use survey::Survey;
+
+/// Loads a file with the default options of [`Loader`].
+pub fn open(path: impl AsRef<std::path::Path>) -> Result<Asset, Error> {
+    Loader::new().open(path)
+}
+
+/// Loads a file's contents with the default options of [`Loader`].
+pub fn parse(bytes: &[u8]) -> Result<Asset, Error> {
+    Loader::new().parse(bytes)
+}

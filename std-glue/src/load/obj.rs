@@ -1,0 +1,242 @@
+//! Wavefront OBJ: vertices, texture coordinates, faces, and the names of objects, groups and
+//! materials. Material libraries are never opened.
+//!
+//! Faces are kept as written until the end, as one may use a vertex that comes after it.
+
+use std::collections::HashMap;
+
+use super::assemble::{Assembler, Polygon, Pool};
+use super::context::Context;
+use super::text::{self, Lines, Words, quote};
+use super::{Asset, Error, Format, Location, Material};
+
+/// The share of the time that goes to reading the text, the rest going to assembly.
+const READING: f32 = 0.75;
+
+/// Stands for a corner's missing texture coordinates.
+const NO_UV: u32 = u32::MAX;
+
+struct Face {
+    line: usize,
+    corners: u32,
+    material: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Heading {
+    Object,
+    Group,
+}
+
+#[derive(Default)]
+struct Document {
+    positions: Vec<[f32; 3]>,
+    uvs: Vec<[f32; 2]>,
+    /// The position and texture coordinates of each corner of each face, numbered from 0.
+    corners: Vec<[u32; 2]>,
+    faces: Vec<Face>,
+    /// Each `o` or `g`, after the number of faces that precede it.
+    headings: Vec<(usize, Heading, String)>,
+    materials: HashMap<String, u32>,
+    /// The latest `usemtl`, whose name gets a number when a face uses it.
+    material_name: String,
+    material: Option<u32>,
+}
+
+pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+    let text = text::decode(bytes);
+    let mut lines = Lines::new(text::without_terminator(&text));
+    let mut document = Document::default();
+    let mut joined = Vec::new();
+    while let Some(mut line) = lines.next() {
+        let number = lines.number;
+        if continued(line).is_some() {
+            joined.clear();
+            while let Some(start) = continued(line) {
+                joined.extend_from_slice(start);
+                joined.push(b' ');
+                line = lines.next().unwrap_or_default();
+            }
+            joined.extend_from_slice(line);
+            line = &joined;
+        }
+        document.read(line, number, context).map_err(|error| error.at(Location::Line(number)))?;
+        context.advance([0.0, READING], text.len() - lines.rest.len(), text.len());
+    }
+    document.assemble(context)
+}
+
+/// The line without its backslash, if that continues it.
+///
+/// It does not when it ends a comment or a name: there it belongs to a Windows path, or is half of
+/// a Shift JIS character.
+fn continued(line: &[u8]) -> Option<&[u8]> {
+    let start = line.trim_ascii_end().strip_suffix(b"\\")?;
+    let keyword = Words::new(start).next().unwrap_or_default();
+    let takes_name = [&b"o"[..], b"g", b"usemtl", b"mtllib"].contains(&keyword);
+    let ends_name = takes_name && !start.last().is_some_and(u8::is_ascii_whitespace);
+    (!ends_name && !start.contains(&b'#')).then_some(start)
+}
+
+/// The words before any comment.
+fn values(words: Words<'_>) -> impl Iterator<Item = &[u8]> {
+    let line = words.rest();
+    Words::new(line.split(|&byte| byte == b'#').next().unwrap_or(line))
+}
+
+/// The rest of the line as a name. A `#` within a name is common (`Material #25`), so only one
+/// that stands alone starts a comment.
+fn name(words: &Words) -> String {
+    let rest = words.rest();
+    let is_comment = |w: &[u8]| w[0].is_ascii_whitespace() && w[1] == b'#' && w[2] == b' ';
+    let end = rest.windows(3).position(is_comment).unwrap_or(rest.len());
+    text::name(rest[..end].trim_ascii())
+}
+
+impl Document {
+    fn read(&mut self, line: &[u8], number: usize, context: &mut Context) -> Result<(), Error> {
+        let mut words = Words::new(line);
+        match words.next().unwrap_or_default() {
+            [] | [b'#', ..] | b"vn" => {}
+            // A weight or a colour may follow the position, and neither moves it.
+            b"v" | b"V" => self.positions.push(text::point(&mut values(words))?),
+            b"f" | b"F" | b"fo" => self.read_face(words, number, context)?,
+            b"o" | b"O" => self.headings.push((self.faces.len(), Heading::Object, name(&words))),
+            b"g" | b"G" => self.headings.push((self.faces.len(), Heading::Group, name(&words))),
+            keyword if keyword.eq_ignore_ascii_case(b"vt") => {
+                let mut numbers = values(words).map(|word| text::number(word).unwrap_or(0.0));
+                self.uvs.push([(); 2].map(|()| numbers.next().unwrap_or(0.0)));
+            }
+            keyword if keyword.eq_ignore_ascii_case(b"usemtl") => {
+                (self.material_name, self.material) = (name(&words), None);
+            }
+            b"surf" => {
+                let cause = "free-form surfaces cannot be read: export them as a polygon mesh";
+                return Err(Error::unsupported(cause));
+            }
+            keyword if is_debris(keyword) => {
+                return Err(Error::damaged(format!("{} is not an OBJ statement", quote(keyword))));
+            }
+            // Lines, smoothing groups, and the many extensions that exporters have made up.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn read_face(&mut self, words: Words, line: usize, context: &mut Context) -> Result<(), Error> {
+        let start = self.corners.len();
+        for word in values(words) {
+            let mut fields = word.split(|&byte| byte == b'/');
+            let position = fields.next().unwrap_or_default();
+            let position = index(position, self.positions.len(), "vertex")?;
+            let uv = match fields.next() {
+                None | Some(b"" | b"0") => NO_UV,
+                Some([b'-', ..]) if self.uvs.is_empty() => NO_UV,
+                Some(field) => index(field, self.uvs.len(), "texture coordinate")?,
+            };
+            self.corners.push([position, uv]);
+        }
+        let corners = self.corners.len() - start;
+        if corners < 3 {
+            let cause = format!("a face needs at least 3 corners, but this one has {corners}");
+            return Err(Error::damaged(cause));
+        }
+        context.add_polygon(corners)?;
+        let material = *self.material.get_or_insert_with(|| {
+            let next = self.materials.len() as u32;
+            *self.materials.entry(self.material_name.clone()).or_insert(next)
+        });
+        self.faces.push(Face { line, corners: corners as u32, material });
+        Ok(())
+    }
+
+    fn assemble(self, context: &mut Context) -> Result<Asset, Error> {
+        let mut materials = vec![Material::default(); self.materials.len()];
+        for (name, id) in self.materials {
+            materials[id as usize] = Material::named(name);
+        }
+        if materials == [Material::default()] {
+            materials.clear();
+        }
+        let mut mesh = Assembler::default();
+        let mut pool = Pool::new(self.positions);
+        let mut headings = self.headings.into_iter().peekable();
+        let mut sections = Sections::default();
+        let mut written = self.corners.iter();
+        let (mut corners, mut uvs) = (Vec::new(), Vec::new());
+        for (done, face) in self.faces.iter().enumerate() {
+            while let Some((_, heading, name)) = headings.next_if(|(faces, ..)| *faces == done) {
+                sections.begin(heading, name, &mut mesh);
+            }
+            let missing = |what: &str, index: u32, count: usize| {
+                let cause = format!("face uses {what} {}, but the file has {count}", index + 1);
+                Error::damaged(cause).at(Location::Line(face.line))
+            };
+            corners.clear();
+            uvs.clear();
+            for &[position, uv] in written.by_ref().take(face.corners as usize) {
+                let vertex = mesh.pooled_vertex(&mut pool, position as usize);
+                corners.push(vertex.ok_or_else(|| missing("vertex", position, pool.len()))?);
+                // Some tools strip the `vt` lines and leave the faces as they were.
+                match self.uvs.get(uv as usize) {
+                    Some(&uv) => uvs.push(uv),
+                    None if self.uvs.is_empty() => {}
+                    None if uv == NO_UV => uvs.push([0.0; 2]),
+                    None => return Err(missing("texture coordinate", uv, self.uvs.len())),
+                }
+            }
+            let material = (!materials.is_empty()).then_some(face.material);
+            mesh.add(Polygon { corners: &corners, uvs: &uvs, material });
+            context.advance([READING, 1.0], done, self.faces.len());
+        }
+        sections.begin(Heading::Object, String::new(), &mut mesh);
+        Ok(Asset::from_mesh(Format::Obj, mesh.finish(), materials))
+    }
+}
+
+/// The object and the group that faces are being added to, each with its first triangle.
+#[derive(Default)]
+struct Sections {
+    object: (String, u32),
+    group: (String, u32),
+}
+
+impl Sections {
+    /// Starts an object or a group. Either ends the current group.
+    fn begin(&mut self, heading: Heading, name: String, mesh: &mut Assembler) {
+        let next = (name, mesh.triangle_count());
+        let (group, start) = std::mem::take(&mut self.group);
+        mesh.add_group(group, start);
+        match heading {
+            Heading::Group => self.group = next,
+            Heading::Object => {
+                let (object, start) = std::mem::replace(&mut self.object, next);
+                mesh.add_group(object, start);
+            }
+        }
+    }
+}
+
+/// Whether an unknown keyword is what damage leaves: binary data, the tail of a broken line, or a
+/// `v` or `f` that has lost its space. Skipping it would lose a face, or renumber the vertices.
+fn is_debris(keyword: &[u8]) -> bool {
+    let numeric = matches!(
+        keyword,
+        [b'0'..=b'9', ..]
+            | [b'-' | b'.', b'0'..=b'9', ..]
+            | [b'v' | b'f', b'0'..=b'9' | b'-' | b'.' | b',' | b';', ..]
+    );
+    numeric || keyword.iter().any(u8::is_ascii_control)
+}
+
+/// An index from 0, given one that counts from 1, or back from the `so_far` that have been read.
+fn index(word: &[u8], so_far: usize, what: &str) -> Result<u32, Error> {
+    let fault = |why: &str| Error::damaged(format!("face uses {what} {}, {why}", quote(word)));
+    let index = match text::integer(word).ok_or_else(|| fault("which is not a whole number"))? {
+        0 => return Err(fault("but OBJ counts from 1")),
+        back @ ..0 => so_far as i64 + back,
+        forward => forward - 1,
+    };
+    let index = u32::try_from(index).ok().filter(|&index| index != NO_UV);
+    index.ok_or_else(|| fault(&format!("but only {so_far} come before it")))
+}

@@ -1,0 +1,3 @@
+//! Model files: the loaders and the baked format.
+
+mod expected;
