@@ -2,3 +2,8 @@
 
 #![no_std]
 #![deny(unsafe_code)]
+
+#[allow(dead_code, unused_imports)]
+mod morton;
+
+pub use morton::Axis;
