@@ -1,3 +1,60 @@
-//! The SIMD kernels of hitscan.
+//! The SIMD kernels of hitscan, and the layouts that they read.
+//!
+//! This crate is internal: it promises nothing from one version to the next. Use `hitscan`, or
+//! `hitscan-core` without std.
+//!
+//! A query is a [`Job`]. It branches once on an [`Isa`] into a function compiled for that
+//! instruction set, and everything generic over [`Backend`] must be `#[inline(always)]` so that it
+//! lands there: left outside, each of its intrinsics becomes a call.
 
 #![no_std]
+
+mod backend;
+mod block;
+mod isa;
+mod node;
+mod pierce;
+mod real;
+mod shear;
+mod slab;
+mod sqrt;
+mod stack;
+mod vec3;
+
+pub use backend::{Backend, Entered, Job};
+pub use block::Block;
+pub use isa::{Isa, IsaError};
+pub use node::{Child, Node};
+pub use pierce::Pierce;
+pub use real::{Lanes, Mask, Real};
+pub use shear::Shear;
+pub use slab::{PADDING, Slabs, padding};
+pub use stack::{STACK_ENTRIES, Stack};
+pub use vec3::Vec3;
+
+// Without `std`, target features that guarantee a backend fix it, and the others are not compiled.
+cfg_if::cfg_if! {
+    if #[cfg(all(target_arch = "x86_64", target_feature = "avx2", not(feature = "std")))] {
+        mod avx2;
+        isa::backends!(only avx2::Avx2);
+    } else if #[cfg(all(target_arch = "x86_64", target_feature = "sse4.1", not(feature = "std")))] {
+        mod sse41;
+        isa::backends!(only sse41::Sse41);
+    } else if #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
+        mod avx2;
+        mod cpuid;
+        mod scalar;
+        mod sse41;
+        isa::backends!(cpuid::best() => scalar::Scalar, sse41::Sse41, avx2::Avx2);
+    } else if #[cfg(all(target_arch = "aarch64", target_feature = "neon", not(feature = "std")))] {
+        mod neon;
+        isa::backends!(only neon::Neon);
+    } else if #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] {
+        mod neon;
+        mod scalar;
+        isa::backends!(Kind::Neon => scalar::Scalar, neon::Neon);
+    } else {
+        mod scalar;
+        isa::backends!(only scalar::Scalar);
+    }
+}

@@ -1,0 +1,78 @@
+//! Shapes with a volume.
+
+use super::Aabb;
+use bytemuck::{Pod, Zeroable};
+use hitscan_kernels::Vec3;
+
+/// The points within `radius` of `center`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sphere {
+    /// The middle.
+    pub center: [f32; 3],
+    /// The distance from the middle to the surface.
+    pub radius: f32,
+}
+
+impl Sphere {
+    /// From its middle and radius.
+    #[inline]
+    pub fn new(center: impl Into<[f32; 3]>, radius: f32) -> Sphere {
+        Sphere { center: center.into(), radius }
+    }
+}
+
+/// The points within `radius` of the segment from `a` to `b`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Capsule {
+    /// One end of the axis.
+    pub a: [f32; 3],
+    /// The other end of the axis.
+    pub b: [f32; 3],
+    /// The distance from the axis to the surface.
+    pub radius: f32,
+}
+
+impl Capsule {
+    /// From the ends of its axis and its radius.
+    #[inline]
+    pub fn new(a: impl Into<[f32; 3]>, b: impl Into<[f32; 3]>, radius: f32) -> Capsule {
+        Capsule { a: a.into(), b: b.into(), radius }
+    }
+}
+
+/// A box turned any way.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct OrientedBox {
+    /// The middle.
+    pub center: [f32; 3],
+    /// The directions of its edges: unit vectors at right angles.
+    pub axes: [[f32; 3]; 3],
+    /// The distance from the middle to the faces, along each of `axes`.
+    pub half_size: [f32; 3],
+}
+
+impl OrientedBox {
+    /// A box that is not turned.
+    #[inline]
+    pub fn new(center: impl Into<[f32; 3]>, half_size: impl Into<[f32; 3]>) -> OrientedBox {
+        let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+        OrientedBox { center: center.into(), axes, half_size: half_size.into() }
+    }
+
+    /// The same box with its edges along `axes`, the columns of a rotation matrix.
+    #[inline]
+    #[must_use]
+    pub fn with_axes(self, axes: [impl Into<[f32; 3]>; 3]) -> OrientedBox {
+        OrientedBox { axes: axes.map(Into::into), ..self }
+    }
+}
+
+impl From<Aabb> for OrientedBox {
+    #[inline]
+    fn from(aabb: Aabb) -> OrientedBox {
+        OrientedBox::new(aabb.center(), (Vec3::from(aabb.size()) * 0.5).to_array())
+    }
+}

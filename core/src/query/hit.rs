@@ -1,0 +1,61 @@
+//! The result of every query.
+
+use core::cmp::Ordering;
+
+/// The part of a primitive that was struck.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Feature {
+    /// A face, away from its outline, or a curved surface.
+    #[default]
+    Face,
+    /// An edge. Edge i of a triangle runs from its corner i to the next.
+    Edge(u8),
+    /// A corner.
+    Vertex(u8),
+    /// No surface: the query began inside a solid or a voxel.
+    Inside,
+}
+
+/// Where a query met a surface. It holds the same bits on every CPU, and no −0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far along the ray or path, in lengths of its direction.
+    pub t: f32,
+    /// The point on the surface, in the world.
+    pub point: [f32; 3],
+    /// The unit normal of the contact, pointing from the surface towards the query.
+    pub normal: [f32; 3],
+    /// The unit normal on the front of the face, whichever side was struck. A triangle's front is
+    /// along (b − a) × (c − a) in its mesh's own frame. One with no area repeats `normal`.
+    pub face_normal: [f32; 3],
+    /// The weights of a triangle's three corners that give `point`. Zero for other primitives.
+    pub barycentrics: [f32; 3],
+    /// How deep a sphere or capsule that starts in contact is. Otherwise zero.
+    pub depth: f32,
+    /// The caller's own index of the triangle, or id of the solid.
+    pub primitive: u32,
+    /// The part of a model. Zero elsewhere.
+    pub part: u32,
+    /// The instance in a scene. Zero elsewhere.
+    pub instance: u32,
+    /// The cell of a voxel grid. Zero elsewhere.
+    pub cell: [i32; 3],
+    /// The part of the primitive that was struck.
+    pub feature: Feature,
+    /// Whether the query met the front.
+    pub front_face: bool,
+    /// For a ray through an edge or vertex, a digest of its position that is never zero. Hits that
+    /// share it, `t` and `point` are one crossing.
+    pub(crate) site: u16,
+}
+
+impl Hit {
+    /// The order of the tie rule: by `t`, then instance, part and primitive.
+    #[inline]
+    pub(crate) fn order(&self, other: &Hit) -> Ordering {
+        let rank = |hit: &Hit| (hit.instance, hit.part, hit.primitive, hit.cell);
+        self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
+    }
+}

@@ -1,0 +1,5 @@
+//! Queries.
+
+mod hit;
+
+pub use hit::{Feature, Hit};

@@ -1,0 +1,312 @@
+//! The AVX2 backend: a whole node or block in one register.
+
+use crate::backend::sealed::Sealed;
+use crate::real::{intrinsics, operators};
+use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack};
+use core::arch::x86_64::*;
+use core::ops::{Neg, Not};
+
+pub(crate) const NAME: &str = "avx2";
+
+/// Whether the backend may use FMA: detection asks for it, but a fixed target need not have it.
+const FUSED: bool =
+    cfg!(any(feature = "std", not(target_feature = "avx2"), target_feature = "fma"));
+
+/// Proof that the CPU has AVX2 and, unless target features fixed it, FMA, BMI1, BMI2 and POPCNT.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    /// # Safety
+    /// The CPU has what the type promises.
+    pub(crate) unsafe fn new() -> Self {
+        Avx2(())
+    }
+
+    #[cfg_attr(
+        any(feature = "std", not(target_feature = "avx2")),
+        target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt")
+    )]
+    #[inline(never)]
+    unsafe fn entry<J: Job>(self, job: J) -> J::Output {
+        job.run(self)
+    }
+
+    /// A row of 4 or 8 words, a short one being repeated.
+    #[inline(always)]
+    fn load_words<T: bytemuck::Pod, const W: usize>(self, row: &[T; W]) -> __m256i {
+        const { assert!(size_of::<T>() == 4 && (W == 4 || W == 8)) };
+        // SAFETY: `self` proves AVX2, and each branch reads exactly the bytes of the row.
+        unsafe {
+            match W {
+                8 => _mm256_loadu_si256(row.as_ptr().cast()),
+                _ => _mm256_broadcastsi128_si256(_mm_loadu_si128(row.as_ptr().cast())),
+            }
+        }
+    }
+
+    /// The distances to a row of planes, as integers. Among values that are not negative they order
+    /// as the floats do, and integer `min` and `max` take one cycle on every CPU.
+    #[inline(always)]
+    fn to_planes<const W: usize>(self, row: &[f32; W], inverse: f32, offset: f32) -> __m256i {
+        let (row, inverse, offset) = (self.load(row, 0), self.splat(inverse), self.splat(offset));
+        // SAFETY: `self` proves AVX2, and FMA where `FUSED` is set.
+        unsafe {
+            _mm256_castps_si256(match FUSED {
+                true => _mm256_fmsub_ps(row.0, inverse.0, offset.0),
+                false => (row * inverse - offset).0,
+            })
+        }
+    }
+
+    /// Writes eight entries from slot `at` on, each taken from the lane that `order` names.
+    #[inline(always)]
+    fn store_entries(self, stack: &mut Stack, at: usize, entries: [__m256i; 2], order: __m256i) {
+        let (children, distances) =
+            (&mut stack.children[at..at + 8], &mut stack.distances[at..at + 8]);
+        // SAFETY: `self` proves AVX2, and each slice is 32 bytes long.
+        unsafe {
+            let [child, distance] = entries;
+            _mm256_storeu_si256(
+                children.as_mut_ptr().cast(),
+                _mm256_permutevar8x32_epi32(child, order),
+            );
+            _mm256_storeu_si256(
+                distances.as_mut_ptr().cast(),
+                _mm256_permutevar8x32_epi32(distance, order),
+            );
+        }
+    }
+
+    /// One layer of a sorting network. Each lane meets its `partner`, and keeps the lesser key if
+    /// its bit is set in `LESSER`.
+    #[inline(always)]
+    fn exchange<const LESSER: i32>(self, keys: __m256i, partner: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            _mm256_blend_epi32::<LESSER>(
+                _mm256_max_epi32(keys, partner),
+                _mm256_min_epi32(keys, partner),
+            )
+        }
+    }
+
+    /// A bitonic sort of the first `W` lanes, greatest first.
+    #[inline(always)]
+    fn sort_descending<const W: usize>(self, mut keys: __m256i) -> __m256i {
+        const NEIGHBOUR: i32 = 0b10_11_00_01;
+        const OTHER_PAIR: i32 = 0b01_00_11_10;
+        const MIRROR: i32 = 0b00_01_10_11;
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            keys = self.exchange::<0xAA>(keys, _mm256_shuffle_epi32::<NEIGHBOUR>(keys));
+            keys = self.exchange::<0xCC>(keys, _mm256_shuffle_epi32::<MIRROR>(keys));
+            keys = self.exchange::<0xAA>(keys, _mm256_shuffle_epi32::<NEIGHBOUR>(keys));
+            if W == 8 {
+                let mirrored = _mm256_shuffle_epi32::<MIRROR>(keys);
+                keys =
+                    self.exchange::<0xF0>(keys, _mm256_permute2x128_si256::<1>(mirrored, mirrored));
+                keys = self.exchange::<0xCC>(keys, _mm256_shuffle_epi32::<OTHER_PAIR>(keys));
+                keys = self.exchange::<0xAA>(keys, _mm256_shuffle_epi32::<NEIGHBOUR>(keys));
+            }
+        }
+        keys
+    }
+}
+
+/// For each set of lanes, their numbers in rising order, four bits each.
+static COMPRESS: [u32; 256] = {
+    let mut table = [0; 256];
+    let mut lanes = 1;
+    while lanes < 256 {
+        table[lanes] = table[lanes & (lanes - 1)] << 4 | lanes.trailing_zeros();
+        lanes += 1;
+    }
+    table
+};
+
+impl Sealed for Avx2 {}
+
+impl Backend for Avx2 {
+    type Lanes = F32x8;
+
+    #[inline(always)]
+    fn call<J: Job>(self, job: J) -> J::Output {
+        // SAFETY: `self` proves the features that the entry enables.
+        unsafe { self.entry(job) }
+    }
+
+    intrinsics! {
+        fn splat(self, value: f32) -> F32x8 { F32x8(_mm256_set1_ps(value)) }
+    }
+
+    #[inline(always)]
+    fn load<const W: usize>(self, row: &[f32; W], first: usize) -> F32x8 {
+        debug_assert_eq!(first, 0);
+        // SAFETY: `self` proves AVX2.
+        F32x8(unsafe { _mm256_castsi256_ps(self.load_words(row)) })
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        // SAFETY: a prefetch never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
+
+    #[inline(always)]
+    fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
+        let (x, y, z) = (slabs.rows(node, 0), slabs.rows(node, 1), slabs.rows(node, 2));
+        let Slabs { inverse, near_offset, far_offset, .. } = slabs;
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let near = _mm256_max_epi32(
+                _mm256_max_epi32(
+                    self.to_planes(x.0, inverse[0], near_offset[0]),
+                    self.to_planes(y.0, inverse[1], near_offset[1]),
+                ),
+                _mm256_max_epi32(
+                    self.to_planes(z.0, inverse[2], near_offset[2]),
+                    _mm256_castps_si256(self.splat(slabs.start).0),
+                ),
+            );
+            let far = _mm256_min_epi32(
+                _mm256_min_epi32(
+                    self.to_planes(x.1, inverse[0], far_offset[0]),
+                    self.to_planes(y.1, inverse[1], far_offset[1]),
+                ),
+                _mm256_min_epi32(
+                    self.to_planes(z.1, inverse[2], far_offset[2]),
+                    _mm256_castps_si256(self.splat(limit).0),
+                ),
+            );
+            let missed = M32x8(_mm256_castsi256_ps(_mm256_cmpgt_epi32(near, far)));
+            let mut entered =
+                Entered { slots: !missed.bits() & ((1 << W) - 1), distances: [0.0; W] };
+            F32x8(_mm256_castsi256_ps(near)).store(&mut entered.distances, 0);
+            entered
+        }
+    }
+
+    #[inline(always)]
+    fn push_sorted<const W: usize>(self, stack: &mut Stack, node: &Node<W>, entered: &Entered<W>) {
+        let slots = entered.slots & ((1 << W) - 1);
+        let distances = self.load_words(&entered.distances);
+        // SAFETY: `self` proves AVX2.
+        let order = unsafe {
+            // A key is a distance with the lane in its lowest bits, negative if not entered.
+            let lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+            let keys =
+                _mm256_or_si256(_mm256_and_si256(distances, _mm256_set1_epi32(0x7FFF_FFF8)), lane);
+            let missed = _mm256_srlv_epi32(_mm256_set1_epi32(!slots as i32), lane);
+            self.sort_descending::<W>(_mm256_or_si256(keys, _mm256_slli_epi32::<31>(missed)))
+        };
+        self.store_entries(stack, stack.len, [self.load_words(&node.children), distances], order);
+        stack.len += slots.count_ones() as usize;
+    }
+
+    #[inline(always)]
+    fn cull(self, stack: &mut Stack, limit: f32) {
+        let (mut read, mut kept) = (0, 0);
+        while read < stack.len {
+            // SAFETY: `self` proves AVX2. The masked loads touch only slots below `len`.
+            let (entries, order, count) = unsafe {
+                let lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+                let live = _mm256_cmpgt_epi32(_mm256_set1_epi32((stack.len - read) as i32), lane);
+                let children =
+                    _mm256_maskload_epi32(stack.children.as_ptr().add(read).cast(), live);
+                let distances = _mm256_maskload_ps(stack.distances.as_ptr().add(read).cast(), live);
+                let near = F32x8(distances).less_equal(self.splat(limit));
+                let keep = (near & M32x8(_mm256_castsi256_ps(live))).bits() as u8;
+                let packed = _mm256_set1_epi32(COMPRESS[usize::from(keep)] as i32);
+                let order = _mm256_srlv_epi32(packed, _mm256_slli_epi32::<2>(lane));
+                ([children, _mm256_castps_si256(distances)], order, keep.count_ones())
+            };
+            self.store_entries(stack, kept, entries, order);
+            kept += count as usize;
+            read += 8;
+        }
+        stack.len = kept;
+    }
+
+    #[inline(always)]
+    fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32 {
+        let [u, v, w] = shear.edge_values(self, block, 0);
+        let zero = self.splat(0.0);
+        let missed = u.smaller(v).smaller(w).less(zero) & zero.less(u.larger(v).larger(w));
+        !missed.bits() & ((1 << count) - 1)
+    }
+}
+
+/// Eight lanes. Only an [`Avx2`] can make the first of them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct F32x8(__m256);
+
+/// Eight lanes, each all ones or all zeros.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct M32x8(__m256);
+
+operators!(F32x8: Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps);
+operators!(M32x8: BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
+
+impl Neg for F32x8 {
+    type Output = Self;
+    intrinsics! {
+        fn neg(self) -> Self { Self(_mm256_xor_ps(self.0, _mm256_set1_ps(-0.0))) }
+    }
+}
+
+impl Not for M32x8 {
+    type Output = Self;
+    intrinsics! {
+        fn not(self) -> Self { Self(_mm256_xor_ps(self.0, _mm256_castsi256_ps(_mm256_set1_epi32(-1)))) }
+    }
+}
+
+impl Mask for M32x8 {
+    intrinsics! {
+        fn bits(self) -> u32 { _mm256_movemask_ps(self.0) as u32 }
+    }
+}
+
+impl Real for F32x8 {
+    type Mask = M32x8;
+    intrinsics! {
+        fn constant(self, value: f32) -> Self { Self(_mm256_set1_ps(value)) }
+        fn abs(self) -> Self { Self(_mm256_andnot_ps(_mm256_set1_ps(-0.0), self.0)) }
+        fn square_root(self) -> Self { Self(_mm256_sqrt_ps(self.0)) }
+        fn less(self, other: Self) -> M32x8 { M32x8(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)) }
+        fn less_equal(self, other: Self) -> M32x8 { M32x8(_mm256_cmp_ps::<_CMP_LE_OQ>(self.0, other.0)) }
+        fn equal(self, other: Self) -> M32x8 { M32x8(_mm256_cmp_ps::<_CMP_EQ_OQ>(self.0, other.0)) }
+        fn select(mask: M32x8, yes: Self, no: Self) -> Self { Self(_mm256_blendv_ps(no.0, yes.0, mask.0)) }
+        fn smaller(self, other: Self) -> Self { Self(_mm256_min_ps(self.0, other.0)) }
+        fn larger(self, other: Self) -> Self { Self(_mm256_max_ps(self.0, other.0)) }
+    }
+}
+
+impl Lanes for F32x8 {
+    const WIDTH: usize = 8;
+
+    #[inline(always)]
+    fn store<const W: usize>(self, row: &mut [f32; W], first: usize) {
+        const { assert!(W == 4 || W == 8) };
+        debug_assert_eq!(first, 0);
+        // SAFETY: `self` proves AVX2, and each branch writes exactly the bytes of the row.
+        unsafe {
+            match W {
+                8 => _mm256_storeu_ps(row.as_mut_ptr(), self.0),
+                _ => _mm_storeu_ps(row.as_mut_ptr(), _mm256_castps256_ps128(self.0)),
+            }
+        }
+    }
+
+    intrinsics! {
+        fn loose_mul_add(self, factor: Self, addend: Self) -> Self {
+            if FUSED { Self(_mm256_fmadd_ps(self.0, factor.0, addend.0)) } else { self * factor + addend }
+        }
+        fn least(self) -> f32 {
+            let four = _mm_min_ps(_mm256_castps256_ps128(self.0), _mm256_extractf128_ps::<1>(self.0));
+            let two = _mm_min_ps(four, _mm_movehl_ps(four, four));
+            _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)))
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What every instruction set provides, and the jobs that run on one.
+
+use crate::{Block, Child, Isa, Lanes, Node, Shear, Slabs, Stack};
+
+pub(crate) mod sealed {
+    pub trait Sealed {}
+}
+
+/// Work that is written once and compiled for each backend.
+pub trait Job: Sized {
+    /// What the work gives.
+    type Output;
+
+    /// Does the work. This, and all that it passes `backend` to, must be `#[inline(always)]`.
+    fn run<B: Backend>(self, backend: B) -> Self::Output;
+
+    /// Does the work on the backend of `isa`.
+    #[inline(always)]
+    fn dispatch(self, isa: Isa) -> Self::Output {
+        isa.run(self)
+    }
+}
+
+/// The children of a node that a query enters.
+#[derive(Clone, Copy, Debug)]
+pub struct Entered<const W: usize> {
+    /// Bit i is set if slot i is entered.
+    pub slots: u32,
+    /// For each slot entered, how far away it is, in any measure that is never negative or NaN.
+    pub distances: [f32; W],
+}
+
+/// One instruction set's kernels. A value proves that the CPU supports them.
+pub trait Backend: Copy + sealed::Sealed {
+    /// As many `f32` as a register holds.
+    type Lanes: Lanes;
+
+    /// Runs `job` in a function of its own that is compiled for this backend. Nothing is dispatched,
+    /// so a job can call another this way to share its code instead of inlining it.
+    fn call<J: Job>(self, job: J) -> J::Output;
+
+    /// `value` in every lane.
+    fn splat(self, value: f32) -> Self::Lanes;
+
+    /// The lanes from `row[first]` on. A row narrower than the lanes is repeated.
+    fn load<const W: usize>(self, row: &[f32; W], first: usize) -> Self::Lanes;
+
+    /// Starts to fetch the cache line at `address`, which need not be valid.
+    fn prefetch(self, address: *const u8);
+
+    /// The child-box test: which boxes the ray enters no farther than `limit`, which comes from
+    /// [`Slabs::distance`].
+    fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W>;
+
+    /// Pushes the children entered, nearest on top. Distances that nearly tie may come in any order.
+    fn push_sorted<const W: usize>(self, stack: &mut Stack, node: &Node<W>, entered: &Entered<W>);
+
+    /// The batch triangle test: bit i is set unless the ray's line certainly misses triangle i of
+    /// the first `count`, which is from 1 to 8. [`Shear::pierce`] settles those that remain.
+    fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32;
+
+    /// Drops the entries beyond `limit`, and keeps the order of the rest.
+    #[inline(always)]
+    fn cull(self, stack: &mut Stack, limit: f32) {
+        stack.cull(limit);
+    }
+
+    /// Returns the nearest child entered and pushes the others; with none entered, pops.
+    #[inline(always)]
+    fn descend<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        entered: &Entered<W>,
+    ) -> Option<Child> {
+        if entered.slots == 0 {
+            return stack.pop();
+        }
+        let first = entered.slots.trailing_zeros() as usize % W;
+        let others = entered.slots & (entered.slots - 1);
+        if others == 0 {
+            return Some(node.children[first]);
+        }
+        if others & (others - 1) == 0 {
+            let second = others.trailing_zeros() as usize % W;
+            let in_order =
+                entered.distances[first].to_bits() <= entered.distances[second].to_bits();
+            let (near, far) =
+                core::hint::select_unpredictable(in_order, (first, second), (second, first));
+            stack.push(node.children[far % W], entered.distances[far % W]);
+            return Some(node.children[near % W]);
+        }
+        self.push_sorted(stack, node, entered);
+        stack.pop()
+    }
+}

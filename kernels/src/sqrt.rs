@@ -1,0 +1,47 @@
+//! Square roots without std. IEEE 754 rounds them correctly, so hardware and software agree.
+
+cfg_if::cfg_if! {
+    if #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
+        use core::arch::x86_64::*;
+
+        #[inline(always)]
+        pub(crate) fn single(x: f32) -> f32 {
+            // SAFETY: the target has SSE2.
+            unsafe { _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))) }
+        }
+
+        #[inline(always)]
+        pub(crate) fn double(x: f64) -> f64 {
+            // SAFETY: the target has SSE2.
+            unsafe { _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set_sd(x))) }
+        }
+    } else if #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] {
+        use core::arch::aarch64::*;
+
+        #[inline(always)]
+        pub(crate) fn single(x: f32) -> f32 {
+            // SAFETY: the target has NEON.
+            unsafe { vget_lane_f32::<0>(vsqrt_f32(vdup_n_f32(x))) }
+        }
+
+        #[inline(always)]
+        pub(crate) fn double(x: f64) -> f64 {
+            // SAFETY: the target has NEON.
+            unsafe { vget_lane_f64::<0>(vsqrt_f64(vdup_n_f64(x))) }
+        }
+    } else if #[cfg(all(target_arch = "arm", target_abi = "eabihf"))] {
+        #[inline(always)]
+        pub(crate) fn single(mut x: f32) -> f32 {
+            // SAFETY: the hard-float ABI needs a VFP unit, all of which have this instruction. It
+            // touches only its operand and the sticky exception flags.
+            unsafe {
+                core::arch::asm!("vsqrt.f32 {0}, {0}", inout(sreg) x, options(pure, nomem, nostack));
+            }
+            x
+        }
+
+        pub(crate) use libm::sqrt as double;
+    } else {
+        pub(crate) use libm::{sqrt as double, sqrtf as single};
+    }
+}

@@ -1,0 +1,79 @@
+//! The explicit stack of a traversal.
+
+use crate::Child;
+use core::mem::MaybeUninit;
+
+/// The most entries that wait on a stack. Builders and validators hold every tree to this: the sum
+/// of (children − 1) over the nodes of any path from the root does not exceed it.
+pub const STACK_ENTRIES: usize = 64;
+
+/// A batch marks the bottom with an entry, and a kernel writes a whole vector above the top before
+/// the nearest child is taken off again.
+const SLOTS: usize = 1 + STACK_ENTRIES + 8;
+
+/// Children that wait to be visited, each with the distance at which the query enters its box.
+///
+/// The first `len` slots of both rows are initialised. Clearing the rest would cost every query.
+#[derive(Debug)]
+pub struct Stack {
+    pub(crate) children: [MaybeUninit<Child>; SLOTS],
+    pub(crate) distances: [MaybeUninit<f32>; SLOTS],
+    pub(crate) len: usize,
+}
+
+impl Stack {
+    /// An empty stack.
+    #[inline(always)]
+    #[expect(clippy::new_without_default)]
+    pub fn new() -> Stack {
+        Stack {
+            children: [const { MaybeUninit::uninit() }; SLOTS],
+            distances: [const { MaybeUninit::uninit() }; SLOTS],
+            len: 0,
+        }
+    }
+
+    /// How many entries wait.
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        self.len
+    }
+
+    /// Drops every entry.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Adds an entry on top.
+    #[inline(always)]
+    pub fn push(&mut self, child: Child, distance: f32) {
+        self.children[self.len].write(child);
+        self.distances[self.len].write(distance);
+        self.len += 1;
+    }
+
+    /// Takes the top entry off.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Child> {
+        self.len = self.len.checked_sub(1)?;
+        // SAFETY: the slot was below `len`, so it exists and is initialised.
+        Some(unsafe { self.children.get_unchecked(self.len).assume_init() })
+    }
+
+    /// Drops the entries beyond `limit` and keeps the order of the rest, one entry at a time.
+    #[inline(always)]
+    pub(crate) fn cull(&mut self, limit: f32) {
+        let mut kept = 0;
+        for i in 0..self.len {
+            // SAFETY: `kept <= i < len`, so both slots exist and are initialised.
+            unsafe {
+                let distance = *self.distances.get_unchecked(i);
+                *self.distances.get_unchecked_mut(kept) = distance;
+                *self.children.get_unchecked_mut(kept) = *self.children.get_unchecked(i);
+                kept += usize::from(distance.assume_init() <= limit);
+            }
+        }
+        self.len = kept;
+    }
+}
