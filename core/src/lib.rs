@@ -8,10 +8,16 @@
 extern crate std;
 
 pub mod geometry;
+mod memory;
+pub mod mesh;
 mod morton;
 mod query;
+mod tree;
 
 pub use geometry::{Aabb, Capsule, OrientedBox, Ray, Sphere};
 pub use hitscan_kernels::{Isa, IsaError};
+pub use memory::Line;
+pub use mesh::MeshRef;
 pub use morton::Axis;
-pub use query::{Feature, Hit};
+pub use query::{BatchError, Collider, Counters, Crossings, Feature, Flow, Hit, Query, View};
+pub use tree::TreeError;

@@ -25,7 +25,7 @@ impl Stack {
     /// An empty stack.
     #[inline(always)]
     #[expect(clippy::new_without_default)]
-    pub fn new() -> Stack {
+    pub const fn new() -> Stack {
         Stack {
             children: [const { MaybeUninit::uninit() }; SLOTS],
             distances: [const { MaybeUninit::uninit() }; SLOTS],

@@ -1,5 +1,25 @@
-//! Queries.
+//! The verbs that every collider answers to, and what carries them to the geometry.
+//!
+//! A verb on [`Collider`] picks a `Sink` for the answer it wants and runs a `Search`, which each kind
+//! of view implements. The search offers the sink every hit within its limit, in any order, so the
+//! answer never depends on the shape of a tree.
 
+mod collider;
+mod counters;
+mod crossings;
 mod hit;
+mod options;
+mod rays;
+mod search;
+mod sink;
 
+pub use collider::{BatchError, Collider};
+pub use counters::Counters;
+pub(crate) use counters::Tally;
+pub use crossings::Crossings;
 pub use hit::{Feature, Hit};
+pub use options::Query;
+pub use search::View;
+pub(crate) use search::{Options, Resolve, Search};
+pub use sink::Flow;
+pub(crate) use sink::{DONE, Sink};

@@ -1,0 +1,166 @@
+//! Builds a mesh in three passes: a binary tree in scratch, the choice of wide nodes, and writing.
+//!
+//! Builders recurse, at most 64 small frames deep.
+
+mod item;
+mod sah;
+
+use super::layout::Header;
+use super::source::checked_corners;
+use super::{BuildError, Fast, Layout, MAX_TRIANGLES, StoredMesh, TriangleSource};
+use crate::Line;
+use crate::memory::{lines_for, take_mut};
+use crate::tree::{Branch, Fork};
+use bytemuck::Zeroable;
+use core::fmt;
+use core::marker::PhantomData;
+use item::Item;
+
+/// The fewest triangles in a leaf, unless the mesh has fewer. It bounds the size of any tree.
+pub(super) const MIN_LEAF: usize = 4;
+
+/// The outcome of the first pass: triangles in the order of the leaves, under a binary tree.
+#[derive(Debug)]
+pub struct Sorted<'a> {
+    pub(super) items: &'a [Item],
+    /// The fork that splits the items at i is at i / `MIN_LEAF`, so some are unused.
+    pub(super) forks: &'a mut [Fork],
+    pub(super) root: Branch,
+    /// The scratch beyond what the first pass needs.
+    pub(super) rest: &'a mut [Line],
+}
+
+impl Sorted<'_> {
+    pub(super) const fn lines_for(triangles: usize) -> usize {
+        lines_for::<Item>(triangles).saturating_add(lines_for::<Fork>(triangles / MIN_LEAF))
+    }
+
+    pub(super) fn items_of(&self, leaf: &Branch) -> &[Item] {
+        &self.items[leaf.index as usize..][..leaf.items as usize]
+    }
+}
+
+/// Builds meshes of layout `L` in the caller's memory.
+///
+/// The tree is chosen by the surface area heuristic. It changes the speed of queries, never their
+/// results.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Builder<L = Fast> {
+    layout: PhantomData<L>,
+}
+
+impl Builder {
+    /// A builder of the [`Fast`] layout.
+    pub const fn new() -> Self {
+        Builder { layout: PhantomData }
+    }
+}
+
+impl<L: Layout> Default for Builder<L> {
+    fn default() -> Self {
+        Builder { layout: PhantomData }
+    }
+}
+
+impl<L: Layout> Builder<L> {
+    /// How many lines of scratch a build of this many triangles needs.
+    pub fn scratch_for(&self, triangles: usize) -> usize {
+        L::scratch_lines(triangles)
+    }
+
+    /// Builds a mesh in `storage`: a `&mut [Line]`, an array, or anything else that holds lines.
+    ///
+    /// # Errors
+    /// If a triangle is bad, or if scratch or storage is too small.
+    pub fn build<S: AsMut<[Line]>>(
+        &self,
+        source: &impl TriangleSource,
+        storage: S,
+        scratch: &mut [Line],
+    ) -> Result<StoredMesh<S, L>, BuildError> {
+        self.plan(source, scratch)?.write(storage)
+    }
+
+    /// Does all of a build but the writing, so that storage of the exact size can be found first.
+    ///
+    /// # Errors
+    /// If a triangle is bad, or if the scratch is too small.
+    pub fn plan<'a>(
+        &self,
+        source: &'a impl TriangleSource,
+        scratch: &'a mut [Line],
+    ) -> Result<Plan<'a, L>, BuildError> {
+        let triangles = source.triangle_count();
+        if triangles > MAX_TRIANGLES {
+            return Err(BuildError::TooManyTriangles { triangles });
+        }
+        let needed = self.scratch_for(triangles);
+        if scratch.len() < needed {
+            return Err(BuildError::ScratchTooSmall { needed, given: scratch.len() });
+        }
+        let mut sorted = sort(source, triangles, L::MAX_LEAF, scratch)?;
+        let mut header = Header::EMPTY;
+        if triangles != 0 {
+            let (nodes, elements) = L::measure(&mut sorted, source)?;
+            let (triangles, nodes, elements) = (triangles as u32, nodes as u32, elements as u32);
+            header = Header { bounds: sorted.root.bounds, triangles, nodes, elements };
+        }
+        Ok(Plan { source, sorted, header, layout: PhantomData })
+    }
+}
+
+/// The first pass.
+fn sort<'a>(
+    source: &dyn TriangleSource,
+    triangles: usize,
+    max_leaf: usize,
+    mut scratch: &'a mut [Line],
+) -> Result<Sorted<'a>, BuildError> {
+    let items = take_mut::<Item>(&mut scratch, triangles);
+    let forks = take_mut::<Fork>(&mut scratch, triangles / MIN_LEAF);
+    for (id, item) in items.iter_mut().enumerate() {
+        *item = Item::new(id as u32, checked_corners(source, id)?);
+    }
+    let root = if items.is_empty() { Branch::zeroed() } else { sah::build(items, forks, max_leaf) };
+    Ok(Sorted { items, forks, root, rest: scratch })
+}
+
+/// A tree that has been chosen, and waits in scratch to be written.
+pub struct Plan<'a, L = Fast> {
+    source: &'a dyn TriangleSource,
+    sorted: Sorted<'a>,
+    header: Header,
+    layout: PhantomData<L>,
+}
+
+impl<L: Layout> Plan<'_, L> {
+    /// How many lines the mesh takes.
+    pub fn lines(&self) -> usize {
+        L::lines(&self.header)
+    }
+
+    /// Writes the mesh to the start of `storage`.
+    ///
+    /// # Errors
+    /// If the storage is too small.
+    pub fn write<S: AsMut<[Line]>>(&self, mut storage: S) -> Result<StoredMesh<S, L>, BuildError> {
+        let header = self.write_to(storage.as_mut())?;
+        Ok(StoredMesh::from_parts(header, storage))
+    }
+
+    pub(super) fn write_to(&self, lines: &mut [Line]) -> Result<Header, BuildError> {
+        let (needed, given) = (self.lines(), lines.len());
+        let lines = lines.get_mut(..needed).ok_or(BuildError::StorageTooSmall { needed, given })?;
+        if self.header.triangles != 0 {
+            L::write(&self.sorted, self.source, &self.header, lines)?;
+        }
+        Ok(self.header)
+    }
+}
+
+impl<L> fmt::Debug for Plan<'_, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plan").field("header", &self.header).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,105 @@
+//! What a mesh's layout must provide, so that each query is written once for all of them.
+
+use super::build::Sorted;
+use super::{BuildError, TriangleSource};
+use crate::query::Tally;
+use crate::tree::Leaves;
+use crate::{Aabb, Line, TreeError};
+use bytemuck::{Pod, Zeroable};
+use core::borrow::Borrow;
+use core::fmt::Debug;
+use hitscan_kernels::{Backend, Block};
+
+/// How a mesh lies in memory. Every layout gives the same results, and a program holds the code of
+/// only those that it names.
+pub trait Layout: Arrangement + Copy + Debug + Send + Sync + 'static {}
+
+/// What a mesh's lines do not say about themselves. All zeros is an empty mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    /// Around every corner, not padded. All zeros if there are no triangles.
+    pub(crate) bounds: Aabb,
+    pub(crate) triangles: u32,
+    pub(crate) nodes: u32,
+    /// How many there are of whatever follows the nodes: blocks, or vertices.
+    pub(crate) elements: u32,
+}
+
+impl Header {
+    pub(crate) const EMPTY: Header = Header {
+        bounds: Aabb { min: [0.0; 3], max: [0.0; 3] },
+        triangles: 0,
+        nodes: 0,
+        elements: 0,
+    };
+}
+
+/// The workings of a [`Layout`]. Methods that take a backend are `#[inline(always)]`.
+pub trait Arrangement {
+    /// The lines, seen as what they hold.
+    type Data<'a>: Copy + Debug + Send + Sync;
+
+    /// Triangles in lanes: borrowed, or gathered for the occasion.
+    type Loaded<'a>: Borrow<Block>;
+
+    /// The most triangles in a leaf.
+    const MAX_LEAF: usize;
+
+    /// How many lines of scratch a build needs.
+    fn scratch_lines(triangles: usize) -> usize;
+
+    /// How many lines a mesh takes.
+    fn lines(header: &Header) -> usize;
+
+    /// Collapses a binary tree, and counts the nodes and elements that it will take.
+    fn measure(
+        sorted: &mut Sorted<'_>,
+        source: &dyn TriangleSource,
+    ) -> Result<(usize, usize), BuildError>;
+
+    /// Writes a measured tree.
+    fn write(
+        sorted: &Sorted<'_>,
+        source: &dyn TriangleSource,
+        header: &Header,
+        lines: &mut [Line],
+    ) -> Result<(), BuildError>;
+
+    /// Reads lines that are as many as the header needs.
+    fn data<'a>(header: &Header, lines: &'a [Line]) -> Self::Data<'a>;
+
+    /// Checks the tree. `leaf_bounds` is given each leaf that is in its place, as in `tree::validate`.
+    fn validate(
+        data: Self::Data<'_>,
+        leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
+    ) -> Result<usize, TreeError>;
+
+    /// Runs `tree::walk`.
+    fn walk<B: Backend>(
+        data: Self::Data<'_>,
+        backend: B,
+        tally: impl Tally,
+        query: &mut impl Leaves,
+    );
+
+    /// Runs `tree::walk_batch`.
+    fn walk_batch<B: Backend, Q: Leaves>(
+        data: Self::Data<'_>,
+        backend: B,
+        tally: impl Tally,
+        queries: impl Iterator<Item = Q>,
+    );
+
+    /// Every leaf's value, in depth-first order or not.
+    fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32>;
+
+    /// How many triangles a leaf has.
+    fn leaf_len(leaf: u32) -> usize;
+
+    /// Up to eight of a leaf's triangles, from the one at `first` on.
+    fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a>;
+
+    /// Where a leaf's data starts, for any value of `leaf`.
+    fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;
+}

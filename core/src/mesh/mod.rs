@@ -1,0 +1,42 @@
+//! Triangle meshes.
+//!
+//! Triangles come from a [`TriangleSource`]. A [`Builder`] sorts them into a tree, in scratch and
+//! storage that the caller hands over, giving a [`StoredMesh`]. Queries run on its view, [`MeshRef`].
+//!
+//! ```
+//! use hitscan_core::mesh::{Fast, Indexed};
+//! use hitscan_core::{Collider, Line, Ray, fixed_mesh};
+//!
+//! let vertices = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
+//! let mut mesh = <fixed_mesh!(100)>::new();
+//! let mut scratch = [Line::ZERO; Fast::scratch_for(100)];
+//! mesh.rebuild(&Indexed::new(&vertices, &[[0u16, 1, 2]]), &mut scratch)?;
+//!
+//! let hit = mesh.cast_ray(Ray::new([1.0, 1.0, 5.0], [0.0, 0.0, -1.0]));
+//! assert_eq!(hit.map(|hit| hit.t), Some(5.0));
+//! # Ok::<(), hitscan_core::mesh::BuildError>(())
+//! ```
+
+mod attributes;
+mod build;
+mod error;
+mod fast;
+mod layout;
+mod ray;
+mod source;
+mod stored;
+mod view;
+mod visit;
+
+pub use attributes::Attributes;
+pub use build::{Builder, Plan};
+pub use error::BuildError;
+pub use fast::Fast;
+pub use layout::Layout;
+pub use source::{Index, Indexed, Soup, Strided, TriangleSource};
+pub use stored::{FixedMesh, StoredMesh};
+pub use view::MeshRef;
+pub use visit::Triangle;
+
+/// The most triangles in one mesh.
+pub const MAX_TRIANGLES: usize = (1 << 27) - 1;

@@ -1,0 +1,169 @@
+//! A ray against a mesh's boxes and triangles.
+
+use super::Attributes;
+use super::view::Blocks;
+use crate::query::{Options, Sink};
+use crate::tree::Probe;
+use crate::{Aabb, Feature, Hit, Ray};
+use hitscan_kernels::{Backend, Block, Entered, Node, Pierce, Real, Shear, Slabs, Vec3, padding};
+
+/// One ray on its way through one mesh.
+pub(crate) struct RayTest<'a, T, S: ?Sized> {
+    slabs: Slabs,
+    shear: Shear,
+    /// The least of the ray's end and the sink's limit, and finite.
+    limit: f32,
+    ray: &'a Ray,
+    attributes: &'a Attributes<'a>,
+    options: &'a Options<'a, T>,
+    sink: &'a mut S,
+}
+
+impl<'a, T, S: Sink + ?Sized> RayTest<'a, T, S> {
+    #[inline(always)]
+    pub(crate) fn new(
+        ray: &'a Ray,
+        attributes: &'a Attributes<'a>,
+        options: &'a Options<'a, T>,
+        sink: &'a mut S,
+    ) -> Self {
+        RayTest {
+            slabs: Slabs::new(ray.origin, ray.direction, ray.t_min, [0.0; 3]),
+            shear: Shear::new(ray.origin, ray.direction),
+            limit: ray.t_max.smaller(f32::MAX).smaller(sink.limit()),
+            ray,
+            attributes,
+            options,
+            sink,
+        }
+    }
+}
+
+impl<T, S: ?Sized> Probe for RayTest<'_, T, S> {
+    #[inline(always)]
+    fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        distance: f32,
+    ) -> Entered<W> {
+        backend.enter(&self.slabs, node, distance)
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f32 {
+        self.limit
+    }
+
+    #[inline(always)]
+    fn distance(&self, t: f32) -> f32 {
+        self.slabs.distance(t)
+    }
+}
+
+impl<T, S: Sink + ?Sized> Blocks for RayTest<'_, T, S> {
+    #[inline(always)]
+    fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize) {
+        let mut lanes = backend.candidates(&self.shear, block, count);
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % Block::LANES;
+            lanes &= lanes - 1;
+            let (ray, options, id) = (self.ray, self.options, block.ids[lane]);
+            let Some(pierce) = self.shear.pierce(block, lane, ray.t_min) else { continue };
+            let counts = (ray.t_min <= pierce.t) & (pierce.t <= self.limit)
+                && !(options.cull_back_faces && pierce.facing > 0.0)
+                && self.attributes.admits(id, options.mask)
+                && (ray.leaving.is_none() || !is_left(ray, block.triangle(lane), pierce.facing));
+            if counts {
+                options.offer(
+                    self.sink,
+                    #[inline(always)]
+                    || describe(ray, block.triangle(lane), id, &pierce),
+                );
+                self.limit = self.limit.smaller(self.sink.limit());
+            }
+        }
+    }
+}
+
+/// (b − a) × (c − a). In `f64` even a sliver's is accurate, and it neither overflows nor underflows.
+#[inline(always)]
+pub(crate) fn area_normal([a, b, c]: [Vec3<f64>; 3]) -> Vec3<f64> {
+    (b - a).cross(c - a)
+}
+
+#[inline(always)]
+fn widen([a, b, c]: [[f32; 3]; 3]) -> [Vec3<f64>; 3] {
+    [Vec3::from(a).widen(), Vec3::from(b).widen(), Vec3::from(c).widen()]
+}
+
+/// Whether a triangle is part of the surface that the ray leaves.
+#[inline(never)]
+pub(crate) fn is_left(ray: &Ray, corners: [[f32; 3]; 3], facing: f64) -> bool {
+    let Some(origin_error) = ray.leaving else { return false };
+    let bounds = Aabb::around(corners);
+    let margin = origin_error.larger(padding(bounds.largest_magnitude()));
+    let corners = widen(corners);
+    let normal = area_normal(corners);
+    let height = normal.dot(Vec3::from(ray.origin).widen() - corners[0]);
+    // Without the box, a far triangle seen edge-on would be left too, and the ray could leak there.
+    facing == 0.0
+        || bounds.grown(margin).contains(ray.origin)
+            && height * height <= normal.length_squared() * f64::from(margin) * f64::from(margin)
+}
+
+/// Fills in a hit. The point comes from the corners, not from the ray, so it is on the surface to
+/// within its own rounding however far the ray has come.
+#[inline(always)]
+pub(crate) fn describe(ray: &Ray, corners: [[f32; 3]; 3], primitive: u32, pierce: &Pierce) -> Hit {
+    let [u, v, w] = pierce.weights;
+    let weights = Vec3::from(pierce.weights) * (1.0 / (u + v + w));
+    let [a, b, c] = widen(corners);
+    let front_face = pierce.facing <= 0.0;
+    let (normal, face_normal) = match area_normal([a, b, c]).normalized() {
+        Some(front) => (front * if front_face { 1.0 } else { -1.0 }, front),
+        None => (against(ray), against(ray)),
+    };
+    let (feature, site) =
+        if u * v * w == 0.0 { boundary(corners, pierce.weights) } else { (Feature::Face, 0) };
+    Hit {
+        t: pierce.t,
+        point: (a * weights.x + b * weights.y + c * weights.z).to_result(),
+        normal: normal.to_result(),
+        face_normal: face_normal.to_result(),
+        barycentrics: weights.to_result(),
+        primitive,
+        feature,
+        front_face,
+        site,
+        ..Hit::default()
+    }
+}
+
+/// The normal of a triangle that has none of its own.
+#[cold]
+fn against(ray: &Ray) -> Vec3<f64> {
+    (-Vec3::from(ray.direction).widen()).normalized().unwrap_or_default()
+}
+
+/// The feature that the weights name, and a digest of the corners that make it.
+#[cold]
+fn boundary(corners: [[f32; 3]; 3], weights: [f64; 3]) -> (Feature, u16) {
+    let feature = match weights.map(|weight| weight != 0.0) {
+        [true, true, true] => return (Feature::Face, 0),
+        [true, true, false] => Feature::Edge(0),
+        [false, true, true] => Feature::Edge(1),
+        [true, false, true] => Feature::Edge(2),
+        [_, false, false] => Feature::Vertex(0),
+        [false, true, false] => Feature::Vertex(1),
+        [false, false, true] => Feature::Vertex(2),
+    };
+    let mix = |digest: u32, value: &f32| {
+        (digest.rotate_left(15) ^ value.to_bits()).wrapping_mul(0x9E37_79B1)
+    };
+    // A sum, because neighbours list the ends of their edge in opposite orders.
+    let used = corners.iter().zip(weights).filter(|&(_, weight)| weight != 0.0);
+    let digest = used
+        .fold(0u32, |sum, (corner, _)| sum.wrapping_add(corner.iter().chain(&[1.0]).fold(1, mix)));
+    (feature, ((digest >> 16) as u16).max(1))
+}

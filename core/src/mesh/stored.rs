@@ -1,0 +1,87 @@
+//! A mesh together with the memory that holds it.
+
+use super::layout::Header;
+use super::{BuildError, Builder, Fast, Layout, MeshRef, TriangleSource};
+use crate::{Collider, Line};
+use core::marker::PhantomData;
+
+/// A mesh that holds its storage `S`: a `&mut [Line]`, an array, or with std a box.
+#[derive(Clone, Debug)]
+pub struct StoredMesh<S, L = Fast> {
+    pub(super) header: Header,
+    pub(super) storage: S,
+    layout: PhantomData<L>,
+}
+
+/// A mesh in `LINES` lines of its own, which can be a `static`. [`fixed_mesh!`](crate::fixed_mesh)
+/// names the one for a number of triangles.
+pub type FixedMesh<const LINES: usize, L = Fast> = StoredMesh<[Line; LINES], L>;
+
+/// The [`FixedMesh`](crate::mesh::FixedMesh) type that holds any mesh of up to so many triangles:
+/// `fixed_mesh!(500)`, or with a layout, `fixed_mesh!(500, Fast)`.
+#[macro_export]
+macro_rules! fixed_mesh {
+    ($triangles:expr) => {
+        $crate::fixed_mesh!($triangles, $crate::mesh::Fast)
+    };
+    ($triangles:expr, $layout:ty) => {
+        $crate::mesh::FixedMesh<{ <$layout>::storage_for($triangles) }, $layout>
+    };
+}
+
+impl<const LINES: usize, L: Layout> FixedMesh<LINES, L> {
+    /// A mesh with no triangles. It is all zeros, so as a `static` it takes no room in flash.
+    pub const fn new() -> Self {
+        Self::from_parts(Header::EMPTY, [Line::ZERO; LINES])
+    }
+}
+
+impl<const LINES: usize, L: Layout> Default for FixedMesh<LINES, L> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S, L: Layout> StoredMesh<S, L> {
+    pub(super) const fn from_parts(header: Header, storage: S) -> Self {
+        StoredMesh { header, storage, layout: PhantomData }
+    }
+
+    /// How many lines at the start of the storage the mesh takes.
+    pub fn lines(&self) -> usize {
+        L::lines(&self.header)
+    }
+
+    /// Gives the storage back.
+    pub fn into_storage(self) -> S {
+        self.storage
+    }
+}
+
+impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
+    /// Replaces the triangles, in the same storage.
+    ///
+    /// # Errors
+    /// If a triangle is bad, or if scratch or storage is too small. The mesh is then unchanged.
+    pub fn rebuild(
+        &mut self,
+        source: &impl TriangleSource,
+        scratch: &mut [Line],
+    ) -> Result<(), BuildError> {
+        self.header =
+            Builder::<L>::default().plan(source, scratch)?.write_to(self.storage.as_mut())?;
+        Ok(())
+    }
+}
+
+impl<S: AsRef<[Line]>, L: Layout> Collider for StoredMesh<S, L> {
+    type View<'a>
+        = MeshRef<'a, L>
+    where
+        Self: 'a;
+
+    #[inline]
+    fn view(&self) -> MeshRef<'_, L> {
+        MeshRef::from_parts(&self.header, self.storage.as_ref())
+    }
+}

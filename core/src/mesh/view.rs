@@ -1,0 +1,260 @@
+//! The borrowed mesh that every query runs on.
+
+use super::layout::Header;
+use super::ray::RayTest;
+use super::{Attributes, BuildError, Fast, Layout, Triangle};
+use crate::geometry::{MAX_COORDINATE, within};
+use crate::query::{Options, Search, Sink, Tally};
+use crate::tree::{Leaves, Probe};
+use crate::{Aabb, Collider, Hit, Line, Ray, TreeError};
+use core::borrow::Borrow;
+use core::fmt;
+use hitscan_kernels::{Backend, Block, Entered, Node};
+
+/// A borrowed, valid mesh. Query it through [`Collider`].
+#[derive(Clone, Copy)]
+pub struct MeshRef<'a, L: Layout = Fast> {
+    pub(crate) header: &'a Header,
+    /// The mesh is at the start of these.
+    pub(crate) lines: &'a [Line],
+    pub(crate) attributes: Attributes<'a>,
+    layout: core::marker::PhantomData<L>,
+}
+
+impl<'a, L: Layout> MeshRef<'a, L> {
+    /// From lines that are as many as the header needs. Unless a builder wrote them, they must be
+    /// validated before any query.
+    #[inline]
+    pub(crate) const fn from_parts(header: &'a Header, lines: &'a [Line]) -> Self {
+        MeshRef { header, lines, attributes: Attributes::new(), layout: core::marker::PhantomData }
+    }
+
+    /// The same mesh with these masks, materials, source polygons and UVs.
+    ///
+    /// # Errors
+    /// If one that is given does not have a value for each triangle.
+    #[inline]
+    pub fn with_attributes(self, attributes: Attributes<'a>) -> Result<Self, BuildError> {
+        attributes.check(self.triangle_count())?;
+        Ok(MeshRef { attributes, ..self })
+    }
+
+    /// The masks, materials, source polygons and UVs.
+    #[inline]
+    pub fn attributes(&self) -> Attributes<'a> {
+        self.attributes
+    }
+
+    /// How many triangles there are.
+    #[inline]
+    pub fn triangle_count(&self) -> usize {
+        self.header.triangles as usize
+    }
+
+    /// The bytes that the tree, the triangles and their attributes take.
+    pub fn size_in_bytes(&self) -> usize {
+        L::lines(self.header) * size_of::<Line>() + self.attributes.size_in_bytes()
+    }
+
+    /// Every triangle, in no promised order.
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> + use<'a, L> {
+        let data = self.data();
+        L::leaves(data).flat_map(move |leaf| Self::triangles_of(data, leaf))
+    }
+
+    fn triangles_of(data: L::Data<'a>, leaf: u32) -> impl Iterator<Item = Triangle> + use<'a, L> {
+        (0..L::leaf_len(leaf)).step_by(Block::LANES).flat_map(move |first| {
+            let block = L::load(&data, leaf, first);
+            let count = (L::leaf_len(leaf) - first).min(Block::LANES);
+            (0..count).map(move |lane| Triangle::of(block.borrow(), lane))
+        })
+    }
+
+    /// Checks all that queries rely on: the tree's shape, that each box holds what is under it, the
+    /// triangles' coordinates and ids, and the bound on the stack. Returns the most entries of the
+    /// stack that a query can need.
+    ///
+    /// # Errors
+    /// Only if the memory has been damaged: every way to get a mesh gives a valid one.
+    pub fn validate(&self) -> Result<usize, TreeError> {
+        let data = self.data();
+        let (mut triangles, mut bounds) = (0, Aabb::EMPTY);
+        let deepest = L::validate(data, |leaf| {
+            let mut leaf_bounds = Aabb::EMPTY;
+            for first in (0..L::leaf_len(leaf)).step_by(Block::LANES) {
+                let block = L::load(&data, leaf, first);
+                leaf_bounds =
+                    leaf_bounds.union(block_bounds(block.borrow(), self.header.triangles)?);
+            }
+            triangles += L::leaf_len(leaf);
+            bounds = bounds.union(leaf_bounds);
+            Some(leaf_bounds.padded())
+        })?;
+        let adds_up = triangles == self.triangle_count() && bounds == self.extent();
+        if adds_up { Ok(deepest) } else { Err(TreeError::Totals) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn data(&self) -> L::Data<'a> {
+        L::data(self.header, self.lines)
+    }
+
+    /// Runs `test` on the triangles of every leaf that it enters.
+    #[inline(always)]
+    pub(crate) fn walk<B: Backend, T: Tally, Q: Blocks>(&self, backend: B, tally: T, test: Q) -> Q {
+        let data = self.data();
+        let mut query = OnMesh::<L, T, Q> { data: &data, tally, test };
+        L::walk(data, backend, tally, &mut query);
+        query.test
+    }
+
+    /// As [`walk`](Self::walk), for many tests at once.
+    #[inline(always)]
+    pub(crate) fn walk_batch<B: Backend, T: Tally, Q: Blocks>(
+        &self,
+        backend: B,
+        tally: T,
+        tests: impl Iterator<Item = Q>,
+    ) {
+        let data = self.data();
+        L::walk_batch(
+            data,
+            backend,
+            tally,
+            tests.map(|test| OnMesh::<L, T, Q> { data: &data, tally, test }),
+        );
+    }
+}
+
+/// The box around all the lanes of a block, if their coordinates and ids are in range.
+fn block_bounds(block: &Block, triangles: u32) -> Option<Aabb> {
+    use hitscan_kernels::Real;
+    let (mut bounds, mut sound) = (Aabb::EMPTY, true);
+    for (axis, rows) in block.rows.iter().enumerate() {
+        let (mut low, mut high) = (rows[0], rows[0]);
+        for lane in 0..Block::LANES {
+            let [a, b, c] = [rows[0][lane], rows[1][lane], rows[2][lane]];
+            (low[lane], high[lane]) = (a.smaller(b).smaller(c), a.larger(b).larger(c));
+            sound &= within([a, b, c], MAX_COORDINATE) & (block.ids[lane] < triangles);
+        }
+        bounds.min[axis] = low.into_iter().fold(low[0], Real::smaller);
+        bounds.max[axis] = high.into_iter().fold(high[0], Real::larger);
+    }
+    sound.then_some(bounds)
+}
+
+/// A query's test of triangles. Every method is `#[inline(always)]`.
+pub(crate) trait Blocks: Probe {
+    /// Tests the first `count` triangles of a block, which may lower the limit.
+    fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize);
+}
+
+/// Turns a test of triangles into a test of the leaves of layout `L`.
+struct OnMesh<'d, 'a, L: Layout, T, Q> {
+    data: &'d L::Data<'a>,
+    tally: T,
+    test: Q,
+}
+
+impl<L: Layout, T, Q: Probe> Probe for OnMesh<'_, '_, L, T, Q> {
+    #[inline(always)]
+    fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        distance: f32,
+    ) -> Entered<W> {
+        self.test.enter(backend, node, distance)
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f32 {
+        self.test.limit()
+    }
+
+    #[inline(always)]
+    fn distance(&self, t: f32) -> f32 {
+        self.test.distance(t)
+    }
+}
+
+impl<L: Layout, T: Tally, Q: Blocks> Leaves for OnMesh<'_, '_, L, T, Q> {
+    #[inline(always)]
+    fn leaf<B: Backend>(&mut self, backend: B, leaf: u32) {
+        let (len, mut first) = (L::leaf_len(leaf), 0);
+        self.tally.primitives(len);
+        while first < len {
+            let block = L::load(self.data, leaf, first);
+            self.test.block(backend, block.borrow(), (len - first).min(Block::LANES));
+            first += Block::LANES;
+        }
+    }
+
+    #[inline(always)]
+    fn address(&self, leaf: u32) -> *const u8 {
+        L::address(self.data, leaf)
+    }
+}
+
+impl<L: Layout> Search for MeshRef<'_, L> {
+    #[inline]
+    fn extent(&self) -> Aabb {
+        if self.header.triangles == 0 { Aabb::EMPTY } else { self.header.bounds }
+    }
+
+    fn material_at(&self, hit: &Hit) -> Option<u32> {
+        self.attributes.materials().get(hit.primitive as usize).copied()
+    }
+
+    fn polygon_at(&self, hit: &Hit) -> Option<u32> {
+        self.attributes.polygons().get(hit.primitive as usize).copied()
+    }
+
+    fn uv_at(&self, hit: &Hit) -> Option<[f32; 2]> {
+        self.attributes.uv(hit)
+    }
+
+    #[inline(always)]
+    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
+        &self,
+        backend: B,
+        ray: &Ray,
+        options: &Options<'_, T>,
+        sink: &mut S,
+    ) {
+        self.walk(backend, options.tally, RayTest::new(ray, &self.attributes, options, sink));
+    }
+
+    #[inline(always)]
+    fn rays<B: Backend, T: Tally, S: Sink + Default>(
+        &self,
+        backend: B,
+        rays: &[Ray],
+        options: &Options<'_, T>,
+        sinks: &mut [S],
+    ) {
+        let tests = rays.iter().zip(sinks).filter_map(|(ray, sink)| {
+            *sink = S::default();
+            ray.is_castable().then(|| RayTest::new(ray, &self.attributes, options, sink))
+        });
+        self.walk_batch(backend, options.tally, tests);
+    }
+}
+
+impl<L: Layout> Collider for MeshRef<'_, L> {
+    type View<'a>
+        = Self
+    where
+        Self: 'a;
+
+    #[inline]
+    fn view(&self) -> Self {
+        *self
+    }
+}
+
+impl<L: Layout> fmt::Debug for MeshRef<'_, L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MeshRef").field("header", self.header).finish_non_exhaustive()
+    }
+}

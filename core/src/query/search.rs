@@ -1,0 +1,133 @@
+//! The few searches from which every verb is made.
+
+use super::{Hit, Sink, Tally};
+use crate::{Aabb, Isa, Ray};
+use hitscan_kernels::Backend;
+
+/// The filters and counters of one query.
+#[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "it cannot be named outside the crate")]
+pub struct Options<'a, T> {
+    /// A primitive counts only if its mask shares a bit with this.
+    pub(crate) mask: u32,
+    pub(crate) cull_back_faces: bool,
+    /// It must see the hit as the caller will, so a search that still has to move a hit into the
+    /// world keeps the predicate from the searches that it calls.
+    pub(crate) predicate: Option<&'a dyn Predicate>,
+    pub(crate) tally: T,
+}
+
+impl<T> Options<'_, T> {
+    /// Gives `sink` the hit that `describe` makes, if the predicate accepts it. The caller has
+    /// checked the limit, the mask and the side.
+    #[inline(always)]
+    pub(crate) fn offer<S: Sink + ?Sized>(&self, sink: &mut S, describe: impl FnOnce() -> Hit) {
+        if self.predicate.is_none() && sink.take_unseen() {
+            return;
+        }
+        let hit = describe();
+        if self.predicate.is_none_or(|predicate| predicate.accepts(&hit)) {
+            sink.take(&hit);
+        }
+    }
+}
+
+/// A caller's test of hits.
+pub trait Predicate {
+    /// Whether the hit counts.
+    fn accepts(&self, hit: &Hit) -> bool;
+}
+
+/// Geometry that can be searched. Every method that takes a backend is `#[inline(always)]`.
+pub trait Search {
+    /// A box around everything that can be hit.
+    fn extent(&self) -> Aabb;
+
+    /// The material at a hit of this geometry.
+    #[inline]
+    fn material_at(&self, _hit: &Hit) -> Option<u32> {
+        None
+    }
+
+    /// The source polygon at a hit of this geometry.
+    #[inline]
+    fn polygon_at(&self, _hit: &Hit) -> Option<u32> {
+        None
+    }
+
+    /// The texture coordinates at a hit of this geometry.
+    #[inline]
+    fn uv_at(&self, _hit: &Hit) -> Option<[f32; 2]> {
+        None
+    }
+
+    /// Offers `sink` every hit in the ray's interval and the sink's limit. The ray is castable.
+    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
+        &self,
+        backend: B,
+        ray: &Ray,
+        options: &Options<'_, T>,
+        sink: &mut S,
+    );
+
+    /// Resets each sink and searches with its ray, which need not be castable.
+    #[inline(always)]
+    fn rays<B: Backend, T: Tally, S: Sink + Default>(
+        &self,
+        backend: B,
+        rays: &[Ray],
+        options: &Options<'_, T>,
+        sinks: &mut [S],
+    ) {
+        for (ray, sink) in rays.iter().zip(sinks) {
+            *sink = S::default();
+            if ray.is_castable() {
+                self.ray(backend, ray, options, sink);
+            }
+        }
+    }
+}
+
+/// Parts a view into its geometry and its settings. That happens before dispatch, so that a search
+/// is compiled once however many kinds of predicate a program has.
+pub trait Resolve {
+    /// The geometry.
+    type Target: Search;
+    /// Where work is reported.
+    type Tally: Tally;
+
+    /// The geometry.
+    fn target(&self) -> &Self::Target;
+    /// The backend to run on.
+    fn backend(&self) -> Isa;
+    /// The filters and counters.
+    fn options(&self) -> Options<'_, Self::Tally>;
+}
+
+impl<S: Search> Resolve for S {
+    type Target = S;
+    type Tally = ();
+
+    #[inline(always)]
+    fn target(&self) -> &S {
+        self
+    }
+
+    #[inline(always)]
+    fn backend(&self) -> Isa {
+        Isa::detect()
+    }
+
+    #[inline(always)]
+    fn options(&self) -> Options<'_, ()> {
+        Options { mask: u32::MAX, cull_back_faces: false, predicate: None, tally: () }
+    }
+}
+
+/// Borrowed geometry that is ready to be queried, such as a [`MeshRef`](crate::mesh::MeshRef).
+///
+/// Only this crate can implement it. To give a type of your own the verbs, implement
+/// [`Collider`](crate::Collider) and return one of these.
+pub trait View: Resolve {}
+
+impl<V: Resolve> View for V {}

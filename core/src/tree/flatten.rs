@@ -1,0 +1,68 @@
+//! The third pass of a build: writing a collapsed tree out, depth first.
+
+use super::collapse::{Branch, Children, Fork};
+use crate::Aabb;
+use hitscan_kernels::{Child, Node, STACK_ENTRIES};
+
+/// How many nodes and leaves [`flatten`] will make.
+pub(crate) fn count_nodes<const W: usize>(forks: &[Fork], root: &Branch) -> (usize, usize) {
+    fn count<const W: usize>(
+        forks: &[Fork],
+        branch: &Branch,
+        room: usize,
+        total: &mut (usize, usize),
+    ) {
+        let children = Children::<W>::of(forks, branch, room);
+        total.0 += 1;
+        for child in children.iter() {
+            match child.is_leaf() {
+                true => total.1 += 1,
+                false => count::<W>(forks, child, children.room_below(room), total),
+            }
+        }
+    }
+    let mut total = (0, 0);
+    count::<W>(forks, root, STACK_ENTRIES, &mut total);
+    total
+}
+
+/// Fills `nodes`, which is as long as [`count_nodes`] says. `write_leaf` is called for each leaf in
+/// depth-first order, and returns its value and its padded box.
+pub(crate) fn flatten<const W: usize>(
+    forks: &[Fork],
+    root: &Branch,
+    nodes: &mut [Node<W>],
+    write_leaf: &mut dyn FnMut(&Branch) -> (u32, Aabb),
+) {
+    Writer { forks, nodes, written: 0, write_leaf }.node(root, STACK_ENTRIES);
+}
+
+struct Writer<'a, const W: usize> {
+    forks: &'a [Fork],
+    nodes: &'a mut [Node<W>],
+    written: usize,
+    write_leaf: &'a mut dyn FnMut(&Branch) -> (u32, Aabb),
+}
+
+impl<const W: usize> Writer<'_, W> {
+    fn node(&mut self, branch: &Branch, room: usize) -> (Child, Aabb) {
+        let index = self.written;
+        self.written += 1;
+        self.nodes[index] = Node::EMPTY;
+
+        let children = Children::<W>::of(self.forks, branch, room);
+        let mut bounds = Aabb::EMPTY;
+        for (slot, branch) in children.iter().enumerate() {
+            let (child, child_bounds) = if branch.is_leaf() {
+                let (value, bounds) = (self.write_leaf)(branch);
+                (Child::leaf(value), bounds)
+            } else {
+                self.node(branch, children.room_below(room))
+            };
+            self.nodes[index].children[slot] = child;
+            self.nodes[index].set_corners(slot, child_bounds.corners());
+            bounds = bounds.union(child_bounds);
+        }
+        (Child::node(index as u32), bounds)
+    }
+}

@@ -1,0 +1,125 @@
+//! A mesh that owns its memory.
+
+pub use hitscan_core::mesh::*;
+
+use hitscan_core::{Collider, Line};
+
+/// A triangle mesh with its tree, on the heap. Query it through [`Collider`].
+///
+/// ```
+/// use hitscan::{Collider, Mesh, Ray};
+///
+/// let vertices = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
+/// let mesh = Mesh::build(&vertices, &[[0u32, 1, 2]])?;
+/// assert!(mesh.blocks(Ray::between([1.0, 1.0, 5.0], [1.0, 1.0, -5.0])));
+/// # Ok::<(), hitscan::mesh::BuildError>(())
+/// ```
+#[derive(Clone)]
+pub struct Mesh<L = Fast> {
+    tree: StoredMesh<Box<[Line]>, L>,
+    attributes: Option<Box<OwnedAttributes>>,
+}
+
+#[derive(Clone)]
+struct OwnedAttributes {
+    masks: Box<[u32]>,
+    materials: Box<[u32]>,
+    polygons: Box<[u32]>,
+    uvs: Box<[[[f32; 2]; 3]]>,
+}
+
+impl Mesh {
+    /// From vertices, and three `u16` or `u32` indices for each triangle.
+    ///
+    /// # Errors
+    /// If a triangle has a bad index or a corner that is not finite and in range.
+    pub fn build<V: Copy + Into<[f32; 3]>, I: Index>(
+        vertices: &[V],
+        triangles: &[[I; 3]],
+    ) -> Result<Mesh, BuildError> {
+        Mesh::from_source(&Indexed::new(vertices, triangles))
+    }
+
+    /// From triangles that each have their own corners.
+    ///
+    /// # Errors
+    /// If a triangle has a corner that is not finite and in range.
+    pub fn from_soup<V: Copy + Into<[f32; 3]>>(triangles: &[[V; 3]]) -> Result<Mesh, BuildError> {
+        Mesh::from_source(&Soup::new(triangles))
+    }
+
+    /// From triangles in any form, such as [`Strided`].
+    ///
+    /// # Errors
+    /// If a triangle has a bad index or a corner that is not finite and in range.
+    pub fn from_source(source: &impl TriangleSource) -> Result<Mesh, BuildError> {
+        Mesh::build_with(Builder::new(), source)
+    }
+}
+
+impl<L: Layout> Mesh<L> {
+    /// With a chosen builder and layout.
+    ///
+    /// # Errors
+    /// If a triangle has a bad index or a corner that is not finite and in range.
+    pub fn build_with(
+        builder: Builder<L>,
+        source: &impl TriangleSource,
+    ) -> Result<Self, BuildError> {
+        // With too many triangles, the builder must be left to say so.
+        let triangles = Some(source.triangle_count()).filter(|&count| count <= MAX_TRIANGLES);
+        let mut scratch = vec![Line::ZERO; builder.scratch_for(triangles.unwrap_or(0))];
+        let plan = builder.plan(source, &mut scratch)?;
+        let tree = plan.write(vec![Line::ZERO; plan.lines()].into_boxed_slice())?;
+        Ok(Mesh { tree, attributes: None })
+    }
+
+    /// Takes a copy of these masks, materials, source polygons and UVs, in place of any that it has.
+    ///
+    /// # Errors
+    /// If one that is given does not have a value for each triangle. The mesh is then unchanged.
+    pub fn set_attributes(&mut self, attributes: Attributes<'_>) -> Result<(), BuildError> {
+        self.tree.view().with_attributes(attributes)?;
+        self.attributes = (attributes != Attributes::new()).then(|| {
+            Box::new(OwnedAttributes {
+                masks: attributes.masks().into(),
+                materials: attributes.materials().into(),
+                polygons: attributes.polygons().into(),
+                uvs: attributes.uvs().into(),
+            })
+        });
+        Ok(())
+    }
+
+    /// How many triangles there are.
+    pub fn triangle_count(&self) -> usize {
+        self.view().triangle_count()
+    }
+
+    /// The bytes that the tree, the triangles and their attributes take.
+    pub fn size_in_bytes(&self) -> usize {
+        self.view().size_in_bytes()
+    }
+}
+
+impl<L: Layout> Collider for Mesh<L> {
+    type View<'a> = MeshRef<'a, L>;
+
+    #[inline]
+    fn view(&self) -> MeshRef<'_, L> {
+        let plain = self.tree.view();
+        let Some(owned) = &self.attributes else { return plain };
+        let attributes = Attributes::new()
+            .with_masks(&owned.masks)
+            .with_materials(&owned.materials)
+            .with_polygons(&owned.polygons)
+            .with_uvs(&owned.uvs);
+        plain.with_attributes(attributes).expect("the counts were checked when they were set")
+    }
+}
+
+impl<L: Layout> std::fmt::Debug for Mesh<L> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Mesh").field(&self.view()).finish()
+    }
+}

@@ -1,0 +1,39 @@
+//! Batches spread over rayon's threads.
+
+use hitscan_core::{BatchError, Collider, Hit, Ray};
+use rayon::prelude::*;
+
+/// Enough queries that filling and draining a batch costs little, and few enough to share work out.
+const CHUNK: usize = 2048;
+
+/// The batch verbs of a [`Collider`], on the current rayon pool. The results do not depend on the
+/// number of threads.
+pub trait ParallelCollider: Collider + Sync {
+    /// [`Collider::cast_rays`] on all threads.
+    ///
+    /// # Errors
+    /// If `hits` is shorter than `rays`. Nothing is cast.
+    fn par_cast_rays(&self, rays: &[Ray], hits: &mut [Option<Hit>]) -> Result<(), BatchError> {
+        in_chunks(rays, hits, |rays, hits| self.cast_rays(rays, hits))
+    }
+
+    /// [`Collider::blocks_rays`] on all threads.
+    ///
+    /// # Errors
+    /// If `blocked` is shorter than `rays`. Nothing is cast.
+    fn par_blocks_rays(&self, rays: &[Ray], blocked: &mut [bool]) -> Result<(), BatchError> {
+        in_chunks(rays, blocked, |rays, blocked| self.blocks_rays(rays, blocked))
+    }
+}
+
+impl<C: Collider + Sync + ?Sized> ParallelCollider for C {}
+
+fn in_chunks<Q: Sync, R: Send>(
+    queries: &[Q],
+    results: &mut [R],
+    batch: impl Fn(&[Q], &mut [R]) -> Result<(), BatchError> + Sync,
+) -> Result<(), BatchError> {
+    BatchError::check(queries, results)?;
+    let chunks = queries.par_chunks(CHUNK).zip(results.par_chunks_mut(CHUNK));
+    chunks.try_for_each(|(queries, results)| batch(queries, results))
+}
