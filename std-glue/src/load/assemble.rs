@@ -1,6 +1,6 @@
 //! Turns the polygons that a parser finds into a [`MeshData`].
 
-use super::triangulate::triangulate;
+use super::triangulate::{fan, triangulate};
 use super::weld::{NONE, Welder};
 use super::{Group, MeshData};
 
@@ -62,6 +62,12 @@ impl Assembler {
     /// Adds a polygon, split as its own geometry demands.
     pub fn add(&mut self, polygon: Polygon) {
         triangulate(self.welder.vertices(), polygon.corners, &mut self.split);
+        self.emit(polygon);
+    }
+
+    /// Adds a polygon as the fan from its first corner, whatever its shape.
+    pub fn add_fan(&mut self, polygon: Polygon) {
+        fan(polygon.corners.len(), &mut self.split);
         self.emit(polygon);
     }
 

@@ -1,8 +1,7 @@
 //! What a model file holds, whatever its format.
 
-use super::assemble::{Assembler, Polygon};
 use super::limits::check;
-use super::placement::{Placement, narrow, widen};
+use super::placement::Placement;
 use super::{Error, ErrorKind, Format, Limits, MeshData};
 
 /// Meshes, and a hierarchy of parts that places them, in the file's own axes and units.
@@ -97,53 +96,6 @@ impl Asset {
             && part.transform == Placement::IDENTITY.to_columns()
             && !self.materials.iter().any(|material| material.invisible);
         plain.then_some(mesh)
-    }
-
-    /// All that collides by default, as one mesh in world space.
-    ///
-    /// That is the intact model at full detail, without its shield, wrecks and invisible triangles.
-    /// Triangles come part by part. Those of a mirrored part have two corners swapped, so that
-    /// their outside stays outside.
-    pub fn flatten(&self) -> MeshData {
-        if let Some(mesh) = self.single_mesh() {
-            return mesh.clone();
-        }
-        let mut world = Assembler::default();
-        let mut polygons = Vec::new();
-        for (part, placement) in self.parts.iter().zip(self.intact_placements()) {
-            let (Some(mesh), Some(placement), true) = (part.mesh, placement, part.collides) else {
-                continue;
-            };
-            let mesh = &self.meshes[mesh as usize];
-            let order = if placement.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-            let start = world.triangle_count();
-            for (index, triangle) in mesh.soup().enumerate() {
-                let material = mesh.materials.get(index).copied();
-                let invisible = material.is_some_and(|id| self.materials[id as usize].invisible);
-                if invisible && !part.collide_invisible {
-                    continue;
-                }
-                let corners =
-                    order.map(|i| world.vertex(narrow(placement.point(widen(triangle[i])))));
-                let uvs = mesh.uvs.get(index).map(|uvs| order.map(|i| uvs[i]));
-                let uvs = uvs.as_ref().map_or(&[][..], |uvs| uvs);
-                world.add(Polygon { corners: &corners, uvs, material });
-                polygons.push(mesh.polygon(index));
-            }
-            world.add_group(part.name.clone(), start);
-        }
-        MeshData { polygons, ..world.finish() }
-    }
-
-    /// Each part's place in the world, or `None` if the intact model lacks it.
-    fn intact_placements(&self) -> Vec<Option<Placement>> {
-        let mut placements: Vec<Option<Placement>> = Vec::with_capacity(self.parts.len());
-        for part in &self.parts {
-            let parent = part.parent.map_or(Some(Placement::IDENTITY), |p| placements[p as usize]);
-            let present = parent.filter(|_| part.wreck_of.is_none());
-            placements.push(present.map(|p| p.after(&Placement::from_columns(part.transform))));
-        }
-        placements
     }
 
     /// Checks what holds for every format: there are triangles, and not too many once placed.

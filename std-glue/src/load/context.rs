@@ -26,8 +26,12 @@ impl<'a> Context<'a> {
 
     /// Counts the triangles of a polygon that is about to be stored.
     pub fn add_polygon(&mut self, corners: usize) -> Result<(), Error> {
+        if corners < 3 {
+            let cause = format!("a face needs at least 3 corners, but this one has {corners}");
+            return Err(Error::damaged(cause));
+        }
         check("polygon_corners", corners as u64, self.limits.polygon_corners)?;
-        self.add_triangles(corners.saturating_sub(2))
+        self.add_triangles(corners - 2)
     }
 
     /// Reports `done` of `total` in a stage that takes up the fractions `stage` of the load.

@@ -64,8 +64,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        // A cause may quote the file, which must not break the line or drive a terminal.
-        let cause = cause.into().replace(char::is_control, "\u{fffd}");
+        let cause = printable(&cause.into());
         Self(Box::new(Details { kind, path: None, location: None, cause }))
     }
 
@@ -87,10 +86,21 @@ impl Error {
         self
     }
 
+    /// Puts what the error concerns before its cause.
+    pub(crate) fn about(mut self, subject: &str) -> Self {
+        self.0.cause = format!("{}: {}", printable(subject), self.0.cause);
+        self
+    }
+
     pub(crate) fn in_file(mut self, path: &Path) -> Self {
         self.0.path = Some(path.to_owned());
         self
     }
+}
+
+/// A cause may quote the file, which must not break the line or drive a terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }
 
 impl fmt::Display for Error {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::limits::check;
@@ -14,6 +14,18 @@ pub struct Loader<'a> {
     limits: Limits,
     format: Option<Format>,
     progress: Option<&'a dyn Fn(f32)>,
+    folders: Vec<PathBuf>,
+    resolver: Option<Resolver<'a>>,
+}
+
+type Resolver<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
+
+/// Where the files that a model refers to may come from.
+pub(super) struct References<'a> {
+    /// The model's own path, whose folder is always allowed.
+    pub model: Option<&'a Path>,
+    pub folders: &'a [PathBuf],
+    pub resolver: Option<Resolver<'a>>,
 }
 
 impl<'a> Loader<'a> {
@@ -39,6 +51,23 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn progress(self, progress: &'a dyn Fn(f32)) -> Self {
         Self { progress: Some(progress), ..self }
+    }
+
+    /// Lets a glTF file read buffers from within `folder` too.
+    ///
+    /// By default it may read only from within its own folder, with links followed, so that a file
+    /// from a stranger cannot turn private files into geometry.
+    #[must_use]
+    pub fn allow_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// Gets each glTF buffer that is not embedded from `resolver` instead of from the file system,
+    /// as when the model lies in an archive. It is given the URI, unescaped and otherwise unchecked.
+    #[must_use]
+    pub fn resolver(self, resolver: &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>) -> Self {
+        Self { resolver: Some(resolver), ..self }
     }
 
     /// Loads the file at `path`.
@@ -76,7 +105,9 @@ impl<'a> Loader<'a> {
             Error::new(ErrorKind::UnknownFormat, cause)
         })?;
         let mut context = Context::new(self.limits, self.progress);
-        let asset = parse_as(format, bytes, &mut context)?;
+        let references =
+            References { model: path, folders: &self.folders, resolver: self.resolver };
+        let asset = parse_as(format, bytes, references, &mut context)?;
         asset.check(&self.limits)?;
         context.finish();
         Ok(asset)
@@ -90,10 +121,23 @@ impl fmt::Debug for Loader<'_> {
     }
 }
 
-fn parse_as(format: Format, bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+fn parse_as(
+    format: Format,
+    bytes: &[u8],
+    references: References,
+    context: &mut Context,
+) -> Result<Asset, Error> {
     match format {
         #[cfg(feature = "obj")]
         Format::Obj => super::obj::parse(bytes, context),
+        #[cfg(feature = "stl")]
+        Format::Stl => super::stl::parse(bytes, context),
+        #[cfg(feature = "ply")]
+        Format::Ply => super::ply::parse(bytes, context),
+        #[cfg(feature = "gltf")]
+        Format::Gltf => super::gltf::parse(bytes, references, context),
+        #[cfg(feature = "pof")]
+        Format::Pof => super::pof::parse(bytes, context),
         Format::Vox => Err(Error::unsupported("this file holds voxels: load it as a voxel grid")),
         Format::Baked => Err(Error::unsupported("this file is built already: open it as baked")),
         #[allow(unreachable_patterns, reason = "reachable when a format's feature is off")]
@@ -120,15 +164,20 @@ fn refuse_wrapper(bytes: &[u8]) -> Result<(), Error> {
 }
 
 /// Reads a whole file of at most `limit` bytes. It may be a pipe, whose length is not known.
-pub(super) fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
-    let io = |error| Error::io(&error);
-    let file = std::fs::File::open(path).map_err(io)?;
-    let length = file.metadata().map_err(io)?.len();
-    check("bytes", length, limit)?;
-    let mut bytes = Vec::new();
-    let room = usize::try_from(length).unwrap_or(usize::MAX);
-    bytes.try_reserve_exact(room).map_err(|error| io(error.into()))?;
-    file.take(limit.saturating_add(1)).read_to_end(&mut bytes).map_err(io)?;
-    check("bytes", bytes.len() as u64, limit)?;
-    Ok(bytes)
+fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    check("bytes", path.metadata().map_err(|error| Error::io(&error))?.len(), limit)?;
+    let bytes = read_start(path, limit.saturating_add(1))?;
+    check("bytes", bytes.len() as u64, limit).map(|()| bytes)
+}
+
+/// Reads a file to its end, or to `most` bytes.
+pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>, Error> {
+    let read = || {
+        let file = std::fs::File::open(path)?;
+        let mut bytes = Vec::new();
+        bytes
+            .try_reserve_exact(file.metadata()?.len().min(most).try_into().unwrap_or(usize::MAX))?;
+        file.take(most).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    read().map_err(|error| Error::io(&error))
 }

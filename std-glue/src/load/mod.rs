@@ -14,19 +14,38 @@
 //! ```
 
 // The formats share their helpers, and each uses only some.
-#![cfg_attr(not(all(feature = "obj")), allow(unused))]
+#![cfg_attr(
+    not(all(
+        feature = "gltf",
+        feature = "obj",
+        feature = "ply",
+        feature = "pof",
+        feature = "stl"
+    )),
+    allow(unused)
+)]
 
 mod assemble;
 mod asset;
 mod context;
+mod cursor;
 mod error;
+mod flatten;
 mod format;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod limits;
 mod loader;
 mod mesh_data;
 #[cfg(feature = "obj")]
 mod obj;
 mod placement;
+#[cfg(feature = "ply")]
+mod ply;
+#[cfg(feature = "pof")]
+mod pof;
+#[cfg(feature = "stl")]
+mod stl;
 mod survey;
 mod text;
 mod triangulate;

@@ -137,10 +137,6 @@ impl Document {
             self.corners.push([position, uv]);
         }
         let corners = self.corners.len() - start;
-        if corners < 3 {
-            let cause = format!("a face needs at least 3 corners, but this one has {corners}");
-            return Err(Error::damaged(cause));
-        }
         context.add_polygon(corners)?;
         let material = *self.material.get_or_insert_with(|| {
             let next = self.materials.len() as u32;

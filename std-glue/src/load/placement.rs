@@ -52,6 +52,18 @@ impl Placement {
         Self([self.vector(x), self.vector(y), self.vector(z), self.point(origin)])
     }
 
+    /// Whether every entry is finite in f32.
+    pub fn is_finite(&self) -> bool {
+        self.to_columns().as_flattened().iter().all(|entry| entry.is_finite())
+    }
+
+    /// Whether the map presses space into a plane, or so nearly that f32 could not invert it.
+    pub fn is_flat(&self) -> bool {
+        let lengths = [0, 1, 2].map(|axis| dot(self.0[axis], self.0[axis]).sqrt());
+        let is_short = lengths.iter().any(|&length| length < 1.0 / f64::from(1 << 30));
+        is_short || self.determinant().abs() * f64::from(1 << 16) <= lengths.iter().product()
+    }
+
     pub fn determinant(&self) -> f64 {
         dot(cross(self.0[0], self.0[1]), self.0[2])
     }

@@ -38,7 +38,7 @@ fn real_files_match_their_known_values() {
 
 fn differences(row: &Row, asset: &load::Asset) -> impl Iterator<Item = String> {
     let world = asset.flatten();
-    let survey = world.survey();
+    let survey = asset.survey();
     let [min, max] = world.bounds().unwrap().map(|corner| corner.map(f64::from));
     let reach = min.iter().chain(&max).fold(0.0, |reach: f64, value| reach.max(value.abs()));
     let relative = if row["notes"].contains("allow 1.5%") { 0.015 } else { 1e-4 };

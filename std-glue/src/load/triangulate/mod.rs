@@ -33,6 +33,11 @@ pub(super) fn fan(corners: usize, out: &mut Vec<[usize; 3]>) {
     out.extend((2..corners).map(|last| [0, last - 1, last]));
 }
 
+/// The corners of a strip's triangle. Every other one is turned over, so that all face one way.
+pub(super) fn strip_triangle(index: usize) -> [usize; 3] {
+    [index, index + 1 + index % 2, index + 2 - index % 2]
+}
+
 /// The two axes along which the polygon looks largest, in the order that makes it anticlockwise.
 ///
 /// Dropping the third rounds nothing, so corners that are collinear stay so.

@@ -1,0 +1,269 @@
+//! Typed views of glTF buffers. Nothing is copied, so that many primitives can share one accessor,
+//! and a buffer is fetched only when geometry needs it.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+
+use super::json::Json;
+use super::uri;
+use crate::load::limits::check;
+use crate::load::loader::References;
+use crate::load::{Error, Limits};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Component {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl Component {
+    fn of(json: &Json) -> Result<Self, Error> {
+        Ok(match json.needed_whole("componentType")? {
+            5120 => Self::I8,
+            5121 => Self::U8,
+            5122 => Self::I16,
+            5123 => Self::U16,
+            5125 => Self::U32,
+            5126 => Self::F32,
+            other => return Err(json.fault(format_args!("{other} is not a `componentType`"))),
+        })
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+
+    /// The value at the start of `bytes`, and the one that stands for 1 when normalised.
+    fn read(self, bytes: &[u8]) -> (f64, f64) {
+        let two = || [bytes[0], bytes[1]];
+        let four = || [bytes[0], bytes[1], bytes[2], bytes[3]];
+        match self {
+            Self::I8 => (bytes[0].cast_signed().into(), i8::MAX.into()),
+            Self::U8 => (bytes[0].into(), u8::MAX.into()),
+            Self::I16 => (i16::from_le_bytes(two()).into(), i16::MAX.into()),
+            Self::U16 => (u16::from_le_bytes(two()).into(), u16::MAX.into()),
+            Self::U32 => (u32::from_le_bytes(four()).into(), u32::MAX.into()),
+            Self::F32 => (f32::from_le_bytes(four()).into(), 1.0),
+        }
+    }
+}
+
+/// Evenly spaced elements, all of which lie within `bytes`.
+#[derive(Clone, Copy)]
+struct Elements<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+}
+
+impl<'a> Elements<'a> {
+    fn get(&self, index: usize) -> &'a [u8] {
+        &self.bytes[index * self.stride..]
+    }
+}
+
+/// Elements of `N` numbers each.
+pub(super) struct Accessor<'a, const N: usize> {
+    pub json: Json<'a>,
+    pub count: usize,
+    component: Component,
+    normalized: bool,
+    /// All zeros if missing.
+    dense: Option<Elements<'a>>,
+    /// The elements that are replaced, in rising order, and their values.
+    sparse: Option<(&'a [u32], Elements<'a>)>,
+}
+
+impl<const N: usize> Accessor<'_, N> {
+    pub fn get(&self, index: usize) -> Result<[f64; N], Error> {
+        if index >= self.count {
+            let count = self.count;
+            return Err(self
+                .json
+                .fault(format_args!("element {index} is used, but it has {count}")));
+        }
+        let replaced = self.sparse.and_then(|(indices, values)| {
+            indices.binary_search(&(index as u32)).ok().map(|at| values.get(at))
+        });
+        let Some(bytes) = replaced.or(self.dense.map(|dense| dense.get(index))) else {
+            return Ok([0.0; N]);
+        };
+        Ok(std::array::from_fn(|lane| {
+            let (value, one) = self.component.read(&bytes[lane * self.component.size()..]);
+            let scales = self.normalized && self.component != Component::F32;
+            if scales { (value / one).max(-1.0) } else { value }
+        }))
+    }
+
+    pub fn is_stored(&self) -> bool {
+        self.dense.is_some()
+    }
+
+    /// Fails unless the numbers can be indices.
+    pub fn check_unsigned(&self) -> Result<(), Error> {
+        match self.component {
+            Component::U8 | Component::U16 | Component::U32 if !self.normalized => Ok(()),
+            _ => Err(self.json.fault("indices must be unsigned integers")),
+        }
+    }
+}
+
+/// A document and the buffers that it has needed so far.
+pub(super) struct Data<'a> {
+    pub root: Json<'a>,
+    binary: Option<&'a [u8]>,
+    references: References<'a>,
+    buffers: Vec<OnceCell<Cow<'a, [u8]>>>,
+    sparse_indices: Vec<OnceCell<Vec<u32>>>,
+    /// The bytes of all the files read so far.
+    bytes: Cell<u64>,
+    limits: Limits,
+}
+
+impl<'a> Data<'a> {
+    pub fn new(
+        root: Json<'a>,
+        binary: Option<&'a [u8]>,
+        references: References<'a>,
+        file_bytes: usize,
+        limits: Limits,
+    ) -> Result<Self, Error> {
+        let buffers = vec![OnceCell::new(); root.list("buffers")?.len()];
+        let sparse_indices = vec![OnceCell::new(); root.list("accessors")?.len()];
+        let bytes = Cell::new(file_bytes as u64);
+        Ok(Self { root, binary, references, buffers, sparse_indices, bytes, limits })
+    }
+
+    /// The accessor that the field `key` of `from` names, if it has one.
+    pub fn accessor<const N: usize>(
+        &self,
+        from: &Json<'a>,
+        key: &str,
+    ) -> Result<Option<Accessor<'_, N>>, Error> {
+        let Some(json) = self.root.follow(from, key, "accessors")? else { return Ok(None) };
+        let kind = match N {
+            1 => "SCALAR",
+            2 => "VEC2",
+            3 => "VEC3",
+            4 => "VEC4",
+            _ => "MAT4",
+        };
+        if json.text("type") != Some(kind) {
+            return Err(json.fault(format_args!("its `type` must be {kind}, to serve as `{key}`")));
+        }
+        let (component, count) = (Component::of(&json)?, json.needed_whole("count")?);
+        let size = N * component.size();
+        let dense = self.elements(&json, count, size)?;
+        let sparse = json.object("sparse")?.map(|sparse| self.sparse(&sparse, count, size));
+        let (sparse, normalized) = (sparse.transpose()?, json.flag("normalized"));
+        Ok(Some(Accessor { json, count, component, normalized, dense, sparse }))
+    }
+
+    /// Fails if an accessor that stores nothing claims more elements than the files have bytes.
+    /// Every other count is checked against a buffer.
+    pub fn check_backed<const N: usize>(&self, accessor: &Accessor<N>) -> Result<(), Error> {
+        if accessor.is_stored() || accessor.count as u64 <= self.bytes.get() {
+            return Ok(());
+        }
+        let count = accessor.count;
+        Err(accessor.json.fault(format_args!("it has {count} elements, but no `bufferView`")))
+    }
+
+    fn sparse(
+        &self,
+        sparse: &Json<'a>,
+        limit: usize,
+        size: usize,
+    ) -> Result<(&[u32], Elements<'_>), Error> {
+        let count = sparse.needed_whole("count")?;
+        let stored = |key, size: Option<usize>| {
+            let json = sparse.need(key, sparse.object(key)?)?;
+            let size = size.map_or_else(|| Component::of(&json).map(Component::size), Ok)?;
+            Ok::<_, Error>((json, json.need("bufferView", self.elements(&json, count, size)?)?))
+        };
+        let indices = once(&self.sparse_indices[sparse.index], || {
+            let (json, elements) = stored("indices", None)?;
+            let component = Component::of(&json)?;
+            let indices =
+                Vec::from_iter((0..count).map(|i| component.read(elements.get(i)).0 as u32));
+            let is_within = indices.last().is_none_or(|&last| (last as usize) < limit);
+            let is_sound = is_within && indices.is_sorted_by(|a, b| a < b);
+            let unsound = || json.fault("its sparse indices must rise, and stay below its `count`");
+            is_sound.then_some(indices).ok_or_else(unsound)
+        })?;
+        Ok((indices, stored("values", Some(size))?.1))
+    }
+
+    /// The `count` elements of `size` bytes in the buffer view of `from`, if it has one.
+    fn elements(
+        &self,
+        from: &Json<'a>,
+        count: usize,
+        size: usize,
+    ) -> Result<Option<Elements<'_>>, Error> {
+        let Some(view) = self.root.follow(from, "bufferView", "bufferViews")? else {
+            return Ok(None);
+        };
+        let buffer = view.need("buffer", self.root.follow(&view, "buffer", "buffers")?)?;
+        let buffer = once(&self.buffers[buffer.index], || self.fetch(&buffer))?;
+        let bytes = slice(&view, buffer, view.needed_whole("byteLength")?, "buffer")?;
+        let stride = view.whole("byteStride")?.filter(|&stride| stride != 0).unwrap_or(size);
+        if stride < size {
+            return Err(view.fault(format_args!("its stride is {stride}, for elements of {size}")));
+        }
+        let span = |last: usize| last.saturating_mul(stride).saturating_add(size);
+        let bytes = slice(from, bytes, count.checked_sub(1).map_or(0, span), "buffer view")?;
+        Ok(Some(Elements { bytes, stride }))
+    }
+
+    fn fetch(&self, buffer: &Json) -> Result<Cow<'a, [u8]>, Error> {
+        let length = buffer.needed_whole("byteLength")?;
+        let external = |uri| {
+            self.bytes.set(self.bytes.get().saturating_add(length as u64));
+            check("bytes", self.bytes.get(), self.limits.bytes)?;
+            uri::external(uri, length, &self.references)
+        };
+        let bytes = match buffer.text("uri").filter(|uri| !uri.is_empty()) {
+            Some(uri) => {
+                let bytes = uri::embedded(uri).unwrap_or_else(|| external(uri));
+                Cow::Owned(bytes.map_err(|error| buffer.blame(error))?)
+            }
+            None => Cow::Borrowed(buffer.need("uri", self.binary.filter(|_| buffer.index == 0))?),
+        };
+        let found = bytes.len();
+        if found < length {
+            return Err(buffer.fault(format_args!("cut short: it has {found} of {length} bytes")));
+        }
+        Ok(bytes)
+    }
+}
+
+/// The `length` bytes from the `byteOffset` of `json`, within the `container` that is `bytes`.
+fn slice<'a>(
+    json: &Json,
+    bytes: &'a [u8],
+    length: usize,
+    container: &str,
+) -> Result<&'a [u8], Error> {
+    let offset = json.whole("byteOffset")?.unwrap_or(0);
+    bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
+        let found = bytes.len();
+        json.fault(format_args!(
+            "it needs {length} bytes at offset {offset}, but its {container} has {found}"
+        ))
+    })
+}
+
+fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+    match cell.get() {
+        Some(value) => Ok(value),
+        None => make().map(|value| cell.get_or_init(|| value)),
+    }
+}

@@ -1,0 +1,110 @@
+//! The rest shape of a glTF primitive: its default blend of morph targets, posed by its skin.
+
+use serde_json::Value;
+
+use super::accessor::{Accessor, Data};
+use super::json::{self, Json};
+use super::nodes::{Usage, from_matrix};
+use crate::load::Error;
+use crate::load::placement::{Placement, Vector};
+
+/// The most morph targets and sets of four joints that are read, which bounds a vertex's cost.
+const TARGETS: usize = 1024;
+const JOINT_SETS: usize = 8;
+
+pub(super) struct Deformation<'a> {
+    /// The displacements whose weight is not zero.
+    targets: Vec<(f64, Accessor<'a, 3>)>,
+    skin: Option<Skin<'a>>,
+    flattening: Option<Placement>,
+}
+
+struct Skin<'a> {
+    json: Json<'a>,
+    joints: &'a [Value],
+    inverse_binds: Option<Accessor<'a, 16>>,
+    /// Four joints of each vertex, and their weights.
+    influences: Vec<[Accessor<'a, 4>; 2]>,
+    placements: &'a [Option<Placement>],
+}
+
+impl<'a> Deformation<'a> {
+    pub fn new<'d>(
+        data: &'a Data<'d>,
+        usage: &Usage<'d>,
+        primitive: &Json<'d>,
+        attributes: &Json<'d>,
+        placements: &'a [Option<Placement>],
+    ) -> Result<Self, Error> {
+        let weights = usage.weights.list("weights")?;
+        if weights.len().min(primitive.list("targets")?.len()) > TARGETS {
+            let cause = format!("it has over {TARGETS} morph targets: export it without them");
+            return Err(primitive.blame(Error::unsupported(cause)));
+        }
+        let mut targets = Vec::new();
+        if !weights.is_empty() {
+            for (weight, target) in weights.iter().zip(primitive.objects("targets")?) {
+                if let Some(weight) = weight.as_f64().filter(|&weight| weight != 0.0) {
+                    targets
+                        .extend(data.accessor(&target, "POSITION")?.map(|moves| (weight, moves)));
+                }
+            }
+        }
+        let skin = usage.skin.map(|json| Skin::new(data, json, attributes, placements));
+        Ok(Self { targets, skin: skin.transpose()?, flattening: usage.flattening })
+    }
+
+    pub fn apply(&self, vertex: usize, mut position: Vector) -> Result<Vector, Error> {
+        for (weight, moves) in &self.targets {
+            position = add_scaled(position, moves.get(vertex)?, *weight);
+        }
+        if let Some(skin) = &self.skin {
+            position = skin.apply(vertex, position)?;
+        }
+        Ok(self.flattening.map_or(position, |flattening| flattening.point(position)))
+    }
+}
+
+impl<'a> Skin<'a> {
+    fn new<'d>(
+        data: &'a Data<'d>,
+        json: Json<'d>,
+        attributes: &Json<'d>,
+        placements: &'a [Option<Placement>],
+    ) -> Result<Self, Error> {
+        let mut influences = Vec::new();
+        for set in 0..JOINT_SETS {
+            let joints = data.accessor(attributes, &format!("JOINTS_{set}"))?;
+            let weights = data.accessor(attributes, &format!("WEIGHTS_{set}"))?;
+            let Some(pair) = joints.zip(weights) else { break };
+            influences.push(pair.into());
+        }
+        let inverse_binds = data.accessor(&json, "inverseBindMatrices")?;
+        Ok(Self { json, joints: json.list("joints")?, inverse_binds, influences, placements })
+    }
+
+    fn apply(&self, vertex: usize, position: Vector) -> Result<Vector, Error> {
+        let (mut sum, mut total) = ([0.0; 3], 0.0);
+        for [joints, weights] in &self.influences {
+            let pairs = joints.get(vertex)?.into_iter().zip(weights.get(vertex)?);
+            for (joint, weight) in pairs.filter(|&(_, weight)| weight != 0.0) {
+                sum = add_scaled(sum, self.carry(joint as usize, position)?, weight);
+                total += weight;
+            }
+        }
+        Ok(if total == 0.0 { position } else { sum.map(|coordinate| coordinate / total) })
+    }
+
+    /// Where a joint alone would put a position.
+    fn carry(&self, joint: usize, position: Vector) -> Result<Vector, Error> {
+        let node = self.joints.get(joint).and_then(json::whole);
+        let absent = || self.json.fault(format_args!("its joint {joint} is not in the scene"));
+        let world = node.and_then(|node| *self.placements.get(node)?).ok_or_else(absent)?;
+        let bind = self.inverse_binds.as_ref().map(|binds| binds.get(joint)).transpose()?;
+        Ok(world.point(bind.map_or(position, |bind| from_matrix(bind).point(position))))
+    }
+}
+
+fn add_scaled(sum: Vector, term: Vector, weight: f64) -> Vector {
+    [0, 1, 2].map(|axis| sum[axis] + weight * term[axis])
+}

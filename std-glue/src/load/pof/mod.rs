@@ -1,0 +1,125 @@
+//! FreeSpace POF, versions 1900 to 2301.
+//!
+//! The parts are the root of the first detail level and its descendants, wrecks among them. The
+//! other levels become their coarser meshes, and debris is left out. Coordinates stay as stored.
+
+mod chunks;
+mod geometry;
+mod names;
+
+use std::collections::HashMap;
+
+use self::chunks::{Chunks, Submodel};
+use self::names::Levels;
+use super::context::Context;
+use super::limits::check;
+use super::{Asset, Error, Format, Limits, Material, MeshData, PartData, text};
+
+pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+    let Chunks { submodels, root, textures, shield } = Chunks::read(bytes, &context.limits)?;
+    let untextured = textures.len() as u32;
+    // Every submodel is read, since damage to one that is not used still shows an unsound file.
+    let mut meshes = Meshes::default();
+    for (done, submodel) in submodels.iter().enumerate() {
+        meshes.read.push((geometry::read(submodel.geometry, untextured, context)?, None));
+        context.advance([0.0, 1.0], done + 1, submodels.len());
+    }
+    let mut parts = hierarchy(&submodels, root, &context.limits)?;
+    apply_conventions(&mut parts, &submodels);
+    let levels = Levels::new(&submodels);
+    for part in &mut parts {
+        part.mesh = meshes.keep(part.source as usize);
+        if part.mesh.is_some() {
+            let coarser = levels.coarser(part.source as usize);
+            part.coarser = coarser.into_iter().map_while(|index| meshes.keep(index)).collect();
+        }
+    }
+    let shield = shield.map(|chunk| geometry::read_shield(chunk, context)).transpose()?;
+    meshes.read.push((shield.unwrap_or_default(), None));
+    let shield = meshes.keep(submodels.len());
+
+    let material = |name: String| Material { invisible: names::is_invisible(&name), name };
+    let mut materials: Vec<Material> = textures.into_iter().map(material).collect();
+    if meshes.kept.iter().any(|mesh| mesh.materials.contains(&untextured)) {
+        materials.push(Material::default());
+    }
+    Ok(Asset { format: Format::Pof, meshes: meshes.kept, parts, materials, shield })
+}
+
+#[derive(Default)]
+struct Meshes {
+    /// Each submodel's mesh, until it moves to `kept` and leaves its index there.
+    read: Vec<(MeshData, Option<u32>)>,
+    kept: Vec<MeshData>,
+}
+
+impl Meshes {
+    /// The asset's index for a submodel's mesh, unless that is empty.
+    fn keep(&mut self, submodel: usize) -> Option<u32> {
+        let (mesh, index) = &mut self.read[submodel];
+        if !mesh.triangles.is_empty() {
+            *index = Some(self.kept.len() as u32);
+            self.kept.push(std::mem::take(mesh));
+        }
+        *index
+    }
+}
+
+/// The parts under `root`, or under the first submodel without a parent, placed but without meshes.
+fn hierarchy(
+    submodels: &[Submodel],
+    root: Option<usize>,
+    limits: &Limits,
+) -> Result<Vec<PartData>, Error> {
+    let mut children = vec![Vec::new(); submodels.len()];
+    let mut rooted = Vec::new();
+    for (index, submodel) in submodels.iter().enumerate() {
+        submodel.parent.map_or(&mut rooted, |parent| &mut children[parent]).push(index);
+    }
+    let root = root.or(rooted.first().copied());
+    let mut is_rooted = vec![false; submodels.len()];
+    while let Some(index) = rooted.pop() {
+        is_rooted[index] = true;
+        rooted.extend(&children[index]);
+    }
+    if let Some(index) = is_rooted.iter().position(|&rooted| !rooted) {
+        let cause = format!("the parents of submodel {index} form a cycle");
+        return Err(Error::damaged(cause).at(submodels[index].location));
+    }
+
+    let mut parts = Vec::new();
+    let mut pending = Vec::from_iter(root.map(|root| (root, None, 1)));
+    while let Some((index, parent, depth)) = pending.pop() {
+        check("depth", depth, limits.depth)?;
+        let part = Some(parts.len() as u32);
+        pending.extend(children[index].iter().rev().map(|&child| (child, part, depth + 1)));
+        let name = text::name(submodels[index].name);
+        let mut part = PartData { name, source: index as u32, parent, ..PartData::new(None) };
+        // The root's frame is the model's, whatever offset it has.
+        if parent.is_some() {
+            part.transform[3] = submodels[index].pivot;
+        }
+        parts.push(part);
+    }
+    Ok(parts)
+}
+
+/// Sets which parts collide, and which are wrecks.
+fn apply_conventions(parts: &mut [PartData], submodels: &[Submodel]) {
+    let submodel = |part: &PartData| &submodels[part.source as usize];
+    let names = parts.iter().map(|part| submodel(part).name.to_ascii_lowercase());
+    let by_name: HashMap<Vec<u8>, u32> = names.zip(0..).collect();
+    let mut disabled: Vec<bool> = Vec::with_capacity(parts.len());
+    for part in parts {
+        let submodel = submodel(part);
+        let intact = submodel.wreck_of().map(|name| by_name.get(&name).copied());
+        part.wreck_of = intact.flatten();
+        // The wreck of something that the model lacks can never appear.
+        let off = intact == Some(None)
+            || submodel.disables_subtree()
+            || part.parent.is_some_and(|parent| disabled[parent as usize]);
+        disabled.push(off);
+        part.collides = !off && !submodel.disables_itself();
+        part.collide_invisible = submodel.collides_invisible();
+    }
+}
