@@ -12,6 +12,7 @@ mod memory;
 pub mod mesh;
 mod morton;
 mod query;
+pub mod scene;
 mod tree;
 
 pub use geometry::{Aabb, Capsule, OrientedBox, Ray, Sphere};
@@ -20,4 +21,5 @@ pub use memory::Line;
 pub use mesh::MeshRef;
 pub use morton::Axis;
 pub use query::{BatchError, Collider, Counters, Crossings, Feature, Flow, Hit, Query, View};
+pub use scene::Transform;
 pub use tree::TreeError;

@@ -4,8 +4,10 @@ pub mod load;
 pub mod mesh;
 #[cfg(feature = "rayon")]
 mod parallel;
+pub mod scene;
 
 pub use hitscan_core::*;
 pub use mesh::Mesh;
 #[cfg(feature = "rayon")]
 pub use parallel::ParallelCollider;
+pub use scene::{Model, Pose, Scene, Shape};

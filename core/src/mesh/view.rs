@@ -5,6 +5,7 @@ use super::ray::RayTest;
 use super::{Attributes, BuildError, Fast, Layout, Triangle};
 use crate::geometry::{MAX_COORDINATE, within};
 use crate::query::{Options, Search, Sink, Tally};
+use crate::scene::{Cover, Kind};
 use crate::tree::{Leaves, Probe};
 use crate::{Aabb, Collider, Hit, Line, Ray, TreeError};
 use core::borrow::Borrow;
@@ -200,6 +201,11 @@ impl<L: Layout> Search for MeshRef<'_, L> {
     #[inline]
     fn extent(&self) -> Aabb {
         if self.header.triangles == 0 { Aabb::EMPTY } else { self.header.bounds }
+    }
+
+    #[inline]
+    fn cover(&self) -> Cover {
+        Cover::new(self.extent(), Kind::Mesh)
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {

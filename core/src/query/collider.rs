@@ -51,6 +51,13 @@ pub trait Collider {
         self.view().target().uv_at(hit)
     }
 
+    /// One of this collider's hits, with its point and normals in the frame of the part or instance
+    /// that it is on: where to put a decal that moves with it. `None` if that is no longer there.
+    #[inline]
+    fn in_part_frame(&self, hit: &Hit) -> Option<Hit> {
+        self.view().target().local_hit(hit)
+    }
+
     /// The closest hit of a ray.
     #[inline]
     fn cast_ray(&self, ray: Ray) -> Option<Hit> {

@@ -38,6 +38,8 @@ pub struct Hit {
     pub primitive: u32,
     /// The part of a model. Zero elsewhere.
     pub part: u32,
+    /// The level of detail of the part's mesh. Zero elsewhere.
+    pub detail: u8,
     /// The instance in a scene. Zero elsewhere.
     pub instance: u32,
     /// The cell of a voxel grid. Zero elsewhere.

@@ -47,3 +47,27 @@ pub(crate) fn cast_batch<S: Sink + Default>(
     Cast { target: view.target(), rays, options: &view.options(), sinks }.dispatch(view.backend());
     Ok(())
 }
+
+/// From within one search, runs another on a ray that need not be castable, without inlining it.
+#[inline(always)]
+pub(crate) fn cast_on<B: Backend, T: Tally, S: Sink + ?Sized>(
+    backend: B,
+    target: &impl Search,
+    ray: &Ray,
+    options: &Options<'_, T>,
+    sink: &mut S,
+) {
+    backend.call(Cast { target, rays: ray, options, sinks: sink });
+}
+
+/// As [`cast_on`], for a batch.
+#[inline(always)]
+pub(crate) fn cast_batch_on<B: Backend, T: Tally, S: Sink + Default>(
+    backend: B,
+    target: &impl Search,
+    rays: &[Ray],
+    options: &Options<'_, T>,
+    sinks: &mut [S],
+) {
+    backend.call(Cast { target, rays, options, sinks });
+}

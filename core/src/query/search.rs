@@ -1,6 +1,7 @@
 //! The few searches from which every verb is made.
 
 use super::{Hit, Sink, Tally};
+use crate::scene::{Cover, Kind, Selection};
 use crate::{Aabb, Isa, Ray};
 use hitscan_kernels::Backend;
 
@@ -14,6 +15,8 @@ pub struct Options<'a, T> {
     /// It must see the hit as the caller will, so a search that still has to move a hit into the
     /// world keeps the predicate from the searches that it calls.
     pub(crate) predicate: Option<&'a dyn Predicate>,
+    /// A scene's selection, on its way to the models in it.
+    pub(crate) selection: Option<&'a Selection<'a>>,
     pub(crate) tally: T,
 }
 
@@ -42,6 +45,18 @@ pub trait Predicate {
 pub trait Search {
     /// A box around everything that can be hit.
     fn extent(&self) -> Aabb;
+
+    /// What a scene must know to place it. Something without end has an infinite box here.
+    #[inline]
+    fn cover(&self) -> Cover {
+        Cover::new(self.extent(), Kind::Rigid)
+    }
+
+    /// A hit of this geometry, in the frame of the part or instance that it is on.
+    #[inline]
+    fn local_hit(&self, hit: &Hit) -> Option<Hit> {
+        Some(*hit)
+    }
 
     /// The material at a hit of this geometry.
     #[inline]
@@ -120,7 +135,13 @@ impl<S: Search> Resolve for S {
 
     #[inline(always)]
     fn options(&self) -> Options<'_, ()> {
-        Options { mask: u32::MAX, cull_back_faces: false, predicate: None, tally: () }
+        Options {
+            mask: u32::MAX,
+            cull_back_faces: false,
+            predicate: None,
+            selection: None,
+            tally: (),
+        }
     }
 }
 

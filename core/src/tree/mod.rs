@@ -7,6 +7,7 @@
 mod batch;
 mod collapse;
 mod flatten;
+pub(crate) mod morton;
 mod validate;
 mod walk;
 

@@ -1,0 +1,97 @@
+//! A view of whichever kind, chosen at run time: what lets one scene hold several kinds.
+
+use hitscan_kernels::Backend;
+
+use super::{Cover, PoseRef};
+use crate::mesh::MeshRef;
+use crate::query::{Options, Search, Sink, Tally, cast_batch_on, cast_on};
+use crate::{Aabb, Collider, Hit, Ray};
+
+/// Any kind of collider that can be an instance. A program that names it holds the code of them all.
+///
+/// `M` is the type of the models' meshes.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum AnyRef<'a, M = MeshRef<'a>> {
+    /// A mesh.
+    Mesh(MeshRef<'a>),
+    /// A posed model.
+    Pose(PoseRef<'a, M>),
+}
+
+/// Evaluates `$body` with `$view` as whichever view `$any` holds.
+macro_rules! each {
+    ($any:expr, $view:ident => $body:expr) => {
+        match $any {
+            AnyRef::Mesh($view) => $body,
+            AnyRef::Pose($view) => $body,
+        }
+    };
+}
+
+impl<M: Collider> Search for AnyRef<'_, M> {
+    fn extent(&self) -> Aabb {
+        each!(self, view => view.extent())
+    }
+
+    fn cover(&self) -> Cover {
+        each!(self, view => view.cover())
+    }
+
+    #[inline(always)]
+    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
+        &self,
+        backend: B,
+        ray: &Ray,
+        options: &Options<'_, T>,
+        sink: &mut S,
+    ) {
+        each!(self, view => cast_on(backend, view, ray, options, sink));
+    }
+
+    #[inline(always)]
+    fn rays<B: Backend, T: Tally, S: Sink + Default>(
+        &self,
+        backend: B,
+        rays: &[Ray],
+        options: &Options<'_, T>,
+        sinks: &mut [S],
+    ) {
+        each!(self, view => cast_batch_on(backend, view, rays, options, sinks));
+    }
+
+    fn material_at(&self, hit: &Hit) -> Option<u32> {
+        each!(self, view => view.material_at(hit))
+    }
+
+    fn polygon_at(&self, hit: &Hit) -> Option<u32> {
+        each!(self, view => view.polygon_at(hit))
+    }
+
+    fn uv_at(&self, hit: &Hit) -> Option<[f32; 2]> {
+        each!(self, view => view.uv_at(hit))
+    }
+
+    fn local_hit(&self, hit: &Hit) -> Option<Hit> {
+        each!(self, view => view.local_hit(hit))
+    }
+}
+
+impl<M: Collider> Collider for AnyRef<'_, M> {
+    type View<'a>
+        = Self
+    where
+        Self: 'a;
+
+    #[inline]
+    fn view(&self) -> Self {
+        *self
+    }
+}
+
+impl<M> Clone for AnyRef<'_, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl<M> Copy for AnyRef<'_, M> {}

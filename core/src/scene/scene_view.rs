@@ -1,0 +1,111 @@
+//! The borrowed scene that queries run on, and where a [`Selection`] takes effect on its instances.
+
+use core::fmt;
+
+use hitscan_kernels::{Backend, Node};
+
+use super::cover::{Cover, Kind};
+use super::group::{self, Group, Inquiry, Label, Lent, Member};
+use super::instances::Instance;
+use super::ray::RayInquiry;
+use super::{InstanceSlot, Selection};
+use crate::query::{Options, Search, Sink, Tally};
+use crate::{Aabb, Collider, Hit, Ray};
+
+/// A borrowed [`Scene`](super::Scene) with a [`Selection`]. Query it through [`Collider`].
+pub struct SceneRef<'a, T> {
+    pub(super) slots: &'a [InstanceSlot<T>],
+    pub(super) nodes: &'a [Node<8>],
+    pub(super) cover: &'a Cover,
+    /// With none, each instance answers as it would alone.
+    pub(super) selection: Option<&'a Selection<'a>>,
+}
+
+impl<'a, T> SceneRef<'a, T> {
+    #[inline(always)]
+    pub(super) fn instance(&self, index: u32) -> Option<&'a Instance<T>> {
+        self.slots.get(index as usize)?.instance.as_ref()
+    }
+}
+
+impl<T: Collider> Group for SceneRef<'_, T> {
+    #[inline(always)]
+    fn meet<B: Backend>(&self, backend: B, index: u32, inquiry: &mut impl Inquiry) {
+        let Some(Instance { placed, item, .. }) = self.instance(index) else { return };
+        let selection = self.selection;
+        if let Some(selection) = selection {
+            let is_model = placed.cover.kind > Kind::Rigid;
+            let handle = self.slots[index as usize].handle(index);
+            if !(selection.has_instance(handle) && (is_model || selection.layers[0])) {
+                return;
+            }
+        }
+        let (view, frame, label) = (&item.view(), &placed.frame, Label::Instance(index));
+        inquiry.member(backend, Member { view, frame, label, predicate: None, selection });
+    }
+}
+
+impl<I: Collider> Search for SceneRef<'_, I> {
+    fn extent(&self) -> Aabb {
+        self.cover.bounds
+    }
+
+    fn cover(&self) -> Cover {
+        Cover { kind: Kind::Scene, ..*self.cover }
+    }
+
+    #[inline(always)]
+    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
+        &self,
+        backend: B,
+        ray: &Ray,
+        options: &Options<'_, T>,
+        sink: &mut S,
+    ) {
+        let sink = &mut Lent(sink);
+        let inquiry = &mut RayInquiry::new(ray, self.cover.slack, options, sink);
+        self.walk(backend, self.nodes, options, inquiry);
+    }
+
+    fn material_at(&self, hit: &Hit) -> Option<u32> {
+        self.instance(hit.instance)?.item.material(hit)
+    }
+
+    fn polygon_at(&self, hit: &Hit) -> Option<u32> {
+        self.instance(hit.instance)?.item.polygon(hit)
+    }
+
+    fn uv_at(&self, hit: &Hit) -> Option<[f32; 2]> {
+        self.instance(hit.instance)?.item.uv(hit)
+    }
+
+    fn local_hit(&self, hit: &Hit) -> Option<Hit> {
+        let Instance { placed, item, .. } = self.instance(hit.instance)?;
+        item.in_part_frame(&group::lower(hit, &placed.frame))
+    }
+}
+
+impl<T: Collider> Collider for SceneRef<'_, T> {
+    type View<'a>
+        = Self
+    where
+        Self: 'a;
+
+    #[inline]
+    fn view(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Clone for SceneRef<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl<T> Copy for SceneRef<'_, T> {}
+
+impl<T> fmt::Debug for SceneRef<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SceneRef").field("selection", &self.selection).finish_non_exhaustive()
+    }
+}
