@@ -7,12 +7,14 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+mod contact;
 pub mod geometry;
 mod memory;
 pub mod mesh;
 mod morton;
 mod query;
 pub mod scene;
+mod sensor;
 mod tree;
 
 pub use geometry::{Aabb, Capsule, OrientedBox, Ray, Sphere};
@@ -20,6 +22,9 @@ pub use hitscan_kernels::{Isa, IsaError};
 pub use memory::Line;
 pub use mesh::MeshRef;
 pub use morton::Axis;
-pub use query::{BatchError, Collider, Counters, Crossings, Feature, Flow, Hit, Query, View};
+pub use query::{
+    BatchError, Collider, Counters, Crossings, Feature, Flow, Hit, Query, Sweep, Swept, View,
+    Volume,
+};
 pub use scene::Transform;
 pub use tree::TreeError;

@@ -11,10 +11,12 @@
 
 mod backend;
 mod block;
+mod cuboid;
 mod isa;
 mod node;
 mod pierce;
 mod real;
+mod round;
 mod shear;
 mod slab;
 mod sqrt;
@@ -23,10 +25,12 @@ mod vec3;
 
 pub use backend::{Backend, Entered, Job};
 pub use block::Block;
+pub use cuboid::CuboidKernel;
 pub use isa::{Isa, IsaError};
 pub use node::{Child, Node};
 pub use pierce::Pierce;
 pub use real::{Lanes, Mask, Real};
+pub use round::{Ahead, Around, Gauge, NearKernel, SweepKernel};
 pub use shear::Shear;
 pub use slab::{PADDING, Slabs, padding};
 pub use stack::{STACK_ENTRIES, Stack};

@@ -23,6 +23,7 @@ mod error;
 mod fast;
 mod layout;
 mod ray;
+pub(crate) mod sense;
 mod source;
 mod stored;
 mod view;

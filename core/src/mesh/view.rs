@@ -2,10 +2,12 @@
 
 use super::layout::Header;
 use super::ray::RayTest;
+use super::sense::SensorTest;
 use super::{Attributes, BuildError, Fast, Layout, Triangle};
 use crate::geometry::{MAX_COORDINATE, within};
 use crate::query::{Options, Search, Sink, Tally};
 use crate::scene::{Cover, Kind};
+use crate::sensor::Sensor;
 use crate::tree::{Leaves, Probe};
 use crate::{Aabb, Collider, Hit, Line, Ray, TreeError};
 use core::borrow::Borrow;
@@ -229,6 +231,17 @@ impl<L: Layout> Search for MeshRef<'_, L> {
         sink: &mut S,
     ) {
         self.walk(backend, options.tally, RayTest::new(ray, &self.attributes, options, sink));
+    }
+
+    #[inline(always)]
+    fn sense<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        self.walk(backend, options.tally, SensorTest::new(sensor, &self.attributes, options, sink));
     }
 
     #[inline(always)]

@@ -1,9 +1,12 @@
 //! The verbs.
 
 use super::crossings::Sorted;
+use super::inside;
+use super::proximity::{Deepest, near};
 use super::rays::{cast, cast_batch};
 use super::sink::Each;
-use super::{Crossings, Flow, Hit, Query, Resolve, Search, Sink, View};
+use super::sweep::sweep_batch;
+use super::{Crossings, Flow, Hit, Query, Resolve, Search, Sink, Sweep, Swept, View, Volume};
 use crate::{Aabb, Ray};
 use core::fmt;
 
@@ -109,6 +112,140 @@ pub trait Collider {
     #[inline]
     fn blocks_rays(&self, rays: &[Ray], blocked: &mut [bool]) -> Result<(), BatchError> {
         cast_batch(&self.view(), rays, blocked)
+    }
+
+    /// The first contact of a sphere whose centre follows `path`. See [`Sweep`].
+    #[inline]
+    fn cast_sphere(&self, path: Ray, radius: f32) -> Option<Hit> {
+        self.cast_sweep(Sweep::sphere(path, radius))
+    }
+
+    /// The first contact of a capsule whose centre follows `path`, and whose axis reaches
+    /// `half_axis` each way from there. See [`Sweep`].
+    #[inline]
+    fn cast_capsule(&self, path: Ray, half_axis: impl Into<[f32; 3]>, radius: f32) -> Option<Hit> {
+        self.cast_sweep(Sweep::capsule(path, half_axis, radius))
+    }
+
+    /// The first contact of a sweep.
+    #[inline]
+    fn cast_sweep<S: Swept>(&self, sweep: Sweep<S>) -> Option<Hit> {
+        let mut closest = None;
+        S::search(&sweep, &self.view(), &mut closest);
+        closest
+    }
+
+    /// Whether a sweep touches anything. It stops at the first contact that it finds.
+    #[inline]
+    fn blocks_sweep<S: Swept>(&self, sweep: Sweep<S>) -> bool {
+        let mut any = false;
+        S::search(&sweep, &self.view(), &mut any);
+        any
+    }
+
+    /// Calls back with the first contact of each primitive that a sweep touches, in no promised
+    /// order. The callback returns `()`, or a [`Flow`] to shorten or end the search.
+    #[inline]
+    fn for_each_sweep_hit<S: Swept, R: Into<Flow>>(
+        &self,
+        sweep: Sweep<S>,
+        callback: impl FnMut(&Hit) -> R,
+    ) {
+        S::search(&sweep, &self.view(), &mut Each::new(callback));
+    }
+
+    /// Writes the earliest of those contacts that fit in `hits`, in order.
+    #[inline]
+    fn sweep_hits<S: Swept>(&self, sweep: Sweep<S>, hits: &mut [Hit]) -> Crossings {
+        let mut sorted = Sorted::new(hits);
+        S::search(&sweep, &self.view(), &mut sorted);
+        sorted.written
+    }
+
+    /// [`cast_sweep`](Collider::cast_sweep) for each sweep.
+    ///
+    /// # Errors
+    /// If `hits` is shorter than `sweeps`. Nothing is cast.
+    #[inline]
+    fn cast_sweeps<S: Swept>(
+        &self,
+        sweeps: &[Sweep<S>],
+        hits: &mut [Option<Hit>],
+    ) -> Result<(), BatchError> {
+        sweep_batch(&self.view(), sweeps, hits)
+    }
+
+    /// [`blocks_sweep`](Collider::blocks_sweep) for each sweep.
+    ///
+    /// # Errors
+    /// If `blocked` is shorter than `sweeps`. Nothing is cast.
+    #[inline]
+    fn blocks_sweeps<S: Swept>(
+        &self,
+        sweeps: &[Sweep<S>],
+        blocked: &mut [bool],
+    ) -> Result<(), BatchError> {
+        sweep_batch(&self.view(), sweeps, blocked)
+    }
+
+    /// Whether a sphere, capsule or box touches anything. A mesh is its triangles, so a shape that is
+    /// wholly inside a closed one does not touch it.
+    #[inline]
+    fn overlaps(&self, shape: impl Volume) -> bool {
+        let mut any = false;
+        shape.search(&self.view(), &mut any);
+        any
+    }
+
+    /// Calls back for every primitive that a shape touches, in no promised order. Moving the shape
+    /// by `depth` along `normal` is the shortest way out of that one primitive, and `t` is zero.
+    #[inline]
+    fn for_each_overlap<R: Into<Flow>>(&self, shape: impl Volume, callback: impl FnMut(&Hit) -> R) {
+        shape.search(&self.view(), &mut Each::new(callback));
+    }
+
+    /// Writes as many of those contacts as fit in `hits`, lowest instance, part and primitive first.
+    #[inline]
+    fn overlap_hits(&self, shape: impl Volume, hits: &mut [Hit]) -> Crossings {
+        let mut sorted = Sorted::new(hits);
+        shape.search(&self.view(), &mut sorted);
+        sorted.written
+    }
+
+    /// The deepest of those contacts.
+    #[inline]
+    fn deepest_overlap(&self, shape: impl Volume) -> Option<Hit> {
+        let mut deepest = Deepest::default();
+        shape.search(&self.view(), &mut deepest);
+        deepest.0
+    }
+
+    /// The point of any surface that is closest to `point`, if it is no farther than `within`, which
+    /// may be infinite. The hit's `t` is the distance. Inside a solid that is zero, and `depth` is
+    /// the distance to its surface.
+    #[inline]
+    fn closest_point(&self, point: impl Into<[f32; 3]>, within: f32) -> Option<Hit> {
+        let mut closest = None;
+        near(&self.view(), point.into(), within, &mut closest);
+        closest
+    }
+
+    /// Whether `point` is inside a closed mesh, a solid or a voxel, or on any surface.
+    ///
+    /// The triangles of each closed piece must all face out, or all face in. Pieces may overlap, and
+    /// one that faces in makes a hollow in one that faces out. Near an open mesh the answer means
+    /// nothing. Back faces are never culled here.
+    #[inline]
+    fn contains_point(&self, point: impl Into<[f32; 3]>) -> bool {
+        inside::contains(&self.view(), point.into())
+    }
+
+    /// The distance to the closest surface if it is no farther than `within`: negative where
+    /// [`contains_point`](Collider::contains_point) holds, and zero on the surface. Where pieces
+    /// overlap, the surfaces that they hide still count.
+    #[inline]
+    fn signed_distance(&self, point: impl Into<[f32; 3]>, within: f32) -> Option<f32> {
+        inside::signed_distance(&self.view(), point.into(), within)
     }
 }
 

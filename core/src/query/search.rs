@@ -2,6 +2,7 @@
 
 use super::{Hit, Sink, Tally};
 use crate::scene::{Cover, Kind, Selection};
+use crate::sensor::Sensor;
 use crate::{Aabb, Isa, Ray};
 use hitscan_kernels::Backend;
 
@@ -84,6 +85,18 @@ pub trait Search {
         options: &Options<'_, T>,
         sink: &mut S,
     );
+
+    /// Offers `sink` every hit of a sweep, overlap or distance query within its limit and the sink's.
+    fn sense<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        // TODO: remove this default once poses and scenes have their own.
+        let _ = (backend, sensor, options, sink);
+    }
 
     /// Resets each sink and searches with its ray, which need not be castable.
     #[inline(always)]

@@ -1,0 +1,244 @@
+//! Solid boxes: a query, an oriented box in a set of solids, or a voxel.
+
+use super::separating::LeastOverlap;
+use super::{
+    Contact, Convex, Path, Polygon, Round, THINNEST, TOUCHING, Vector, ZERO, perpendiculars,
+};
+use crate::{Feature, OrientedBox};
+use hitscan_kernels::{Real, Vec3};
+
+/// The axes of a box that is not turned.
+pub(super) const AXES: [Vector; 3] =
+    [Vec3::new(1.0, 0.0, 0.0), Vec3::new(0.0, 1.0, 0.0), Vec3::new(0.0, 0.0, 1.0)];
+
+/// A solid box.
+///
+/// Bit i of a vertex's number is set on the high side of axis i. Edge 4 i + j runs along axis i,
+/// and the two bits of j give its side on the next two axes in turn.
+#[derive(Clone, Copy, Debug)]
+pub struct Cuboid {
+    pub(crate) center: Vector,
+    /// Unit vectors at right angles, to the precision of `f64`.
+    pub(crate) axes: [Vector; 3],
+    pub(crate) half_size: Vector,
+}
+
+impl From<OrientedBox> for Cuboid {
+    fn from(OrientedBox { center, axes, half_size }: OrientedBox) -> Cuboid {
+        let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
+        Cuboid::new(widen(center), axes.map(widen), widen(half_size))
+    }
+}
+
+/// The mean of some points, or the origin if there are none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mean {
+    sum: Vector,
+    count: f64,
+}
+
+impl Mean {
+    pub(super) fn add(&mut self, point: Vector) {
+        *self = Mean { sum: self.sum + point, count: self.count + 1.0 };
+    }
+}
+
+impl Cuboid {
+    /// A box whose axes are squared up, since they may have been rounded. They keep their
+    /// handedness, and any NaN.
+    pub(crate) fn new(center: Vector, [x, y, z]: [Vector; 3], half_size: Vector) -> Cuboid {
+        let first = x.normalized().unwrap_or(AXES[0]);
+        let third = first.cross(y).normalized().unwrap_or_else(|| perpendiculars(first)[0]);
+        let last = if third.dot(z) < 0.0 { -third } else { third };
+        Cuboid { center, axes: [first, third.cross(first), last + (x + y + z) * 0.0], half_size }
+    }
+
+    /// A box that is not turned.
+    #[inline]
+    pub(crate) fn between(low: Vector, high: Vector) -> Cuboid {
+        Cuboid { center: (low + high) * 0.5, axes: AXES, half_size: (high - low) * 0.5 }
+    }
+
+    /// How far it reaches from its centre along the unit vector `axis`.
+    #[inline]
+    pub(crate) fn reach(&self, axis: Vector) -> f64 {
+        self.turned(axis).abs().dot(self.half_size)
+    }
+
+    pub(super) fn size(&self) -> f64 {
+        self.half_size.largest_magnitude()
+    }
+
+    /// A vector of the world in the box's frame.
+    fn turned(&self, vector: Vector) -> Vector {
+        Vec3::new(vector.dot(self.axes[0]), vector.dot(self.axes[1]), vector.dot(self.axes[2]))
+    }
+
+    /// A vector of the box's frame in the world.
+    fn unturned(&self, vector: Vector) -> Vector {
+        self.axes[0] * vector.x + self.axes[1] * vector.y + self.axes[2] * vector.z
+    }
+
+    /// Adds the corners, in the box's frame, of the part of a polygon that lies within it.
+    pub(super) fn clip(&self, corners: &[Vector], size: f64, mean: &mut Mean) {
+        let half_size = self.half_size + Vec3::splat(size * THINNEST);
+        let local =
+            |corner: usize| self.turned(corners[corner.min(corners.len() - 1)] - self.center);
+        for fan in 1..corners.len().max(3) - 1 {
+            Polygon([local(0), local(fan), local(fan + 1)]).clip(half_size, mean);
+        }
+    }
+
+    /// The point of the world at a mean of points in the box's frame.
+    pub(super) fn point(&self, mean: Mean) -> Round<false> {
+        let center = self.center + self.unturned(mean.sum / mean.count.larger(1.0));
+        Round { center, half_axis: ZERO, radius: 0.0 }
+    }
+
+    /// The face on one `side` of an axis, 1 or −1.
+    fn face(&self, axis: usize, side: f64) -> Polygon<[Vector; 4]> {
+        let half = self.half_size.to_array();
+        let [out, u, v] =
+            [axis, (axis + 1) % 3, (axis + 2) % 3].map(|axis| self.axes[axis] * half[axis]);
+        let middle = self.center + out * side;
+        Polygon([middle - u - v, middle + u - v, middle + u + v, middle - u + v])
+    }
+
+    /// Gives a contact with the surface the box's own feature, and the face most like its normal.
+    fn named(&self, contact: Contact) -> Contact {
+        let (point, half) =
+            (self.turned(contact.point - self.center).to_array(), self.half_size.to_array());
+        let (normal, slack) = (self.turned(contact.normal).to_array(), self.magnitude() * TOUCHING);
+        let free = |axis: &usize| point[*axis].abs() < half[*axis] - slack;
+        let high = |axis: usize| u8::from(point[axis % 3] > 0.0);
+        let mut along = (0..3).filter(free);
+        let feature = match (along.next(), along.next()) {
+            (None, _) => Feature::Vertex(high(0) | high(1) << 1 | high(2) << 2),
+            (Some(axis), None) => {
+                Feature::Edge(4 * axis as u8 + (high(axis + 1) | high(axis + 2) << 1))
+            }
+            _ => Feature::Face,
+        };
+        let face =
+            (1..3).fold(
+                0,
+                |best, axis| if normal[axis].abs() > normal[best].abs() { axis } else { best },
+            );
+        Contact { face_normal: self.axes[face] * 1.0f64.copysign(normal[face]), feature, ..contact }
+    }
+
+    /// The separation of a shape whose axis is outside the box.
+    fn nearest_face<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
+        let (center, half_axis) =
+            (self.turned(shape.center - self.center), self.turned(shape.half_axis));
+        let (center, lean, half) =
+            (center.to_array(), half_axis.abs().to_array(), self.half_size.to_array());
+        let mut best = self.face(0, 1.0f64.copysign(center[0])).separation(shape);
+        for (axis, side) in [(0, -1.0), (1, 1.0), (1, -1.0), (2, 1.0), (2, -1.0)] {
+            let side = if axis == 0 { side * 1.0f64.copysign(center[0]) } else { side };
+            if center[axis] * side + lean[axis] >= half[axis] {
+                let contact = self.face(axis, side).separation(shape);
+                if contact.distance - contact.depth < best.distance - best.depth {
+                    best = contact;
+                }
+            }
+        }
+        best
+    }
+}
+
+impl Convex for Cuboid {
+    fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
+        let offset = shape.center - self.center;
+        let size = offset.largest_magnitude() + self.size() + shape.size();
+        let nearest = self.turned(offset).larger(-self.half_size).smaller(self.half_size);
+        if !CAPSULE {
+            let away = self.turned(offset) - nearest;
+            let apart = away.length();
+            if apart > size * TOUCHING {
+                let (point, normal) =
+                    (self.center + self.unturned(nearest), self.unturned(away / apart));
+                return self.named(Contact::across(apart - shape.radius, size, point, normal));
+            }
+        }
+
+        let mut least = LeastOverlap::new(|axis| {
+            let (middle, reach) = (-offset.dot(axis), self.reach(axis));
+            (shape.half_axis.dot(axis).abs(), [middle - reach, middle + reach])
+        });
+        self.axes.into_iter().for_each(|axis| least.try_axis(axis));
+        if CAPSULE {
+            self.axes.into_iter().for_each(|axis| least.try_axis(axis.cross(shape.half_axis)));
+            if least.overlap < -size * 8.0 * TOUCHING {
+                return self.named(self.nearest_face(shape));
+            }
+        }
+        let LeastOverlap { overlap, normal, .. } = least;
+        let outside =
+            Round { center: shape.center + normal * (overlap + size * THINNEST), ..*shape };
+        let point = self.nearest_face(&outside).point;
+        let contact = self.named(Contact::across(-overlap - shape.radius, size, point, normal));
+        if overlap > size * TOUCHING {
+            Contact { feature: Feature::Inside, ..contact }
+        } else {
+            contact
+        }
+    }
+
+    fn first_touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        mut limit: f64,
+    ) -> Option<Contact> {
+        let shape = path.at_start(radius);
+        let gap = self.turned(path.start - self.center).abs() - self.half_size;
+        if gap.x.larger(gap.y).larger(gap.z) <= 2.0 * shape.size() + self.magnitude() * THINNEST {
+            let start = self.separation(&shape);
+            if start.distance == 0.0 {
+                return Some(start);
+            }
+        }
+        // The first touch is on one of the three faces that look towards the shape.
+        let (direction, mut first) = (self.turned(path.direction()).to_array(), None);
+        for (axis, along) in direction.into_iter().enumerate() {
+            if along != 0.0
+                && let Some(touch) =
+                    self.face(axis, -1.0f64.copysign(along)).first_touch(path, radius, limit)
+                && first.is_none_or(|first: Contact| touch.distance < first.distance)
+            {
+                (first, limit) = (Some(touch), touch.distance);
+            }
+        }
+        first.map(|touch| self.named(touch))
+    }
+
+    fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
+        let offset = self.center - cuboid.center;
+        let mut least = LeastOverlap::new(|axis| {
+            let (middle, reach) = (offset.dot(axis), self.reach(axis));
+            (cuboid.reach(axis), [middle - reach, middle + reach])
+        });
+        self.axes.into_iter().chain(cuboid.axes).for_each(|axis| least.try_axis(axis));
+        for own in self.axes {
+            cuboid.axes.into_iter().for_each(|axis| least.try_axis(own.cross(axis)));
+        }
+        let size = offset.largest_magnitude() + self.size() + cuboid.size();
+        let contact = Contact::across(-least.overlap, size, ZERO, least.normal);
+        if contact.distance > 0.0 {
+            return None;
+        }
+        // Once the query has been pushed out, all that they share is on the surface.
+        let outside = Cuboid { center: cuboid.center + contact.normal * contact.depth, ..*cuboid };
+        let mut mean = Mean::default();
+        for axis in 0..3 {
+            outside.clip(&self.face(axis, 1.0).0, size, &mut mean);
+            outside.clip(&self.face(axis, -1.0).0, size, &mut mean);
+        }
+        Some(self.named(Contact { point: self.separation(&outside.point(mean)).point, ..contact }))
+    }
+
+    fn magnitude(&self) -> f64 {
+        self.center.largest_magnitude() + self.size()
+    }
+}

@@ -1,0 +1,88 @@
+//! Whether a point is inside a closed surface.
+
+use super::proximity::near;
+use super::rays::cast;
+use super::sink::Each;
+use super::{Hit, Sink, View};
+use crate::Ray;
+
+/// Directions along which models seldom have an edge or a face.
+const DIRECTIONS: [[f32; 3]; 5] = [
+    [0.62, 0.71, 0.33],
+    [-0.74, 0.29, 0.61],
+    [0.37, -0.59, -0.72],
+    [-0.53, -0.79, 0.31],
+    [0.83, -0.23, 0.51],
+];
+
+/// A hit with a barycentric coordinate below this may be on two triangles, or on one with no area.
+const NEAR_EDGE: f32 = 1.0 / (1 << 18) as f32;
+
+/// Whether the triangles wind around `point`, which is not on one: whether a ray from it leaves by
+/// more or fewer of them than it enters.
+fn is_enclosed(view: &impl View, point: [f32; 3]) -> bool {
+    let mut votes = 0;
+    for direction in DIRECTIONS {
+        let (mut winding, mut is_clean) = (0i64, true);
+        let count = |hit: &Hit| {
+            // Solids and voxels have no barycentrics, and no need of this test.
+            if hit.barycentrics != [0.0; 3] {
+                winding += if hit.front_face { -1 } else { 1 };
+                is_clean &= hit.barycentrics.iter().all(|&weight| weight >= NEAR_EDGE);
+            }
+        };
+        let ray = Ray::new(point, direction);
+        cast(&Unculled(view), &ray, &mut Each::new(count) as &mut dyn Sink);
+        if is_clean {
+            return winding != 0;
+        }
+        votes += usize::from(winding != 0);
+    }
+    2 * votes > DIRECTIONS.len()
+}
+
+/// Whether `point` is on a surface, in a solid, or enclosed by triangles.
+#[inline]
+pub(super) fn contains(view: &impl View, point: [f32; 3]) -> bool {
+    let mut touches = false;
+    near(&Unculled(view), point, 0.0, &mut touches);
+    touches || is_enclosed(view, point)
+}
+
+/// The distance to the nearest surface no farther than `within`, negative inside.
+#[inline]
+pub(super) fn signed_distance(view: &impl View, point: [f32; 3], within: f32) -> Option<f32> {
+    let mut nearest: Option<Hit> = None;
+    near(&Unculled(view), point, within, &mut nearest);
+    let Hit { t, depth, .. } = nearest?;
+    Some(if t == 0.0 {
+        0.0 - depth
+    } else if is_enclosed(view, point) {
+        -t
+    } else {
+        t
+    })
+}
+
+/// A view whose back faces count whatever it says: without them nothing has an inside.
+struct Unculled<'a, V>(&'a V);
+
+impl<V: View> super::Resolve for Unculled<'_, V> {
+    type Target = V::Target;
+    type Tally = V::Tally;
+
+    #[inline(always)]
+    fn target(&self) -> &V::Target {
+        self.0.target()
+    }
+
+    #[inline(always)]
+    fn backend(&self) -> crate::Isa {
+        self.0.backend()
+    }
+
+    #[inline(always)]
+    fn options(&self) -> super::Options<'_, V::Tally> {
+        super::Options { cull_back_faces: false, ..self.0.options() }
+    }
+}

@@ -1,0 +1,112 @@
+//! Overlaps and distances, and the one branch on the backend that every sensor goes through.
+
+use super::{Hit, Options, Search, Sink, Tally, View};
+use crate::contact::{Cuboid, Round};
+use crate::sensor::{CuboidSensor, NearSensor, Sensor};
+use crate::{Aabb, Capsule, OrientedBox, Sphere};
+use hitscan_kernels::{Backend, Job, Vec3};
+
+struct Sense<'a, G, S, T> {
+    target: &'a G,
+    sensor: &'a S,
+    options: &'a Options<'a, T>,
+    sink: &'a mut dyn Sink,
+}
+
+impl<G: Search, S: Sensor, T: Tally> Job for Sense<'_, G, S, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) {
+        self.target.sense(backend, self.sensor, self.options, self.sink);
+    }
+}
+
+#[inline(always)]
+pub(super) fn sense(view: &impl View, sensor: &impl Sensor, sink: &mut dyn Sink) {
+    Sense { target: view.target(), sensor, options: &view.options(), sink }
+        .dispatch(view.backend());
+}
+
+/// Offers `sink` everything that is no farther from `point` than `within`.
+#[inline]
+pub(super) fn near(view: &impl View, point: [f32; 3], within: f32, sink: &mut dyn Sink) {
+    if let Some(sensor) = &NearSensor::new(Round::from(Sphere::new(point, 0.0)), within) {
+        sense(view, sensor, sink);
+    }
+}
+
+/// A shape that can be tested for overlaps: [`Sphere`], [`Capsule`], [`Aabb`] or [`OrientedBox`].
+///
+/// It touches nothing if it holds a NaN, a negative size or a length beyond 2⁶², except that an
+/// [`Aabb`] may be infinite.
+pub trait Volume: Copy + sealed::Volume {}
+
+pub(super) mod sealed {
+    use super::{Sink, View};
+
+    pub trait Volume {
+        /// Offers `sink` everything that it touches.
+        fn search(self, view: &impl View, sink: &mut dyn Sink);
+    }
+}
+
+macro_rules! volume {
+    ($type:ty, |$shape:ident| $sensor:expr) => {
+        impl Volume for $type {}
+
+        impl sealed::Volume for $type {
+            #[inline]
+            fn search(self, view: &impl View, sink: &mut dyn Sink) {
+                let $shape = self;
+                if let Some(sensor) = &$sensor {
+                    sense(view, sensor, sink);
+                }
+            }
+        }
+    };
+}
+volume!(Sphere, |sphere| NearSensor::new(Round::from(sphere), 0.0));
+volume!(Capsule, |capsule| NearSensor::new(Round::from(capsule), 0.0));
+volume!(OrientedBox, |cuboid| CuboidSensor::new(cuboid.into()));
+
+impl Volume for Aabb {}
+
+impl sealed::Volume for Aabb {
+    #[inline]
+    fn search(self, view: &impl View, sink: &mut dyn Sink) {
+        // A box is held as a centre and a size, so a side that is very far off would blur the other.
+        let everything = view.target().extent();
+        let everything = everything.grown(everything.largest_magnitude());
+        let (mut low, mut high) = (self.min, self.max);
+        for axis in 0..3 {
+            const FARTHEST: f32 = (1u64 << 62) as f32;
+            let (least, most) =
+                (everything.min[axis].max(-FARTHEST), everything.max[axis].min(FARTHEST));
+            low[axis] = if low[axis] < least { least } else { low[axis] };
+            high[axis] = if high[axis] > most { most } else { high[axis] };
+        }
+        if let Some(sensor) =
+            &CuboidSensor::new(Cuboid::between(Vec3::from(low).widen(), Vec3::from(high).widen()))
+        {
+            sense(view, sensor, sink);
+        }
+    }
+}
+
+/// The deepest contact, with ties broken as usual.
+#[derive(Default)]
+pub(super) struct Deepest(pub(super) Option<Hit>);
+
+impl Sink for Deepest {
+    fn limit(&self) -> f32 {
+        f32::INFINITY
+    }
+
+    fn take(&mut self, hit: &Hit) {
+        let is_deeper = |best: &Hit| best.depth.total_cmp(&hit.depth).then(hit.order(best)).is_lt();
+        if self.0.as_ref().is_none_or(is_deeper) {
+            self.0 = Some(*hit);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Swept spheres and capsules, and the skip option.
+
+use super::proximity::sense;
+use super::{BatchError, Hit, Sink, View};
+use crate::contact::Round;
+use crate::sensor::{NearSensor, SweepSensor};
+use crate::{Capsule, Ray, Sphere};
+use core::marker::PhantomData;
+use hitscan_kernels::{Real, Vec3};
+
+/// A [`Sphere`] or a [`Capsule`] whose centre follows a path.
+///
+/// A start in contact is a hit at the path's first `t`, with a `depth` and, as its `normal`, the way
+/// out. A path with no direction is an overlap test. A sweep hits nothing if it holds a NaN, a
+/// negative radius or a length beyond 2⁶².
+///
+/// # Sliding along a surface
+/// A path that is [`leaving_surface`](Ray::leaving_surface) skips what it merely grazes. Take the
+/// greatest depth among the starting contacts that the motion leaves or slides along, or zero if
+/// there are none. A primitive that never gets deeper than that during the move, up to rounding, is
+/// skipped, and every other blocks where it is first touched. So a sphere resting on a floor, or sunk
+/// in it, does not catch on the floor's inner edges, and still stops at a wall. Whatever its centre
+/// would pass through always blocks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sweep<S> {
+    path: Ray,
+    half_axis: [f32; 3],
+    radius: f32,
+    shape: PhantomData<S>,
+}
+
+impl Sweep<Sphere> {
+    /// A sphere of this radius.
+    #[inline]
+    pub fn sphere(path: Ray, radius: f32) -> Self {
+        Sweep { path, half_axis: [0.0; 3], radius, shape: PhantomData }
+    }
+}
+
+impl Sweep<Capsule> {
+    /// A capsule whose axis reaches `half_axis` each way from its centre.
+    #[inline]
+    pub fn capsule(path: Ray, half_axis: impl Into<[f32; 3]>, radius: f32) -> Self {
+        Sweep { path, half_axis: half_axis.into(), radius, shape: PhantomData }
+    }
+}
+
+impl<S> Sweep<S> {
+    /// The path of the centre.
+    #[inline]
+    pub fn path(&self) -> Ray {
+        self.path
+    }
+
+    #[inline]
+    fn search<const CAPSULE: bool>(&self, view: &impl View, sink: &mut dyn Sink) {
+        let Ray { origin, direction, t_min, t_max, .. } = self.path;
+        let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
+        let shape = Round::<CAPSULE> {
+            center: widen(origin),
+            half_axis: widen(self.half_axis),
+            radius: self.radius.into(),
+        };
+        let Some(sensor) = &mut SweepSensor::new(shape, widen(direction), [t_min, t_max]) else {
+            return;
+        };
+        if self.path.leaving.is_some() {
+            sensor.allow(depth_left(view, sensor).into());
+        }
+        sense(view, sensor, sink);
+    }
+}
+
+/// The greatest depth among the starting contacts that a sweep leaves or slides along.
+#[inline(never)]
+fn depth_left<const CAPSULE: bool>(view: &impl View, sweep: &SweepSensor<CAPSULE>) -> f32 {
+    let mut deepest = 0.0;
+    if let Some(start) = &NearSensor::new(sweep.shape(), 0.0) {
+        let note = |hit: &Hit| {
+            if sweep.leaves(Vec3::from(hit.normal).widen()) {
+                deepest = hit.depth.larger(deepest);
+            }
+        };
+        sense(view, start, &mut super::sink::Each::new(note));
+    }
+    deepest
+}
+
+/// A shape that can be swept: [`Sphere`] or [`Capsule`].
+pub trait Swept: Copy + Send + Sync + sealed::Swept {}
+
+impl Swept for Sphere {}
+impl Swept for Capsule {}
+
+pub(super) mod sealed {
+    use super::{Capsule, Sink, Sphere, Sweep, View};
+
+    pub trait Swept: Sized {
+        /// Offers `sink` the hits of `sweep`.
+        fn search(sweep: &Sweep<Self>, view: &impl View, sink: &mut dyn Sink);
+    }
+
+    impl Swept for Sphere {
+        #[inline]
+        fn search(sweep: &Sweep<Self>, view: &impl View, sink: &mut dyn Sink) {
+            sweep.search::<false>(view, sink);
+        }
+    }
+
+    impl Swept for Capsule {
+        #[inline]
+        fn search(sweep: &Sweep<Self>, view: &impl View, sink: &mut dyn Sink) {
+            sweep.search::<true>(view, sink);
+        }
+    }
+}
+
+#[inline]
+pub(super) fn sweep_batch<S: Swept, K: Sink + Default>(
+    view: &impl View,
+    sweeps: &[Sweep<S>],
+    sinks: &mut [K],
+) -> Result<(), BatchError> {
+    BatchError::check(sweeps, sinks)?;
+    for (sweep, sink) in sweeps.iter().zip(sinks) {
+        *sink = K::default();
+        S::search(sweep, view, sink);
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Queries that have a size: sweeps, overlaps and distances, made ready for any kind of geometry.
+//!
+//! A search walks its tree with [`Sensor::enter`], thins out triangles with [`Sensor::candidates`],
+//! and settles what is left with [`Sensor::test`]. The first two never discard what the third would
+//! accept, so they decide the speed and nothing else.
+
+mod cuboid;
+mod near;
+mod sweep;
+
+pub(crate) use cuboid::CuboidSensor;
+pub(crate) use near::NearSensor;
+pub(crate) use sweep::{SLIDING, SweepSensor};
+
+use crate::contact::{Contact, Convex, Vector};
+use crate::{Aabb, Ray};
+use hitscan_kernels::{Backend, Block, Entered, Node, Vec3};
+
+/// The largest radius, size or coordinate of a query. Any larger, and the box tests could overflow.
+const LARGEST: f64 = (1u64 << 62) as f64;
+
+/// Whether every component is a number, and small enough for a query.
+#[inline(always)]
+fn in_range(vector: Vector) -> bool {
+    (vector.x.abs() <= LARGEST) & (vector.y.abs() <= LARGEST) & (vector.z.abs() <= LARGEST)
+}
+
+#[inline(always)]
+fn narrow(vector: Vector) -> Vec3<f32> {
+    Vec3::new(vector.x as f32, vector.y as f32, vector.z as f32)
+}
+
+/// A rotation or reflection, a uniform scale and a translation.
+pub trait Similarity {
+    /// Where a point goes.
+    fn point(&self, point: Vector) -> Vector;
+    /// Where the difference of two points goes.
+    fn vector(&self, vector: Vector) -> Vector;
+    /// What lengths are multiplied by.
+    fn scale(&self) -> f64;
+}
+
+/// A sweep, overlap or distance query. Methods that take a backend are `#[inline(always)]`.
+pub trait Sensor: Copy {
+    /// Whether `t` is a path's parameter. If not it is a length, which [`moved`](Self::moved) scales.
+    const SWEEPS: bool;
+
+    /// The least `t` that a hit can have.
+    fn start(&self) -> f32;
+
+    /// The greatest `t` that counts, which is finite.
+    fn limit(&self) -> f32;
+
+    /// A `t` in the measure that the tests of nodes and blocks use, rounded up. It keeps its sign.
+    fn distance(&self, t: f32) -> f32;
+
+    /// Which of a node's padded boxes it may touch within `distance`, and how far away each is.
+    fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        distance: f32,
+    ) -> Entered<W>;
+
+    /// The same for the first `count` triangles of a block.
+    fn candidates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        distance: f32,
+    ) -> Entered<8>;
+
+    /// The exact test: `t` and the contact, if there is one no later than `limit`, which is itself
+    /// no later than [`limit`](Self::limit).
+    fn test(&self, primitive: &impl Convex, limit: f32) -> Option<(f32, Contact)>;
+
+    /// A box about the origin, as half its size, and the path along which it holds all that can be
+    /// hit within `limit`. It is not padded. A query at rest has a path with no direction.
+    fn envelope(&self, limit: f32) -> (Vec3<f32>, Ray);
+
+    /// The same query in another frame, unless that puts it out of range.
+    fn moved(&self, by: &impl Similarity) -> Option<Self>;
+
+    /// A padded box around all that can be hit within `limit`. It may be infinite.
+    #[inline]
+    fn bounds(&self, limit: f32) -> Aabb {
+        let (reach, path) = self.envelope(limit);
+        let ends = Aabb::around([path.at(path.t_min), path.at(path.t_max), path.origin]);
+        let reach = reach
+            + Vec3::splat(hitscan_kernels::padding(
+                Vec3::from(path.origin).largest_magnitude() + reach.largest_magnitude(),
+            ));
+        let (low, high) = (Vec3::from(ends.min) - reach, Vec3::from(ends.max) + reach);
+        let slack = |corner: Vec3<f32>| corner.abs() * hitscan_kernels::PADDING;
+        Aabb::new((low - slack(low)).to_array(), (high + slack(high)).to_array())
+    }
+}
+
+/// The path of a query that stays at `center`.
+#[inline]
+fn at_rest(center: Vector) -> Ray {
+    Ray::new(narrow(center).to_array(), [0.0; 3]).up_to(0.0)
+}

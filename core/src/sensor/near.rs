@@ -1,0 +1,93 @@
+//! A sphere or capsule at rest, and what lies within a distance of it.
+
+use super::{LARGEST, Sensor, Similarity, at_rest, in_range, narrow};
+use crate::Ray;
+use crate::contact::{Contact, Convex, Round};
+use hitscan_kernels::{Backend, Block, Entered, NearKernel, Node, Real, Vec3};
+
+/// An overlap or distance query. Its `t` is the gap between the surfaces, and zero in contact.
+#[derive(Clone, Copy, Debug)]
+pub struct NearSensor<const CAPSULE: bool> {
+    kernel: NearKernel<CAPSULE>,
+    shape: Round<CAPSULE>,
+    within: f32,
+}
+
+impl<const CAPSULE: bool> NearSensor<CAPSULE> {
+    /// Finds what is no farther from `shape` than `within`. `None` if it can find nothing.
+    #[inline]
+    pub(crate) fn new(shape: Round<CAPSULE>, within: f32) -> Option<Self> {
+        let Round { center, half_axis, radius } = shape;
+        let sound = in_range(center) & in_range(half_axis) & (0.0..=LARGEST).contains(&radius);
+        (sound & (within >= 0.0)).then(|| {
+            let kernel = NearKernel::new(narrow(center), narrow(half_axis), radius as f32);
+            NearSensor { kernel, shape, within: within.smaller(f32::MAX) }
+        })
+    }
+}
+
+impl<const CAPSULE: bool> Sensor for NearSensor<CAPSULE> {
+    const SWEEPS: bool = false;
+
+    #[inline(always)]
+    fn start(&self) -> f32 {
+        0.0
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f32 {
+        self.within
+    }
+
+    #[inline(always)]
+    fn distance(&self, t: f32) -> f32 {
+        self.kernel.distance(t)
+    }
+
+    #[inline(always)]
+    fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        distance: f32,
+    ) -> Entered<W> {
+        self.kernel.enter(backend, node, distance)
+    }
+
+    #[inline(always)]
+    fn candidates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        distance: f32,
+    ) -> Entered<8> {
+        self.kernel.candidates(backend, block, count, distance)
+    }
+
+    #[inline]
+    fn test(&self, primitive: &impl Convex, limit: f32) -> Option<(f32, Contact)> {
+        let contact = primitive.separation(&self.shape);
+        let t = contact.distance as f32;
+        (t <= limit).then_some((t, contact))
+    }
+
+    #[inline]
+    fn envelope(&self, limit: f32) -> (Vec3<f32>, Ray) {
+        let reach = self.shape.radius + f64::from(limit.smaller(self.within));
+        (narrow(self.shape.half_axis.abs() + Vec3::splat(reach)), at_rest(self.shape.center))
+    }
+
+    #[inline]
+    fn moved(&self, by: &impl Similarity) -> Option<Self> {
+        let Round { center, half_axis, radius } = self.shape;
+        let shape = Round {
+            center: by.point(center),
+            half_axis: by.vector(half_axis),
+            radius: radius * by.scale(),
+        };
+        // Rounded up, since the caller holds each hit to the limit again in its own frame.
+        let within = (f64::from(self.within) * by.scale()) as f32;
+        Self::new(shape, if within > 0.0 { within.next_up().next_up() } else { within })
+    }
+}

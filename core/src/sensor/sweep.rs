@@ -1,0 +1,185 @@
+//! A sphere or capsule on a straight path.
+
+use super::{LARGEST, Sensor, Similarity, in_range, narrow};
+use crate::Ray;
+use crate::contact::{Contact, Convex, Path, Round, Vector};
+use hitscan_kernels::{Backend, Block, Entered, Node, Real, SweepKernel, Vec3};
+
+/// A motion slides along a surface if the sine of the angle between them is no more than this.
+pub(crate) const SLIDING: f64 = 1.0 / (1 << 20) as f64;
+
+/// How far rounding to `f32` may move a query or a surface, as a fraction of its largest coordinate.
+const ROUNDING: f64 = 1.0 / (1 << 22) as f64;
+
+/// A sweep. Its `t` is that of its path.
+#[derive(Clone, Copy, Debug)]
+pub struct SweepSensor<const CAPSULE: bool> {
+    kernel: SweepKernel<CAPSULE>,
+    path: Path<CAPSULE>,
+    radius: f64,
+    /// The length of one whole `t`.
+    speed: f64,
+    t_min: f32,
+    t_max: f32,
+    /// With the skip option, the depth that a contact must exceed to count.
+    allowed_depth: Option<f64>,
+}
+
+impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
+    /// The `shape` where it is at `t` = 0, and its motion in each whole `t` from `t_min` to `t_max`.
+    /// `None` if it can hit nothing.
+    #[inline]
+    pub(crate) fn new(
+        shape: Round<CAPSULE>,
+        motion: Vector,
+        [t_min, t_max]: [f32; 2],
+    ) -> Option<Self> {
+        let Round { center, half_axis, radius } = shape;
+        let start = if t_min == 0.0 { center } else { center + motion * f64::from(t_min) };
+        let speed = motion.length();
+        let sound = in_range(center)
+            & in_range(start)
+            & in_range(half_axis)
+            & (0.0..=LARGEST).contains(&radius);
+        if !(sound & (speed <= 2.0 * f64::from(f32::MAX)) & (t_min <= t_max)) {
+            return None;
+        }
+        let direction = if speed > 0.0 { motion * (1.0 / speed) } else { Vec3::new(0.0, 0.0, 1.0) };
+        let path = Path::new(start, direction, half_axis);
+        let origin = narrow(center);
+        // The kernel starts from the nearest `f32`, so its shape must be larger by the difference.
+        let drift = (center - origin.widen()).largest_magnitude();
+        let axes = [narrow(path.axes[0]), narrow(path.axes[1]), narrow(path.axes[2])];
+        let kernel = SweepKernel::new(
+            (origin, narrow(motion), t_min),
+            axes,
+            narrow(half_axis),
+            (radius + 2.0 * drift) as f32,
+        );
+        let t_max = if speed > 0.0 { t_max.smaller(f32::MAX) } else { t_min };
+        Some(SweepSensor { kernel, path, radius, speed, t_min, t_max, allowed_depth: None })
+    }
+
+    /// The shape where it starts.
+    #[inline]
+    pub(crate) fn shape(&self) -> Round<CAPSULE> {
+        self.path.at_start(self.radius)
+    }
+
+    /// Whether the motion leaves or slides along a surface with this normal.
+    #[inline]
+    pub(crate) fn leaves(&self, normal: Vector) -> bool {
+        self.speed == 0.0 || normal.dot(self.path.direction()) >= -SLIDING
+    }
+
+    /// Skips the contacts that never get deeper than `depth`.
+    #[inline]
+    pub(crate) fn allow(&mut self, depth: f64) {
+        self.allowed_depth = Some(depth);
+    }
+
+    /// A length beyond that of any `t` which rounds to this one.
+    #[inline]
+    fn length_to(&self, t: f32) -> f64 {
+        (f64::from(t) * (1.0 + ROUNDING) + f64::from(f32::MIN_POSITIVE) - f64::from(self.t_min))
+            * self.speed
+    }
+
+    /// The contact that blocks, if the primitive ever gets deeper than `allowed`.
+    #[inline(never)]
+    fn blocking(&self, primitive: &impl Convex, first: Contact, allowed: f64) -> Option<Contact> {
+        let shape = self.shape();
+        let magnitude = shape.center.largest_magnitude() + shape.size() + primitive.magnitude();
+        // It gets that deep just if it touches a shape that is so much thinner. The centre line is
+        // the thinnest there is, and whatever that crosses blocks, or it could be passed through.
+        let core = self.radius - allowed - magnitude * ROUNDING;
+        let deep =
+            primitive.first_touch(&self.path, core.larger(0.0), self.length_to(self.t_max))?;
+        if core <= 0.0 {
+            let is_left = deep.distance == 0.0 && self.leaves(deep.normal);
+            if is_left || deep.face_normal.dot(self.path.direction()).abs() <= SLIDING {
+                return None;
+            }
+        }
+        // Only a hollow primitive can be left and then met again.
+        Some(if first.distance == 0.0 && self.leaves(first.normal) { deep } else { first })
+    }
+}
+
+impl<const CAPSULE: bool> Sensor for SweepSensor<CAPSULE> {
+    const SWEEPS: bool = true;
+
+    #[inline(always)]
+    fn start(&self) -> f32 {
+        self.t_min
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f32 {
+        self.t_max
+    }
+
+    #[inline(always)]
+    fn distance(&self, t: f32) -> f32 {
+        self.kernel.distance(t)
+    }
+
+    #[inline(always)]
+    fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        distance: f32,
+    ) -> Entered<W> {
+        self.kernel.enter(backend, node, distance)
+    }
+
+    #[inline(always)]
+    fn candidates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        distance: f32,
+    ) -> Entered<8> {
+        self.kernel.candidates(backend, block, count, distance)
+    }
+
+    #[inline]
+    fn test(&self, primitive: &impl Convex, limit: f32) -> Option<(f32, Contact)> {
+        let mut contact = primitive.first_touch(&self.path, self.radius, self.length_to(limit))?;
+        if let Some(allowed) = self.allowed_depth {
+            contact = self.blocking(primitive, contact, allowed)?;
+        }
+        let t = match contact.distance {
+            0.0 => self.t_min,
+            distance => (f64::from(self.t_min) + distance / self.speed) as f32,
+        };
+        (t <= limit).then_some((t, contact))
+    }
+
+    #[inline]
+    fn envelope(&self, limit: f32) -> (Vec3<f32>, Ray) {
+        let motion = self.path.direction() * self.speed;
+        let origin = self.path.start - motion * f64::from(self.t_min);
+        let path = Ray::new(narrow(origin).to_array(), narrow(motion).to_array());
+        let reach = narrow(self.path.half_axis.abs() + Vec3::splat(self.radius));
+        (reach, path.starting_at(self.t_min).up_to(limit.smaller(self.t_max)))
+    }
+
+    #[inline]
+    fn moved(&self, by: &impl Similarity) -> Option<Self> {
+        let motion = by.vector(self.path.direction()) * self.speed;
+        let center = by.point(self.path.start) - motion * f64::from(self.t_min);
+        let shape = Round {
+            center,
+            half_axis: by.vector(self.path.half_axis),
+            radius: self.radius * by.scale(),
+        };
+        let allowed_depth = self.allowed_depth.map(|depth| {
+            // The rounding that the query suffered in the old frame goes with it.
+            (depth + self.path.start.largest_magnitude() * ROUNDING) * by.scale()
+        });
+        Some(SweepSensor { allowed_depth, ..Self::new(shape, motion, [self.t_min, self.t_max])? })
+    }
+}

@@ -1,0 +1,171 @@
+//! Spheres and capsules against nodes and blocks.
+//!
+//! The kernels solve each query in `f32` lanes for a shape that is larger by a margin, which gives
+//! every triangle a bound that its true answer cannot be below. The caller settles the one or two
+//! that can still win in `f64`, with the same [`Gauge`]s. Since no lane's value reaches a result,
+//! each backend may fuse and round as it likes.
+//!
+//! Nothing here depends on a normal being accurate, which a sliver's is not. A face is bounded by
+//! the plane through whichever corner is nearest along the computed normal, and that holds for any
+//! direction at all.
+
+mod gauge;
+mod near;
+mod sweep;
+
+pub use gauge::{Ahead, Around, Gauge};
+pub use near::NearKernel;
+pub use sweep::SweepKernel;
+
+use crate::{Backend, Lanes, Node, Real, Vec3};
+
+/// The margin, as a fraction of the distance from the query to a triangle's farthest corner.
+const MARGIN: f32 = 1.0 / (1 << 19) as f32;
+
+/// A normal's squared length is of the fourth degree. To keep it in range, the margin is at least
+/// `SMALLEST`, and a triangle that reaches beyond `LARGEST` is bounded by its box alone.
+const SMALLEST: f32 = 1.0 / (1 << 28) as f32;
+const LARGEST: f32 = (1 << 28) as f32;
+
+/// The box around a triangle in each lane, in the query's frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent<L> {
+    pub(crate) low: Vec3<L>,
+    pub(crate) high: Vec3<L>,
+}
+
+impl<L: Lanes> Extent<L> {
+    #[inline(always)]
+    pub(crate) fn of_triangle([a, b, c]: [Vec3<L>; 3]) -> Self {
+        Self { low: a.smaller(b).smaller(c), high: a.larger(b).larger(c) }
+    }
+
+    /// The largest coordinate.
+    #[inline(always)]
+    pub(crate) fn magnitude(self) -> L {
+        let Self { low, high } = self;
+        high.x.larger(high.y).larger(high.z).larger(-low.x.smaller(low.y).smaller(low.z))
+    }
+
+    /// The margin for a triangle in this box, of which `least` is the query's own share.
+    #[inline(always)]
+    pub(crate) fn margin(self, least: f32) -> L {
+        let magnitude = self.magnitude();
+        magnitude.fused(magnitude.constant(MARGIN), magnitude.constant(least))
+    }
+}
+
+/// The boxes of a node's slots from `first` on.
+#[inline(always)]
+pub(crate) fn slot_boxes<B: Backend, const W: usize>(
+    backend: B,
+    node: &Node<W>,
+    first: usize,
+) -> Extent<B::Lanes> {
+    let [x, y, z] = &node.planes;
+    Extent {
+        low: Vec3::new(
+            backend.load(&x[0], first),
+            backend.load(&y[0], first),
+            backend.load(&z[0], first),
+        ),
+        high: Vec3::new(
+            backend.load(&x[1], first),
+            backend.load(&y[1], first),
+            backend.load(&z[1], first),
+        ),
+    }
+}
+
+/// The query's own share of the margin, given its size.
+#[inline(always)]
+pub(crate) fn least_margin(size: f32) -> f32 {
+    size * MARGIN + SMALLEST
+}
+
+/// The least and greatest heights of three corners along `normal`.
+#[inline(always)]
+pub(crate) fn heights<L: Lanes>([a, b, c]: [Vec3<L>; 3], normal: Vec3<L>) -> (L, L) {
+    let (a, b, c) = (a.fused_dot(normal), b.fused_dot(normal), c.fused_dot(normal));
+    (a.smaller(b).smaller(c), a.larger(b).larger(c))
+}
+
+/// Where three edge values do not have opposite signs, so that a point is within the outline.
+#[inline(always)]
+fn agree<L: Real>(u: L, v: L, w: L) -> L::Mask {
+    let zero = u.constant(0.0);
+    zero.less_equal(u.smaller(v).smaller(w)) | u.larger(v).larger(w).less_equal(zero)
+}
+
+/// Numbers that the formulas here run on: lanes, which may fuse, and `f64`, which never does.
+pub trait Fuse: Real {
+    /// `self * factor + addend`.
+    fn fused(self, factor: Self, addend: Self) -> Self;
+}
+
+impl<L: Lanes> Fuse for L {
+    #[inline(always)]
+    fn fused(self, factor: L, addend: L) -> L {
+        self.loose_mul_add(factor, addend)
+    }
+}
+
+impl Fuse for f64 {
+    #[inline(always)]
+    fn fused(self, factor: f64, addend: f64) -> f64 {
+        self * factor + addend
+    }
+}
+
+impl<T: Fuse> Vec3<T> {
+    #[inline(always)]
+    pub(crate) fn fused_dot(self, other: Self) -> T {
+        self.z.fused(other.z, self.flat_dot(other))
+    }
+
+    #[inline(always)]
+    pub(crate) fn fused_cross(self, other: Self) -> Self {
+        Self::new(
+            self.y.fused(other.z, -(self.z * other.y)),
+            self.z.fused(other.x, -(self.x * other.z)),
+            self.flat_cross(other),
+        )
+    }
+
+    /// `self + step * times`.
+    #[inline(always)]
+    fn advanced(self, step: Self, times: T) -> Self {
+        Self::new(
+            step.x.fused(times, self.x),
+            step.y.fused(times, self.y),
+            step.z.fused(times, self.z),
+        )
+    }
+
+    /// The scalar product of x and y alone.
+    #[inline(always)]
+    fn flat_dot(self, other: Self) -> T {
+        self.y.fused(other.y, self.x * other.x)
+    }
+
+    /// The z of the vector product.
+    #[inline(always)]
+    fn flat_cross(self, other: Self) -> T {
+        self.x.fused(other.y, -(self.y * other.x))
+    }
+}
+
+/// A point of the world, seen from `origin` along three `axes`.
+#[inline(always)]
+pub(crate) fn into_frame<L: Lanes>(
+    point: Vec3<L>,
+    origin: Vec3<f32>,
+    axes: &[Vec3<f32>; 3],
+) -> Vec3<L> {
+    let (offset, proof) = (point - origin.broadcast(point.x), point.x);
+    Vec3::new(
+        offset.fused_dot(axes[0].broadcast(proof)),
+        offset.fused_dot(axes[1].broadcast(proof)),
+        offset.fused_dot(axes[2].broadcast(proof)),
+    )
+}

@@ -1,0 +1,159 @@
+//! The batch kernels of a sphere or capsule at rest, for overlaps and nearest points.
+//!
+//! Distances in and out are squared, and measured from the centre or the axis.
+
+use super::{Around, Extent, Gauge, LARGEST, agree, heights, least_margin, slot_boxes};
+use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Vec3, padding};
+
+/// A sphere or capsule, ready to be tested against nodes and blocks.
+#[derive(Clone, Copy, Debug)]
+pub struct NearKernel<const CAPSULE: bool> {
+    center: Vec3<f32>,
+    half_axis: Vec3<f32>,
+    /// With the padding for nodes.
+    radius: f32,
+    margin: f32,
+}
+
+impl<const CAPSULE: bool> NearKernel<CAPSULE> {
+    /// The points within `radius` of the segment `center` ± `half_axis`.
+    #[inline(always)]
+    pub fn new(center: Vec3<f32>, half_axis: Vec3<f32>, radius: f32) -> Self {
+        let size = half_axis.largest_magnitude();
+        let radius = radius + padding(center.largest_magnitude() + size + radius);
+        Self { center, half_axis, radius, margin: least_margin(size) }
+    }
+
+    /// The distance at which a search ends that reaches `gap` beyond the shape's surface.
+    #[inline(always)]
+    pub fn distance(&self, gap: f32) -> f32 {
+        if gap < 0.0 {
+            return -1.0;
+        }
+        let reach = gap + self.radius;
+        (reach * reach + f32::MIN_POSITIVE).smaller(f32::MAX)
+    }
+
+    /// Which of a node's boxes are no farther than `limit`.
+    #[inline(always)]
+    pub fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        limit: f32,
+    ) -> Entered<W> {
+        let mut entered = Entered { slots: 0, distances: [0.0; W] };
+        let (limit, mut first) = (backend.splat(limit), 0);
+        let center = self.center.broadcast(limit);
+        while first < W {
+            let Extent { low, high } = slot_boxes(backend, node, first);
+            let distance = self.box_distance(Extent { low: low - center, high: high - center });
+            distance.store(&mut entered.distances, first);
+            entered.slots |=
+                (distance.less_equal(limit) & low.x.less_equal(high.x)).bits() << first;
+            first += B::Lanes::WIDTH;
+        }
+        entered.slots &= (1 << W) - 1;
+        entered
+    }
+
+    /// From the box around the axis to `extent`; always finite.
+    #[inline(always)]
+    fn box_distance<L: Lanes>(&self, extent: Extent<L>) -> L {
+        let any = extent.low.x;
+        let mut gap = extent.low.larger(-extent.high);
+        if CAPSULE {
+            gap = gap - self.half_axis.abs().broadcast(any);
+        }
+        let gap = gap.larger(Vec3::splat(any.constant(0.0)));
+        gap.fused_dot(gap).smaller(any.constant(f32::MAX))
+    }
+
+    /// Which of the first `count` triangles may be no farther than `limit`, and for each a distance
+    /// that it is not within.
+    #[inline(always)]
+    pub fn candidates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        limit: f32,
+    ) -> Entered<8> {
+        let mut found = Entered { slots: 0, distances: [0.0; 8] };
+        let (limit, zero, mut first) = (backend.splat(limit), backend.splat(0.0), 0);
+        let center = self.center.broadcast(limit);
+        while first < count.min(Block::LANES) {
+            let corners = [
+                block.corner(backend, 0, first) - center,
+                block.corner(backend, 1, first) - center,
+                block.corner(backend, 2, first) - center,
+            ];
+            let extent = Extent::of_triangle(corners);
+            let margin = extent.margin(self.margin);
+            let grown = Extent {
+                low: extent.low - Vec3::splat(margin),
+                high: extent.high + Vec3::splat(margin),
+            };
+            let near =
+                self.box_distance(grown).less_equal(limit).bits() & ((1 << count) - 1) >> first;
+            if near != 0 {
+                let gap = (self.triangle_distance(corners) - margin).larger(zero);
+                let in_range =
+                    extent.magnitude().larger(backend.splat(self.half_axis.largest_magnitude()));
+                let distance = Real::select(in_range.less(backend.splat(LARGEST)), gap * gap, zero);
+                distance.store(&mut found.distances, first);
+                found.slots |= (near & distance.less_equal(limit).bits()) << first;
+            }
+            first += B::Lanes::WIDTH;
+        }
+        found
+    }
+
+    /// The distance from the axis to each triangle, not squared.
+    #[inline(always)]
+    fn triangle_distance<L: Lanes>(&self, corners: [Vec3<L>; 3]) -> L {
+        let [a, b, c] = corners;
+        let edges = [b - a, c - b, a - c];
+        let (zero, half_axis) = (a.x.constant(0.0), self.half_axis.broadcast(a.x));
+
+        let to_edge = Self::to_edge(a, edges[0], half_axis)
+            .smaller(Self::to_edge(b, edges[1], half_axis))
+            .smaller(Self::to_edge(c, edges[2], half_axis));
+
+        let normal = edges[0].fused_cross(edges[1]);
+        let (lowest, highest) = heights(corners, normal);
+        let mut height = lowest.larger(-highest);
+        let on_face = if CAPSULE {
+            let lean = normal.fused_dot(half_axis);
+            height = height - lean.abs();
+            let end = Vec3::select(lean.less(zero), -half_axis, half_axis);
+            let end = Vec3::select(lowest.less(zero), -end, end);
+            crosses([a - end, b - end, c - end], edges, normal) | crosses(corners, edges, half_axis)
+        } else {
+            crosses(corners, edges, normal)
+        };
+        let length = (normal.fused_dot(normal) + zero.constant(f32::MIN_POSITIVE)).square_root();
+        L::select(on_face, height / length, to_edge.square_root())
+    }
+
+    /// Squared.
+    #[inline(always)]
+    fn to_edge<L: Lanes>(start: Vec3<L>, edge: Vec3<L>, half_axis: Vec3<L>) -> L {
+        let (_, offset) = Around.on_edge::<CAPSULE>(start, edge, half_axis);
+        offset.fused_dot(offset)
+    }
+}
+
+/// Where the line through the origin along `direction` meets the triangle.
+#[inline(always)]
+fn crosses<L: Lanes>(
+    [a, b, c]: [Vec3<L>; 3],
+    [ab, bc, ca]: [Vec3<L>; 3],
+    direction: Vec3<L>,
+) -> L::Mask {
+    agree(
+        a.fused_cross(ab).fused_dot(direction),
+        b.fused_cross(bc).fused_dot(direction),
+        c.fused_cross(ca).fused_dot(direction),
+    )
+}

@@ -1,0 +1,217 @@
+//! The batch kernels of a swept sphere or capsule.
+//!
+//! Triangles are turned so that the path runs along z through the origin. Distances in and out are
+//! those of [`Slabs`].
+
+use super::{
+    Ahead, Extent, Fuse, Gauge, LARGEST, agree, heights, into_frame, least_margin, slot_boxes,
+};
+use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Slabs, Vec3, padding};
+
+/// A sphere or capsule on a straight path, ready to be tested against nodes and blocks.
+#[derive(Clone, Copy, Debug)]
+pub struct SweepKernel<const CAPSULE: bool> {
+    slabs: Slabs,
+    origin: Vec3<f32>,
+    /// The motion in one unit of distance, its length, and the inverse of that.
+    heading: Vec3<f32>,
+    stride: f32,
+    per_stride: f32,
+    axes: [Vec3<f32>; 3],
+    half_axis: Vec3<f32>,
+    turned_half_axis: Vec3<f32>,
+    /// The radius with the padding for nodes, and with the query's share of the margin for blocks.
+    node_radius: f32,
+    block_radius: f32,
+}
+
+impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
+    /// The shape whose centre runs from `origin + t_min * direction` on. `axes` are at right angles,
+    /// and the last is along `direction` unless that is zero.
+    #[inline(always)]
+    pub fn new(
+        (origin, direction, t_min): (Vec3<f32>, Vec3<f32>, f32),
+        axes: [Vec3<f32>; 3],
+        half_axis: Vec3<f32>,
+        radius: f32,
+    ) -> Self {
+        let reach = half_axis.abs() + Vec3::splat(radius);
+        let size = reach.largest_magnitude();
+        let scale = direction.largest_magnitude();
+        let heading = if scale > 0.0 { direction / scale } else { direction };
+        let per_stride = axes[2].largest_magnitude();
+        Self {
+            slabs: Slabs::new(origin.to_array(), direction.to_array(), t_min, reach.to_array()),
+            origin,
+            heading,
+            stride: 1.0 / per_stride,
+            per_stride,
+            axes,
+            half_axis,
+            turned_half_axis: Vec3::new(
+                half_axis.dot(axes[0]),
+                half_axis.dot(axes[1]),
+                half_axis.dot(axes[2]),
+            ),
+            node_radius: radius + padding(origin.largest_magnitude() + 2.0 * size),
+            block_radius: radius + least_margin(size),
+        }
+    }
+
+    /// The distance at which a search that ends at `t` ends.
+    #[inline(always)]
+    pub fn distance(&self, t: f32) -> f32 {
+        self.slabs.distance(t)
+    }
+
+    /// Which of a node's boxes the shape may touch no farther than `limit`.
+    #[inline(always)]
+    pub fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        limit: f32,
+    ) -> Entered<W> {
+        let mut entered = backend.enter(&self.slabs, node, limit);
+        let mut first = 0;
+        while first < W {
+            if entered.slots & lanes::<B>(first) != 0 {
+                let entry = backend.load(&entered.distances, first);
+                let entry = self.round_off(slot_boxes(backend, node, first), entry);
+                entry.store(&mut entered.distances, first);
+                entered.slots &= !(backend.splat(limit).less(entry).bits() << first);
+            }
+            first += B::Lanes::WIDTH;
+        }
+        entered
+    }
+
+    /// The slab test takes the shape for its bounding box. Where the real shape is still clear of a
+    /// box at that `entry`, a plane separates them, and nothing happens until it is crossed.
+    #[inline(always)]
+    fn round_off<L: Lanes>(&self, boxes: Extent<L>, entry: L) -> L {
+        let (zero, heading) = (entry.constant(0.0), self.heading.broadcast(entry));
+        let center = self.origin.broadcast(entry).advanced(heading, entry);
+        let (low, high) = (boxes.low - center, boxes.high - center);
+        let half_axis = self.half_axis.broadcast(entry);
+        let mut nearest = Vec3::splat(zero);
+        if CAPSULE {
+            let per_length = entry.constant(0.5 / self.half_axis.length_squared());
+            let along = (low + high).fused_dot(half_axis) * per_length;
+            nearest = half_axis * along.larger(entry.constant(-1.0)).smaller(entry.constant(1.0));
+        }
+        let corner = nearest.larger(low).smaller(high);
+        let normal = if CAPSULE { corner - nearest } else { corner };
+        let length_squared = normal.fused_dot(normal);
+        let height = match CAPSULE {
+            true => normal.fused_dot(corner) - normal.fused_dot(half_axis).abs(),
+            false => length_squared,
+        };
+        let length = (length_squared + entry.constant(f32::MIN_POSITIVE)).square_root();
+        let gap = length.fused(entry.constant(-self.node_radius), height);
+        let closing = normal.fused_dot(heading).larger(zero);
+        entry + (gap / closing).larger(zero)
+    }
+
+    /// Which of the first `count` triangles the shape may touch no farther than `limit`, and for
+    /// each a distance before which it does not.
+    #[inline(always)]
+    pub fn candidates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        limit: f32,
+    ) -> Entered<8> {
+        let mut found = Entered { slots: 0, distances: [0.0; 8] };
+        let (start, end) =
+            (backend.splat(self.slabs.start * self.stride), backend.splat(limit * self.stride));
+        let mut first = 0;
+        while first < count.min(Block::LANES) {
+            let corners = [
+                into_frame(block.corner(backend, 0, first), self.origin, &self.axes),
+                into_frame(block.corner(backend, 1, first), self.origin, &self.axes),
+                into_frame(block.corner(backend, 2, first), self.origin, &self.axes),
+            ];
+            let extent = Extent::of_triangle(corners);
+            let radius = extent.margin(self.block_radius);
+            let near = self.passes(extent, radius, start, end).bits() & ((1 << count) - 1) >> first;
+            if near != 0 {
+                let travel = self.travel(corners, radius, start);
+                let in_range = extent.magnitude().larger(radius).less(backend.splat(LARGEST));
+                let travel = Real::select(in_range, travel, backend.splat(0.0));
+                let distance = (travel * backend.splat(self.per_stride))
+                    .larger(backend.splat(self.slabs.start));
+                distance.store(&mut found.distances, first);
+                found.slots |= (near & distance.less_equal(backend.splat(limit)).bits()) << first;
+            }
+            first += B::Lanes::WIDTH;
+        }
+        found
+    }
+
+    /// The early exit: whether the path from `start` to `end` comes near each triangle's box.
+    #[inline(always)]
+    fn passes<L: Lanes>(
+        &self,
+        Extent { low, high }: Extent<L>,
+        radius: L,
+        start: L,
+        end: L,
+    ) -> L::Mask {
+        let mut gap = Vec3::new(
+            low.x.larger(-high.x),
+            low.y.larger(-high.y),
+            (low.z - end).larger(start - high.z),
+        );
+        if CAPSULE {
+            gap = gap - self.turned_half_axis.abs().broadcast(radius);
+        }
+        let gap = gap.larger(Vec3::splat(radius.constant(0.0)));
+        gap.fused_dot(gap).less_equal(radius * radius)
+    }
+
+    /// The z at which the shape first touches each triangle: infinite if it never does, or has
+    /// left its plane by `start`.
+    #[inline(always)]
+    fn travel<L: Lanes>(&self, corners: [Vec3<L>; 3], radius: L, start: L) -> L {
+        let [a, b, c] = corners;
+        let (ab, bc, ca) = (b - a, c - b, a - c);
+        let (zero, never) = (radius.constant(0.0), radius.constant(f32::INFINITY));
+        let half_axis = self.turned_half_axis.broadcast(radius);
+
+        let to_edge = Self::to_edge(a, ab, half_axis, radius).smaller(never);
+        let to_edge = Self::to_edge(b, bc, half_axis, radius).smaller(to_edge);
+        let to_edge = Self::to_edge(c, ca, half_axis, radius).smaller(to_edge);
+
+        let normal = ab.fused_cross(bc);
+        let normal =
+            normal * L::select(normal.z.less(zero), zero.constant(-1.0), zero.constant(1.0));
+        let length = (normal.fused_dot(normal) + zero.constant(f32::MIN_POSITIVE)).square_root();
+        let (mut reach, mut touch) = (radius * length, normal * (radius / length));
+        if CAPSULE {
+            let lean = normal.fused_dot(half_axis);
+            reach = reach + lean.abs();
+            touch = touch + Vec3::select(lean.less(zero), -half_axis, half_axis);
+        }
+        let (lowest, highest) = heights(corners, normal);
+        let on_face =
+            agree(ab.flat_cross(touch - a), bc.flat_cross(touch - b), ca.flat_cross(touch - c));
+        let travel = L::select(on_face, (lowest - reach) / normal.z.abs(), to_edge);
+        L::select((highest + reach).less(normal.z * start), never, travel)
+    }
+
+    /// NaN for a miss.
+    #[inline(always)]
+    fn to_edge<L: Lanes>(start: Vec3<L>, edge: Vec3<L>, half_axis: Vec3<L>, radius: L) -> L {
+        let gauge = Ahead { radius, least_tilt_squared: 1.0 / (1u64 << 44) as f32 };
+        let (_, point) = gauge.on_edge::<CAPSULE>(start, edge, half_axis);
+        point.z - gauge.lead_squared(point).square_root()
+    }
+}
+
+/// The bits of the backend's lanes from `first` on.
+#[inline(always)]
+fn lanes<B: Backend>(first: usize) -> u32 {
+    ((1 << B::Lanes::WIDTH) - 1) << first
+}
