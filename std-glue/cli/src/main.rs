@@ -2,15 +2,17 @@
 //!
 //! Results go to standard output; progress, statistics and errors go to standard error.
 
-// The commands that use the frame follow.
-#![allow(dead_code, unreachable_code)]
-
 mod commands;
+mod draw;
 mod error;
+mod flags;
+mod open;
 mod output;
 mod picture;
 mod progress;
+mod report;
 mod table;
+mod vector;
 
 use std::process::ExitCode;
 

@@ -17,6 +17,23 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Paints as much of a rectangle as lies in the picture.
+    pub fn fill(&mut self, [left, top]: [u32; 2], [width, height]: [u32; 2], color: Pixel) {
+        for y in top..(top + height).min(self.height) {
+            for x in left..(left + width).min(self.width) {
+                self.pixels[(y * self.width + x) as usize] = color;
+            }
+        }
+    }
+
+    /// The place in `pixels` of a point, from (0, 0) at the top left to (1, 1), if it is in view.
+    pub fn index_at(&self, x: f64, y: f64) -> Option<usize> {
+        let cell = |share: f64, cells: u32| {
+            (0.0..1.0).contains(&share).then(|| (share * f64::from(cells)) as usize)
+        };
+        Some(cell(y, self.height)? * self.width as usize + cell(x, self.width)?)
+    }
+
     pub fn save(&self, path: &Path) -> Result {
         output::replace_file(path, |out| {
             let mut encoder = png::Encoder::new(out, self.width, self.height);

@@ -1,12 +1,31 @@
 //! The commands, one to a file. Each has an `Args` and a `run`.
 
+mod cast;
+mod demo;
+mod info;
+mod render;
+
 use crate::error::Result;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Generate a battle, time each kind of query on it, and draw it
+    Demo(demo::Args),
+    /// Describe a model, and what to mend in it
+    Info(info::Args),
+    /// Cast the rays of a CSV file at a model
+    Cast(cast::Args),
+    /// Draw a model, or what it costs to query
+    Render(render::Args),
+}
 
 impl Command {
     pub fn run(self) -> Result {
-        match self {}
+        match self {
+            Self::Demo(args) => demo::run(&args),
+            Self::Info(args) => info::run(&args),
+            Self::Cast(args) => cast::run(&args),
+            Self::Render(args) => render::run(&args),
+        }
     }
 }

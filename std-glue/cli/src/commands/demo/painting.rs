@@ -1,0 +1,105 @@
+//! The picture of the battle: ships, shields, tracers and hits.
+
+use hitscan::scene::Selection;
+use hitscan::{Collider, Hit, Ray};
+
+use super::battle::{Battle, Shot};
+use crate::draw::{self, Camera};
+use crate::picture::Picture;
+use crate::vector::Vector;
+
+const HULLS: [Vector; 2] = [Vector([0.55, 0.66, 0.82]), Vector([0.82, 0.6, 0.48])];
+const TURRET: Vector = Vector([0.95, 0.92, 0.8]);
+const WRECK: Vector = Vector([0.5, 0.07, 0.02]);
+const SHIELD: Vector = Vector([0.1, 0.5, 0.9]);
+const SHIELD_HIT: Vector = Vector([0.5, 1.0, 1.2]);
+const HULL_HIT: Vector = Vector([2.0, 0.6, 0.08]);
+const TRACERS: [Vector; 2] = [Vector([0.3, 1.0, 0.35]), Vector([1.0, 0.3, 0.15])];
+
+pub fn paint(battle: &Battle, size: [u32; 2]) -> Picture {
+    let (eye, target) = (Vector([62.0, 44.0, -112.0]), Vector([-42.0, -26.0, -12.0]));
+    let aspect = f64::from(size[0]) / f64::from(size[1]);
+    let camera = Camera::looking(eye, target, Vector([0.0, 1.0, 0.0]), aspect);
+    let mut hits = vec![Vec::new(); battle.vessels.len()];
+    for hit in battle.shots.iter().flat_map(|shot| shot.hit) {
+        hits.get_mut(hit.instance as usize).into_iter().for_each(|hits| hits.push(hit));
+    }
+    let painter = Painter { battle, camera, hits };
+    let mut picture = draw::picture(size, |x, y| painter.color(camera.ray(x, y), y));
+    // Every shot would be a wall of light.
+    for shot in battle.shots.iter().step_by(battle.shots.len() / 150 + 1) {
+        painter.tracer(&mut picture, shot);
+    }
+    picture
+}
+
+struct Painter<'a> {
+    battle: &'a Battle,
+    camera: Camera,
+    /// The latest frame's, by vessel.
+    hits: Vec<Vec<Hit>>,
+}
+
+impl Painter<'_> {
+    fn color(&self, ray: Ray, y: f64) -> Vector {
+        let scene = &self.battle.scene;
+        let solid = scene.cast_ray(ray);
+        let mut color = solid.map_or(draw::background(y), |hit| {
+            self.paintwork(&hit) * draw::shade(scene, &self.camera, &hit)
+                + HULL_HIT * self.glow(&hit, 0.9)
+        });
+
+        let shields = Selection::new().shield();
+        let in_front = ray.up_to(solid.map_or(f32::INFINITY, |hit| hit.t));
+        if let Some(hit) = scene.select(&shields).query().cull_back_faces().cast_ray(in_front) {
+            let facing = Vector::from(hit.normal).dot(Vector::from(ray.direction()).unit());
+            let rim = 0.02 + 0.3 * (1.0 - facing.abs()).powi(4);
+            color = color + SHIELD * rim + SHIELD_HIT * self.glow(&hit, 1.4);
+        }
+        color
+    }
+
+    fn paintwork(&self, hit: &Hit) -> Vector {
+        let Some(vessel) = self.battle.vessels.get(hit.instance as usize) else {
+            return draw::tint(self.battle.scene.material(hit).unwrap_or(0));
+        };
+        let part = self.battle.ship.model.parts()[hit.part as usize];
+        match (part.parent(), part.replaces()) {
+            (None, _) => HULLS[vessel.side],
+            (_, None) => TURRET,
+            _ => WRECK,
+        }
+    }
+
+    /// How brightly a point shines from the shots that struck its part within about `radius`.
+    fn glow(&self, at: &Hit, radius: f64) -> f64 {
+        let hits = self.hits.get(at.instance as usize).into_iter().flatten();
+        let shine = |hit: &Hit| {
+            let distance = (Vector::from(hit.point) - at.point.into()).length() / radius;
+            (1.0 - distance).max(0.0).powi(2)
+        };
+        hits.filter(|hit| hit.part == at.part).map(shine).sum()
+    }
+
+    /// Draws a shot's path wherever no hull hides it.
+    fn tracer(&self, picture: &mut Picture, shot: &Shot) {
+        let start = Vector::from(shot.ray.origin());
+        let end = Vector::from(shot.hit.map_or(shot.ray.at(shot.ray.t_max()), |hit| hit.point));
+        let color = TRACERS[self.battle.vessels[shot.shooter.index() as usize].side];
+        let (steps, mut last) = (4 * picture.width.max(picture.height), None);
+        for step in 0..steps {
+            let share = f64::from(step) / f64::from(steps);
+            let point = start.towards(end, share);
+            let Some([x, y]) = self.camera.project(point) else { continue };
+            let Some(pixel) = picture.index_at(x, y).filter(|&at| last.replace(at) != Some(at))
+            else {
+                continue;
+            };
+            if !self.battle.scene.blocks(Ray::between(self.camera.eye(), point)) {
+                let light = draw::pixel(color * (0.02 + 0.3 * share * share));
+                let pixel = &mut picture.pixels[pixel];
+                *pixel = [0, 1, 2].map(|channel| pixel[channel].max(light[channel]));
+            }
+        }
+    }
+}

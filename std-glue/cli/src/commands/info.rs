@@ -1,0 +1,118 @@
+//! `hitscan info`: what collides in a model by default, what to mend in it, and its parts.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use hitscan::load::{Asset, Survey};
+use hitscan::scene::Part;
+use hitscan::{Aabb, Collider, Mesh, Pose, Shape};
+
+use crate::error::Result;
+use crate::open::{self, Opened};
+use crate::output;
+use crate::report::{Report, Value};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any model file that hitscan reads
+    model: PathBuf,
+
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result {
+    let Opened { shape, asset, .. } = open::open(&args.model)?;
+    let survey = asset.as_ref().map(Asset::survey);
+    let mut report = geometry(&shape, asset.as_ref().zip(survey));
+    structure(&shape, &mut report);
+    output::print(|out| {
+        if args.json {
+            return report.write_json(out);
+        }
+        report.write_text(out)?;
+        survey.map_or(Ok(()), |survey| advise(out, &survey))
+    })
+}
+
+/// The keys that every kind of model has. Those that mean nothing without triangles are then null.
+fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
+    let mut report = Report::default();
+    let Some((asset, survey)) = triangles else {
+        report.add("triangles", 0);
+        report.add("bounds", shape.bounds());
+        report.add("area", Value::Null);
+        report.add("closed", Value::Null);
+        return report;
+    };
+    let whole = asset.flatten();
+    report.add("triangles", whole.triangles.len());
+    report.add("bounds", Aabb::around(whole.vertices.iter().copied()));
+    report.add("area", whole.area());
+    report.add("closed", survey.is_closed());
+    report.add("volume", survey.is_closed().then(|| whole.volume()));
+    report.add("open_edges", survey.open_edges);
+    report.add("nonmanifold_edges", survey.nonmanifold_edges);
+    report.add("inconsistent_edges", survey.inconsistent_edges);
+    report.add("zero_area_triangles", survey.zero_area_triangles);
+    report.add("materials", asset.materials.len());
+    report
+}
+
+/// How many parts collide, the bytes of the built structure, and what only one kind has.
+fn structure(shape: &Shape, report: &mut Report) {
+    match shape {
+        Shape::Mesh(mesh) => {
+            report.add("parts", 1);
+            report.add("bytes", mesh.size_in_bytes());
+        }
+        Shape::Pose(pose) => {
+            let (parts, meshes) = (pose.model().parts(), pose.model().meshes());
+            let numbered = (0..).zip(parts);
+            let is_hull = |&(index, part): &(u32, &Part)| pose.collides(index) && !part.is_shield();
+            report.add("parts", numbered.clone().filter(is_hull).count());
+            let mesh_bytes: usize = meshes.iter().map(Mesh::size_in_bytes).sum();
+            report.add("bytes", size_of_val(parts) + mesh_bytes);
+            let list = numbered.map(|(index, part)| describe(pose, index, part));
+            report.add("part_list", Value::Table(list.collect()));
+        }
+        _ => {}
+    }
+}
+
+fn describe(pose: &Pose, index: u32, part: &Part) -> Report {
+    let model = pose.model();
+    let triangles = |mesh: u32| model.meshes()[mesh as usize].triangle_count();
+    let mut meshes: Vec<_> = (0..Part::LEVELS).filter_map(|level| part.mesh_at(level)).collect();
+    meshes.dedup();
+    let role = match (part.is_shield(), part.replaces(), pose.collides(index)) {
+        (true, ..) => "shield",
+        (_, Some(_), _) => "wreck",
+        (.., true) => "hull",
+        _ if meshes.is_empty() => "empty",
+        _ => "off",
+    };
+    let mut row = Report::default();
+    row.add("part", index as usize);
+    row.add("parent", part.parent().map(|parent| parent as usize));
+    row.add("role", role);
+    row.add("triangles", part.mesh_at(0).map_or(0, triangles));
+    row.add("levels", meshes.len());
+    row.add("name", model.part_names().get(index as usize).map_or("", String::as_str));
+    row
+}
+
+fn advise(out: &mut impl Write, survey: &Survey) -> io::Result<()> {
+    let faults = [
+        (survey.open_edges, "Open edges rim holes that queries pass through: close them, or weld."),
+        (survey.nonmanifold_edges, "Edges with more than two faces confuse inside tests."),
+        (survey.inconsistent_edges, "Some faces are wound backwards: flip them before you cull."),
+        (survey.zero_area_triangles, "Zero-area triangles are kept, as they may seal T-junctions."),
+    ];
+    let mut advice = faults.iter().filter(|(count, _)| *count > 0).peekable();
+    if advice.peek().is_some() {
+        writeln!(out)?;
+    }
+    advice.try_for_each(|(_, advice)| writeln!(out, "{advice}"))
+}

@@ -1,0 +1,103 @@
+//! `hitscan render`: a picture of a model, shaded or coloured by cost.
+
+use std::path::PathBuf;
+
+use hitscan::{Collider, Counters};
+
+use crate::draw::{self, Camera};
+use crate::error::{Error, Result};
+use crate::vector::Vector;
+use crate::{flags, open};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Any model file that hitscan reads
+    model: PathBuf,
+
+    /// The picture to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+
+    /// Colour each pixel by what its ray costs, with a legend
+    #[arg(long)]
+    heat: bool,
+
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = flags::picture_size)]
+    size: [u32; 2],
+
+    /// The axis that points up in the picture
+    #[arg(long, value_enum, default_value_t)]
+    up: Up,
+
+    /// Look from this point [default: from outside, so that the model fills the picture]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    camera: Option<Vector>,
+
+    /// Look at this point [default: the middle of the model]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, requires = "camera")]
+    target: Option<Vector>,
+
+    /// See through faces from behind, as into a level from outside
+    #[arg(long)]
+    cull_back: bool,
+
+    #[command(flatten)]
+    parts: flags::Parts,
+
+    #[command(flatten)]
+    machine: flags::Machine,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Up {
+    X,
+    #[default]
+    Y,
+    Z,
+}
+
+pub fn run(args: &Args) -> Result {
+    let isa = args.machine.start()?;
+    let shape = open::open(&args.model)?.shape;
+    let selection = args.parts.selection(&shape, &args.model)?;
+    let selected = shape.select(&selection);
+    let model = selected.query().isa(isa);
+    let model = if args.cull_back { model.cull_back_faces() } else { model };
+    let camera = camera(args, &model)?;
+
+    let picture = if args.heat {
+        draw::heat(args.size, |x, y| {
+            let counters = Counters::new();
+            model.count(&counters).cast_ray(camera.ray(x, y));
+            counters.nodes() + counters.primitives()
+        })
+    } else {
+        draw::picture(args.size, |x, y| match model.cast_ray(camera.ray(x, y)) {
+            Some(hit) => {
+                let tint = draw::tint(hit.part.wrapping_add(model.material(&hit).unwrap_or(0)));
+                tint * draw::shade(&model, &camera, &hit)
+            }
+            None => draw::background(y),
+        })
+    };
+    picture.save(&args.output)
+}
+
+fn camera(args: &Args, model: &impl Collider) -> Result<Camera> {
+    // From above and to one side, so that no wall or floor is seen edge-on.
+    let (up, direction) = match args.up {
+        Up::X => ([1.0, 0.0, 0.0], [-0.45, -0.6, -0.8]),
+        Up::Y => ([0.0, 1.0, 0.0], [-0.6, -0.45, -0.8]),
+        Up::Z => ([0.0, 0.0, 1.0], [-0.6, 0.8, -0.45]),
+    };
+    let (bounds, aspect) = (model.bounds(), f64::from(args.size[0]) / f64::from(args.size[1]));
+    let Some(eye) = args.camera else {
+        return Ok(Camera::framing(bounds, Vector(direction), Vector(up), aspect));
+    };
+    let middle = if bounds.is_empty() { [0.0; 3] } else { bounds.center() };
+    match args.target.unwrap_or(middle.into()) {
+        target if target == eye => Err(Error::new("the camera is at its target; give a --target")),
+        target => Ok(Camera::looking(eye, target, Vector(up), aspect)),
+    }
+}

@@ -1,0 +1,61 @@
+//! A picture of what each pixel's ray costs, with a legend.
+
+use super::{each_pixel, text};
+use crate::picture::{Picture, Pixel};
+use crate::vector::Vector;
+
+/// From cheap to dear, in sRGB. Each is lighter than the last, so the order shows in grey too.
+const RAMP: [[f64; 3]; 6] = [
+    [6.0, 6.0, 22.0],
+    [54.0, 28.0, 118.0],
+    [146.0, 42.0, 124.0],
+    [222.0, 82.0, 68.0],
+    [250.0, 164.0, 36.0],
+    [252.0, 248.0, 190.0],
+];
+
+/// A picture of the `cost` at the middle of each pixel, from (0, 0) at the top left to (1, 1).
+pub fn heat(size: [u32; 2], cost: impl Fn(f64, f64) -> u64 + Sync) -> Picture {
+    let [width, height] = size;
+    let costs =
+        each_pixel(size, |x, y| cost((x + 0.5) / f64::from(width), (y + 0.5) / f64::from(height)));
+    // The dearest thousandth would stretch the scale until the rest looked alike.
+    let mut ranked = costs.clone();
+    let top = *ranked.select_nth_unstable(costs.len() - 1 - costs.len() / 1000).1;
+    let top = top.max(1).next_multiple_of(4);
+    let pixels = costs.iter().map(|&cost| color(cost as f64 / top as f64)).collect();
+    let mut picture = Picture { width, height, pixels };
+    legend(&mut picture, top);
+    picture
+}
+
+fn color(share: f64) -> Pixel {
+    let place = share.min(1.0) * (RAMP.len() - 1) as f64;
+    let below = (place as usize).min(RAMP.len() - 2);
+    let color = Vector(RAMP[below]).towards(Vector(RAMP[below + 1]), place - below as f64);
+    color.0.map(|channel| channel.round() as u8)
+}
+
+/// Draws the ramp from 0 to `top` in the bottom left corner.
+fn legend(picture: &mut Picture, top: u64) {
+    const TITLE: &str = "nodes + primitives tested per ray";
+    const INK: Pixel = [235; 3];
+    let dot = (picture.width.min(picture.height) / 256).max(1);
+    let length = text::width(TITLE) * dot;
+    let (left, y) = (3 * dot, picture.height.saturating_sub(24 * dot));
+    picture.fill([0, y], [length + 6 * dot, 24 * dot], [0; 3]);
+    text::write(picture, [left, y + 2 * dot], dot, TITLE, INK);
+    for x in 0..length {
+        let color = color(f64::from(x) / f64::from(length - 1));
+        picture.fill([left + x, y + 9 * dot], [1, 5 * dot], color);
+    }
+    for quarter in 0..=4 {
+        let label =
+            format!("{}{}", top / 4 * u64::from(quarter), if quarter == 4 { "+" } else { "" });
+        let width = text::width(&label) * dot;
+        let tick = (length - dot) * quarter / 4;
+        picture.fill([left + tick, y + 14 * dot], [dot; 2], INK);
+        let x = tick.saturating_sub(width / 2).min(length.saturating_sub(width));
+        text::write(picture, [left + x, y + 17 * dot], dot, &label, INK);
+    }
+}

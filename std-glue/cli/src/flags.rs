@@ -1,0 +1,74 @@
+//! Flags that several commands share.
+
+use std::path::Path;
+
+use hitscan::scene::{Part, Selection};
+use hitscan::{Isa, Shape};
+
+use crate::error::{Error, Result};
+
+/// What runs the queries. The results are the same whatever these say.
+#[derive(clap::Args)]
+pub struct Machine {
+    /// Use this backend: scalar, sse4.1, avx2 or neon [default: the fastest]
+    #[arg(long)]
+    isa: Option<Isa>,
+
+    /// Use this many threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Machine {
+    /// Starts the threads, and returns the backend. Call it before any other use of threads.
+    pub fn start(&self) -> Result<Isa> {
+        let threads = self.threads.map_or(0, usize::from);
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?;
+        Ok(self.isa.unwrap_or_else(Isa::detect))
+    }
+}
+
+/// What the queries meet in a model of several parts.
+#[derive(clap::Args)]
+pub struct Parts {
+    /// Meet the model's shield instead of its hull
+    #[arg(long)]
+    shield: bool,
+
+    /// Meet both the shield and the hull
+    #[arg(long, conflicts_with = "shield")]
+    hull_and_shield: bool,
+
+    /// Meet each part's mesh of this level of detail, or else its next finer one
+    #[arg(long, value_name = "LEVEL", default_value_t = 0,
+          value_parser = clap::value_parser!(u8).range(..Part::LEVELS as i64))]
+    detail: u8,
+
+    /// Meet triangles of invisible materials as well
+    #[arg(long)]
+    invisible: bool,
+}
+
+impl Parts {
+    /// The selection in `shape`, which came from `path`.
+    pub fn selection(&self, shape: &Shape, path: &Path) -> Result<Selection<'static>> {
+        let parts = shape.as_pose().map_or(&[][..], |pose| pose.model().parts());
+        if self.shield && !parts.iter().any(Part::is_shield) {
+            return Err(Error::in_file(path, "the model has no shield; leave out --shield"));
+        }
+        let selection = Selection::new().detail(self.detail);
+        let selection = if self.invisible { selection.invisible() } else { selection };
+        Ok(match (self.shield, self.hull_and_shield) {
+            (true, _) => selection.shield(),
+            (_, true) => selection.hull_and_shield(),
+            _ => selection,
+        })
+    }
+}
+
+/// Reads `WIDTHxHEIGHT`.
+pub fn picture_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16384).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(x, y)| Some([side(x)?, side(y)?]));
+    sides.ok_or("expected a width and a height from 1 to 16384, as in 1024x768")
+}
