@@ -2,6 +2,7 @@
 
 pub mod allocations;
 pub mod data;
+pub mod files;
 pub mod oracle;
 mod portable;
 pub mod shapes;
