@@ -7,6 +7,7 @@
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod baked;
 mod contact;
 pub mod geometry;
 mod memory;

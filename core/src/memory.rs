@@ -13,6 +13,16 @@ pub struct Line([u32; 16]);
 impl Line {
     /// All zeros, so that a `static` of them takes no room in flash.
     pub const ZERO: Line = Line([0; 16]);
+
+    /// The bytes of some lines.
+    pub fn bytes(lines: &[Line]) -> &[u8] {
+        bytemuck::cast_slice(lines)
+    }
+
+    /// The bytes of some lines, into which to read a baked file so that it is aligned.
+    pub fn bytes_mut(lines: &mut [Line]) -> &mut [u8] {
+        bytemuck::cast_slice_mut(lines)
+    }
 }
 
 /// How many lines hold `count` values. An impossible size saturates, so that no buffer is enough.

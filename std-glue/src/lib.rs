@@ -1,5 +1,6 @@
 //! Fast, watertight, deterministic collision queries.
 
+pub mod baked;
 pub mod load;
 pub mod mesh;
 #[cfg(feature = "rayon")]

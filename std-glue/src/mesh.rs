@@ -102,6 +102,17 @@ impl<L: Layout> Mesh<L> {
     }
 }
 
+impl<L: Layout> From<MeshRef<'_, L>> for Mesh<L> {
+    /// Copies the tree, the triangles and their attributes.
+    fn from(view: MeshRef<'_, L>) -> Self {
+        let tree = StoredMesh::copy_of(view, |lines| vec![Line::ZERO; lines].into_boxed_slice());
+        let mut mesh =
+            Mesh { tree: tree.expect("it has the lines it asked for"), attributes: None };
+        mesh.set_attributes(view.attributes()).expect("a view's attributes fit its triangles");
+        mesh
+    }
+}
+
 impl<L: Layout> Collider for Mesh<L> {
     type View<'a> = MeshRef<'a, L>;
 

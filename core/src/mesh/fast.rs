@@ -45,6 +45,7 @@ impl Arrangement for Fast {
     type Data<'a> = Data<'a>;
     type Loaded<'a> = &'a Block;
 
+    const NAME: &'static str = "fast";
     const MAX_LEAF: usize = Block::LANES;
 
     fn scratch_lines(triangles: usize) -> usize {

@@ -43,6 +43,9 @@ pub trait Arrangement {
     /// Triangles in lanes: borrowed, or gathered for the occasion.
     type Loaded<'a>: Borrow<Block>;
 
+    /// What baked files and the command call it: at most eight bytes.
+    const NAME: &'static str;
+
     /// The most triangles in a leaf.
     const MAX_LEAF: usize;
 

@@ -33,6 +33,7 @@ pub use attributes::Attributes;
 pub use build::{Builder, Plan};
 pub use error::BuildError;
 pub use fast::Fast;
+pub(crate) use layout::Header;
 pub use layout::Layout;
 pub use source::{Index, Indexed, Soup, Strided, TriangleSource};
 pub use stored::{FixedMesh, StoredMesh};

@@ -72,6 +72,15 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
             Builder::<L>::default().plan(source, scratch)?.write_to(self.storage.as_mut())?;
         Ok(())
     }
+
+    /// A copy of a mesh, without its attributes, in the storage that `allocate` gives for so many
+    /// lines. `None` if that is too small.
+    pub fn copy_of(mesh: MeshRef<'_, L>, allocate: impl FnOnce(usize) -> S) -> Option<Self> {
+        let lines = &mesh.lines[..L::lines(mesh.header)];
+        let mut storage = allocate(lines.len());
+        storage.as_mut().get_mut(..lines.len())?.copy_from_slice(lines);
+        Some(Self::from_parts(*mesh.header, storage))
+    }
 }
 
 impl<S: AsRef<[Line]>, L: Layout> Collider for StoredMesh<S, L> {

@@ -25,6 +25,9 @@ pub struct MeshRef<'a, L: Layout = Fast> {
 }
 
 impl<'a, L: Layout> MeshRef<'a, L> {
+    /// A mesh with no triangles.
+    pub const EMPTY: Self = Self::from_parts(&Header::EMPTY, &[]);
+
     /// From lines that are as many as the header needs. Unless a builder wrote them, they must be
     /// validated before any query.
     #[inline]

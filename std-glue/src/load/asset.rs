@@ -12,9 +12,9 @@ use super::{Error, ErrorKind, Format, Limits, MeshData};
 pub struct Asset {
     /// The format that it was read from.
     pub format: Format,
-    /// The meshes, each in the frame of the parts that use it. None is empty.
+    /// The meshes, each in the frame of the parts that use it.
     pub meshes: Vec<MeshData>,
-    /// The parts, depth first: each is followed by its descendants. OBJ, STL and PLY have one.
+    /// The parts, parents first. OBJ, STL and PLY have one.
     pub parts: Vec<PartData>,
     /// The materials of all the meshes.
     pub materials: Vec<Material>,

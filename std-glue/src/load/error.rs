@@ -19,6 +19,8 @@ pub enum ErrorKind {
     Empty,
     /// The file exceeds one of the [`Limits`](super::Limits).
     Limit,
+    /// A coordinate or a transform is beyond what can be built.
+    OutOfRange,
     /// The file refers to another that the loader may not read.
     Forbidden,
 }

@@ -11,9 +11,9 @@ use super::{Asset, Error, ErrorKind, Format, Limits};
 /// Loads model files, with options.
 #[derive(Clone, Default)]
 pub struct Loader<'a> {
-    limits: Limits,
+    pub(super) limits: Limits,
     format: Option<Format>,
-    progress: Option<&'a dyn Fn(f32)>,
+    pub(super) progress: Option<&'a dyn Fn(f32)>,
     folders: Vec<PathBuf>,
     resolver: Option<Resolver<'a>>,
 }
@@ -71,11 +71,17 @@ impl<'a> Loader<'a> {
     }
 
     /// Loads the file at `path`.
+    ///
+    /// # Errors
+    /// If it cannot be read, is damaged, has no triangles or exceeds a limit: see [`ErrorKind`].
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Asset, Error> {
         self.parse_file(&self.read(&path)?, path)
     }
 
     /// Loads a file's contents.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
     pub fn parse(&self, bytes: &[u8]) -> Result<Asset, Error> {
         self.load(bytes, None)
     }
@@ -94,16 +100,21 @@ impl<'a> Loader<'a> {
         read_within(path, self.limits.bytes).map_err(|error| error.in_file(path))
     }
 
-    fn load(&self, bytes: &[u8], path: Option<&Path>) -> Result<Asset, Error> {
+    /// Checks that some bytes are worth parsing, and says as what.
+    pub(super) fn format_of(&self, bytes: &[u8], path: Option<&Path>) -> Result<Format, Error> {
         check("bytes", bytes.len() as u64, self.limits.bytes)?;
         if bytes.is_empty() {
             return Err(Error::new(ErrorKind::Empty, "the file is empty, so it has no triangles"));
         }
         refuse_wrapper(bytes)?;
-        let format = self.format.or_else(|| Format::detect(bytes, path)).ok_or_else(|| {
+        self.format.or_else(|| Format::detect(bytes, path)).ok_or_else(|| {
             let cause = "unknown format: export the model as OBJ, STL, PLY, glTF, GLB or POF";
             Error::new(ErrorKind::UnknownFormat, cause)
-        })?;
+        })
+    }
+
+    pub(super) fn load(&self, bytes: &[u8], path: Option<&Path>) -> Result<Asset, Error> {
+        let format = self.format_of(bytes, path)?;
         let mut context = Context::new(self.limits, self.progress);
         let references =
             References { model: path, folders: &self.folders, resolver: self.resolver };
@@ -139,7 +150,7 @@ fn parse_as(
         #[cfg(feature = "pof")]
         Format::Pof => super::pof::parse(bytes, context),
         Format::Vox => Err(Error::unsupported("this file holds voxels: load it as a voxel grid")),
-        Format::Baked => Err(Error::unsupported("this file is built already: open it as baked")),
+        Format::Baked => super::unbake::parse(bytes, context),
         #[allow(unreachable_patterns, reason = "reachable when a format's feature is off")]
         _ => {
             let feature = format.to_string().to_lowercase();

@@ -27,6 +27,7 @@
 
 mod assemble;
 mod asset;
+mod build;
 mod context;
 mod cursor;
 mod error;
@@ -49,6 +50,7 @@ mod stl;
 mod survey;
 mod text;
 mod triangulate;
+mod unbake;
 mod weld;
 
 pub use asset::{Asset, Material, PartData};

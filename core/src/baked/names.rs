@@ -1,0 +1,118 @@
+//! Lists of names. A section holds their count and where each ends, as 32-bit words, and then their
+//! text in UTF-8. Only a program that asks for names carries the code that checks them.
+
+use super::frame::Tag;
+use super::{BakedError, Contents, File, Kind, Writer};
+
+const PART_NAMES: Tag = *b"pnam";
+const MATERIAL_NAMES: Tag = *b"mnam";
+
+/// A list of names within a baked file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Names<'a> {
+    ends: &'a [u32],
+    text: &'a str,
+}
+
+impl<'a> Names<'a> {
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The name at `index`.
+    pub fn get(&self, index: usize) -> Option<&'a str> {
+        let end = *self.ends.get(index)?;
+        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        self.text.get(start as usize..end as usize)
+    }
+
+    /// The names in order.
+    pub fn iter(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let names = *self;
+        (0..names.len()).filter_map(move |index| names.get(index))
+    }
+
+    fn parse(bytes: &'a [u8]) -> Option<Self> {
+        let (count, rest) = bytes.split_first_chunk()?;
+        let ends_length = (u32::from_le_bytes(*count) as usize).checked_mul(4)?;
+        let (ends, text) = rest.split_at_checked(ends_length)?;
+        let names = Self { ends: bytemuck::cast_slice(ends), text: str::from_utf8(text).ok()? };
+        (names.iter().count() == names.len()).then_some(names)
+    }
+}
+
+impl<'a> File<'a> {
+    /// The names of the parts, in their order. There are none unless it was baked [`Named`].
+    ///
+    /// # Errors
+    /// If the list is unsound.
+    pub fn part_names(&self) -> Result<Names<'a>, BakedError> {
+        self.names(PART_NAMES)
+    }
+
+    /// The names of the materials, in their order. There are none unless it was baked [`Named`].
+    ///
+    /// # Errors
+    /// If the list is unsound.
+    pub fn material_names(&self) -> Result<Names<'a>, BakedError> {
+        self.names(MATERIAL_NAMES)
+    }
+
+    /// The list with this tag, which starts with a lower-case letter.
+    pub(crate) fn names(&self, tag: Tag) -> Result<Names<'a>, BakedError> {
+        let Some((bytes, reader)) = self.find(tag) else { return Ok(Names::default()) };
+        Names::parse(bytes).ok_or(reader.fault("it is not a list of names in UTF-8"))
+    }
+}
+
+impl Writer<'_> {
+    /// Adds a list of names, unless there are none.
+    pub(crate) fn names<'n>(&mut self, tag: Tag, names: impl Iterator<Item = &'n str> + Clone) {
+        let count = names.clone().count();
+        let text_length: usize = names.clone().map(str::len).sum();
+        let length = if count == 0 { 0 } else { 4 + 4 * count + text_length };
+        self.fill(tag, length, |bytes: &mut [u8]| {
+            let (words, text) = bytes.split_at_mut(4 + 4 * count);
+            let words: &mut [u32] = bytemuck::cast_slice_mut(words);
+            words[0] = count as u32;
+            let mut start = 0;
+            for (name, end) in names.zip(&mut words[1..]) {
+                text[start..][..name.len()].copy_from_slice(name.as_bytes());
+                start += name.len();
+                *end = start as u32;
+            }
+        });
+    }
+}
+
+/// A view to be baked together with the names of its parts and materials.
+#[derive(Clone, Copy, Debug)]
+pub struct Named<'a, V, S> {
+    view: V,
+    parts: &'a [S],
+    materials: &'a [S],
+}
+
+impl<'a, V, S: AsRef<str>> Named<'a, V, S> {
+    /// Either list may be empty.
+    pub fn new(view: V, part_names: &'a [S], material_names: &'a [S]) -> Self {
+        Self { view, parts: part_names, materials: material_names }
+    }
+}
+
+impl<V: Contents, S: AsRef<str>> Contents for Named<'_, V, S> {
+    const KIND: Kind = V::KIND;
+    const LAYOUT: &'static str = V::LAYOUT;
+
+    fn write(&self, writer: &mut Writer<'_>) {
+        self.view.write(writer);
+        writer.names(PART_NAMES, self.parts.iter().map(S::as_ref));
+        writer.names(MATERIAL_NAMES, self.materials.iter().map(S::as_ref));
+    }
+}

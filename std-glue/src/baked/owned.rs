@@ -1,0 +1,91 @@
+//! Baking the owning types, and making them as copies of what baked bytes hold.
+
+use super::{BakedError, Buffer, File, Kind, Named, Names};
+use crate::mesh::Layout;
+use crate::scene::AsModel;
+use crate::{Collider, Mesh, MeshRef, Model, Pose, Shape};
+
+/// Opens bytes of any alignment, through a copy if need be.
+pub(crate) fn with_file<T, E: From<BakedError>>(
+    bytes: &[u8],
+    open: impl FnOnce(&File) -> Result<T, E>,
+) -> Result<T, E> {
+    match File::open(bytes) {
+        Err(BakedError::Misaligned { .. }) => open(&File::open(&Buffer::from(bytes))?),
+        file => open(&file?),
+    }
+}
+
+impl<L: Layout> Mesh<L> {
+    /// The baked file of the tree, the triangles and their attributes.
+    ///
+    /// # Errors
+    /// If the CPU is big-endian.
+    pub fn bake(&self) -> Result<Buffer, BakedError> {
+        Buffer::bake(&self.view())
+    }
+
+    /// A copy of a baked mesh, from bytes of any alignment. [`MeshRef::from_bytes`] copies nothing.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or hold something else.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, BakedError> {
+        with_file(bytes, |file| file.mesh().map(Self::from))
+    }
+}
+
+impl Model {
+    /// The baked file of the parts, the meshes and the names.
+    ///
+    /// # Errors
+    /// If the CPU is big-endian.
+    pub fn bake(&self) -> Result<Buffer, BakedError> {
+        Buffer::bake(&Named::new(self.as_model(), self.part_names(), self.material_names()))
+    }
+
+    /// A copy of a baked model, from bytes of any alignment. [`File::model`] copies nothing.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or hold something else.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, BakedError> {
+        with_file(bytes, Self::from_file)
+    }
+
+    fn from_file(file: &File) -> Result<Self, BakedError> {
+        let mut views = vec![MeshRef::EMPTY; file.mesh_count()];
+        let model = file.model(&mut views)?;
+        let meshes = model.meshes().iter().copied().map(Mesh::from).collect();
+        let owned = |names: Names| names.iter().map(str::to_owned).collect();
+        Ok(Model::new(model.parts().to_vec(), meshes)
+            .map_err(BakedError::Model)?
+            .with_invisible_materials(model.invisible_materials().to_vec())
+            .with_part_names(owned(file.part_names()?))
+            .with_material_names(owned(file.material_names()?)))
+    }
+}
+
+impl Shape {
+    /// The baked file of whatever it is. Of a pose, that is its model at rest.
+    ///
+    /// # Errors
+    /// If the CPU is big-endian.
+    pub fn bake(&self) -> Result<Buffer, BakedError> {
+        match self {
+            Self::Mesh(mesh) => mesh.bake(),
+            Self::Pose(pose) => pose.model().bake(),
+        }
+    }
+
+    /// A copy of whatever baked bytes of any alignment hold. A model is posed at rest.
+    ///
+    /// # Errors
+    /// If the bytes are damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, BakedError> {
+        with_file(bytes, |file| match file.kind() {
+            Kind::Model => {
+                Ok(Pose::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
+            }
+            _ => Ok(<Mesh>::from(file.mesh()?).into()),
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Builds what queries run on from what a file holds.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::{Asset, Error, ErrorKind, Format, Loader, MeshData, PartData};
+use crate::mesh::{Attributes, BuildError};
+use crate::scene::Part;
+use crate::{Mesh, Model, Pose, Shape};
+
+/// The share of the time of [`Loader::open_shape`] that goes to loading, the rest going to building.
+const LOADING: f32 = 0.5;
+
+impl MeshData {
+    /// The materials, source polygons and UVs, for a mesh built from these triangles.
+    pub fn attributes(&self) -> Attributes<'_> {
+        let attributes = Attributes::new().with_materials(&self.materials);
+        attributes.with_polygons(&self.polygons).with_uvs(&self.uvs)
+    }
+
+    /// Builds the mesh, with its attributes.
+    ///
+    /// # Errors
+    /// If a coordinate is out of range.
+    pub fn to_mesh(&self) -> Result<Mesh, BuildError> {
+        let mut mesh = Mesh::build(&self.vertices, &self.triangles)?;
+        mesh.set_attributes(self.attributes())?;
+        Ok(mesh)
+    }
+}
+
+impl PartData {
+    fn to_part(&self) -> Part {
+        let mut part = Part::new().placed(self.transform.into());
+        part = self.parent.map_or(part, |parent| part.child_of(parent));
+        part = self.mesh.map_or(part, |mesh| part.mesh(mesh));
+        part =
+            (1..).zip(&self.coarser).fold(part, |part, (level, &mesh)| part.coarser(level, mesh));
+        part = self.wreck_of.map_or(part, |intact| part.wreck_of(intact));
+        part = if self.collides { part } else { part.off() };
+        if self.collide_invisible { part.collide_invisible() } else { part }
+    }
+}
+
+impl Asset {
+    /// Builds the model. Its parts are the asset's, in their order, and then any shield.
+    ///
+    /// # Errors
+    /// If a coordinate or a transform is out of range.
+    pub fn to_model(&self) -> Result<Model, Error> {
+        self.build_model(&|_| {})
+    }
+
+    /// Builds the [single mesh](Self::single_mesh) if that is all there is, and otherwise the model,
+    /// posed at rest.
+    ///
+    /// # Errors
+    /// If a coordinate or a transform is out of range.
+    pub fn to_shape(&self) -> Result<Shape, Error> {
+        self.build_shape(&|_| {})
+    }
+
+    fn build_shape(&self, progress: &dyn Fn(f32)) -> Result<Shape, Error> {
+        Ok(match self.single_mesh() {
+            Some(mesh) => mesh.to_mesh().map_err(out_of_range)?.into(),
+            None => Pose::new(self.build_model(progress)?).map_err(out_of_range)?.into(),
+        })
+    }
+
+    fn build_model(&self, progress: &dyn Fn(f32)) -> Result<Model, Error> {
+        let total: usize = self.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+        let (mut meshes, mut done) = (Vec::new(), 0);
+        for (index, mesh) in self.meshes.iter().enumerate() {
+            progress(done as f32 / total as f32);
+            meshes
+                .push(mesh.to_mesh().map_err(|e| out_of_range(e).about(&format!("mesh {index}")))?);
+            done += mesh.triangles.len();
+        }
+        let shield = self.shield.map(|mesh| (Part::new().mesh(mesh).shield(), "shield".to_owned()));
+        let parts = self.parts.iter().map(|part| (part.to_part(), part.name.clone()));
+        let (parts, names) = parts.chain(shield).unzip();
+        let invisible = (0..).zip(&self.materials).filter(|(_, material)| material.invisible);
+        Ok(Model::new(parts, meshes)
+            .map_err(out_of_range)?
+            .with_invisible_materials(invisible.map(|(index, _)| index).collect())
+            .with_part_names(names)
+            .with_material_names(self.materials.iter().map(|m| m.name.clone()).collect()))
+    }
+}
+
+fn out_of_range(cause: impl Display) -> Error {
+    Error::new(ErrorKind::OutOfRange, cause.to_string())
+}
+
+impl Loader<'_> {
+    /// Loads a file of any format, ready to be queried: see [`Asset::to_shape`]. A baked file is not
+    /// built again.
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open), and if a coordinate or a transform is out of range.
+    pub fn open_shape(&self, path: impl AsRef<Path>) -> Result<Shape, Error> {
+        self.parse_shape(&self.read(&path)?, Some(path.as_ref()))
+    }
+
+    /// As [`open_shape`](Self::open_shape), from a file's contents and, if it has one, its path.
+    ///
+    /// # Errors
+    /// As for [`open_shape`](Self::open_shape).
+    pub fn parse_shape(&self, bytes: &[u8], path: Option<&Path>) -> Result<Shape, Error> {
+        let report = |fraction| self.progress.into_iter().for_each(|progress| progress(fraction));
+        let load = || match self.format_of(bytes, path)? {
+            Format::Baked => Ok(Shape::from_bytes(bytes)?),
+            _ => {
+                let asset =
+                    self.clone().progress(&|done| report(LOADING * done)).load(bytes, path)?;
+                asset.build_shape(&|done| report(LOADING + (1.0 - LOADING) * done))
+            }
+        };
+        load()
+            .inspect(|_| report(1.0))
+            .map_err(|error| path.into_iter().fold(error, Error::in_file))
+    }
+}
+
+impl Shape {
+    /// Loads a file of any format with the default options of [`Loader`], ready to be queried.
+    ///
+    /// # Errors
+    /// As for [`Loader::open_shape`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Loader::new().open_shape(path)
+    }
+}
