@@ -16,6 +16,7 @@ mod morton;
 mod query;
 pub mod scene;
 mod sensor;
+pub mod slide;
 mod tree;
 
 pub use geometry::{Aabb, Capsule, OrientedBox, Ray, Sphere};

@@ -74,6 +74,15 @@ impl<L: Layout> Mesh<L> {
         Ok(Mesh { tree, attributes: None })
     }
 
+    /// Moves the triangles to where `source` now has them, and keeps the tree and the attributes.
+    /// See [`StoredMesh::refit`].
+    ///
+    /// # Errors
+    /// If a triangle is bad, or their number has changed. The mesh is then unchanged.
+    pub fn refit(&mut self, source: &impl TriangleSource) -> Result<(), BuildError> {
+        self.tree.refit(source)
+    }
+
     /// Takes a copy of these masks, materials, source polygons and UVs, in place of any that it has.
     ///
     /// # Errors

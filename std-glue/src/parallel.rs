@@ -1,6 +1,6 @@
 //! Batches spread over rayon's threads.
 
-use hitscan_core::{BatchError, Collider, Hit, Ray};
+use hitscan_core::{BatchError, Collider, Hit, Ray, Sweep, Swept};
 use rayon::prelude::*;
 
 /// Enough queries that filling and draining a batch costs little, and few enough to share work out.
@@ -23,6 +23,30 @@ pub trait ParallelCollider: Collider + Sync {
     /// If `blocked` is shorter than `rays`. Nothing is cast.
     fn par_blocks_rays(&self, rays: &[Ray], blocked: &mut [bool]) -> Result<(), BatchError> {
         in_chunks(rays, blocked, |rays, blocked| self.blocks_rays(rays, blocked))
+    }
+
+    /// [`Collider::cast_sweeps`] on all threads.
+    ///
+    /// # Errors
+    /// If `hits` is shorter than `sweeps`. Nothing is cast.
+    fn par_cast_sweeps<S: Swept>(
+        &self,
+        sweeps: &[Sweep<S>],
+        hits: &mut [Option<Hit>],
+    ) -> Result<(), BatchError> {
+        in_chunks(sweeps, hits, |sweeps, hits| self.cast_sweeps(sweeps, hits))
+    }
+
+    /// [`Collider::blocks_sweeps`] on all threads.
+    ///
+    /// # Errors
+    /// If `blocked` is shorter than `sweeps`. Nothing is cast.
+    fn par_blocks_sweeps<S: Swept>(
+        &self,
+        sweeps: &[Sweep<S>],
+        blocked: &mut [bool],
+    ) -> Result<(), BatchError> {
+        in_chunks(sweeps, blocked, |sweeps, blocked| self.blocks_sweeps(sweeps, blocked))
     }
 }
 

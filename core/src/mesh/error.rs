@@ -53,6 +53,14 @@ pub enum BuildError {
         /// How many were given.
         given: usize,
     },
+    /// A refit was given a different number of triangles.
+    #[non_exhaustive]
+    TriangleCount {
+        /// How many were given.
+        given: usize,
+        /// How many the mesh has.
+        triangles: usize,
+    },
     /// An attribute does not have one value for each triangle.
     #[non_exhaustive]
     AttributeCount {
@@ -92,6 +100,12 @@ impl fmt::Display for BuildError {
             }
             Self::StorageTooSmall { needed, given } => {
                 write!(f, "the mesh needs {needed} lines of storage, but was given {given}")
+            }
+            Self::TriangleCount { given, triangles } => {
+                write!(
+                    f,
+                    "the refit has {given} triangles, but the mesh has {triangles}; build it anew"
+                )
             }
             Self::AttributeCount { attribute, values, triangles } => {
                 write!(

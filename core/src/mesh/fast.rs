@@ -94,6 +94,37 @@ impl Arrangement for Fast {
         outcome
     }
 
+    fn refit(
+        source: &impl TriangleSource,
+        header: &mut Header,
+        mut lines: &mut [Line],
+    ) -> Result<(), BuildError> {
+        let nodes = take_mut::<Node<8>>(&mut lines, header.nodes as usize);
+        let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
+        let (mut whole, mut outcome) = (Aabb::EMPTY, Ok(()));
+        tree::refit(nodes, |leaf| {
+            let (block, len) = (&mut blocks[leaf as usize / Block::LANES], Fast::leaf_len(leaf));
+            let (mut bounds, mut corners) = (Aabb::EMPTY, [[0.0; 3]; 3]);
+            for lane in 0..Block::LANES {
+                if lane < len {
+                    corners =
+                        checked_corners(source, block.ids[lane] as usize).unwrap_or_else(|error| {
+                            outcome = Err(error);
+                            block.triangle(lane)
+                        });
+                    bounds = bounds.union(Aabb::around(corners));
+                }
+                block.set(lane, block.ids[lane.min(len - 1)], corners);
+            }
+            whole = whole.union(bounds);
+            bounds.padded()
+        });
+        if header.triangles > 0 {
+            header.bounds = whole;
+        }
+        outcome
+    }
+
     #[inline]
     fn data<'a>(header: &Header, mut lines: &'a [Line]) -> Data<'a> {
         let nodes = take(&mut lines, header.nodes as usize);

@@ -69,6 +69,14 @@ pub trait Arrangement {
         lines: &mut [Line],
     ) -> Result<(), BuildError>;
 
+    /// Gives a written mesh the corners of `source`, whose triangles have been checked, and boxes to
+    /// fit. After an error the mesh is still valid.
+    fn refit(
+        source: &impl TriangleSource,
+        header: &mut Header,
+        lines: &mut [Line],
+    ) -> Result<(), BuildError>;
+
     /// Reads lines that are as many as the header needs.
     fn data<'a>(header: &Header, lines: &'a [Line]) -> Self::Data<'a>;
 

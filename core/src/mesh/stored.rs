@@ -1,6 +1,7 @@
 //! A mesh together with the memory that holds it.
 
 use super::layout::Header;
+use super::source::checked_corners;
 use super::{BuildError, Builder, Fast, Layout, MeshRef, TriangleSource};
 use crate::{Collider, Line};
 use core::marker::PhantomData;
@@ -71,6 +72,21 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
         self.header =
             Builder::<L>::default().plan(source, scratch)?.write_to(self.storage.as_mut())?;
         Ok(())
+    }
+
+    /// Moves the triangles to where `source` now has them, and keeps the tree. That needs no scratch
+    /// and is much faster than a build. Queries give the same results as after one, but slow down as
+    /// triangles that were neighbours part.
+    ///
+    /// # Errors
+    /// If a triangle is bad, or their number has changed. The mesh is then unchanged.
+    pub fn refit(&mut self, source: &impl TriangleSource) -> Result<(), BuildError> {
+        let (given, triangles) = (source.triangle_count(), self.header.triangles as usize);
+        if given != triangles {
+            return Err(BuildError::TriangleCount { given, triangles });
+        }
+        (0..triangles).try_for_each(|triangle| checked_corners(source, triangle).map(drop))?;
+        L::refit(source, &mut self.header, self.storage.as_mut())
     }
 
     /// A copy of a mesh, without its attributes, in the storage that `allocate` gives for so many

@@ -7,6 +7,7 @@ use super::rays::{cast, cast_batch};
 use super::sink::Each;
 use super::sweep::sweep_batch;
 use super::{Crossings, Flow, Hit, Query, Resolve, Search, Sink, Sweep, Swept, View, Volume};
+use crate::slide::{self, Character, MoveError, Moved};
 use crate::{Aabb, Ray};
 use core::fmt;
 
@@ -246,6 +247,25 @@ pub trait Collider {
     #[inline]
     fn signed_distance(&self, point: impl Into<[f32; 3]>, within: f32) -> Option<f32> {
         inside::signed_distance(&self.view(), point.into(), within)
+    }
+
+    /// Moves a character's centre from `position` by `motion`, or as nearly so as the surfaces allow.
+    /// It is first pushed out of whatever it is in, and never passes through anything.
+    ///
+    /// The primitives that pushed, stopped or turned it are written to `contacts` in the order met,
+    /// once each, with a `t` of zero. The buffer may be empty.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range.
+    #[inline]
+    fn move_and_slide(
+        &self,
+        character: &Character,
+        position: impl Into<[f32; 3]>,
+        motion: impl Into<[f32; 3]>,
+        contacts: &mut [Hit],
+    ) -> Result<Moved, MoveError> {
+        slide::move_and_slide(self, character, position.into(), motion.into(), contacts)
     }
 }
 

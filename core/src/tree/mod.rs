@@ -8,12 +8,14 @@ mod batch;
 mod collapse;
 mod flatten;
 pub(crate) mod morton;
+mod refit;
 mod validate;
 mod walk;
 
 pub(crate) use batch::walk_batch;
 pub(crate) use collapse::{Branch, Fork, MAX_HEIGHT, collapse};
 pub(crate) use flatten::{count_nodes, flatten};
+pub(crate) use refit::refit;
 pub use validate::TreeError;
 pub(crate) use validate::validate;
 pub(crate) use walk::{Leaves, Probe, walk};

@@ -1,0 +1,96 @@
+//! The half-spaces that a move has run into, and the best step that they allow.
+//!
+//! The step is the one nearest to the goal, so it never turns back against the motion, and in a
+//! crease or a corner it comes to rest instead of bouncing from one side to the other.
+
+use crate::contact::{Vector, ZERO};
+use crate::sensor::SLIDING;
+
+/// The most planes in one move.
+pub(super) const MAX_PLANES: usize = 24;
+
+/// The steps whose component along the unit vector `normal` is at least `least`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Plane {
+    pub(super) normal: Vector,
+    pub(super) least: f64,
+    pub(super) is_ground: bool,
+}
+
+impl Plane {
+    /// How much farther along the normal a step has to go.
+    pub(super) fn shortfall(&self, step: Vector) -> f64 {
+        self.least - self.normal.dot(step)
+    }
+
+    /// A step that a sweep would take for sliding is allowed, or rounding would make a crease of
+    /// two planes that are parallel.
+    fn forbids(&self, step: Vector) -> bool {
+        self.shortfall(step) > step.length() * (SLIDING / 2.0)
+    }
+}
+
+/// A short list of planes.
+#[derive(Default)]
+pub(super) struct Planes {
+    planes: [Plane; MAX_PLANES],
+    len: usize,
+}
+
+impl Planes {
+    pub(super) fn push(&mut self, plane: Plane) {
+        self.planes[self.len] = plane;
+        self.len += 1;
+    }
+
+    pub(super) fn all(&self) -> &[Plane] {
+        &self.planes[..self.len]
+    }
+
+    pub(super) fn all_mut(&mut self) -> &mut [Plane] {
+        &mut self.planes[..self.len]
+    }
+
+    /// The allowed step nearest to `goal`, heeding only the planes that `counts` accepts. `None` if
+    /// they allow none.
+    ///
+    /// If the best step so far breaks the next plane, the new best lies on that plane, which leaves
+    /// the same problem with one dimension fewer (Seidel's method).
+    pub(super) fn nearest(&self, goal: Vector, counts: impl Fn(&Plane) -> bool) -> Option<Vector> {
+        let before =
+            |end: usize| self.planes[..end].iter().enumerate().filter(|(_, plane)| counts(plane));
+        let mut step = goal;
+        for (i, first) in before(self.len) {
+            if !first.forbids(step) {
+                continue;
+            }
+            let on_first = goal + first.normal * first.shortfall(goal);
+            step = on_first;
+            for (j, second) in before(i) {
+                if !second.forbids(step) {
+                    continue;
+                }
+                let crease = first.normal.cross(second.normal);
+                step = towards(second, on_first, crease.cross(first.normal))?;
+                for (_, third) in before(j) {
+                    if third.forbids(step) {
+                        step = towards(third, step, crease.normalized().unwrap_or(ZERO))?;
+                    }
+                }
+                if before(j).any(|(_, third)| {
+                    third.shortfall(step) > goal.length().max(step.length()) * SLIDING
+                }) {
+                    return None;
+                }
+            }
+        }
+        Some(step)
+    }
+}
+
+/// Where the line from `from` along `direction` meets a plane, unless they are all but parallel.
+fn towards(plane: &Plane, from: Vector, direction: Vector) -> Option<Vector> {
+    let closing = plane.normal.dot(direction);
+    (closing.abs() > SLIDING * SLIDING)
+        .then(|| from + direction * (plane.shortfall(from) / closing))
+}
