@@ -28,6 +28,13 @@ impl Machine {
     }
 }
 
+/// How meshes lie in memory.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Layout {
+    #[default]
+    Fast,
+}
+
 /// What the queries meet in a model of several parts.
 #[derive(clap::Args)]
 pub struct Parts {

@@ -1,33 +1,85 @@
 //! Opening a `MODEL` argument.
 
-use std::path::Path;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use hitscan::load::{Asset, Loader};
-use hitscan::mesh::Attributes;
-use hitscan::{Mesh, Shape};
+use hitscan::Shape;
+use hitscan::load::{Asset, Format, Loader};
 
 use crate::error::{Error, Result};
 use crate::progress;
+
+/// A model file. It dereferences to the path.
+#[derive(clap::Args)]
+pub struct Source {
+    /// An OBJ, STL, PLY, glTF, GLB, POF or baked file
+    model: PathBuf,
+
+    /// Let a glTF file read buffers from this folder, besides its own
+    #[arg(long, value_name = "FOLDER")]
+    allow_folder: Vec<PathBuf>,
+}
+
+impl Deref for Source {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.model
+    }
+}
 
 /// A file, ready to be queried.
 pub struct Opened {
     pub shape: Shape,
     /// What it was built from, if that was triangles.
     pub asset: Option<Asset>,
-    /// How long building took, without reading and parsing.
+    /// How long building took, or checking a baked file, without reading and parsing.
     pub build_time: Duration,
 }
 
-pub fn open(path: &Path) -> Result<Opened> {
+/// Opens a file of any format. A baked one is not built again, and so has no asset.
+pub fn open(source: &Source) -> Result<Opened> {
+    source.open(false)
+}
+
+/// As [`open`], with the asset of a baked mesh or model too.
+pub fn open_with_asset(source: &Source) -> Result<Opened> {
+    source.open(true)
+}
+
+impl Source {
+    fn open(&self, unbake: bool) -> Result<Opened> {
+        let path: &Path = self;
+        let loader = self.allow_folder.iter().fold(Loader::new(), Loader::allow_folder);
+        let bytes = progress::during("reading", || loader.read(path))?;
+        if Format::detect(&bytes, Some(path)) == Some(Format::Baked) {
+            let (shape, build_time) = timed("checking", || loader.parse_shape(&bytes, Some(path)))?;
+            let has_triangles = matches!(shape, Shape::Mesh(_) | Shape::Pose(_));
+            let asset =
+                (unbake && has_triangles).then(|| parse(loader, &bytes, path)).transpose()?;
+            return Ok(Opened { shape, asset, build_time });
+        }
+        let asset = parse(loader, &bytes, path)?;
+        drop(bytes);
+        let build = || asset.to_shape().map_err(|error| Error::in_file(path, error));
+        let (shape, build_time) = timed("building", build)?;
+        Ok(Opened { shape, asset: Some(asset), build_time })
+    }
+}
+
+fn parse(loader: Loader, bytes: &[u8], path: &Path) -> Result<Asset> {
     let bar = progress::bar("loading", 1000);
     let show = |fraction: f32| bar.set_position((1000.0 * fraction) as u64);
-    let asset = Loader::new().progress(&show).open(path)?;
-    bar.set_message("building");
-    let data = asset.flatten();
-    let start = Instant::now();
-    let failed = |error| Error::in_file(path, error);
-    let mut mesh = Mesh::build(&data.vertices, &data.triangles).map_err(failed)?;
-    mesh.set_attributes(Attributes::new().with_materials(&data.materials)).map_err(failed)?;
-    Ok(Opened { shape: mesh.into(), asset: Some(asset), build_time: start.elapsed() })
+    Ok(loader.progress(&show).parse_file(bytes, path)?)
+}
+
+fn timed<E: Into<Error>>(
+    task: &'static str,
+    work: impl FnOnce() -> std::result::Result<Shape, E>,
+) -> Result<(Shape, Duration)> {
+    progress::during(task, || {
+        let start = Instant::now();
+        work().map(|shape| (shape, start.elapsed())).map_err(Into::into)
+    })
 }

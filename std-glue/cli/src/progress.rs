@@ -1,5 +1,7 @@
 //! Progress bars, drawn only where standard error is a terminal.
 
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// A bar of `steps` steps, which clears itself when dropped.
@@ -10,4 +12,15 @@ pub fn bar(task: &'static str, steps: u64) -> ProgressBar {
         .with_style(style)
         .with_message(task)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Runs work that cannot say how far it is, behind a spinner with the time so far.
+pub fn during<T>(task: &'static str, work: impl FnOnce() -> T) -> T {
+    let style = ProgressStyle::with_template("{msg} {spinner} {elapsed}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let spinner = bar(task, 0).with_style(style);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    work()
 }

@@ -14,8 +14,8 @@ use crate::{flags, open, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Any model file that hitscan reads
-    model: PathBuf,
+    #[command(flatten)]
+    model: open::Source,
 
     /// Rows of ox,oy,oz,dx,dy,dz and optionally t_max; - reads standard input
     #[arg(value_name = "QUERIES.csv")]
@@ -41,17 +41,11 @@ pub struct Args {
 
     /// How meshes lie in memory
     #[arg(long, value_enum, default_value_t)]
-    layout: Layout,
+    layout: flags::Layout,
 
     /// Print the backend and the times taken to standard error
     #[arg(long)]
     stats: bool,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Layout {
-    #[default]
-    Fast,
 }
 
 const COLUMNS: [Column<f32>; 7] = [

@@ -1,7 +1,6 @@
 //! `hitscan info`: what collides in a model by default, what to mend in it, and its parts.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use hitscan::load::{Asset, Survey};
 use hitscan::scene::Part;
@@ -14,8 +13,8 @@ use crate::report::{Report, Value};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Any model file that hitscan reads
-    model: PathBuf,
+    #[command(flatten)]
+    model: open::Source,
 
     /// Print one JSON object
     #[arg(long)]
@@ -23,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    let Opened { shape, asset, .. } = open::open(&args.model)?;
+    let Opened { shape, asset, .. } = open::open_with_asset(&args.model)?;
     let survey = asset.as_ref().map(Asset::survey);
     let mut report = geometry(&shape, asset.as_ref().zip(survey));
     structure(&shape, &mut report);

@@ -1,5 +1,6 @@
 //! The commands, one to a file. Each has an `Args` and a `run`.
 
+mod bake;
 mod cast;
 mod demo;
 mod info;
@@ -17,6 +18,8 @@ pub enum Command {
     Cast(cast::Args),
     /// Draw a model, or what it costs to query
     Render(render::Args),
+    /// Write a model's built structure, to be used in place without building
+    Bake(bake::Args),
 }
 
 impl Command {
@@ -26,6 +29,7 @@ impl Command {
             Self::Info(args) => info::run(&args),
             Self::Cast(args) => cast::run(&args),
             Self::Render(args) => render::run(&args),
+            Self::Bake(args) => bake::run(&args),
         }
     }
 }

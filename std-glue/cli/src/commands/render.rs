@@ -11,8 +11,8 @@ use crate::{flags, open};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Any model file that hitscan reads
-    model: PathBuf,
+    #[command(flatten)]
+    model: open::Source,
 
     /// The picture to write
     #[arg(short, long, value_name = "OUT.png")]

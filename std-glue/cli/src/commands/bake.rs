@@ -1,0 +1,47 @@
+//! `hitscan bake`: the built structure as a file, which programs query in place.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use hitscan::baked::{Buffer, Named};
+use hitscan::{Collider, Shape};
+
+use crate::error::{Error, Result};
+use crate::open::{self, Opened};
+use crate::{flags, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    model: open::Source,
+
+    /// The file to write
+    #[arg(short, long, value_name = "OUT.hsb")]
+    output: PathBuf,
+
+    /// How meshes lie in memory
+    #[arg(long, value_enum, default_value_t)]
+    layout: flags::Layout,
+}
+
+pub fn run(args: &Args) -> Result {
+    if is_same_file(&args.model, &args.output) {
+        return Err(Error::in_file(&args.output, "this is the model itself; give -o another name"));
+    }
+    let Opened { shape, asset, .. } = open::open_with_asset(&args.model)?;
+    let baked = match (&shape, &asset) {
+        // A model has its names, but a mesh knows only its materials' numbers.
+        (Shape::Mesh(mesh), Some(asset)) => {
+            let materials: Vec<&str> = asset.materials.iter().map(|m| m.name.as_str()).collect();
+            Buffer::bake(&Named::new(mesh.view(), &[], &materials))?
+        }
+        _ => shape.bake()?,
+    };
+    output::replace_file(&args.output, |out| out.write_all(&baked))?;
+    output::note(format_args!("wrote {} ({} bytes)", args.output.display(), baked.len()));
+    Ok(())
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
