@@ -28,6 +28,7 @@ mod source;
 mod stored;
 mod view;
 mod visit;
+mod warped;
 
 pub use attributes::Attributes;
 pub use build::{Builder, Plan};

@@ -3,10 +3,11 @@
 use super::layout::Header;
 use super::ray::RayTest;
 use super::sense::SensorTest;
+use super::warped::Warped;
 use super::{Attributes, BuildError, Fast, Layout, Triangle};
 use crate::geometry::{MAX_COORDINATE, within};
 use crate::query::{Options, Search, Sink, Tally};
-use crate::scene::{Cover, Kind};
+use crate::scene::{Cover, Kind, Warp};
 use crate::sensor::Sensor;
 use crate::tree::{Leaves, Probe};
 use crate::{Aabb, Collider, Hit, Line, Ray, TreeError};
@@ -245,6 +246,21 @@ impl<L: Layout> Search for MeshRef<'_, L> {
         sink: &mut dyn Sink,
     ) {
         self.walk(backend, options.tally, SensorTest::new(sensor, &self.attributes, options, sink));
+    }
+
+    #[inline(always)]
+    fn sense_placed<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        warp: Option<&Warp>,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        let Some(warp) = warp else { return self.sense(backend, sensor, options, sink) };
+        let sink = &mut warp.unswap(sink);
+        let test = SensorTest::new(sensor, &self.attributes, options, sink);
+        self.walk(backend, options.tally, Warped { warp, test });
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The few searches from which every verb is made.
 
 use super::{Hit, Sink, Tally};
-use crate::scene::{Cover, Kind, Selection};
+use crate::scene::{Cover, Kind, Selection, Warp};
 use crate::sensor::Sensor;
 use crate::{Aabb, Isa, Ray};
 use hitscan_kernels::Backend;
@@ -93,9 +93,21 @@ pub trait Search {
         sensor: &S,
         options: &Options<'_, T>,
         sink: &mut dyn Sink,
+    );
+
+    /// [`sense`](Self::sense) as a part or instance. With a `warp`, the sensor and the hits are in the
+    /// frame that it leads to; only geometry whose [`cover`](Self::cover) is not rigid is given one.
+    #[inline(always)]
+    fn sense_placed<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        warp: Option<&Warp>,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
     ) {
-        // TODO: remove this default once poses and scenes have their own.
-        let _ = (backend, sensor, options, sink);
+        debug_assert!(warp.is_none());
+        self.sense(backend, sensor, options, sink);
     }
 
     /// Resets each sink and searches with its ray, which need not be castable.

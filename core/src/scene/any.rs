@@ -2,9 +2,11 @@
 
 use hitscan_kernels::Backend;
 
-use super::{Cover, PoseRef};
+use super::sense::sense_on;
+use super::{Cover, PoseRef, Warp};
 use crate::mesh::MeshRef;
 use crate::query::{Options, Search, Sink, Tally, cast_batch_on, cast_on};
+use crate::sensor::Sensor;
 use crate::{Aabb, Collider, Hit, Ray};
 
 /// Any kind of collider that can be an instance. A program that names it holds the code of them all.
@@ -58,6 +60,29 @@ impl<M: Collider> Search for AnyRef<'_, M> {
         sinks: &mut [S],
     ) {
         each!(self, view => cast_batch_on(backend, view, rays, options, sinks));
+    }
+
+    #[inline(always)]
+    fn sense<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        self.sense_placed(backend, sensor, None, options, sink);
+    }
+
+    #[inline(always)]
+    fn sense_placed<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        warp: Option<&Warp>,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        each!(self, view => sense_on(backend, view, sensor, warp, options, sink));
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {

@@ -3,10 +3,10 @@
 //! A query is rounded on its way into an instance, so it may hit there what it narrowly misses in the
 //! world. Unless the boxes above allow for that, answers depend on the tree and seams leak.
 
-use hitscan_kernels::{PADDING, Real, Vec3, padding};
+use hitscan_kernels::{PADDING, Real, padding};
 
-use super::TransformError;
 use super::frame::{Frame, RANGE};
+use super::{TransformError, Warp};
 use crate::Aabb;
 
 /// What a collider is, as far as placing it goes.
@@ -24,6 +24,18 @@ pub enum Kind {
     Scene,
 }
 
+impl Kind {
+    fn is_rigid(self) -> bool {
+        matches!(self, Self::Rigid | Self::RigidModel)
+    }
+
+    /// The scale of `frame`, if it is even enough for a sphere to go in as a sphere.
+    #[inline(always)]
+    fn uniform_scale(self, frame: &Frame) -> Option<f32> {
+        frame.uniform_scale(if self.is_rigid() { Frame::DRIFTED } else { Frame::ROUNDED })
+    }
+}
+
 /// Every hit lies within `margin + slack * padding(q)` of `bounds`, where q is the magnitude of the
 /// query's coordinates and size.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +43,8 @@ pub struct Cover {
     pub(crate) bounds: Aabb,
     pub(crate) margin: f32,
     pub(crate) slack: f32,
+    /// No bounding sphere of a model in it has a greater radius.
+    pub(crate) girth: f32,
     pub(crate) kind: Kind,
 }
 
@@ -39,11 +53,11 @@ const EVERYWHERE: Aabb = Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] };
 
 impl Cover {
     pub(crate) const NOTHING: Self =
-        Self { bounds: Aabb::EMPTY, margin: 0.0, slack: 0.0, kind: Kind::Mesh };
+        Self { bounds: Aabb::EMPTY, margin: 0.0, slack: 0.0, girth: 0.0, kind: Kind::Mesh };
 
     /// Of primitives within `bounds`, which may be empty or infinite, under a padded tree.
     pub(crate) fn new(bounds: Aabb, kind: Kind) -> Self {
-        let cover = Self { bounds, margin: 0.0, slack: 1.0, kind };
+        let cover = Self { bounds, margin: 0.0, slack: 1.0, girth: 0.0, kind };
         if bounds.is_empty() {
             Self { kind, ..Self::NOTHING }
         } else if cover.is_endless() {
@@ -63,6 +77,7 @@ impl Cover {
             bounds: self.bounds.union(other.bounds),
             margin: self.margin.larger(other.margin),
             slack: self.slack.larger(other.slack),
+            girth: self.girth.larger(other.girth),
             kind: self.kind.max(other.kind),
         }
     }
@@ -80,10 +95,8 @@ impl Cover {
         /// What rounding a query on the way in, and its hit on the way out, adds to the padding.
         const ROUNDING: f64 = 0.25;
 
-        let is_rigid = matches!(self.kind, Kind::Rigid | Kind::RigidModel);
-        let tolerance = if is_rigid { Frame::DRIFTED } else { Frame::ROUNDED };
-        let is_uniform = frame.uniform_scale(tolerance).is_some();
-        if is_rigid && !is_uniform {
+        let is_uniform = self.kind.uniform_scale(frame).is_some();
+        if self.kind.is_rigid() && !is_uniform {
             return Err(TransformError::NotUniform);
         }
         if self.bounds.is_empty() {
@@ -104,11 +117,7 @@ impl Cover {
             return Ok(Self { slack: slack as f32, ..*self });
         }
 
-        let (low, high) =
-            (Vec3::from(self.bounds.min).widen(), Vec3::from(self.bounds.max).widen());
-        let center = frame.point_out((low + high) * 0.5);
-        let half = linear.spread((high - low) * 0.5);
-        let bounds = Aabb { min: (center - half).to_result(), max: (center + half).to_result() };
+        let bounds = Warp::new(frame, None).bounds(self.bounds);
         if f64::from(bounds.largest_magnitude()) > RANGE {
             return Err(TransformError::OutOfRange);
         }
@@ -116,7 +125,14 @@ impl Cover {
         let inner = f64::from(self.margin) + (ROUNDING + stray / f64::from(PADDING)) * inner;
         let offset = frame.translation().largest_magnitude() * f64::from(PADDING);
         let margin = linear.gain() * inner + slack * offset;
-        Ok(Self { bounds, margin: margin as f32, slack: slack as f32, kind: self.kind })
+        let girth = if self.girth > 0.0 { f64::from(self.girth) * linear.stretch() } else { 0.0 };
+        Ok(Self {
+            bounds,
+            margin: margin as f32,
+            slack: slack as f32,
+            girth: girth as f32,
+            ..*self
+        })
     }
 }
 
@@ -131,6 +147,16 @@ pub(super) struct Placed {
 }
 
 impl Placed {
+    /// For what is already in its group's frame, and in no tree.
+    pub const UNMOVED: Self =
+        Self { padded: Aabb::EMPTY, cover: Cover::NOTHING, frame: Frame::IDENTITY };
+
+    /// The scale, if a sphere can go in as a sphere.
+    #[inline(always)]
+    pub fn uniform_scale(&self) -> Option<f32> {
+        self.cover.kind.uniform_scale(&self.frame)
+    }
+
     pub fn new(inner: &Cover, frame: Frame) -> Result<Self, TransformError> {
         let cover = inner.through(&frame)?;
         Ok(Self { padded: cover.padded(), cover, frame })

@@ -35,6 +35,14 @@ impl Matrix {
         x.abs() * reach.x + y.abs() * reach.y + z.abs() * reach.z
     }
 
+    /// No less than the most by which it multiplies a length, and just that if its columns are at
+    /// right angles.
+    #[inline(always)]
+    pub fn stretch(&self) -> f64 {
+        let [x, y, z] = self.0;
+        Matrix([self.dots(x), self.dots(y), self.dots(z)]).gain().square_root()
+    }
+
     /// The most by which it multiplies a largest coordinate.
     #[inline(always)]
     pub fn gain(&self) -> f64 {
@@ -60,6 +68,18 @@ impl Frame {
 
     /// One no more uneven than this is a rotation that has drifted, as a game's quaternions do.
     pub const DRIFTED: f32 = 1.0 / (1 << 13) as f32;
+
+    pub const IDENTITY: Self = Self {
+        transform: Transform::IDENTITY,
+        inverse: Matrix([
+            Vec3::new(1.0, 0.0, 0.0),
+            Vec3::new(0.0, 1.0, 0.0),
+            Vec3::new(0.0, 0.0, 1.0),
+        ]),
+        scale: 1.0,
+        unevenness: 0.0,
+        mirrors: false,
+    };
 
     pub fn new(transform: Transform) -> Result<Self, TransformError> {
         /// Where a round trip magnifies rounding by this much, next to nothing of a point survives.

@@ -1,8 +1,9 @@
 //! What poses and scenes share: a tree that leads a query to members, and the way back for their hits.
 
-use hitscan_kernels::{Backend, Entered, Node, Vec3};
+use hitscan_kernels::{Backend, Entered, Node, Real, Vec3};
 
 use super::Selection;
+use super::cover::Placed;
 use super::frame::Frame;
 use crate::Hit;
 use crate::query::{Options, Predicate, Resolve, Sink, Tally};
@@ -18,7 +19,7 @@ pub(super) enum Label {
 /// A part or an instance, as one query meets it.
 pub(super) struct Member<'a, V> {
     pub view: &'a V,
-    pub frame: &'a Frame,
+    pub placed: &'a Placed,
     pub label: Label,
     /// In place of the view's own predicate. It sees hits in the member's frame.
     pub predicate: Option<&'a dyn Predicate>,
@@ -106,46 +107,74 @@ impl<G: Group + ?Sized, Q: Inquiry> Leaves for Walk<'_, G, Q> {
 ///
 /// It is the only sink that a member ever sees, so each kind of member is compiled once.
 pub(super) struct Lift<'a> {
-    pub frame: &'a Frame,
-    pub label: Label,
-    pub predicate: Option<&'a dyn Predicate>,
-    pub sink: &'a mut dyn Sink,
+    /// The frame that hits arrive in, unless they are in the query's already.
+    pub frame: Option<&'a Frame>,
+    /// What their `t` and `depth` are to be multiplied by.
+    pub t_scale: f32,
+    pub depth_scale: f32,
     /// The limit of `sink`, or less.
-    pub limit: f32,
+    pub outer_limit: f32,
+    label: Label,
+    predicate: Option<&'a dyn Predicate>,
+    sink: &'a mut dyn Sink,
+}
+
+impl<'a> Lift<'a> {
+    /// One that only labels hits.
+    #[inline(always)]
+    pub fn new(
+        label: Label,
+        predicate: Option<&'a dyn Predicate>,
+        sink: &'a mut dyn Sink,
+        outer_limit: f32,
+    ) -> Self {
+        Self { frame: None, t_scale: 1.0, depth_scale: 1.0, outer_limit, label, predicate, sink }
+    }
 }
 
 impl Sink for Lift<'_> {
     #[inline(always)]
     fn limit(&self) -> f32 {
-        self.limit
+        if self.t_scale == 1.0 || self.outer_limit <= 0.0 {
+            return self.outer_limit;
+        }
+        // Rounded up past every `t` that comes out as the limit, so that ties are all seen.
+        (self.outer_limit / self.t_scale).next_up().next_up()
     }
 
     #[inline(always)]
     fn take(&mut self, hit: &Hit) {
-        let mut hit = *hit;
-        hit.point = self.frame.point_out(Vec3::from(hit.point).widen()).to_result();
-        let face_normal = self.frame.normal_out(hit.face_normal);
-        hit.normal = match hit.normal {
-            normal if normal == hit.face_normal => face_normal,
-            normal if normal == hit.face_normal.map(|x| -x) => face_normal.map(|x| 0.0 - x),
-            normal => self.frame.normal_out(normal),
-        };
-        hit.face_normal = face_normal;
+        let mut hit = Hit { t: hit.t * self.t_scale, depth: hit.depth * self.depth_scale, ..*hit };
+        if let Some(frame) = self.frame {
+            hit.point = frame.point_out(Vec3::from(hit.point).widen()).to_result();
+            let face_normal = frame.normal_out(hit.face_normal);
+            let reversed = |[x, y, z]: [f32; 3]| [0.0 - x, 0.0 - y, 0.0 - z];
+            hit.normal = match hit.normal {
+                normal if normal == hit.face_normal => face_normal,
+                normal if normal == reversed(hit.face_normal) => reversed(face_normal),
+                normal => frame.normal_out(normal),
+            };
+            hit.face_normal = face_normal;
+        }
         match self.label {
             Label::Instance(instance) => hit.instance = instance,
             Label::Part { part, detail } => (hit.part, hit.detail) = (part, detail),
         }
-        if self.predicate.is_none_or(|predicate| predicate.accepts(&hit)) {
+        if hit.t <= self.outer_limit
+            && self.predicate.is_none_or(|predicate| predicate.accepts(&hit))
+        {
             self.sink.take(&hit);
-            self.limit = self.limit.min(self.sink.limit());
+            self.outer_limit = self.outer_limit.smaller(self.sink.limit());
         }
     }
 
     #[inline(always)]
     fn take_unseen(&mut self) -> bool {
-        let taken = self.predicate.is_none() && self.sink.take_unseen();
+        // A scaled `t` has still to be held to the limit.
+        let is_settled = self.t_scale == 1.0 || self.outer_limit == 0.0;
+        let taken = is_settled && self.predicate.is_none() && self.sink.take_unseen();
         if taken {
-            self.limit = self.limit.min(self.sink.limit());
+            self.outer_limit = self.outer_limit.smaller(self.sink.limit());
         }
         taken
     }

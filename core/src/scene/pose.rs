@@ -17,7 +17,7 @@ pub struct PartSlot {
     /// Of its meshes, in its own frame.
     pub(super) own: Cover,
     to_parent: Transform,
-    to_model: Transform,
+    pub(super) to_model: Transform,
     state: PartState,
     /// Whether `to_model` and `placed` are out of date.
     moved: bool,

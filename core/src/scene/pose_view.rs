@@ -2,15 +2,19 @@
 
 use core::fmt;
 
-use hitscan_kernels::Backend;
+use hitscan_kernels::{Backend, Real};
 
 use super::cover::{Cover, Kind, Placed};
+use super::frame::Frame;
 use super::group::{self, Group, Inquiry, Label, Lent, Member};
+use super::outline::{self, Outline};
 use super::ray::RayInquiry;
-use super::selection::Scope;
+use super::selection::{Proxy, Scope};
+use super::sense::{SensorInquiry, sense_on};
 use super::top::Top;
-use super::{ModelRef, PartSlot, Selection};
+use super::{ModelRef, PartSlot, Selection, Warp};
 use crate::query::{Options, Predicate, Resolve, Search, Sink, Tally};
+use crate::sensor::Sensor;
 use crate::{Aabb, Collider, Hit, Line, Ray};
 
 /// A borrowed [`Pose`](super::Pose) with a [`Selection`]. Query it through [`Collider`].
@@ -24,15 +28,18 @@ pub struct PoseRef<'a, M> {
 }
 
 impl<'a, M: Collider> PoseRef<'a, M> {
-    /// Of all that the selection's layers hold.
+    /// Of all that these layers hold.
     fn layers(&self, layers: [bool; 2]) -> Cover {
         let chosen = self.trees.iter().zip(layers).filter(|&(_, is_chosen)| is_chosen);
-        chosen.fold(Cover::NOTHING, |cover, (tree, _)| cover.union(tree.cover))
+        let cover = chosen.fold(Cover::NOTHING, |cover, (tree, _)| cover.union(tree.cover));
+        let girth = outline::sphere_round(cover.bounds).map_or(0.0, |sphere| sphere.radius);
+        Cover { girth, ..cover }
     }
 
+    /// The trees' slack. No part reaches out of its box.
     #[inline(always)]
-    fn slack(&self) -> f32 {
-        self.trees[0].cover.slack.max(self.trees[1].cover.slack)
+    fn leeway(&self) -> (f32, f32) {
+        (self.trees[0].cover.slack.larger(self.trees[1].cover.slack), 0.0)
     }
 
     #[inline(always)]
@@ -44,6 +51,12 @@ impl<'a, M: Collider> PoseRef<'a, M> {
     ) {
         let selection = options.selection.unwrap_or(self.selection);
         let parts = Parts { pose: self, selection, mask: options.mask };
+        if selection.proxy == Proxy::Sphere {
+            if let Some((part, sphere)) = parts.sphere() {
+                inquiry.member(backend, outlined(&sphere, &Placed::UNMOVED, part));
+            }
+            return;
+        }
         for layer in 0..2 {
             if selection.layers[layer] {
                 parts.walk(backend, self.trees[layer].nodes(self.lines), options, inquiry);
@@ -66,6 +79,30 @@ struct Parts<'a, M> {
 }
 
 impl<M: Collider> Parts<'_, M> {
+    /// The sphere round them all, and the part that a hit on it names.
+    #[inline(never)]
+    fn sphere(&self) -> Option<(u32, Outline)> {
+        let (parts, selection) = (self.pose.model.parts(), self.selection);
+        let (first, count) = match selection.scope {
+            Scope::All => (0, parts.len()),
+            Scope::Part(part) => (part, 1),
+            Scope::Subtree(root) => (root, parts.len()),
+        };
+        let is_whole = selection.scope == Scope::All && selection.skipped_parts.is_empty();
+        let bounds = if is_whole && self.mask == u32::MAX {
+            self.pose.layers(selection.layers).bounds
+        } else {
+            let chosen =
+                parts.iter().zip(0..).skip(first as usize).take(count).filter(|(part, _)| {
+                    selection.layers[usize::from(part.is_shield())]
+                        && part.mask_bits() & self.mask != 0
+                });
+            let boxes = chosen.filter_map(|(_, index)| Some(self.named(index)?.cover.bounds));
+            boxes.fold(Aabb::EMPTY, Aabb::union)
+        };
+        Some((first, Outline::Sphere(outline::sphere_round(bounds)?)))
+    }
+
     /// A part's place, if it collides and is among those that the selection names.
     #[inline(always)]
     fn named(&self, part: u32) -> Option<&Placed> {
@@ -83,7 +120,11 @@ impl<M: Collider> Group for Parts<'_, M> {
     #[inline(always)]
     fn meet<B: Backend>(&self, backend: B, index: u32, inquiry: &mut impl Inquiry) {
         let model = &self.pose.model;
-        let Some(Placed { frame, .. }) = self.named(index) else { return };
+        let Some(placed) = self.named(index) else { return };
+        if self.selection.proxy == Proxy::PartBoxes {
+            let outline = Outline::Box(self.pose.slots[index as usize].own.bounds);
+            return inquiry.member(backend, outlined(&outline, placed, index));
+        }
         let part = &model.parts()[index as usize];
         let Some((detail, mesh)) = part.level_at(self.selection.detail.into()) else { return };
         let view = &model.meshes()[mesh as usize].view();
@@ -94,7 +135,18 @@ impl<M: Collider> Group for Parts<'_, M> {
             && !part.collides_invisible();
         let predicate = hides.then_some(&visible as &dyn Predicate);
         let label = Label::Part { part: index, detail: detail as u8 };
-        inquiry.member(backend, Member { view, frame, label, predicate, selection: None });
+        inquiry.member(backend, Member { view, placed, label, predicate, selection: None });
+    }
+}
+
+#[inline(always)]
+fn outlined<'a>(view: &'a Outline, placed: &'a Placed, part: u32) -> Member<'a, Outline> {
+    Member {
+        view,
+        placed,
+        label: Label::Part { part, detail: 0 },
+        predicate: None,
+        selection: None,
     }
 }
 
@@ -114,14 +166,16 @@ impl<V: Resolve> Predicate for Visible<'_, V> {
 
 impl<M: Collider> Search for PoseRef<'_, M> {
     fn extent(&self) -> Aabb {
-        self.layers(self.selection.layers).bounds
+        let cover = self.layers(self.selection.layers);
+        cover.bounds.grown(self.selection.overhang(&cover))
     }
 
     fn cover(&self) -> Cover {
         // A scene's selection may ask for either layer.
         let cover = self.layers([true; 2]);
         let kind = if cover.kind == Kind::Mesh { Kind::Model } else { Kind::RigidModel };
-        Cover { kind, ..cover }
+        // Its own selection is in force wherever the scene has none.
+        Cover { kind, margin: cover.margin + self.selection.overhang(&cover), ..cover }
     }
 
     #[inline(always)]
@@ -133,7 +187,31 @@ impl<M: Collider> Search for PoseRef<'_, M> {
         sink: &mut S,
     ) {
         let sink = &mut Lent(sink);
-        self.search(backend, options, &mut RayInquiry::new(ray, self.slack(), options, sink));
+        self.search(backend, options, &mut RayInquiry::new(ray, self.leeway(), options, sink));
+    }
+
+    #[inline(always)]
+    fn sense<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        sense_on(backend, self, sensor, None, options, sink);
+    }
+
+    #[inline(always)]
+    fn sense_placed<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        warp: Option<&Warp>,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        let inquiry = &mut SensorInquiry::new(sensor, warp, self.leeway(), options, sink);
+        self.search(backend, options, inquiry);
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {
@@ -150,7 +228,7 @@ impl<M: Collider> Search for PoseRef<'_, M> {
 
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
         let slot = self.slots[..self.model.parts().len()].get(hit.part as usize)?;
-        Some(group::lower(hit, &slot.placed.as_ref().ok()?.frame))
+        Some(group::lower(hit, &Frame::new(slot.to_model).ok()?))
     }
 }
 

@@ -20,15 +20,15 @@ pub(super) struct RayInquiry<'a, T> {
 }
 
 impl<'a, T> RayInquiry<'a, T> {
-    /// `slack` is that of the group's cover.
+    /// `slack` is that of the group's cover, and `overhang` how far members reach out of their boxes.
     #[inline(always)]
     pub fn new(
         ray: &'a Ray,
-        slack: f32,
+        (slack, overhang): (f32, f32),
         options: &'a Options<'a, T>,
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let reach = slack * padding(Vec3::from(ray.origin).largest_magnitude());
+        let reach = slack * padding(Vec3::from(ray.origin).largest_magnitude()) + overhang;
         let slabs = Slabs::new(ray.origin, ray.direction, ray.t_min, [reach; 3]);
         Self { slabs, limit: ray.t_max.smaller(f32::MAX).smaller(sink.limit()), ray, options, sink }
     }
@@ -59,12 +59,12 @@ impl<T> Probe for RayInquiry<'_, T> {
 impl<T: Tally> Inquiry for RayInquiry<'_, T> {
     #[inline(always)]
     fn member<B: Backend, V: Resolve>(&mut self, backend: B, member: Member<'_, V>) {
-        let Member { view, frame, label, .. } = member;
-        let (predicate, limit) = (self.options.predicate, self.limit);
-        let mut lift = Lift { frame, label, predicate, sink: self.sink, limit };
-        let ray = ray_in(self.ray, frame);
+        let Member { view, placed, label, .. } = member;
+        let mut lift = Lift::new(label, self.options.predicate, self.sink, self.limit);
+        lift.frame = Some(&placed.frame);
+        let ray = ray_in(self.ray, &placed.frame);
         cast_on(backend, view.target(), &ray, &member.options(self.options), &mut lift);
-        self.limit = lift.limit;
+        self.limit = lift.outer_limit;
     }
 }
 

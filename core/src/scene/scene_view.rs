@@ -8,8 +8,10 @@ use super::cover::{Cover, Kind};
 use super::group::{self, Group, Inquiry, Label, Lent, Member};
 use super::instances::Instance;
 use super::ray::RayInquiry;
+use super::sense::SensorInquiry;
 use super::{InstanceSlot, Selection};
 use crate::query::{Options, Search, Sink, Tally};
+use crate::sensor::Sensor;
 use crate::{Aabb, Collider, Hit, Ray};
 
 /// A borrowed [`Scene`](super::Scene) with a [`Selection`]. Query it through [`Collider`].
@@ -22,6 +24,12 @@ pub struct SceneRef<'a, T> {
 }
 
 impl<'a, T> SceneRef<'a, T> {
+    /// The tree's slack, and how far what stands for an instance can reach out of its box.
+    #[inline(always)]
+    fn leeway(&self) -> (f32, f32) {
+        (self.cover.slack, self.selection.map_or(0.0, |selection| selection.overhang(self.cover)))
+    }
+
     #[inline(always)]
     pub(super) fn instance(&self, index: u32) -> Option<&'a Instance<T>> {
         self.slots.get(index as usize)?.instance.as_ref()
@@ -40,14 +48,14 @@ impl<T: Collider> Group for SceneRef<'_, T> {
                 return;
             }
         }
-        let (view, frame, label) = (&item.view(), &placed.frame, Label::Instance(index));
-        inquiry.member(backend, Member { view, frame, label, predicate: None, selection });
+        let (view, label) = (&item.view(), Label::Instance(index));
+        inquiry.member(backend, Member { view, placed, label, predicate: None, selection });
     }
 }
 
 impl<I: Collider> Search for SceneRef<'_, I> {
     fn extent(&self) -> Aabb {
-        self.cover.bounds
+        self.cover.bounds.grown(self.leeway().1)
     }
 
     fn cover(&self) -> Cover {
@@ -63,7 +71,19 @@ impl<I: Collider> Search for SceneRef<'_, I> {
         sink: &mut S,
     ) {
         let sink = &mut Lent(sink);
-        let inquiry = &mut RayInquiry::new(ray, self.cover.slack, options, sink);
+        let inquiry = &mut RayInquiry::new(ray, self.leeway(), options, sink);
+        self.walk(backend, self.nodes, options, inquiry);
+    }
+
+    #[inline(always)]
+    fn sense<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        let inquiry = &mut SensorInquiry::new(sensor, None, self.leeway(), options, sink);
         self.walk(backend, self.nodes, options, inquiry);
     }
 

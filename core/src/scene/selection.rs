@@ -1,10 +1,10 @@
 //! Which instances, parts and meshes a query meets.
 
-use super::Handle;
+use super::{Cover, Handle};
 
 /// What stands for a model in a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outline {
+pub(super) enum Proxy {
     Triangles,
     PartBoxes,
     Sphere,
@@ -36,7 +36,7 @@ pub struct Selection<'a> {
     pub(super) layers: [bool; 2],
     pub(super) invisible: bool,
     pub(super) detail: u8,
-    pub(super) outline: Outline,
+    pub(super) proxy: Proxy,
     pub(super) scope: Scope,
     pub(super) skipped_parts: &'a [u32],
     pub(super) instance: Option<Handle>,
@@ -54,7 +54,7 @@ impl<'a> Selection<'a> {
             layers: [true, false],
             invisible: false,
             detail: 0,
-            outline: Outline::Triangles,
+            proxy: Proxy::Triangles,
             scope: Scope::All,
             skipped_parts: &[],
             instance: None,
@@ -99,12 +99,12 @@ impl<'a> Selection<'a> {
 
     /// Meets a solid box round each part's meshes, turning with the part, instead of triangles.
     pub const fn part_boxes(self) -> Self {
-        Self { outline: Outline::PartBoxes, ..self }
+        Self { proxy: Proxy::PartBoxes, ..self }
     }
 
     /// Meets one solid sphere round all the chosen parts of a model, instead of triangles.
     pub const fn bounding_sphere(self) -> Self {
-        Self { outline: Outline::Sphere, ..self }
+        Self { proxy: Proxy::Sphere, ..self }
     }
 
     /// Meets this instance of a scene alone.
@@ -115,6 +115,12 @@ impl<'a> Selection<'a> {
     /// Passes through these instances of a scene: the shooter, say.
     pub const fn skip_instances(self, instances: &'a [Handle]) -> Self {
         Self { skipped_instances: instances, ..self }
+    }
+
+    /// How far what stands for a model can reach out of its box.
+    #[inline(always)]
+    pub(super) fn overhang(&self, cover: &Cover) -> f32 {
+        if self.proxy == Proxy::Sphere { cover.girth } else { 0.0 }
     }
 
     #[inline(always)]

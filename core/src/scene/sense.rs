@@ -1,0 +1,148 @@
+//! A sweep, overlap or distance query on its way through a group.
+//!
+//! Where a member keeps its shape, the query goes into its frame. Otherwise the member comes out to
+//! the query, through a [`Warp`].
+
+use hitscan_kernels::{Backend, Entered, Job, Node, Real, Vec3, padding};
+
+use super::Warp;
+use super::frame::Frame;
+use super::group::{Inquiry, Lift, Member};
+use crate::query::{Options, Resolve, Search, Sink, Tally};
+use crate::sensor::{Sensor, Similarity};
+use crate::tree::Probe;
+
+pub(super) struct SensorInquiry<'a, S, T> {
+    sensor: &'a S,
+    /// From the group's frame to the sensor's, if they differ.
+    warp: Option<&'a Warp>,
+    /// How much to grow the group's boxes.
+    growth: f32,
+    /// The least of the sensor's limit and the sink's.
+    limit: f32,
+    options: &'a Options<'a, T>,
+    sink: &'a mut dyn Sink,
+}
+
+impl<'a, S: Sensor, T> SensorInquiry<'a, S, T> {
+    /// `slack` is that of the group's cover, and `overhang` how far members reach out of their boxes.
+    #[inline(always)]
+    pub fn new(
+        sensor: &'a S,
+        warp: Option<&'a Warp>,
+        (slack, overhang): (f32, f32),
+        options: &'a Options<'a, T>,
+        sink: &'a mut dyn Sink,
+    ) -> Self {
+        let (reach, path) = sensor.envelope(0.0);
+        let size = Vec3::from(path.origin).largest_magnitude() + reach.largest_magnitude();
+        let (growth, limit) =
+            (slack * padding(size) + overhang, sensor.limit().smaller(sink.limit()));
+        Self { sensor, warp, growth, limit, options, sink }
+    }
+}
+
+impl<S: Sensor, T> Probe for SensorInquiry<'_, S, T> {
+    #[inline(always)]
+    fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        distance: f32,
+    ) -> Entered<W> {
+        let mut moved = *node;
+        if let Some(warp) = self.warp {
+            warp.move_boxes(&mut moved);
+        } else {
+            for [low, high] in &mut moved.planes {
+                for slot in 0..W {
+                    (low[slot], high[slot]) = (low[slot] - self.growth, high[slot] + self.growth);
+                }
+            }
+        }
+        self.sensor.enter(backend, &moved, distance)
+    }
+
+    #[inline(always)]
+    fn limit(&self) -> f32 {
+        self.limit
+    }
+
+    #[inline(always)]
+    fn distance(&self, t: f32) -> f32 {
+        self.sensor.distance(t)
+    }
+}
+
+impl<S: Sensor, T: Tally> Inquiry for SensorInquiry<'_, S, T> {
+    #[inline(always)]
+    fn member<B: Backend, V: Resolve>(&mut self, backend: B, member: Member<'_, V>) {
+        let Member { view, placed, label, .. } = member;
+        let (target, options) = (view.target(), &member.options(self.options));
+        let mut lift = Lift::new(label, self.options.predicate, self.sink, self.limit);
+        if let (None, Some(scale)) = (self.warp, placed.uniform_scale()) {
+            let inward = Inward { frame: &placed.frame, scale: 1.0 / f64::from(scale) };
+            let Some(sensor) = &self.sensor.moved(&inward) else { return };
+            lift.frame = Some(&placed.frame);
+            (lift.depth_scale, lift.t_scale) = (scale, if S::SWEEPS { 1.0 } else { scale });
+            sense_on(backend, target, sensor, None, options, &mut lift);
+        } else {
+            let warp = Warp::new(&placed.frame, self.warp);
+            sense_on(backend, target, self.sensor, Some(&warp), options, &mut lift);
+        }
+        self.limit = lift.outer_limit;
+    }
+}
+
+/// The way into a frame of uniform scale.
+struct Inward<'a> {
+    frame: &'a Frame,
+    scale: f64,
+}
+
+impl Similarity for Inward<'_> {
+    #[inline(always)]
+    fn point(&self, point: Vec3<f64>) -> Vec3<f64> {
+        self.frame.point_in(point)
+    }
+
+    #[inline(always)]
+    fn vector(&self, vector: Vec3<f64>) -> Vec3<f64> {
+        self.frame.vector_in(vector)
+    }
+
+    #[inline(always)]
+    fn scale(&self) -> f64 {
+        self.scale
+    }
+}
+
+/// From within one search, runs [`Search::sense_placed`] without inlining it.
+#[inline(always)]
+pub(super) fn sense_on<B: Backend, S: Sensor, T: Tally>(
+    backend: B,
+    target: &impl Search,
+    sensor: &S,
+    warp: Option<&Warp>,
+    options: &Options<'_, T>,
+    sink: &mut dyn Sink,
+) {
+    backend.call(Sense { target, sensor, warp, options, sink });
+}
+
+struct Sense<'a, G, S, T> {
+    target: &'a G,
+    sensor: &'a S,
+    warp: Option<&'a Warp>,
+    options: &'a Options<'a, T>,
+    sink: &'a mut dyn Sink,
+}
+
+impl<G: Search, S: Sensor, T: Tally> Job for Sense<'_, G, S, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) {
+        self.target.sense_placed(backend, self.sensor, self.warp, self.options, self.sink);
+    }
+}
