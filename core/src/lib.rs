@@ -8,6 +8,7 @@
 extern crate std;
 
 pub mod baked;
+pub mod broad;
 mod contact;
 pub mod geometry;
 mod memory;

@@ -1,6 +1,7 @@
 //! Fast, watertight, deterministic collision queries.
 
 pub mod baked;
+pub mod broad;
 pub mod load;
 pub mod mesh;
 #[cfg(feature = "rayon")]

@@ -4,6 +4,7 @@ pub mod allocations;
 pub mod data;
 pub mod files;
 pub mod oracle;
+pub mod particles;
 mod portable;
 pub mod shapes;
 pub mod workloads;

@@ -11,7 +11,7 @@ mod sort;
 pub use grid::Axis;
 pub(crate) use grid::{Coordinate, Extent, Grid};
 pub(crate) use key::{Key, Key30, Key63};
-pub(crate) use sort::sort;
+pub(crate) use sort::{scatter, sort};
 
 /// Fills `keys` with the items `0..keys.len()` in the Morton order of their centres.
 ///

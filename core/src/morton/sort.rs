@@ -60,7 +60,7 @@ fn sort_leading_bits<K: Key, const RADIX: usize>(
 
 /// Moves each key to the next free place of its digit.
 #[inline(always)]
-pub(super) fn scatter<K: Key, const RADIX: usize>(
+pub(crate) fn scatter<K: Key, const RADIX: usize>(
     from: &[K],
     to: &mut [K],
     places: &mut [u32; RADIX],

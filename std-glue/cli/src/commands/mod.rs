@@ -2,6 +2,7 @@
 
 mod bake;
 mod cast;
+mod contacts;
 mod demo;
 mod info;
 mod render;
@@ -16,6 +17,11 @@ pub enum Command {
     Info(info::Args),
     /// Cast the rays of a CSV file at a model
     Cast(cast::Args),
+    /// List the pairs of spheres in a CSV file that touch
+    ///
+    /// Prints `a,b`: the numbers, from 0, of two spheres that touch or overlap, sorted. With one
+    /// file, each pair comes once and a < b. With two, a is in the first and b in the second.
+    Contacts(contacts::Args),
     /// Draw a model, or what it costs to query
     Render(render::Args),
     /// Write a model's built structure, to be used in place without building
@@ -28,6 +34,7 @@ impl Command {
             Self::Demo(args) => demo::run(&args),
             Self::Info(args) => info::run(&args),
             Self::Cast(args) => cast::run(&args),
+            Self::Contacts(args) => contacts::run(&args),
             Self::Render(args) => render::run(&args),
             Self::Bake(args) => bake::run(&args),
         }

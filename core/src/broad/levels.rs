@@ -1,0 +1,107 @@
+//! The arithmetic of the implicit tree: binary levels, and the tiers that store every third one.
+
+use core::ops::Range;
+
+use super::Error;
+
+/// How many nodes make a group, which is also how many children a stored node has.
+pub(super) const LANES: usize = 8;
+
+/// How many tiers a tree of [`MAX_LEAVES`](super::MAX_LEAVES) has. A walk keeps one stack entry for each.
+pub(super) const MAX_TIERS: usize = tier_of_height(height(super::MAX_LEAVES)) + 1;
+const _: () = assert!(MAX_TIERS <= hitscan_kernels::STACK_ENTRIES);
+
+/// A level of the binary tree. A `u32` or an `f32` converts to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Level {
+    /// Counted down from the root, which is level 1.
+    Number(u32),
+    /// The nearest level to this fraction of the height: 0 is the leaves, and 1 the root.
+    Fraction(f32),
+}
+
+impl From<u32> for Level {
+    fn from(number: u32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<f32> for Level {
+    fn from(fraction: f32) -> Self {
+        Self::Fraction(fraction)
+    }
+}
+
+impl Level {
+    /// Its number in a tree of this many leaves. That may lie below the leaves.
+    pub(super) fn number(self, leaves: usize) -> Result<u32, Error> {
+        match self {
+            Self::Number(number @ 1..) => Ok(number),
+            Self::Fraction(fraction @ 0.0..=1.0) => {
+                Ok(1 + height(leaves) - (fraction * height(leaves) as f32 + 0.5) as u32)
+            }
+            _ => Err(Error::BadLevel),
+        }
+    }
+}
+
+/// How many levels lie above the leaves.
+pub(super) const fn height(leaves: usize) -> u32 {
+    usize::BITS - leaves.saturating_sub(1).leading_zeros()
+}
+
+/// The highest tier that is at most `height` levels above the leaves.
+pub(super) const fn tier_of_height(height: u32) -> usize {
+    (height / 3) as usize
+}
+
+/// How many real nodes lie `height` levels above the leaves.
+pub(super) const fn nodes_at_height(leaves: usize, height: u32) -> usize {
+    (leaves as u64).div_ceil(1 << height) as usize
+}
+
+/// Where each tier lies among a tree's groups.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub leaves: usize,
+    /// How many levels above the leaves are built.
+    pub built_height: u32,
+    starts: [u32; MAX_TIERS + 1],
+}
+
+impl Layout {
+    pub const EMPTY: Self = Self::new(0, 0);
+
+    /// For at most [`MAX_LEAVES`](super::MAX_LEAVES) leaves.
+    pub const fn new(leaves: usize, built_height: u32) -> Self {
+        let mut starts = [0; MAX_TIERS + 1];
+        let mut tier = 0;
+        while tier <= tier_of_height(built_height) {
+            starts[tier + 1] = starts[tier] + nodes_at_height(leaves, 3 * tier as u32 + 3) as u32;
+            tier += 1;
+        }
+        Self { leaves, built_height, starts }
+    }
+
+    /// The highest tier that is built.
+    pub const fn top(&self) -> usize {
+        tier_of_height(self.built_height)
+    }
+
+    /// How many groups there are in all.
+    pub const fn groups(&self) -> usize {
+        self.starts[self.top() + 1] as usize
+    }
+
+    /// The groups of one tier.
+    #[inline(always)]
+    pub fn tier(&self, tier: usize) -> Range<usize> {
+        self.starts[tier] as usize..self.starts[tier + 1] as usize
+    }
+
+    /// How many real nodes a tier has.
+    #[inline(always)]
+    pub fn nodes(&self, tier: usize) -> usize {
+        nodes_at_height(self.leaves, 3 * tier as u32)
+    }
+}

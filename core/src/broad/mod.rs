@@ -1,0 +1,53 @@
+//! The broad phase: which of many moving volumes touch?
+//!
+//! A tree is rebuilt or refitted over all the volumes at each step, and then asked for pairs. It is
+//! implicit: the leaves lie in Morton order, and a node's children follow from its index. Of the
+//! perfect binary tree over them, only every third level is stored, in groups of eight nodes that
+//! one SIMD test covers. These stored levels are called tiers here, tier 0 being the leaves; levels
+//! in the API are always binary ones, with the root at 1.
+//!
+//! Whether two leaves touch is decided by those two alone, and every node test passes what that test
+//! would accept. So the set of results is the same for any options, traversal and CPU.
+//!
+//! ```
+//! use hitscan_core::{Sphere, broad::Options, fixed_tree};
+//!
+//! let balls = [0.0, 1.0, 5.0].map(|z| Sphere::new([0.0, 0.0, z], 0.5));
+//! let mut tree = <fixed_tree!(Sphere; 16)>::fixed(Options::new());
+//! tree.rebuild(&balls)?;
+//! let mut pairs = [(0, 0); 8];
+//! let report = tree.pairs().write_to(&mut pairs)?;
+//! assert_eq!(pairs[..report.found as usize], [(0, 1)]);
+//! # Ok::<(), hitscan_core::broad::Error>(())
+//! ```
+
+mod build;
+mod error;
+mod levels;
+mod node;
+mod options;
+mod order;
+mod query;
+mod ray;
+mod search;
+mod shape;
+mod storage;
+mod tree;
+mod view;
+mod volume;
+mod workers;
+
+pub use error::{Error, Flaw};
+pub use levels::Level;
+pub use options::{Codes, Options};
+pub use query::{Filter, MIN_SCRATCH, Query, Report, Unfiltered};
+pub use ray::Ray64;
+pub use search::{Between, Crossing, Question, Touching, Within};
+pub use storage::{Buffers, Fixed, Group, Leaf, Storage, groups_for, words_for};
+pub use tree::TreeIn;
+pub use view::TreeRef;
+pub use volume::{Aabb64, Encloses, Id, Sphere64, Volume};
+pub use workers::Workers;
+
+/// The most leaves that a tree can have.
+pub const MAX_LEAVES: usize = i32::MAX as usize;

@@ -1,0 +1,260 @@
+//! Each kind of volume as a node: its rows of eight, how it is merged, and how it is tested.
+//!
+//! A lane without a real node holds NaN, which fails every comparison. An inverted box would not do,
+//! since an endless one overlaps it. Real lanes always come first in their group.
+
+use hitscan_kernels::{Backend, Lanes, Mask, Real, Vec3};
+
+use super::levels::LANES;
+use super::shape::{Shape, padded};
+use super::{Aabb64, Flaw, Sphere64};
+use crate::morton::Coordinate;
+use crate::{Aabb, Sphere};
+
+/// The workings of a [`Volume`](super::Volume).
+pub trait Kind: Copy + Send + Sync + 'static {
+    type Scalar: Coordinate;
+    /// Eight volumes, with a row for each of their numbers.
+    type Rows: Copy + Send + Sync + core::fmt::Debug;
+
+    const IS_ROUND: bool;
+    const ZERO: Self;
+    const ZERO_ROWS: Self::Rows;
+    /// What an unused lane holds.
+    const NOTHING: Self;
+
+    fn shape(self) -> Shape;
+
+    /// A volume of this kind that holds `shape`.
+    fn enclosing(shape: Shape) -> Self;
+
+    /// The point by which it is sorted.
+    fn sort_point(self) -> [Self::Scalar; 3];
+
+    /// Whether it has no [`Flaw`]. This takes no branch.
+    fn is_sound(self) -> bool;
+
+    fn flaw(self) -> Option<Flaw> {
+        let finite = |point: [f64; 3]| point.iter().all(|x| x.is_finite());
+        (!self.is_sound()).then(|| match self.shape() {
+            Shape::Box(aabb) if finite(aabb.min) && finite(aabb.max) => Flaw::Inverted,
+            Shape::Ball(ball) if finite(ball.center) && ball.radius.is_finite() => {
+                Flaw::NegativeRadius
+            }
+            _ => Flaw::NotFinite,
+        })
+    }
+
+    fn get(rows: &Self::Rows, lane: usize) -> Self;
+
+    fn set(self, rows: &mut Self::Rows, lane: usize);
+
+    /// A volume that holds all the real lanes.
+    fn merge(rows: &Self::Rows) -> Self;
+
+    /// Bit i is set if it may touch lane i.
+    fn overlaps<B: Backend>(self, backend: B, rows: &Self::Rows) -> u32;
+}
+
+/// Bit i is what `test` says of lane i.
+#[inline(always)]
+pub(super) fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
+    let mut mask = 0;
+    for lane in 0..LANES {
+        mask |= u32::from(test(lane)) << lane;
+    }
+    mask
+}
+
+/// The greatest value of type `T` that is at most `value`, or the least that is at least it.
+macro_rules! rounded {
+    (down $value:expr => $scalar:ty) => {{
+        let nearest = $value as $scalar;
+        if f64::from(nearest) > $value { nearest.next_down() } else { nearest }
+    }};
+    (up $value:expr => $scalar:ty) => {
+        -rounded!(down -$value => $scalar)
+    };
+}
+
+/// Folds a row by halves. `pick` must return its second argument when the first is NaN.
+#[inline(always)]
+fn fold<T: Copy>(row: &[T; LANES], pick: impl Fn(T, T) -> T) -> T {
+    let [a, b, c, d, e, f, g, h] = *row;
+    let [a, b, c, d] = [pick(e, a), pick(f, b), pick(g, c), pick(h, d)];
+    pick(pick(d, b), pick(c, a))
+}
+
+macro_rules! boxes {
+    ($name:ident, $scalar:ty, $overlaps:ident) => {
+        impl Kind for $name {
+            type Scalar = $scalar;
+            type Rows = [[[$scalar; LANES]; 3]; 2];
+
+            const IS_ROUND: bool = false;
+            const ZERO: Self = Self { min: [0.0; 3], max: [0.0; 3] };
+            const ZERO_ROWS: Self::Rows = [[[0.0; LANES]; 3]; 2];
+            const NOTHING: Self = Self { min: [<$scalar>::NAN; 3], max: [<$scalar>::NAN; 3] };
+
+            #[inline(always)]
+            fn shape(self) -> Shape {
+                Shape::Box(self.into())
+            }
+
+            #[inline(always)]
+            fn enclosing(shape: Shape) -> Self {
+                let Aabb64 { min, max } = shape.bounds();
+                Self {
+                    min: min.map(|min| rounded!(down min => $scalar)),
+                    max: max.map(|max| rounded!(up max => $scalar)),
+                }
+            }
+
+            #[inline(always)]
+            fn sort_point(self) -> [$scalar; 3] {
+                (Vec3::from(self.min) * 0.5 + Vec3::from(self.max) * 0.5).to_array()
+            }
+
+            #[inline(always)]
+            fn is_sound(self) -> bool {
+                let sound = |axis: usize| {
+                    let (min, max) = (self.min[axis], self.max[axis]);
+                    (<$scalar>::MIN <= min) & (min <= max) & (max <= <$scalar>::MAX)
+                };
+                sound(0) & sound(1) & sound(2)
+            }
+
+            #[inline(always)]
+            fn get([min, max]: &Self::Rows, lane: usize) -> Self {
+                Self {
+                    min: [min[0][lane], min[1][lane], min[2][lane]],
+                    max: [max[0][lane], max[1][lane], max[2][lane]],
+                }
+            }
+
+            #[inline(always)]
+            fn set(self, [min, max]: &mut Self::Rows, lane: usize) {
+                [min[0][lane], min[1][lane], min[2][lane]] = self.min;
+                [max[0][lane], max[1][lane], max[2][lane]] = self.max;
+            }
+
+            #[inline(always)]
+            fn merge([min, max]: &Self::Rows) -> Self {
+                let (least, most) = (|row| fold(row, Real::smaller), |row| fold(row, Real::larger));
+                Self {
+                    min: [least(&min[0]), least(&min[1]), least(&min[2])],
+                    max: [most(&max[0]), most(&max[1]), most(&max[2])],
+                }
+            }
+
+            #[inline(always)]
+            fn overlaps<B: Backend>(self, backend: B, rows: &Self::Rows) -> u32 {
+                $overlaps(backend, self, rows)
+            }
+        }
+    };
+}
+boxes!(Aabb, f32, overlaps_in_lanes);
+boxes!(Aabb64, f64, overlaps_one_by_one);
+
+#[inline(always)]
+fn overlaps_in_lanes<B: Backend>(backend: B, aabb: Aabb, [min, max]: &<Aabb as Kind>::Rows) -> u32 {
+    let (mut mask, mut first) = (0, 0);
+    while first < LANES {
+        macro_rules! meet {
+            ($axis:literal) => {
+                backend.load(&min[$axis], first).less_equal(backend.splat(aabb.max[$axis]))
+                    & backend.splat(aabb.min[$axis]).less_equal(backend.load(&max[$axis], first))
+            };
+        }
+        mask |= (meet!(0) & meet!(1) & meet!(2)).bits() << first;
+        first += B::Lanes::WIDTH;
+    }
+    mask
+}
+
+#[inline(always)]
+fn overlaps_one_by_one<B>(_: B, aabb: Aabb64, rows: &<Aabb64 as Kind>::Rows) -> u32 {
+    lanes_where(|lane| aabb.shape().touches(Aabb64::get(rows, lane).shape()))
+}
+
+macro_rules! spheres {
+    ($name:ident, $scalar:ty) => {
+        impl Kind for $name {
+            type Scalar = $scalar;
+            type Rows = [[$scalar; LANES]; 4];
+
+            const IS_ROUND: bool = true;
+            const ZERO: Self = Self { center: [0.0; 3], radius: 0.0 };
+            const ZERO_ROWS: Self::Rows = [[0.0; LANES]; 4];
+            const NOTHING: Self = Self { center: [<$scalar>::NAN; 3], radius: <$scalar>::NAN };
+
+            #[inline(always)]
+            fn shape(self) -> Shape {
+                Shape::Ball(self.into())
+            }
+
+            #[inline(always)]
+            fn enclosing(shape: Shape) -> Self {
+                let center = shape.center().map(<$scalar>::saturating_from);
+                let reach = shape.reach_from(center.map(f64::from));
+                Self { center, radius: rounded!(up reach => $scalar) }
+            }
+
+            #[inline(always)]
+            fn sort_point(self) -> [$scalar; 3] {
+                self.center
+            }
+
+            #[inline(always)]
+            fn is_sound(self) -> bool {
+                let ([x, y, z], radius) = (self.center, self.radius);
+                x.is_finite() & y.is_finite() & z.is_finite() & radius.is_finite() & (radius >= 0.0)
+            }
+
+            #[inline(always)]
+            fn get([x, y, z, radius]: &Self::Rows, lane: usize) -> Self {
+                Self { center: [x[lane], y[lane], z[lane]], radius: radius[lane] }
+            }
+
+            #[inline(always)]
+            fn set(self, [x, y, z, radius]: &mut Self::Rows, lane: usize) {
+                [x[lane], y[lane], z[lane]] = self.center;
+                radius[lane] = self.radius;
+            }
+
+            #[inline]
+            fn merge(rows: &Self::Rows) -> Self {
+                let (center, reach) = merge_balls::<Self>(rows);
+                Self { center, radius: rounded!(up reach => $scalar) }
+            }
+
+            #[inline(always)]
+            fn overlaps<B: Backend>(self, _: B, rows: &Self::Rows) -> u32 {
+                let ball = Sphere64::from(self);
+                // A square that overflows or vanishes can only let more through.
+                lanes_where(|lane| {
+                    let other = Sphere64::from(Self::get(rows, lane));
+                    let reach = ball.radius + other.radius;
+                    let offset = Vec3::from(ball.center) - other.center.into();
+                    offset.length_squared() <= padded(reach * reach)
+                })
+            }
+        }
+    };
+}
+spheres!(Sphere, f32);
+spheres!(Sphere64, f64);
+
+/// The centre and radius of a sphere around the real lanes, about the middle of their bounds.
+#[inline]
+fn merge_balls<N: Kind>(rows: &N::Rows) -> ([N::Scalar; 3], f64) {
+    let mut boxes = Aabb64::ZERO_ROWS;
+    for lane in 0..LANES {
+        N::get(rows, lane).shape().bounds().set(&mut boxes, lane);
+    }
+    let center = Aabb64::merge(&boxes).shape().center().map(N::Scalar::saturating_from);
+    let reaches =
+        (0..LANES).map(|lane| N::get(rows, lane).shape().reach_from(center.map(Into::into)));
+    (center, reaches.fold(0.0, f64::max))
+}

@@ -1,0 +1,163 @@
+//! A question put to a tree, with its options, and the ways to collect its results.
+
+use core::ops::{Add, ControlFlow, Range};
+
+use super::Error;
+use super::search::{Plan, Question, Traversal};
+use crate::Isa;
+
+/// The least scratch that a breadth-first traversal takes.
+pub const MIN_SCRATCH: usize = 512;
+
+/// What a query did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many results it gave.
+    pub found: u64,
+    /// How many candidates touched, and so were put to the filter.
+    pub candidates: u64,
+    /// How many times it checked a volume or ray against a node. A test of a group counts as eight.
+    pub checks: u64,
+}
+
+impl Add for Report {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            found: self.found + other.found,
+            candidates: self.candidates + other.candidates,
+            checks: self.checks + other.checks,
+        }
+    }
+}
+
+/// A narrow phase: any `FnMut(T) -> bool`, or [`Unfiltered`].
+pub trait Filter<T> {
+    /// Whether this candidate is a result.
+    fn accepts(&mut self, candidate: T) -> bool;
+}
+
+impl<T, F: FnMut(T) -> bool> Filter<T> for F {
+    #[inline(always)]
+    fn accepts(&mut self, candidate: T) -> bool {
+        self(candidate)
+    }
+}
+
+/// The filter that accepts every candidate.
+#[derive(Clone, Copy, Debug)]
+pub struct Unfiltered;
+
+impl<T> Filter<T> for Unfiltered {
+    #[inline(always)]
+    fn accepts(&mut self, _: T) -> bool {
+        true
+    }
+}
+
+/// A question that is ready to be answered.
+///
+/// By default it walks tree against tree, depth first. Every traversal finds the same set, each in
+/// an order of its own that does not depend on the CPU or on how the query is [split](Self::split).
+#[derive(Debug)]
+#[must_use = "a query does nothing until its results are asked for"]
+pub struct Query<'a, Q, F = Unfiltered> {
+    question: Q,
+    filter: F,
+    parts: Range<usize>,
+    traversal: Traversal<'a>,
+    isa: Isa,
+}
+
+impl<'a, Q: Question> Query<'a, Q> {
+    pub(super) fn new(question: Q) -> Self {
+        let (parts, traversal) = (0..question.parts(), Traversal::DepthFirst);
+        Self { question, filter: Unfiltered, parts, traversal, isa: Isa::detect() }
+    }
+
+    /// Keeps only the candidates that `predicate` accepts. It is called once for each.
+    pub fn filter<F: FnMut(Q::Item) -> bool>(self, predicate: F) -> Query<'a, Q, F> {
+        let Self { question, parts, traversal, isa, .. } = self;
+        Query { question, filter: predicate, parts, traversal, isa }
+    }
+}
+
+impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
+    /// Walks the tree for one leaf or ray at a time, which takes the least memory.
+    pub fn leaf_against_tree(self) -> Self {
+        Self { traversal: Traversal::LeafAgainstTree, ..self }
+    }
+
+    /// Walks a level at a time, which makes the fewest checks. The pairs that wait are kept in
+    /// `scratch`; a level that does not fit is taken in several pieces, so no result is lost.
+    ///
+    /// # Errors
+    /// If `scratch` is shorter than [`MIN_SCRATCH`].
+    pub fn breadth_first(self, scratch: &'a mut [u64]) -> Result<Self, Error> {
+        Error::check_room("scratch", MIN_SCRATCH, scratch.len())?;
+        Ok(Self { traversal: Traversal::BreadthFirst(scratch), ..self })
+    }
+
+    /// Runs on this instruction set, instead of the fastest.
+    pub fn isa(self, isa: Isa) -> Self {
+        Self { isa, ..self }
+    }
+
+    /// Cuts off the later half of the work, for another thread, unless there is too little work or
+    /// scratch to share. The results of this query followed by the other's are those of the whole.
+    pub fn split(&mut self) -> Option<Self>
+    where
+        F: Clone,
+    {
+        if self.parts.len() < 2 {
+            return None;
+        }
+        let traversal = self.traversal.split()?;
+        let parts = self.parts.start.midpoint(self.parts.end)..self.parts.end;
+        self.parts.end = parts.start;
+        Some(Self { filter: self.filter.clone(), parts, traversal, ..*self })
+    }
+
+    /// Calls `each` with every result, until it breaks.
+    pub fn try_for_each(mut self, mut each: impl FnMut(Q::Item) -> ControlFlow<()>) -> Report {
+        let mut report = Report::default();
+        let mut offer = |candidate| {
+            report.candidates += 1;
+            if !self.filter.accepts(candidate) {
+                return ControlFlow::Continue(());
+            }
+            report.found += 1;
+            each(candidate)
+        };
+        let mut plan = Plan { traversal: self.traversal, isa: self.isa, checks: 0 };
+        // Stopping early is the caller's own doing, so there is nothing to pass on.
+        let _ = self.question.answer(self.parts, &mut plan, &mut offer);
+        Report { checks: plan.checks, ..report }
+    }
+
+    /// Calls `each` with every result.
+    pub fn for_each(self, mut each: impl FnMut(Q::Item)) -> Report {
+        self.try_for_each(|item| {
+            each(item);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Writes the results to the first [`Report::found`] places of `buffer`.
+    ///
+    /// # Errors
+    /// If they do not all fit. The buffer is then full, and the error says how many there are.
+    pub fn write_to(self, buffer: &mut [Q::Item]) -> Result<Report, Error> {
+        let available = buffer.len();
+        let mut places = buffer.iter_mut();
+        let report = self.for_each(|item| {
+            if let Some(place) = places.next() {
+                *place = item;
+            }
+        });
+        let needed = usize::try_from(report.found).unwrap_or(usize::MAX);
+        Error::check_room("results", needed, available).map(|()| report)
+    }
+}

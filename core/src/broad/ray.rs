@@ -1,0 +1,134 @@
+//! Rays against leaves and nodes, in double precision.
+
+use hitscan_kernels::{Real, Vec3};
+
+use super::node::{Kind, lanes_where};
+use super::shape::{SLACK, Shape, padded, within};
+use super::volume::widen;
+use super::{Aabb64, Sphere64};
+use crate::Ray;
+
+/// A [`Ray`] in double precision. It meets nothing unless its origin and direction are finite, and
+/// the direction is not zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray64 {
+    origin: [f64; 3],
+    direction: [f64; 3],
+    t_min: f64,
+    t_max: f64,
+}
+
+impl Ray64 {
+    /// An endless ray, from `t` = 0 on.
+    pub fn new(origin: impl Into<[f64; 3]>, direction: impl Into<[f64; 3]>) -> Self {
+        Self {
+            origin: origin.into(),
+            direction: direction.into(),
+            t_min: 0.0,
+            t_max: f64::INFINITY,
+        }
+    }
+
+    /// A segment, with `t` = 0 at `from` and 1 at `to`.
+    pub fn between(from: impl Into<[f64; 3]>, to: impl Into<[f64; 3]>) -> Self {
+        let from = from.into();
+        Self::new(from, (Vec3::from(to.into()) - from.into()).to_array()).up_to(1.0)
+    }
+
+    /// Ends the ray at `t_max`, which counts.
+    #[must_use]
+    pub fn up_to(self, t_max: f64) -> Self {
+        Self { t_max, ..self }
+    }
+
+    /// Starts the ray at `t_min`, which counts. A negative value means 0.
+    #[must_use]
+    pub fn starting_at(self, t_min: f64) -> Self {
+        Self { t_min: if t_min <= 0.0 { 0.0 } else { t_min }, ..self }
+    }
+}
+
+impl From<Ray> for Ray64 {
+    #[inline]
+    fn from(ray: Ray) -> Self {
+        let (t_min, t_max) = (ray.t_min().into(), ray.t_max().into());
+        Self { origin: widen(ray.origin()), direction: widen(ray.direction()), t_min, t_max }
+    }
+}
+
+/// A ray made ready for many tests.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Beam {
+    ray: Ray64,
+    /// NaN where it would overflow, which leaves that axis untested.
+    inverse: [f64; 3],
+    /// The greatest magnitude in the direction.
+    scale: f64,
+}
+
+impl Beam {
+    /// `None` for a ray that meets nothing.
+    #[inline]
+    pub fn new(ray: Ray64) -> Option<Self> {
+        let scale = Vec3::from(ray.direction).largest_magnitude();
+        let finite = ray.origin.iter().chain(&ray.direction).all(|x| x.is_finite());
+        let inverse = ray.direction.map(|x| if x.is_subnormal() { f64::NAN } else { 1.0 / x });
+        (finite && scale > 0.0 && ray.t_min <= ray.t_max).then_some(Self { ray, inverse, scale })
+    }
+
+    /// Whether the ray has a point in a leaf.
+    #[inline(always)]
+    pub fn meets(&self, shape: Shape) -> bool {
+        // Equal distances give equal quotients, so a ray that only grazes an edge is not lost.
+        let (enter, leave) = self.span(shape.bounds(), |gap, axis| gap / self.ray.direction[axis]);
+        let in_bounds = enter <= leave && enter < f64::INFINITY;
+        match shape {
+            Shape::Box(_) => in_bounds,
+            Shape::Ball(ball) => in_bounds && self.passes_within(ball, 0.0),
+        }
+    }
+
+    /// Bit i is set if the ray may meet something in lane i.
+    #[inline(always)]
+    pub fn enters<N: Kind>(&self, rows: &N::Rows) -> u32 {
+        lanes_where(
+            #[inline(always)]
+            |lane| match N::get(rows, lane).shape() {
+                Shape::Box(aabb) => {
+                    let (enter, leave) = self.span(aabb, |gap, axis| gap * self.inverse[axis]);
+                    (enter <= padded(leave)) & !aabb.min[0].is_nan()
+                }
+                Shape::Ball(ball) => self.passes_within(ball, SLACK),
+            },
+        )
+    }
+
+    /// The values of `t` at which the ray enters and leaves a box. `time` turns a gap along an axis
+    /// into `t`; a NaN from it, as when the ray lies in a face, sets no limit.
+    #[inline(always)]
+    fn span(&self, aabb: Aabb64, time: impl Fn(f64, usize) -> f64) -> (f64, f64) {
+        let Ray64 { origin, direction, t_min: mut enter, t_max: mut leave } = self.ray;
+        for axis in 0..3 {
+            let (min, max) = (aabb.min[axis], aabb.max[axis]);
+            let (near, far) =
+                if direction[axis].is_sign_negative() { (max, min) } else { (min, max) };
+            enter = time(near - origin[axis], axis).larger(enter);
+            leave = time(far - origin[axis], axis).smaller(leave);
+        }
+        (enter, leave)
+    }
+
+    /// Whether the ray has a point in `ball`, once that is grown by `slack` of its distance.
+    #[inline(always)]
+    fn passes_within(&self, ball: Sphere64, slack: f64) -> bool {
+        /// Lengths are scaled by this, so that no sum of them overflows.
+        const SHRINK: f64 = 0.125;
+        let Ray64 { origin, direction, t_min, t_max } = self.ray;
+        let (center, heading) = (Vec3::from(ball.center), Vec3::from(direction) / self.scale);
+        let offset = center * SHRINK - Vec3::from(origin) * SHRINK;
+        let along = (offset.dot(heading) / heading.length_squared())
+            .larger(t_min * SHRINK * self.scale)
+            .smaller(t_max * SHRINK * self.scale);
+        within(heading * along, offset, ball.radius * SHRINK, slack * offset.largest_magnitude())
+    }
+}

@@ -1,0 +1,157 @@
+//! The memory that a tree lives in.
+
+use super::levels::{Layout, height};
+use super::{Codes, Encloses, Id, MAX_LEAVES, Volume};
+use crate::Aabb;
+
+/// Room for one volume and its id.
+#[derive(Clone, Copy, Debug)]
+pub struct Leaf<V, I = u32> {
+    pub(super) volume: V,
+    pub(super) id: I,
+}
+
+impl<V: Volume, I: Id> Leaf<V, I> {
+    /// A value with which to fill a new buffer.
+    pub const EMPTY: Self = Self { volume: V::ZERO, id: I::ZERO };
+}
+
+/// Room for eight nodes.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub struct Group<N: Volume = Aabb>(pub(super) N::Rows);
+const _: () = assert!(size_of::<Group>() == 192, "three cache lines");
+
+impl<N: Volume> Group<N> {
+    /// A value with which to fill a new buffer.
+    pub const EMPTY: Self = Self(N::ZERO_ROWS);
+}
+
+/// How many [`Group`]s a tree of up to this many leaves needs.
+pub const fn groups_for(leaves: usize) -> usize {
+    let leaves = if leaves < MAX_LEAVES { leaves } else { MAX_LEAVES };
+    Layout::new(leaves, height(leaves)).groups()
+}
+
+/// How many words a tree of up to this many leaves needs, to sort them and to remember their order.
+pub const fn words_for(leaves: usize, codes: Codes) -> usize {
+    leaves.saturating_mul(match codes {
+        Codes::Bits32 => 4,
+        Codes::Bits64 => 6,
+    })
+}
+
+/// Something that lends a tree its memory, and keeps what the tree wrote there.
+pub trait Storage {
+    /// The volume of a leaf.
+    type Volume: Volume;
+    /// The caller's name for a leaf.
+    type Id: Id;
+    /// The volume of a node.
+    type Node: Encloses<Self::Volume>;
+
+    /// The leaves, to read.
+    fn leaves(&self) -> &[Leaf<Self::Volume, Self::Id>];
+
+    /// The groups, to read.
+    fn groups(&self) -> &[Group<Self::Node>];
+
+    /// All the memory, to write. Storage that can grow first makes room for this many leaves.
+    fn buffers(
+        &mut self,
+        leaves: usize,
+        codes: Codes,
+    ) -> Buffers<'_, Self::Volume, Self::Id, Self::Node>;
+}
+
+/// Storage in the caller's slices.
+#[derive(Debug)]
+pub struct Buffers<'a, V, I = u32, N: Volume = Aabb> {
+    pub(super) leaves: &'a mut [Leaf<V, I>],
+    pub(super) groups: &'a mut [Group<N>],
+    pub(super) words: &'a mut [u32],
+}
+
+impl<'a, V, I, N: Volume> Buffers<'a, V, I, N> {
+    /// From one leaf for each volume, and as much else as [`groups_for`] and [`words_for`] say.
+    pub const fn new(
+        leaves: &'a mut [Leaf<V, I>],
+        groups: &'a mut [Group<N>],
+        words: &'a mut [u32],
+    ) -> Self {
+        Self { leaves, groups, words }
+    }
+}
+
+impl<V: Volume, I: Id, N: Encloses<V>> Storage for Buffers<'_, V, I, N> {
+    type Volume = V;
+    type Id = I;
+    type Node = N;
+
+    fn leaves(&self) -> &[Leaf<V, I>] {
+        self.leaves
+    }
+
+    fn groups(&self) -> &[Group<N>] {
+        self.groups
+    }
+
+    fn buffers(&mut self, _: usize, _: Codes) -> Buffers<'_, V, I, N> {
+        Buffers::new(self.leaves, self.groups, self.words)
+    }
+}
+
+/// Storage of a fixed capacity, which can be a `static`. Name it with [`fixed_tree!`](crate::fixed_tree).
+#[derive(Clone, Debug)]
+pub struct Fixed<V, I, N: Volume, const LEAVES: usize, const GROUPS: usize> {
+    leaves: [Leaf<V, I>; LEAVES],
+    groups: [Group<N>; GROUPS],
+    words: [[u32; words_for(1, Codes::Bits64)]; LEAVES],
+}
+
+impl<V: Volume, I: Id, N: Volume, const LEAVES: usize, const GROUPS: usize>
+    Fixed<V, I, N, LEAVES, GROUPS>
+{
+    pub(super) const EMPTY: Self = Self {
+        leaves: [Leaf::EMPTY; LEAVES],
+        groups: [Group::EMPTY; GROUPS],
+        words: [[0; _]; LEAVES],
+    };
+}
+
+impl<V: Volume, I: Id, N: Encloses<V>, const LEAVES: usize, const GROUPS: usize> Storage
+    for Fixed<V, I, N, LEAVES, GROUPS>
+{
+    type Volume = V;
+    type Id = I;
+    type Node = N;
+
+    fn leaves(&self) -> &[Leaf<V, I>] {
+        &self.leaves
+    }
+
+    fn groups(&self) -> &[Group<N>] {
+        &self.groups
+    }
+
+    fn buffers(&mut self, _: usize, _: Codes) -> Buffers<'_, V, I, N> {
+        Buffers::new(&mut self.leaves, &mut self.groups, self.words.as_flattened_mut())
+    }
+}
+
+/// The type of a broad-phase tree with room for a fixed number of leaves.
+///
+/// `fixed_tree!(Sphere; 100)` has `u32` ids and [`Aabb`] nodes, and
+/// `fixed_tree!(Sphere, u64, Sphere; 100)` names all three. Make one with
+/// [`TreeIn::fixed`](crate::broad::TreeIn::fixed).
+#[macro_export]
+macro_rules! fixed_tree {
+    ($volume:ty; $leaves:expr) => {
+        $crate::fixed_tree!($volume, u32, $crate::Aabb; $leaves)
+    };
+    ($volume:ty, $id:ty, $node:ty; $leaves:expr) => {
+        $crate::broad::TreeIn<
+            $crate::broad::Fixed<$volume, $id, $node, { $leaves }, { $crate::broad::groups_for($leaves) }>,
+        >
+    };
+}
