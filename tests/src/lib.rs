@@ -9,7 +9,7 @@ mod portable;
 pub mod shapes;
 pub mod workloads;
 
-pub use portable::{Digest, Rng};
+pub use portable::{Digest, Rng, scenarios};
 
 /// A triangle's corners.
 pub type Triangle = [[f32; 3]; 3];

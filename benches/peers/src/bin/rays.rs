@@ -1,0 +1,169 @@
+//! Rays and builds against Embree, obvhs and parry.
+//!
+//! Words on the command line choose tables (`outside`, `rust`, `inside`, `camera`, `build`) and models.
+
+use hitscan::{Collider, Hit, Isa, Mesh, Ray};
+use hitscan_tests::workloads::{camera_rays, inside_rays, outside_rays};
+use peers::embree::{Quality, Scene};
+use peers::models::{self, Model};
+use peers::rust_rays::{Obvhs, Parry};
+use peers::table::Column::{Figure, Ratio};
+use peers::table::Table;
+use peers::timing::race;
+use std::hint::black_box;
+
+const RAYS: usize = 200_000;
+
+fn main() {
+    let models: Vec<_> = models::all().collect();
+    println!("backend: {}", Isa::detect());
+    for table in models::chosen(&["outside", "rust", "inside", "camera", "build"]) {
+        match table {
+            "outside" => against_embree("Rays, against Embree", &models, |model| {
+                outside_rays(model.bounds, RAYS, 1)
+            }),
+            "inside" => against_embree("Inside rays, against Embree", &models, |model| {
+                inside_rays(model.bounds, RAYS, 2)
+            }),
+            "rust" => against_rust(&models),
+            "camera" => camera(&models),
+            _ => build(&models),
+        }
+    }
+}
+
+fn mesh_of(model: &Model) -> Mesh {
+    Mesh::build(&model.vertices, &model.triangles).expect("the model is sound")
+}
+
+fn t_of(hit: &Option<Hit>) -> f32 {
+    hit.as_ref().map_or(f32::INFINITY, |hit| hit.t)
+}
+
+fn one_by_one(mesh: &impl Collider, rays: &[Ray], ts: &mut [f32]) {
+    for (&ray, t) in rays.iter().zip(ts) {
+        *t = t_of(black_box(&mesh.cast_ray(ray)));
+    }
+}
+
+/// Peers leak through edges now and then, so a few rays in ten thousand may differ.
+fn check_agreement(who: &str, ours: &[f32], theirs: &[f32]) {
+    let differ = ours.iter().zip(theirs).filter(|(a, b)| a != b && (*a - *b).abs() > 0.01).count();
+    assert!(differ * 2000 <= ours.len(), "{who} disagrees on {differ} rays");
+}
+
+fn against_embree(title: &str, models: &[Model], rays: impl Fn(&Model) -> Vec<Ray>) {
+    let columns = [
+        Figure("Embree, ns", 0),
+        Figure("hitscan, ns", 0),
+        Ratio("Closest"),
+        Ratio("Batched"),
+        Ratio("Any"),
+        Ratio("Any, batched"),
+    ];
+    let mut table = Table::new(title, &columns);
+    for model in models {
+        let (mesh, rays) = (mesh_of(model), rays(model));
+        let embree = Scene::mesh(&model.vertices, &model.triangles, Quality::Medium);
+        let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; RAYS]);
+        let [mut any, mut batch_any, mut their_any] = [(); 3].map(|()| vec![false; RAYS]);
+        let mut hits = vec![None; RAYS];
+        let [peer, single, batch, peer_any, single_any, batched_any] = race([
+            &mut || embree.closest(&rays, &mut theirs),
+            &mut || one_by_one(&mesh, &rays, &mut ours),
+            &mut || mesh.cast_rays(&rays, &mut hits).expect("there is room"),
+            &mut || embree.any(&rays, &mut their_any),
+            &mut || rays.iter().zip(&mut any).for_each(|(&ray, any)| *any = mesh.blocks(ray)),
+            &mut || mesh.blocks_rays(&rays, &mut batch_any).expect("there is room"),
+        ]);
+        check_agreement("Embree", &ours, &theirs);
+        assert!(hits.iter().map(t_of).eq(ours.iter().copied()));
+        assert!(ours.iter().map(|t| t.is_finite()).eq(any.iter().copied()) && any == batch_any);
+        assert!(any.iter().zip(&their_any).filter(|(a, b)| a != b).count() * 2000 <= RAYS);
+        let ns = 1e9 / RAYS as f64;
+        table.row(
+            model.name,
+            &[
+                peer * ns,
+                single * ns,
+                peer / single,
+                peer / batch,
+                peer_any / single_any,
+                peer_any / batched_any,
+            ],
+        );
+    }
+    table.finish();
+}
+
+fn against_rust(models: &[Model]) {
+    let columns = [
+        Figure("obvhs, ns", 0),
+        Figure("parry, ns", 0),
+        Ratio("Against obvhs"),
+        Ratio("Against parry"),
+        Ratio("SSE4.1 against obvhs"),
+    ];
+    let mut table = Table::new("Single rays, against Rust peers", &columns);
+    let sse41: Isa = "sse4.1".parse().expect("the CPU has SSE4.1");
+    for model in models {
+        let (mesh, rays) = (mesh_of(model), outside_rays(model.bounds, RAYS, 1));
+        let (obvhs, parry) = (Obvhs::new(model), Parry::new(model));
+        let [mut a, mut b, mut ours, mut narrow] = [(); 4].map(|()| vec![0.0; RAYS]);
+        let [obvhs, parry, best, sse] = race([
+            &mut || obvhs.closest(&rays, &mut a),
+            &mut || parry.closest(&rays, &mut b),
+            &mut || one_by_one(&mesh, &rays, &mut ours),
+            &mut || one_by_one(&mesh.query().isa(sse41), &rays, &mut narrow),
+        ]);
+        check_agreement("obvhs", &ours, &a);
+        check_agreement("parry", &ours, &b);
+        assert!(ours == narrow);
+        let ns = 1e9 / RAYS as f64;
+        table.row(model.name, &[obvhs * ns, parry * ns, obvhs / best, parry / best, obvhs / sse]);
+    }
+    table.finish();
+}
+
+fn camera(models: &[Model]) {
+    let columns = [Figure("Embree, ns", 0), Ratio("Single"), Ratio("Batched")];
+    let mut table = Table::new("Camera rays, against Embree's 8-ray packets", &columns);
+    for model in models {
+        // Packets do best on tiles, so both sides get the rays in tiles of 4 × 2.
+        let rows = camera_rays(model.bounds, 512);
+        let pixel = |i: usize| (i / 1024 * 2 + i / 4 % 2) * 512 + i % 1024 / 8 * 4 + i % 4;
+        let rays: Vec<_> = (0..rows.len()).map(|i| rows[pixel(i)]).collect();
+        let mesh = mesh_of(model);
+        let embree = Scene::mesh(&model.vertices, &model.triangles, Quality::Medium);
+        let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; rays.len()]);
+        let mut hits = vec![None; rays.len()];
+        let [peer, single, batch] = race([
+            &mut || embree.closest_in_packets(&rays, &mut theirs),
+            &mut || one_by_one(&mesh, &rays, &mut ours),
+            &mut || mesh.cast_rays(&rays, &mut hits).expect("there is room"),
+        ]);
+        check_agreement("Embree", &ours, &theirs);
+        table.row(model.name, &[peer * 1e9 / rays.len() as f64, peer / single, peer / batch]);
+    }
+    table.finish();
+}
+
+fn build(models: &[Model]) {
+    let columns = [
+        Figure("Triangles", 0),
+        Figure("Bytes a triangle", 1),
+        Figure("hitscan, ms", 1),
+        Ratio("Against Embree"),
+    ];
+    let mut table = Table::new("Build on one thread, against Embree's medium quality", &columns);
+    for model in models {
+        let [peer, ours] = race([
+            &mut || drop(Scene::mesh(&model.vertices, &model.triangles, Quality::Medium)),
+            &mut || drop(black_box(mesh_of(model))),
+        ]);
+        let triangles = model.triangles.len() as f64;
+        let bytes = mesh_of(model).size_in_bytes() as f64;
+        table.row(model.name, &[triangles, bytes / triangles, ours * 1e3, peer / ours]);
+    }
+    table.finish();
+}

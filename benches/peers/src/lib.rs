@@ -1,0 +1,11 @@
+//! The peers' side of each benchmark, and the stopwatch.
+//!
+//! This library is compiled for the CPU that it runs on, and the binaries are not. So a peer is
+//! driven from here, through functions that are neither generic nor inlined, and hitscan only from
+//! the binaries.
+
+pub mod embree;
+pub mod models;
+pub mod rust_rays;
+pub mod table;
+pub mod timing;

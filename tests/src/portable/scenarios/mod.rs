@@ -1,0 +1,26 @@
+//! Generated work whose results must have the same bits on every CPU, backend and layout.
+//!
+//! Other tests show that results are right. These digests show that they have not moved: one changes
+//! only along with a change that is meant to alter results.
+
+mod mesh;
+
+use super::Digest;
+use hitscan_core::{Isa, Line};
+
+/// How many lines of memory each scenario is given.
+pub const MEMORY: usize = 16 * 1024;
+
+/// One piece of work.
+#[derive(Clone, Copy, Debug)]
+pub struct Scenario {
+    /// What it covers.
+    pub name: &'static str,
+    /// Does the work on a backend, in memory that may hold anything.
+    pub run: fn(Isa, &mut [Line]) -> Digest,
+    /// What it must give.
+    pub digest: u64,
+}
+
+/// Every scenario.
+pub const ALL: &[Scenario] = &[Scenario { name: "rays", run: mesh::rays, digest: 0 }];
