@@ -159,11 +159,11 @@ fn boundary(corners: [[f32; 3]; 3], weights: [f64; 3]) -> (Feature, u16) {
         [false, false, true] => Feature::Vertex(2),
     };
     let mix = |digest: u32, value: &f32| {
-        (digest.rotate_left(15) ^ value.to_bits()).wrapping_mul(0x9E37_79B1)
+        let product = (digest ^ value.to_bits()).wrapping_mul(0x9E37_79B1);
+        (product ^ product >> 16).wrapping_mul(0x85EB_CA6B).rotate_left(13)
     };
     // A sum, because neighbours list the ends of their edge in opposite orders.
     let used = corners.iter().zip(weights).filter(|&(_, weight)| weight != 0.0);
-    let digest = used
-        .fold(0u32, |sum, (corner, _)| sum.wrapping_add(corner.iter().chain(&[1.0]).fold(1, mix)));
+    let digest = used.fold(0u32, |sum, (corner, _)| sum.wrapping_add(corner.iter().fold(1, mix)));
     (feature, ((digest >> 16) as u16).max(1))
 }

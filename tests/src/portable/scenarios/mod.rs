@@ -23,4 +23,5 @@ pub struct Scenario {
 }
 
 /// Every scenario.
-pub const ALL: &[Scenario] = &[Scenario { name: "rays", run: mesh::rays, digest: 0 }];
+pub const ALL: &[Scenario] =
+    &[Scenario { name: "rays", run: mesh::rays, digest: 0x43bc_f96f_8e70_bfcc }];
