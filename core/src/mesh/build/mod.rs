@@ -3,6 +3,7 @@
 //! Builders recurse, at most 64 small frames deep.
 
 mod item;
+mod morton;
 mod sah;
 
 use super::layout::Header;
@@ -42,28 +43,37 @@ impl Sorted<'_> {
 
 /// Builds meshes of layout `L` in the caller's memory.
 ///
-/// The tree is chosen by the surface area heuristic. It changes the speed of queries, never their
-/// results.
+/// The tree is chosen by the surface area heuristic, or more quickly in [Morton](Self::morton) order.
+/// It changes the speed of queries, never their results.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Builder<L = Fast> {
+    morton: bool,
     layout: PhantomData<L>,
 }
 
 impl Builder {
     /// A builder of the [`Fast`] layout.
     pub const fn new() -> Self {
-        Builder { layout: PhantomData }
+        Builder { morton: false, layout: PhantomData }
     }
 }
 
 impl<L: Layout> Default for Builder<L> {
     fn default() -> Self {
-        Builder { layout: PhantomData }
+        Builder { morton: false, layout: PhantomData }
     }
 }
 
 impl<L: Layout> Builder<L> {
+    /// Sorts the triangles along a Morton curve instead of weighing splits. That builds several
+    /// times as fast, in the same scratch, and suits meshes that are short-lived or needed at once.
+    /// Queries are somewhat slower, and much slower where triangles differ widely in size.
+    pub const fn morton(mut self) -> Self {
+        self.morton = true;
+        self
+    }
+
     /// How many lines of scratch a build of this many triangles needs.
     pub fn scratch_for(&self, triangles: usize) -> usize {
         L::scratch_lines(triangles)
@@ -99,7 +109,7 @@ impl<L: Layout> Builder<L> {
         if scratch.len() < needed {
             return Err(BuildError::ScratchTooSmall { needed, given: scratch.len() });
         }
-        let mut sorted = sort(source, triangles, L::MAX_LEAF, scratch)?;
+        let mut sorted = sort(source, triangles, L::MAX_LEAF, self.morton, scratch)?;
         let mut header = Header::EMPTY;
         if triangles != 0 {
             let (nodes, elements) = L::measure(&mut sorted, source)?;
@@ -115,10 +125,15 @@ fn sort<'a>(
     source: &dyn TriangleSource,
     triangles: usize,
     max_leaf: usize,
+    morton: bool,
     mut scratch: &'a mut [Line],
 ) -> Result<Sorted<'a>, BuildError> {
     let items = take_mut::<Item>(&mut scratch, triangles);
     let forks = take_mut::<Fork>(&mut scratch, triangles / MIN_LEAF);
+    if morton && triangles > max_leaf {
+        let root = morton::build(source, items, forks, max_leaf)?;
+        return Ok(Sorted { items, forks, root, rest: scratch });
+    }
     for (id, item) in items.iter_mut().enumerate() {
         *item = Item::new(id as u32, checked_corners(source, id)?);
     }
