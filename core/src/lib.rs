@@ -10,6 +10,7 @@ extern crate std;
 pub mod baked;
 pub mod broad;
 mod contact;
+pub mod contour;
 pub mod geometry;
 mod memory;
 pub mod mesh;

@@ -1,0 +1,171 @@
+//! Points and samples in batches, laid out in rows so that loops over them vectorise.
+
+use super::{Field, Interval};
+use crate::geometry::Aabb;
+use hitscan_kernels::{Real, Vec3};
+use multiversion::multiversion;
+
+/// The number of points that a field is asked about at once.
+pub const BATCH: usize = 64;
+
+/// One value for each point of a batch.
+pub type Row<T = f32> = [T; BATCH];
+
+/// Calls `body` for each lane, compiled for the widest vectors that the CPU has.
+///
+/// Whatever `body` reads by lane should come through `input`, and whatever it writes through
+/// `output`: as arguments they are known not to overlap. No target fuses or reorders arithmetic,
+/// so all give the same bits.
+#[multiversion(targets("x86_64+avx2"))]
+pub(in crate::contour) fn each_lane<I, O, F: Fn(&I, &mut O, usize)>(
+    input: &I,
+    output: &mut O,
+    body: F,
+) {
+    for lane in 0..BATCH {
+        body(input, output, lane);
+    }
+}
+
+/// A vector for each point of a batch, as a row of x, a row of y and a row of z.
+#[derive(Clone, Debug, PartialEq)]
+#[repr(align(32))]
+pub struct Points {
+    pub(in crate::contour) rows: [Row; 3],
+}
+
+impl Points {
+    /// The same point in every lane.
+    #[inline]
+    pub fn splat(point: impl Into<[f32; 3]>) -> Self {
+        let [x, y, z] = point.into();
+        Self { rows: [[x; BATCH], [y; BATCH], [z; BATCH]] }
+    }
+
+    /// The rows of x, y and z.
+    #[inline(always)]
+    pub fn rows(&self) -> &[Row; 3] {
+        &self.rows
+    }
+
+    /// The point in `lane`, which must be below [`BATCH`].
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> [f32; 3] {
+        [self.rows[0][lane], self.rows[1][lane], self.rows[2][lane]]
+    }
+
+    /// Replaces the point in `lane`, which must be below [`BATCH`].
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, point: impl Into<[f32; 3]>) {
+        [self.rows[0][lane], self.rows[1][lane], self.rows[2][lane]] = point.into();
+    }
+
+    /// Sets each of `values` to `function` of its point. A function that inlines and has no
+    /// loops or calls of its own runs on the CPU's widest vectors.
+    #[inline]
+    pub fn map(&self, values: &mut Row, function: impl Fn([f32; 3]) -> f32) {
+        each_lane(
+            self,
+            values,
+            #[inline(always)]
+            move |points, values, lane| values[lane] = function(points.get(lane)),
+        );
+    }
+
+    #[inline(always)]
+    pub(in crate::contour) fn vector(&self, lane: usize) -> Vec3<f32> {
+        self.get(lane).into()
+    }
+
+    #[inline(always)]
+    pub(in crate::contour) fn set_vector(&mut self, lane: usize, vector: Vec3<f32>) {
+        self.set(lane, vector.to_array());
+    }
+
+    /// Every combination of four values of x, y and z, with x changing fastest.
+    #[inline(always)]
+    pub(in crate::contour) fn lattice([x, y, z]: [[f32; 4]; 3]) -> Self {
+        let mut points = Self::default();
+        for line in 0..16 {
+            points.rows[0].as_chunks_mut().0[line] = x;
+            points.rows[1].as_chunks_mut().0[line] = [y[line % 4]; 4];
+            points.rows[2].as_chunks_mut().0[line] = [z[line / 4]; 4];
+        }
+        points
+    }
+
+    pub(in crate::contour) fn bounds(&self) -> Aabb {
+        let [x, y, z] = self.rows.each_ref().map(Interval::of);
+        Aabb::new([x.min, y.min, z.min], [x.max, y.max, z.max])
+    }
+}
+
+impl Interval {
+    /// The least and greatest of a row.
+    pub(super) fn of(row: &Row) -> Self {
+        // Eight side by side, because one running minimum is a chain that cannot be vectorised.
+        let (mut min, mut max) = ([row[0]; 8], [row[0]; 8]);
+        for values in row.as_chunks::<8>().0 {
+            for (i, &value) in values.iter().enumerate() {
+                (min[i], max[i]) = (min[i].smaller(value), max[i].larger(value));
+            }
+        }
+        Self {
+            min: min.into_iter().fold(row[0], f32::smaller),
+            max: max.into_iter().fold(row[0], f32::larger),
+        }
+    }
+}
+
+impl Default for Points {
+    #[inline]
+    fn default() -> Self {
+        Self::splat([0.0; 3])
+    }
+}
+
+/// What a field is like at a batch of points near its surface.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Surface {
+    /// The field's values.
+    pub distances: Row,
+    /// The field's gradients, which point out of the solid. They need not be unit vectors.
+    pub gradients: Points,
+    /// The material of the solid.
+    pub materials: Row<u32>,
+}
+
+impl Surface {
+    /// Fills this from seven samples of `field` a point: the gradient by central differences over
+    /// `step`, and material 0. Creases narrower than `step` are rounded off.
+    pub fn estimate(&mut self, field: &(impl Field + ?Sized), points: &Points, step: f32) {
+        field.sample(points, &mut self.distances);
+        self.materials = [0; BATCH];
+        let mut moved = points.clone();
+        for (axis, row) in points.rows.iter().enumerate() {
+            // Far from the origin, the step has to grow to stay many floats long.
+            let stepped = |sign: f32| row.map(|c| c + sign * step.larger(c.abs() / 65536.0));
+            let (before, after) = (stepped(-1.0), stepped(1.0));
+            let (mut low, mut high) = ([0.0; BATCH], [0.0; BATCH]);
+            moved.rows[axis] = before;
+            field.sample(&moved, &mut low);
+            moved.rows[axis] = after;
+            field.sample(&moved, &mut high);
+            moved.rows[axis] = *row;
+            for lane in 0..BATCH {
+                let slope = (high[lane] - low[lane]) / (after[lane] - before[lane]);
+                self.gradients.rows[axis][lane] = slope;
+                let failed = low[lane].is_nan() | high[lane].is_nan();
+                self.distances[lane] = f32::select(failed, f32::NAN, self.distances[lane]);
+            }
+        }
+    }
+}
+
+impl Default for Surface {
+    #[inline]
+    fn default() -> Self {
+        Self { distances: [0.0; BATCH], gradients: Points::default(), materials: [0; BATCH] }
+    }
+}
