@@ -2,6 +2,7 @@
 
 pub mod baked;
 pub mod broad;
+pub mod contour;
 pub mod load;
 pub mod mesh;
 #[cfg(feature = "rayon")]

@@ -1,0 +1,11 @@
+//! Dual contouring: fields, chunks, octrees, seams, edits and the terrain.
+
+mod chunks;
+mod edits;
+mod fields;
+mod morton;
+mod octrees;
+mod seams;
+mod support;
+mod terrain;
+mod topology;
