@@ -4,6 +4,7 @@
 //! iai-callgrind, and `benches/budgets.rs` holds the counts to `budgets.tsv`.
 
 mod rays;
+mod scenes;
 
 use hitscan::Isa;
 
@@ -41,5 +42,6 @@ impl std::fmt::Debug for Job {
 pub fn jobs() -> Vec<Job> {
     let mut jobs = Vec::new();
     jobs.extend(rays::jobs());
+    jobs.extend(scenes::jobs());
     jobs
 }

@@ -3,6 +3,7 @@
 pub mod allocations;
 pub mod data;
 pub mod files;
+pub mod fleet;
 pub mod oracle;
 pub mod particles;
 mod portable;

@@ -73,7 +73,8 @@ impl<T, S: Sink + ?Sized> Blocks for RayTest<'_, T, S> {
             let counts = (ray.t_min <= pierce.t) & (pierce.t <= self.limit)
                 && !(options.cull_back_faces && pierce.facing > 0.0)
                 && self.attributes.admits(id, options.mask)
-                && (ray.leaving.is_none() || !is_left(ray, block.triangle(lane), pierce.facing));
+                && (ray.leaving.is_none()
+                    || !is_left(ray, options.origin_errors, block.triangle(lane), pierce.facing));
             if counts {
                 options.offer(
                     self.sink,
@@ -99,17 +100,27 @@ fn widen([a, b, c]: [[f32; 3]; 3]) -> [Vec3<f64>; 3] {
 
 /// Whether a triangle is part of the surface that the ray leaves.
 #[inline(never)]
-pub(crate) fn is_left(ray: &Ray, corners: [[f32; 3]; 3], facing: f64) -> bool {
+pub(crate) fn is_left(
+    ray: &Ray,
+    errors: Option<&[f32; 3]>,
+    corners: [[f32; 3]; 3],
+    facing: f64,
+) -> bool {
     let Some(origin_error) = ray.leaving else { return false };
     let bounds = Aabb::around(corners);
-    let margin = origin_error.larger(padding(bounds.largest_magnitude()));
+    let errors = errors.map_or(Vec3::splat(origin_error), |&errors| errors.into());
+    let margin = errors.larger(Vec3::splat(padding(bounds.largest_magnitude())));
+    let near = Aabb::new(
+        (Vec3::from(bounds.min) - margin).to_array(),
+        (Vec3::from(bounds.max) + margin).to_array(),
+    );
     let corners = widen(corners);
     let normal = area_normal(corners);
     let height = normal.dot(Vec3::from(ray.origin).widen() - corners[0]);
+    let margin = margin.widen();
+    let leeway = Vec3::new(normal.x * margin.x, normal.y * margin.y, normal.z * margin.z);
     // Without the box, a far triangle seen edge-on would be left too, and the ray could leak there.
-    facing == 0.0
-        || bounds.grown(margin).contains(ray.origin)
-            && height * height <= normal.length_squared() * f64::from(margin) * f64::from(margin)
+    facing == 0.0 || near.contains(ray.origin) && height * height <= leeway.length_squared()
 }
 
 /// Fills in a hit. The point comes from the corners, not from the ray, so it is on the surface to

@@ -92,7 +92,7 @@ impl<V: View, P: Fn(&Hit) -> bool, C: Tally> Resolve for &Query<V, P, C> {
             Some(_) => Some(*self as &dyn Predicate),
             None => self.view.options().predicate,
         };
-        Options { mask, cull_back_faces, predicate, selection: None, tally }
+        Options { mask, cull_back_faces, predicate, selection: None, origin_errors: None, tally }
     }
 }
 

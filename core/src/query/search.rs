@@ -18,6 +18,9 @@ pub struct Options<'a, T> {
     pub(crate) predicate: Option<&'a dyn Predicate>,
     /// A scene's selection, on its way to the models in it.
     pub(crate) selection: Option<&'a Selection<'a>>,
+    /// Within an instance, the error that a leaving ray's origin may have on each axis. Under uneven
+    /// scale some are far below the ray's own figure, which is the greatest.
+    pub(crate) origin_errors: Option<&'a [f32; 3]>,
     pub(crate) tally: T,
 }
 
@@ -165,6 +168,7 @@ impl<S: Search> Resolve for S {
             cull_back_faces: false,
             predicate: None,
             selection: None,
+            origin_errors: None,
             tally: (),
         }
     }

@@ -36,6 +36,7 @@ impl<'a, V: Resolve> Member<'a, V> {
             cull_back_faces: outer.cull_back_faces | own.cull_back_faces,
             predicate: self.predicate.or(own.predicate),
             selection: self.selection,
+            origin_errors: None,
             tally: outer.tally,
         }
     }

@@ -62,8 +62,16 @@ impl<T: Tally> Inquiry for RayInquiry<'_, T> {
         let Member { view, placed, label, .. } = member;
         let mut lift = Lift::new(label, self.options.predicate, self.sink, self.limit);
         lift.frame = Some(&placed.frame);
-        let ray = ray_in(self.ray, &placed.frame);
-        cast_on(backend, view.target(), &ray, &member.options(self.options), &mut lift);
+        let mut ray = ray_in(self.ray, &placed.frame);
+        let mut options = member.options(self.options);
+        let errors;
+        if let Some(error) = ray.leaving {
+            let outer = self.options.origin_errors.map_or([error; 3], |&errors| errors);
+            errors = origin_errors(outer, &ray, &placed.frame);
+            ray.leaving = Some(Vec3::from(errors).largest_magnitude());
+            options.origin_errors = Some(&errors);
+        }
+        cast_on(backend, view.target(), &ray, &options, &mut lift);
         self.limit = lift.outer_limit;
     }
 }
@@ -72,11 +80,11 @@ impl<T: Tally> Inquiry for RayInquiry<'_, T> {
 fn ray_in(ray: &Ray, frame: &Frame) -> Ray {
     let origin = frame.point_in(Vec3::from(ray.origin).widen()).to_result();
     let direction = frame.vector_in(Vec3::from(ray.direction).widen()).to_result();
-    let mut inner = Ray { origin, direction, ..*ray };
-    if let Some(error) = ray.leaving {
-        // The origin was rounded at its size in the outer frame, and has now been again.
-        let error = (f64::from(error) * frame.inverse().gain()) as f32;
-        inner.leaving = Some(error.larger(padding(Vec3::from(origin).largest_magnitude())));
-    }
-    inner
+    Ray { origin, direction, ..*ray }
+}
+
+/// A leaving ray's origin was rounded at its size in the outer frame, and has now been again.
+fn origin_errors(outer: [f32; 3], inner: &Ray, frame: &Frame) -> [f32; 3] {
+    let carried = frame.inverse().spread(Vec3::from(outer).widen()).to_result();
+    Vec3::from(carried).larger(inner.origin.map(|x| padding(x.abs())).into()).to_array()
 }
