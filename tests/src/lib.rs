@@ -4,6 +4,8 @@ pub mod allocations;
 pub mod data;
 pub mod files;
 pub mod fleet;
+#[cfg(doctest)]
+mod manual;
 pub mod oracle;
 pub mod particles;
 mod portable;

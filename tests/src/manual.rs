@@ -1,0 +1,12 @@
+//! The pages of the manual, so that their code samples are compiled and run as tests.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    performance: "docs/performance.md",
+}
