@@ -2,7 +2,7 @@
 
 use crate::backend::sealed::Sealed;
 use crate::real::{intrinsics, operators};
-use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack};
+use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
 use core::arch::x86_64::*;
 use core::ops::{Neg, Not};
 
@@ -145,6 +145,24 @@ impl Backend for Avx2 {
         debug_assert_eq!(first, 0);
         // SAFETY: `self` proves AVX2.
         F32x8(unsafe { _mm256_castsi256_ps(self.load_words(row)) })
+    }
+
+    #[inline(always)]
+    fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<F32x8> {
+        // SAFETY: `self` proves AVX2, and each point is 16 bytes long.
+        unsafe {
+            let a = _mm256_loadu2_m128(point(4).as_ptr(), point(0).as_ptr());
+            let b = _mm256_loadu2_m128(point(5).as_ptr(), point(1).as_ptr());
+            let c = _mm256_loadu2_m128(point(6).as_ptr(), point(2).as_ptr());
+            let d = _mm256_loadu2_m128(point(7).as_ptr(), point(3).as_ptr());
+            let (xy_ab, xy_cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+            let (z_ab, z_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+            Vec3::new(
+                F32x8(_mm256_shuffle_ps::<0x44>(xy_ab, xy_cd)),
+                F32x8(_mm256_shuffle_ps::<0xEE>(xy_ab, xy_cd)),
+                F32x8(_mm256_shuffle_ps::<0x44>(z_ab, z_cd)),
+            )
+        }
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! What every instruction set provides, and the jobs that run on one.
 
-use crate::{Block, Child, Isa, Lanes, Node, Shear, Slabs, Stack};
+use crate::{Block, Child, Isa, Lanes, Node, Shear, Slabs, Stack, Vec3};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
@@ -44,6 +44,9 @@ pub trait Backend: Copy + sealed::Sealed {
 
     /// The lanes from `row[first]` on. A row narrower than the lanes is repeated.
     fn load<const W: usize>(self, row: &[f32; W], first: usize) -> Self::Lanes;
+
+    /// For each lane, the first three floats of `point(lane)`.
+    fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<Self::Lanes>;
 
     /// Starts to fetch the cache line at `address`, which need not be valid.
     fn prefetch(self, address: *const u8);

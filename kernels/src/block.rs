@@ -3,7 +3,7 @@
 use crate::{Backend, Vec3};
 use bytemuck::{Pod, Zeroable};
 
-/// Up to eight triangles with the caller's ids. Unused lanes repeat a used one.
+/// Up to eight triangles with the caller's ids. Queries ignore what unused lanes hold.
 ///
 /// The vertices are the caller's own bits. Stored edge vectors would round a shared vertex
 /// differently in each triangle, and rays would slip between them.

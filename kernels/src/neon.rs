@@ -2,7 +2,7 @@
 
 use crate::backend::sealed::Sealed;
 use crate::real::{intrinsics, operators};
-use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack};
+use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
 use core::arch::aarch64::*;
 use core::ops::{Neg, Not};
 
@@ -122,6 +122,21 @@ impl Backend for Neon {
         let four = &row[first..first + 4];
         // SAFETY: the slice is 16 bytes long.
         F32x4(unsafe { vld1q_f32(four.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<F32x4> {
+        let (a, b) = (self.load(point(0), 0).0, self.load(point(1), 0).0);
+        let (c, d) = (self.load(point(2), 0).0, self.load(point(3), 0).0);
+        // SAFETY: `self` proves NEON.
+        unsafe {
+            let (xy_ac, xy_bd) = (vzip1q_f32(a, c), vzip1q_f32(b, d));
+            Vec3::new(
+                F32x4(vzip1q_f32(xy_ac, xy_bd)),
+                F32x4(vzip2q_f32(xy_ac, xy_bd)),
+                F32x4(vzip1q_f32(vzip2q_f32(a, c), vzip2q_f32(b, d))),
+            )
+        }
     }
 
     #[inline(always)]

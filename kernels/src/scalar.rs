@@ -1,7 +1,7 @@
 //! The portable backend: one box or triangle at a time, leaving each as early as it can.
 
 use crate::backend::sealed::Sealed;
-use crate::{Backend, Block, Entered, Job, Node, Real, Shear, Slabs, Stack};
+use crate::{Backend, Block, Entered, Job, Node, Real, Shear, Slabs, Stack, Vec3};
 
 pub(crate) const NAME: &str = "scalar";
 
@@ -35,6 +35,12 @@ impl Backend for Scalar {
     #[inline(always)]
     fn load<const W: usize>(self, row: &[f32; W], first: usize) -> f32 {
         row[first]
+    }
+
+    #[inline(always)]
+    fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<f32> {
+        let &[x, y, z, _] = point(0);
+        Vec3::new(x, y, z)
     }
 
     #[inline(always)]

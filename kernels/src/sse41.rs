@@ -2,7 +2,7 @@
 
 use crate::backend::sealed::Sealed;
 use crate::real::{intrinsics, operators};
-use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack};
+use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
 use core::arch::x86_64::*;
 use core::ops::{Neg, Not};
 
@@ -92,6 +92,21 @@ impl Backend for Sse41 {
         let four = &row[first..first + 4];
         // SAFETY: the slice is 16 bytes long.
         F32x4(unsafe { _mm_loadu_ps(four.as_ptr()) })
+    }
+
+    #[inline(always)]
+    fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<F32x4> {
+        let (a, b) = (self.load(point(0), 0).0, self.load(point(1), 0).0);
+        let (c, d) = (self.load(point(2), 0).0, self.load(point(3), 0).0);
+        // SAFETY: `self` proves SSE4.1.
+        unsafe {
+            let (xy_ab, xy_cd) = (_mm_unpacklo_ps(a, b), _mm_unpacklo_ps(c, d));
+            Vec3::new(
+                F32x4(_mm_movelh_ps(xy_ab, xy_cd)),
+                F32x4(_mm_movehl_ps(xy_cd, xy_ab)),
+                F32x4(_mm_movelh_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d))),
+            )
+        }
     }
 
     #[inline(always)]

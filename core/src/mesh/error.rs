@@ -61,6 +61,15 @@ pub enum BuildError {
         /// How many the mesh has.
         triangles: usize,
     },
+    /// A refit of a compact mesh would part corners that share a vertex, as all do that were in one
+    /// place when it was built.
+    #[non_exhaustive]
+    Parted {
+        /// The triangle of one such corner.
+        triangle: usize,
+        /// The triangle of the other.
+        other: usize,
+    },
     /// An attribute does not have one value for each triangle.
     #[non_exhaustive]
     AttributeCount {
@@ -107,6 +116,10 @@ impl fmt::Display for BuildError {
                     "the refit has {given} triangles, but the mesh has {triangles}; build it anew"
                 )
             }
+            Self::Parted { triangle, other } => write!(
+                f,
+                "triangles {other} and {triangle} share a vertex of the compact mesh, but the refit parts them; build it anew"
+            ),
             Self::AttributeCount { attribute, values, triangles } => {
                 write!(
                     f,

@@ -172,6 +172,17 @@ impl Arrangement for Fast {
     }
 
     #[inline(always)]
+    fn gather<'a, B: Backend>(
+        data: &'a Data<'_>,
+        _: B,
+        leaf: u32,
+        first: usize,
+        _: &'a mut Block,
+    ) -> &'a Block {
+        Self::load(data, leaf, first)
+    }
+
+    #[inline(always)]
     fn address(data: &Data<'_>, leaf: u32) -> *const u8 {
         data.blocks.as_ptr().wrapping_add(leaf as usize / Block::LANES).cast()
     }

@@ -108,8 +108,18 @@ pub trait Arrangement {
     /// How many triangles a leaf has.
     fn leaf_len(leaf: u32) -> usize;
 
-    /// Up to eight of a leaf's triangles, from the one at `first` on.
+    /// Up to eight of a leaf's triangles, from the one at `first` on. Unused lanes repeat a used one.
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a>;
+
+    /// The same for a query: in `room` unless they are stored as a block, and with any triangles in
+    /// the unused lanes.
+    fn gather<'a, B: Backend>(
+        data: &'a Self::Data<'_>,
+        backend: B,
+        leaf: u32,
+        first: usize,
+        room: &'a mut Block,
+    ) -> &'a Block;
 
     /// Where a leaf's data starts, for any value of `leaf`.
     fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;

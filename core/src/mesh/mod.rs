@@ -19,6 +19,7 @@
 
 mod attributes;
 mod build;
+mod compact;
 mod error;
 mod fast;
 mod layout;
@@ -32,6 +33,7 @@ mod warped;
 
 pub use attributes::Attributes;
 pub use build::{Builder, Plan};
+pub use compact::Compact;
 pub use error::BuildError;
 pub use fast::Fast;
 pub(crate) use layout::Header;

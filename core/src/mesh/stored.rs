@@ -19,7 +19,7 @@ pub struct StoredMesh<S, L = Fast> {
 pub type FixedMesh<const LINES: usize, L = Fast> = StoredMesh<[Line; LINES], L>;
 
 /// The [`FixedMesh`](crate::mesh::FixedMesh) type that holds any mesh of up to so many triangles:
-/// `fixed_mesh!(500)`, or with a layout, `fixed_mesh!(500, Fast)`.
+/// `fixed_mesh!(500)`, or with a layout, `fixed_mesh!(500, Compact)`.
 #[macro_export]
 macro_rules! fixed_mesh {
     ($triangles:expr) => {
@@ -79,7 +79,8 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
     /// triangles that were neighbours part.
     ///
     /// # Errors
-    /// If a triangle is bad, or their number has changed. The mesh is then unchanged.
+    /// If a triangle is bad, or their number has changed, or, in the compact layout, if corners that
+    /// were in one place have parted. The mesh is then unchanged.
     pub fn refit(&mut self, source: &impl TriangleSource) -> Result<(), BuildError> {
         let (given, triangles) = (source.triangle_count(), self.header.triangles as usize);
         if given != triangles {

@@ -191,8 +191,9 @@ impl<L: Layout, T: Tally, Q: Blocks> Leaves for OnMesh<'_, '_, L, T, Q> {
         let (len, mut first) = (L::leaf_len(leaf), 0);
         self.tally.primitives(len);
         while first < len {
-            let block = L::load(self.data, leaf, first);
-            self.test.block(backend, block.borrow(), (len - first).min(Block::LANES));
+            let mut room = Block::ZERO;
+            let block = L::gather(self.data, backend, leaf, first, &mut room);
+            self.test.block(backend, block, (len - first).min(Block::LANES));
             first += Block::LANES;
         }
     }

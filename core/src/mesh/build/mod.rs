@@ -8,7 +8,7 @@ mod sah;
 
 use super::layout::Header;
 use super::source::checked_corners;
-use super::{BuildError, Fast, Layout, MAX_TRIANGLES, StoredMesh, TriangleSource};
+use super::{BuildError, Compact, Fast, Layout, MAX_TRIANGLES, StoredMesh, TriangleSource};
 use crate::Line;
 use crate::memory::{lines_for, take_mut};
 use crate::tree::{Branch, Fork};
@@ -56,6 +56,11 @@ impl Builder {
     /// A builder of the [`Fast`] layout.
     pub const fn new() -> Self {
         Builder { morton: false, layout: PhantomData }
+    }
+
+    /// The same builder, of the [`Compact`] layout.
+    pub const fn compact(self) -> Builder<Compact> {
+        Builder { morton: self.morton, layout: PhantomData }
     }
 }
 

@@ -1,0 +1,211 @@
+//! The compact layout: 4-wide nodes of 128 bytes over leaves of up to 16 indexed triangles.
+//!
+//! A leaf's value is its first triple's number times 16, plus its number of triangles less one. A
+//! query gathers eight of them at a time into a block, and from there on is as in the fast layout.
+
+mod refit;
+mod sections;
+mod weld;
+
+use super::build::{MIN_LEAF, Sorted};
+use super::layout::{Arrangement, Header, Layout};
+use super::source::checked_corners;
+use super::{BuildError, TriangleSource};
+use crate::query::Tally;
+use crate::tree::{self, Leaves};
+use crate::{Aabb, Line, TreeError};
+use core::ops::Range;
+use hitscan_kernels::{Backend, Block, Triple};
+use sections::{Counts, Data, DataMut, GROUP, LOOK_BACK};
+
+/// The layout for where memory is scarce: about 20 bytes a triangle where triangles share their
+/// corners, and never more than 79 beyond the first few. Nothing is rounded, so queries give the
+/// same bits as in the [`Fast`](super::Fast) layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Compact;
+
+impl Compact {
+    /// How many [`Line`]s of storage hold any mesh of this many triangles. Real meshes need about a
+    /// quarter of that, and a build that is given too few says how many it needs.
+    pub const fn storage_for(triangles: usize) -> usize {
+        // Every node has two children or more, so there are no more nodes than leaves.
+        Counts::new(triangles, triangles.div_ceil(MIN_LEAF), triangles.saturating_mul(3)).lines()
+    }
+
+    /// How many [`Line`]s of scratch a build of this many triangles needs.
+    pub const fn scratch_for(triangles: usize) -> usize {
+        Sorted::lines_for(triangles).saturating_add(weld::scratch_for(triangles))
+    }
+}
+
+const MAX_LEAF: usize = 16;
+
+/// The numbers of a leaf's triples.
+#[inline(always)]
+fn span(leaf: u32) -> Range<usize> {
+    let first = leaf as usize / MAX_LEAF;
+    first..first + Compact::leaf_len(leaf)
+}
+
+impl Layout for Compact {}
+
+impl Arrangement for Compact {
+    type Data<'a> = Data<'a>;
+    type Loaded<'a> = Block;
+
+    const NAME: &'static str = "compact";
+    const MAX_LEAF: usize = MAX_LEAF;
+
+    fn scratch_lines(triangles: usize) -> usize {
+        Compact::scratch_for(triangles)
+    }
+
+    #[inline]
+    fn lines(header: &Header) -> usize {
+        Counts::of(header).lines()
+    }
+
+    fn measure(
+        sorted: &mut Sorted<'_>,
+        source: &dyn TriangleSource,
+    ) -> Result<(usize, usize), BuildError> {
+        tree::collapse::<4>(sorted.forks, &sorted.root);
+        let (nodes, _) = tree::count_nodes::<4>(sorted.forks, &sorted.root);
+        Ok((nodes, weld::number_corners(sorted, source)?))
+    }
+
+    fn write(
+        sorted: &Sorted<'_>,
+        source: &dyn TriangleSource,
+        header: &Header,
+        lines: &mut [Line],
+    ) -> Result<(), BuildError> {
+        lines.fill(Line::ZERO);
+        let DataMut { nodes, vertices, triples, bases, high_ids } = DataMut::new(header, lines);
+        let numbers = weld::corner_numbers(sorted);
+        let (mut written, mut group, mut outcome) = (0u32, usize::MAX, Ok(()));
+        tree::flatten(sorted.forks, &sorted.root, nodes, &mut |leaf| {
+            let (first, items) = (leaf.index as usize, sorted.items_of(leaf));
+            if group != first / GROUP {
+                group = first / GROUP;
+                bases[group] = written.saturating_sub(LOOK_BACK);
+            }
+            for (place, item) in (first..).zip(items) {
+                let (id, numbers) = (item.id(), numbers[place]);
+                let corners = numbers.map(|number| (number - bases[group]) as u16);
+                triples[place] = Triple { corners, id: id as u16 };
+                if let Some(high) = high_ids.get_mut(place) {
+                    *high = (id >> 16) as u16;
+                }
+                match checked_corners(source, id as usize) {
+                    Ok(corners) => (0..3).for_each(|i| vertices[numbers[i] as usize] = corners[i]),
+                    Err(error) => outcome = Err(error),
+                }
+                written = numbers.into_iter().fold(written, |most, number| most.max(number + 1));
+            }
+            ((first * MAX_LEAF + items.len() - 1) as u32, leaf.bounds.padded())
+        });
+        outcome
+    }
+
+    fn refit(
+        source: &impl TriangleSource,
+        header: &mut Header,
+        lines: &mut [Line],
+    ) -> Result<(), BuildError> {
+        refit::refit(source, header, lines)
+    }
+
+    #[inline(always)]
+    fn data<'a>(header: &Header, lines: &'a [Line]) -> Data<'a> {
+        Data::new(header, lines)
+    }
+
+    fn validate(
+        data: Data<'_>,
+        mut leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
+    ) -> Result<usize, TreeError> {
+        let mut next = 0;
+        tree::validate(data.nodes, |leaf| {
+            let span = span(leaf);
+            let is_next = span.start == core::mem::replace(&mut next, span.end);
+            // A gather reads whole blocks, and so some triples of the next leaf too.
+            let read = data.triples.get(span.start..)?;
+            let read = read.get(..span.len().next_multiple_of(Block::LANES))?;
+            let pool = data.pool_of(span.start)?;
+            let in_pool = read.iter().flat_map(|triple| &triple.corners).all(|&i| pool.has(i));
+            (is_next && in_pool).then(|| leaf_bounds(leaf))?
+        })
+    }
+
+    #[inline(always)]
+    fn walk<B: Backend>(data: Data<'_>, backend: B, tally: impl Tally, query: &mut impl Leaves) {
+        tree::walk(backend, data.nodes, tally, query);
+    }
+
+    #[inline(always)]
+    fn walk_batch<B: Backend, Q: Leaves>(
+        data: Data<'_>,
+        backend: B,
+        tally: impl Tally,
+        queries: impl Iterator<Item = Q>,
+    ) {
+        tree::walk_batch(backend, data.nodes, tally, queries);
+    }
+
+    fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32> {
+        tree::leaves(data.nodes)
+    }
+
+    #[inline(always)]
+    fn leaf_len(leaf: u32) -> usize {
+        leaf as usize % MAX_LEAF + 1
+    }
+
+    fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a> {
+        let (span, mut block) = (span(leaf), Block::ZERO);
+        let Some(pool) = data.pool_of(span.start) else { return block };
+        for lane in 0..Block::LANES {
+            let place = (span.start + first + lane).min(span.end - 1);
+            let corners = data.triples[place].corners.map(|index| {
+                let &[x, y, z, _] = pool.point(index);
+                [x, y, z]
+            });
+            block.set(lane, sections::id(data.triples, data.high_ids, place), corners);
+        }
+        block
+    }
+
+    #[inline(always)]
+    fn gather<'a, B: Backend>(
+        data: &'a Data<'_>,
+        backend: B,
+        leaf: u32,
+        first: usize,
+        room: &'a mut Block,
+    ) -> &'a Block {
+        let span = span(leaf);
+        let place = span.start + first;
+        let (Some(pool), Some(triples)) =
+            (data.pool_of(span.start), data.triples[place..].first_chunk())
+        else {
+            unreachable!()
+        };
+        pool.gather(backend, triples, span.end - place, room);
+        for lane in 0..Block::LANES {
+            room.ids[lane] = triples[lane].id.into();
+        }
+        if let Some(high) = data.high_ids.get(place..place + Block::LANES) {
+            for lane in 0..Block::LANES {
+                room.ids[lane] |= u32::from(high[lane]) << 16;
+            }
+        }
+        room
+    }
+
+    #[inline(always)]
+    fn address(data: &Data<'_>, leaf: u32) -> *const u8 {
+        data.triples.as_ptr().wrapping_add(leaf as usize / MAX_LEAF).cast()
+    }
+}
