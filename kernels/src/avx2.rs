@@ -2,7 +2,9 @@
 
 use crate::backend::sealed::Sealed;
 use crate::real::{intrinsics, operators};
-use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
+use crate::{
+    Backend, Block, Child, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3,
+};
 use core::arch::x86_64::*;
 use core::ops::{Neg, Not};
 
@@ -11,6 +13,11 @@ pub(crate) const NAME: &str = "avx2";
 /// Whether the backend may use FMA: detection asks for it, but a fixed target need not have it.
 const FUSED: bool =
     cfg!(any(feature = "std", not(target_feature = "avx2"), target_feature = "fma"));
+
+// Shuffles of four lanes.
+const NEIGHBOUR: i32 = 0b10_11_00_01;
+const OTHER_PAIR: i32 = 0b01_00_11_10;
+const MIRROR: i32 = 0b00_01_10_11;
 
 /// Proof that the CPU has AVX2 and, unless target features fixed it, FMA, BMI1, BMI2 and POPCNT.
 #[derive(Clone, Copy, Debug)]
@@ -49,14 +56,9 @@ impl Avx2 {
     /// as the floats do, and integer `min` and `max` take one cycle on every CPU.
     #[inline(always)]
     fn to_planes<const W: usize>(self, row: &[f32; W], inverse: f32, offset: f32) -> __m256i {
-        let (row, inverse, offset) = (self.load(row, 0), self.splat(inverse), self.splat(offset));
-        // SAFETY: `self` proves AVX2, and FMA where `FUSED` is set.
-        unsafe {
-            _mm256_castps_si256(match FUSED {
-                true => _mm256_fmsub_ps(row.0, inverse.0, offset.0),
-                false => (row * inverse - offset).0,
-            })
-        }
+        let distances = self.load(row, 0).loose_mul_add(self.splat(inverse), self.splat(offset));
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_castps_si256(distances.0) }
     }
 
     /// Writes eight entries from slot `at` on, each taken from the lane that `order` names.
@@ -78,6 +80,22 @@ impl Avx2 {
         }
     }
 
+    /// For each slot, its distance with its lane in the lowest bits: negative if it is not entered.
+    #[inline(always)]
+    fn keys<const W: usize>(self, entered: &Entered<W>, marked: bool) -> __m256i {
+        let distances = self.load_words(&entered.distances);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+            if marked {
+                return _mm256_or_si256(_mm256_and_si256(distances, _mm256_set1_epi32(!7)), lane);
+            }
+            let keys = _mm256_and_si256(distances, _mm256_set1_epi32(0x7FFF_FFF8));
+            let missed = _mm256_srlv_epi32(_mm256_set1_epi32(!entered.slots as i32), lane);
+            _mm256_or_si256(_mm256_or_si256(keys, lane), _mm256_slli_epi32::<31>(missed))
+        }
+    }
+
     /// One layer of a sorting network. Each lane meets its `partner`, and keeps the lesser key if
     /// its bit is set in `LESSER`.
     #[inline(always)]
@@ -94,9 +112,6 @@ impl Avx2 {
     /// A bitonic sort of the first `W` lanes, greatest first.
     #[inline(always)]
     fn sort_descending<const W: usize>(self, mut keys: __m256i) -> __m256i {
-        const NEIGHBOUR: i32 = 0b10_11_00_01;
-        const OTHER_PAIR: i32 = 0b01_00_11_10;
-        const MIRROR: i32 = 0b00_01_10_11;
         // SAFETY: `self` proves AVX2.
         unsafe {
             keys = self.exchange::<0xAA>(keys, _mm256_shuffle_epi32::<NEIGHBOUR>(keys));
@@ -197,29 +212,55 @@ impl Backend for Avx2 {
                     _mm256_castps_si256(self.splat(limit).0),
                 ),
             );
-            let missed = M32x8(_mm256_castsi256_ps(_mm256_cmpgt_epi32(near, far)));
-            let mut entered =
-                Entered { slots: !missed.bits() & ((1 << W) - 1), distances: [0.0; W] };
-            F32x8(_mm256_castsi256_ps(near)).store(&mut entered.distances, 0);
+            let missed = _mm256_cmpgt_epi32(near, far);
+            let slots = !M32x8(_mm256_castsi256_ps(missed)).bits() & ((1 << W) - 1);
+            let mut entered = Entered { slots, distances: [0.0; W] };
+            let marked = _mm256_castsi256_ps(_mm256_or_si256(near, missed));
+            F32x8(marked).store(&mut entered.distances, 0);
             entered
         }
     }
 
     #[inline(always)]
-    fn push_sorted<const W: usize>(self, stack: &mut Stack, node: &Node<W>, entered: &Entered<W>) {
-        let slots = entered.slots & ((1 << W) - 1);
-        let distances = self.load_words(&entered.distances);
+    fn push_sorted<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        entered: &Entered<W>,
+        marked: bool,
+    ) {
+        let order = self.sort_descending::<W>(self.keys(entered, marked));
+        let entries = [self.load_words(&node.children), self.load_words(&entered.distances)];
+        self.store_entries(stack, stack.len, entries, order);
+        stack.len += (entered.slots & ((1 << W) - 1)).count_ones() as usize;
+    }
+
+    /// Sorting every time costs less than mispredicting how many children are entered. The walk does
+    /// not wait for the sort, as it finds the nearest child by a shorter way.
+    #[inline(always)]
+    fn descend<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        entered: &Entered<W>,
+        marked: bool,
+    ) -> Option<Child> {
+        if entered.slots & ((1 << W) - 1) == 0 {
+            return stack.pop();
+        }
+        let keys = self.keys(entered, marked);
         // SAFETY: `self` proves AVX2.
-        let order = unsafe {
-            // A key is a distance with the lane in its lowest bits, negative if not entered.
-            let lane = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-            let keys =
-                _mm256_or_si256(_mm256_and_si256(distances, _mm256_set1_epi32(0x7FFF_FFF8)), lane);
-            let missed = _mm256_srlv_epi32(_mm256_set1_epi32(!slots as i32), lane);
-            self.sort_descending::<W>(_mm256_or_si256(keys, _mm256_slli_epi32::<31>(missed)))
+        let nearest = unsafe {
+            let mut least = _mm256_castsi256_si128(keys);
+            if W == 8 {
+                least = _mm_min_epu32(least, _mm256_extracti128_si256::<1>(keys));
+            }
+            let least = _mm_min_epu32(least, _mm_shuffle_epi32::<OTHER_PAIR>(least));
+            _mm_cvtsi128_si32(_mm_min_epu32(least, _mm_shuffle_epi32::<NEIGHBOUR>(least)))
         };
-        self.store_entries(stack, stack.len, [self.load_words(&node.children), distances], order);
-        stack.len += slots.count_ones() as usize;
+        self.push_sorted(stack, node, entered, marked);
+        stack.len -= 1;
+        Some(node.children[nearest as usize % W])
     }
 
     #[inline(always)]

@@ -56,7 +56,16 @@ pub trait Backend: Copy + sealed::Sealed {
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W>;
 
     /// Pushes the children entered, nearest on top. Distances that nearly tie may come in any order.
-    fn push_sorted<const W: usize>(self, stack: &mut Stack, node: &Node<W>, entered: &Entered<W>);
+    ///
+    /// `marked` promises that `entered` is just as [`enter`](Backend::enter) made it, which lets a
+    /// backend keep what it likes in the distances of the slots that are not entered.
+    fn push_sorted<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        entered: &Entered<W>,
+        marked: bool,
+    );
 
     /// The batch triangle test: bit i is set unless the ray's line certainly misses triangle i of
     /// the first `count`, which is from 1 to 8. [`Shear::pierce`] settles those that remain.
@@ -75,6 +84,7 @@ pub trait Backend: Copy + sealed::Sealed {
         stack: &mut Stack,
         node: &Node<W>,
         entered: &Entered<W>,
+        marked: bool,
     ) -> Option<Child> {
         if entered.slots == 0 {
             return stack.pop();
@@ -93,7 +103,7 @@ pub trait Backend: Copy + sealed::Sealed {
             stack.push(node.children[far % W], entered.distances[far % W]);
             return Some(node.children[near % W]);
         }
-        self.push_sorted(stack, node, entered);
+        self.push_sorted(stack, node, entered, marked);
         stack.pop()
     }
 }

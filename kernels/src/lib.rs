@@ -9,6 +9,7 @@
 
 #![no_std]
 
+mod axes;
 mod backend;
 mod block;
 mod cuboid;
@@ -34,7 +35,7 @@ pub use pool::{Pool, Triple};
 pub use real::{Lanes, Mask, Real};
 pub use round::{Ahead, Around, Gauge, NearKernel, SweepKernel};
 pub use shear::Shear;
-pub use slab::{PADDING, Slabs, padding};
+pub use slab::{PADDING, Slabs, has_direction, is_in_range, padding};
 pub use stack::{STACK_ENTRIES, Stack};
 pub use vec3::Vec3;
 

@@ -1,10 +1,10 @@
 //! The AArch64 NEON backend: a node or block in two halves.
 
+use crate::axes::{F32x4, M32x4, words};
 use crate::backend::sealed::Sealed;
-use crate::real::{intrinsics, operators};
+use crate::real::intrinsics;
 use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
 use core::arch::aarch64::*;
-use core::ops::{Neg, Not};
 
 pub(crate) const NAME: &str = "neon";
 
@@ -19,16 +19,10 @@ impl Neon {
         Neon(())
     }
 
-    #[inline(always)]
-    fn words(self, words: [u32; 4]) -> uint32x4_t {
-        // SAFETY: the array is 16 bytes long.
-        unsafe { vld1q_u32(words.as_ptr()) }
-    }
-
     /// One bit a lane from two masks. NEON has no such instruction, so the halves share one sum.
     #[inline(always)]
     fn bits_of_eight(self, low: M32x4, high: M32x4) -> u32 {
-        let (low_bits, high_bits) = (self.words([1, 2, 4, 8]), self.words([16, 32, 64, 128]));
+        let (low_bits, high_bits) = (words([1, 2, 4, 8]), words([16, 32, 64, 128]));
         // SAFETY: `self` proves NEON.
         unsafe { vaddvq_u32(vorrq_u32(vandq_u32(low.0, low_bits), vandq_u32(high.0, high_bits))) }
     }
@@ -47,11 +41,11 @@ impl Neon {
         unsafe {
             [
                 vfmaq_n_f32(
-                    vdupq_n_f32(-slabs.near_offset[axis]),
+                    vdupq_n_f32(slabs.near_offset[axis]),
                     self.load(near, first).0,
                     inverse,
                 ),
-                vfmaq_n_f32(vdupq_n_f32(-slabs.far_offset[axis]), self.load(far, first).0, inverse),
+                vfmaq_n_f32(vdupq_n_f32(slabs.far_offset[axis]), self.load(far, first).0, inverse),
             ]
         }
     }
@@ -81,8 +75,8 @@ impl Neon {
     fn keys<const W: usize>(self, entered: &Entered<W>, first: usize) -> uint32x4_t {
         // SAFETY: `self` proves NEON.
         unsafe {
-            let slot = vaddq_u32(self.words([0, 1, 2, 3]), vdupq_n_u32(first as u32));
-            let live = vtstq_u32(vdupq_n_u32(entered.slots >> first), self.words([1, 2, 4, 8]));
+            let slot = vaddq_u32(words([0, 1, 2, 3]), vdupq_n_u32(first as u32));
+            let live = vtstq_u32(vdupq_n_u32(entered.slots >> first), words([1, 2, 4, 8]));
             let distance = vreinterpretq_u32_f32(self.load(&entered.distances, first).0);
             let key = vbslq_u32(vdupq_n_u32(7), slot, vorrq_u32(distance, vdupq_n_u32(1 << 31)));
             vandq_u32(key, live)
@@ -163,7 +157,13 @@ impl Backend for Neon {
 
     /// A maximum across lanes picks the farthest child, until none is left.
     #[inline(always)]
-    fn push_sorted<const W: usize>(self, stack: &mut Stack, node: &Node<W>, entered: &Entered<W>) {
+    fn push_sorted<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        entered: &Entered<W>,
+        _: bool,
+    ) {
         let (mut low, mut high) = (self.keys(entered, 0), self.keys(entered, W - 4));
         let mut left = entered.slots & ((1 << W) - 1);
         while left != 0 {
@@ -184,66 +184,5 @@ impl Backend for Neon {
         let (low, high) =
             (self.missed_of_four(shear, block, 0), self.missed_of_four(shear, block, 4));
         !self.bits_of_eight(low, high) & ((1 << count) - 1)
-    }
-}
-
-/// Four lanes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct F32x4(float32x4_t);
-
-/// Four lanes, each all ones or all zeros.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct M32x4(uint32x4_t);
-
-operators!(F32x4: Add add vaddq_f32, Sub sub vsubq_f32, Mul mul vmulq_f32, Div div vdivq_f32);
-operators!(M32x4: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32);
-
-impl Neg for F32x4 {
-    type Output = Self;
-    intrinsics! {
-        fn neg(self) -> Self { Self(vnegq_f32(self.0)) }
-    }
-}
-
-impl Not for M32x4 {
-    type Output = Self;
-    intrinsics! {
-        fn not(self) -> Self { Self(vmvnq_u32(self.0)) }
-    }
-}
-
-impl Mask for M32x4 {
-    intrinsics! {
-        fn bits(self) -> u32 { vaddvq_u32(vandq_u32(self.0, Neon(()).words([1, 2, 4, 8]))) }
-        fn any(self) -> bool { vmaxvq_u32(self.0) != 0 }
-    }
-}
-
-impl Real for F32x4 {
-    type Mask = M32x4;
-    intrinsics! {
-        fn constant(self, value: f32) -> Self { Self(vdupq_n_f32(value)) }
-        fn abs(self) -> Self { Self(vabsq_f32(self.0)) }
-        fn square_root(self) -> Self { Self(vsqrtq_f32(self.0)) }
-        fn less(self, other: Self) -> M32x4 { M32x4(vcltq_f32(self.0, other.0)) }
-        fn less_equal(self, other: Self) -> M32x4 { M32x4(vcleq_f32(self.0, other.0)) }
-        fn equal(self, other: Self) -> M32x4 { M32x4(vceqq_f32(self.0, other.0)) }
-        fn select(mask: M32x4, yes: Self, no: Self) -> Self { Self(vbslq_f32(mask.0, yes.0, no.0)) }
-    }
-}
-
-impl Lanes for F32x4 {
-    const WIDTH: usize = 4;
-
-    #[inline(always)]
-    fn store<const W: usize>(self, row: &mut [f32; W], first: usize) {
-        let four = &mut row[first..first + 4];
-        // SAFETY: the slice is 16 bytes long.
-        unsafe { vst1q_f32(four.as_mut_ptr(), self.0) }
-    }
-
-    intrinsics! {
-        fn loose_mul_add(self, factor: Self, addend: Self) -> Self { Self(vfmaq_f32(addend.0, self.0, factor.0)) }
-        fn least(self) -> f32 { vminvq_f32(self.0) }
     }
 }

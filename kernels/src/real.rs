@@ -139,14 +139,14 @@ impl Lanes for f32 {
 
 /// Defines methods whose bodies are intrinsics on registers alone.
 ///
-/// Use it only on a type that cannot be made without its backend's token: holding a value is then
-/// the proof that the CPU has the instructions.
+/// Use it only for instructions that the target guarantees, or on a type that cannot be made without
+/// its backend's token: holding a value is then the proof that the CPU has them.
 #[allow(unused_macros, reason = "a scalar-only build has no intrinsics")]
 macro_rules! intrinsics {
-    ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)+) => {$(
+    ($($visibility:vis fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)+) => {$(
         #[inline(always)]
-        fn $name($($parameters)*) -> $output {
-            // SAFETY: an operand exists, so the CPU supports its backend. No memory is touched.
+        $visibility fn $name($($parameters)*) -> $output {
+            // SAFETY: the target or an operand proves the instructions. No memory is touched.
             unsafe { $body }
         }
     )+};

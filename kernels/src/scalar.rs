@@ -53,8 +53,8 @@ impl Backend for Scalar {
             let (mut near, mut far) = (slabs.start, limit);
             for axis in 0..3 {
                 let ((near_row, far_row), inverse) = (slabs.rows(node, axis), slabs.inverse[axis]);
-                near = (near_row[slot] * inverse - slabs.near_offset[axis]).larger(near);
-                far = (far_row[slot] * inverse - slabs.far_offset[axis]).smaller(far);
+                near = (near_row[slot] * inverse + slabs.near_offset[axis]).larger(near);
+                far = (far_row[slot] * inverse + slabs.far_offset[axis]).smaller(far);
                 if near > far {
                     continue 'slots;
                 }
@@ -66,7 +66,13 @@ impl Backend for Scalar {
     }
 
     #[inline(always)]
-    fn push_sorted<const W: usize>(self, stack: &mut Stack, node: &Node<W>, entered: &Entered<W>) {
+    fn push_sorted<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        entered: &Entered<W>,
+        _: bool,
+    ) {
         let mut left = entered.slots;
         while left != 0 {
             let mut farthest = left.trailing_zeros() as usize % W;

@@ -5,63 +5,78 @@
 //! a flat triangle holds the origin. Lanes answer "certainly not" or "perhaps"; `pierce` settles the
 //! rest exactly.
 
-use crate::{Backend, Block, Real, Vec3};
+use crate::axes::{Axes, Xyz};
+use crate::{Backend, Block, Mask, Real, Vec3};
 
 /// A ray prepared for the triangle test.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shear {
-    /// The axes that serve as x, y and z: a rotation of 0, 1, 2 with the direction's longest last.
-    axes: [u32; 3],
-    origin: [f32; 3],
-    slope: [f32; 2],
+    origin: [f32; 4],
+    /// The direction over its longest component.
+    slope: [f32; 4],
+    /// An entry of `TURNS`.
+    turn: Bytes,
     /// The direction's longest component.
     pub(crate) along: f32,
 }
+
+/// Aligned, so that it is copied in one piece.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(8))]
+struct Bytes([u8; 8]);
+
+/// For each set of axes on which a direction is longest: the axes that serve as x, y and z, which are
+/// a rotation with the first of the set last; then the offsets in bytes of their rows in a block.
+const TURNS: [Bytes; 8] = {
+    const ROWS: u8 = size_of::<[[f32; Block::LANES]; 3]>() as u8;
+    let mut table = [Bytes([0; 8]); 8];
+    let mut set = 1;
+    while set < 8 {
+        let z = (set as u8).trailing_zeros() as u8;
+        let (x, y) = ((z + 1) % 3, (z + 2) % 3);
+        table[set] = Bytes([x, y, z, x * ROWS, y * ROWS, z * ROWS, 0, 0]);
+        set += 1;
+    }
+    table
+};
 
 impl Shear {
     /// Prepares a ray whose direction is finite and not zero.
     #[inline(always)]
     pub fn new(origin: [f32; 3], direction: [f32; 3]) -> Shear {
-        const ROTATIONS: [[u32; 3]; 4] = [[1, 2, 0], [2, 0, 1], [0, 1, 2], [0, 1, 2]];
-
-        let size = Vec3::from(direction).abs();
-        let longest =
-            usize::from(size.y > size.x) | usize::from(size.z > size.x.larger(size.y)) << 1;
-        let mut shear = Shear { axes: ROTATIONS[longest], ..Shear::default() };
-        let [&x, &y, &z] = shear.permute(&origin);
-        shear.origin = [x, y, z];
-        let [&x, &y, &z] = shear.permute(&direction);
-        shear.slope = [x / z, y / z];
-        shear.along = z;
-        shear
+        let direction = Xyz::of(direction);
+        let longest = direction.abs().equal(direction.abs().greatest());
+        let turn = TURNS[longest.bits() as usize % 8];
+        let along = direction.to_array()[longest.bits().trailing_zeros() as usize % 4];
+        let slope = (direction / direction.constant(along)).to_array();
+        Shear { origin: Xyz::of(origin).to_array(), slope, turn, along }
     }
 
+    /// The value for the axis that serves as `role`: x, y or z.
     #[inline(always)]
-    fn permute<'a, T>(&self, by_axis: &'a [T; 3]) -> [&'a T; 3] {
-        let [x, y, z] = self.axes;
-        // SAFETY: `axes` is private and holds only 0, 1 and 2.
-        unsafe {
-            [
-                by_axis.get_unchecked(x as usize),
-                by_axis.get_unchecked(y as usize),
-                by_axis.get_unchecked(z as usize),
-            ]
-        }
+    fn pick(&self, by_axis: &[f32; 4], role: usize) -> f32 {
+        // SAFETY: `turn` is private, and its first three entries are below 3.
+        unsafe { *by_axis.get_unchecked(usize::from(self.turn.0[role])) }
     }
 
     /// The block's rows for the ray's x, y and z.
     #[inline(always)]
     pub(crate) fn rows<'a>(&self, block: &'a Block) -> [&'a [[f32; Block::LANES]; 3]; 3] {
-        self.permute(&block.rows)
+        // SAFETY: `turn` is private, and its next three entries are each the offset of an axis's rows.
+        let rows = |role: usize| unsafe {
+            &*(&raw const block.rows).byte_add(self.turn.0[3 + role].into()).cast()
+        };
+        [rows(0), rows(1), rows(2)]
     }
 
     /// Takes a vertex, its axes already permuted, to where the ray is the z axis.
     #[inline(always)]
     pub(crate) fn project<T: Real>(&self, x: T, y: T, z: T) -> Vec3<T> {
-        let depth = z - z.constant(self.origin[2]);
+        let Shear { origin, slope, .. } = self;
+        let depth = z - z.constant(self.pick(origin, 2));
         Vec3::new(
-            x - z.constant(self.origin[0]) - z.constant(self.slope[0]) * depth,
-            y - z.constant(self.origin[1]) - z.constant(self.slope[1]) * depth,
+            x - z.constant(self.pick(origin, 0)) - z.constant(self.pick(slope, 0)) * depth,
+            y - z.constant(self.pick(origin, 1)) - z.constant(self.pick(slope, 1)) * depth,
             depth,
         )
     }

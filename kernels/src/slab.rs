@@ -6,16 +6,31 @@
 //! are padded by 16 u of their own coordinates when built, and by 16 u of the origin's here. That
 //! margin is what lets each backend round the test in its own way.
 
-use crate::{Node, Real, Vec3};
+use crate::axes::{Axes, Xyz};
+use crate::{Mask, Node, Real};
 
 /// How far boxes and queries are grown, as a fraction of their own largest coordinate.
 pub const PADDING: f32 = 1.0 / (1 << 20) as f32;
 
 /// The padding for a box or query whose largest coordinate has this magnitude.
 #[inline(always)]
-pub fn padding(magnitude: f32) -> f32 {
+pub fn padding<T: Real>(magnitude: T) -> T {
     // The second term covers underflow, where rounding errors stop being relative.
-    magnitude * PADDING + f32::MIN_POSITIVE
+    magnitude * magnitude.constant(PADDING) + magnitude.constant(f32::MIN_POSITIVE)
+}
+
+/// Whether the direction is finite and the origin is within 2⁶⁴, so that no test overflows.
+#[inline(always)]
+pub fn is_in_range(origin: [f32; 3], direction: [f32; 3]) -> bool {
+    let (origin, direction) = (Xyz::of(origin).abs(), Xyz::of(direction).abs());
+    let near = origin.less_equal(origin.constant((1u128 << 64) as f32));
+    !(!(near & direction.less_equal(direction.constant(f32::MAX)))).any()
+}
+
+/// Whether a finite direction is not zero.
+#[inline(always)]
+pub fn has_direction(direction: [f32; 3]) -> bool {
+    Xyz::of(direction).abs().greatest().to_array()[0] > 0.0
 }
 
 /// A ray, optionally fattened into a box, ready to be tested against nodes.
@@ -24,19 +39,32 @@ pub fn padding(magnitude: f32) -> f32 {
 /// direction is too long or too short to invert. [`Slabs::distance`] converts.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Slabs {
-    /// The distance to a plane at p is `p * inverse - offset`.
-    pub(crate) inverse: [f32; 3],
-    pub(crate) near_offset: [f32; 3],
-    pub(crate) far_offset: [f32; 3],
+    /// The distance to a plane at p is `p * inverse + offset`.
+    pub(crate) inverse: [f32; 4],
+    pub(crate) near_offset: [f32; 4],
+    pub(crate) far_offset: [f32; 4],
+    /// An entry of `ROWS`.
+    rows: [u8; 8],
     /// The distance at which the ray starts; never negative.
     pub(crate) start: f32,
-    /// For each axis, 1 if the high plane is met first and otherwise 0.
-    backwards: [u32; 3],
     scale: f32,
 }
 
+/// For the signs of a direction: on each axis, the row of planes that is met first and then the other.
+/// Each is four times its row's number, so that an address can scale it by the width of the node.
+const ROWS: [[u8; 8]; 8] = {
+    let mut table = [[0; 8]; 8];
+    let mut i = 0;
+    while i < 8 * 6 {
+        let (signs, row) = (i / 6, i % 6);
+        table[signs][row] = 4 * (row ^ (signs >> (row / 2) & 1)) as u8;
+        i += 1;
+    }
+    table
+};
+
 impl Slabs {
-    /// The ray from `origin + t_min * direction` on, where `t_min` is not negative. Every box counts
+    /// The ray from `origin + t_min * direction` on, where `t_min` and `reach` are not negative. Every box counts
     /// as grown by `reach` on each side.
     ///
     /// A zero direction finds the boxes that hold the origin.
@@ -45,31 +73,29 @@ impl Slabs {
         /// A flatter slope is steepened to this, which bends the ray by far less than the padding.
         const STEEPEST_INVERSE: f32 = (1u64 << 32) as f32;
 
-        let scale = Vec3::from(direction).largest_magnitude();
-        let pad =
-            padding(Vec3::from(origin).largest_magnitude() + Vec3::from(reach).largest_magnitude());
-        let mut slabs = Slabs { start: t_min * scale, scale, ..Slabs::default() };
-        for axis in 0..3 {
-            let along = direction[axis];
-            let inverse = (scale / along.abs()).smaller(STEEPEST_INVERSE).copysign(along);
-            let grow = (reach[axis] + pad).copysign(along);
-            slabs.inverse[axis] = inverse;
-            slabs.near_offset[axis] = (origin[axis] + grow) * inverse;
-            slabs.far_offset[axis] = (origin[axis] - grow) * inverse;
-            slabs.backwards[axis] = along.to_bits() >> 31;
+        let (origin, direction, reach) = (Xyz::of(origin), Xyz::of(direction), Xyz::of(reach));
+        let scale = direction.abs().greatest();
+        let inverse = (scale / direction.abs())
+            .smaller(scale.constant(STEEPEST_INVERSE))
+            .signed_as(direction);
+        let grow = (reach + padding((origin.abs() + reach).greatest())).signed_as(direction);
+        let [scale, ..] = scale.to_array();
+        Slabs {
+            inverse: inverse.to_array(),
+            near_offset: ((-origin - grow) * inverse).to_array(),
+            far_offset: ((grow - origin) * inverse).to_array(),
+            rows: ROWS[direction.signs() as usize % 8],
+            start: t_min * scale,
+            scale,
         }
-        slabs
     }
 
     /// The distance to pass to the box test for a search that ends at `t`: finite, and negative if
-    /// `t` is below zero.
+    /// `t` is well below zero.
     #[inline(always)]
     pub fn distance(&self, t: f32) -> f32 {
-        if t < 0.0 {
-            return -1.0;
-        }
         // A `t` that underflowed may stand for anything up to the least normal number.
-        ((t.smaller(f32::MAX) + f32::MIN_POSITIVE) * self.scale).smaller(f32::MAX)
+        ((t + f32::MIN_POSITIVE) * self.scale).smaller(f32::MAX)
     }
 
     /// The node's rows of planes on one axis: the one that the ray meets first, then the other.
@@ -79,8 +105,12 @@ impl Slabs {
         node: &'a Node<W>,
         axis: usize,
     ) -> (&'a [f32; W], &'a [f32; W]) {
-        let (rows, near) = (&node.planes[axis], self.backwards[axis] as usize);
-        // SAFETY: `backwards` is private and holds only 0 or 1.
-        unsafe { (rows.get_unchecked(near), rows.get_unchecked(near ^ 1)) }
+        let row = |which: usize| {
+            let offset = usize::from(self.rows[2 * axis + which]) * W;
+            // SAFETY: `rows` is private and holds multiples of 4 below 24, so the offset is that of
+            // one of the six rows, each of which has 4 W bytes.
+            unsafe { &*(&raw const node.planes).byte_add(offset).cast::<[f32; W]>() }
+        };
+        (row(0), row(1))
     }
 }

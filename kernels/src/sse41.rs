@@ -1,10 +1,10 @@
 //! The SSE4.1 backend: a node or block in two halves.
 
+use crate::axes::{F32x4, M32x4};
 use crate::backend::sealed::Sealed;
-use crate::real::{intrinsics, operators};
+use crate::real::intrinsics;
 use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
 use core::arch::x86_64::*;
-use core::ops::{Neg, Not};
 
 pub(crate) const NAME: &str = "sse4.1";
 
@@ -36,8 +36,8 @@ impl Sse41 {
         first: usize,
     ) -> [__m128i; 2] {
         let ((near, far), inverse) = (slabs.rows(node, axis), self.splat(slabs.inverse[axis]));
-        let near = self.load(near, first) * inverse - self.splat(slabs.near_offset[axis]);
-        let far = self.load(far, first) * inverse - self.splat(slabs.far_offset[axis]);
+        let near = self.load(near, first) * inverse + self.splat(slabs.near_offset[axis]);
+        let far = self.load(far, first) * inverse + self.splat(slabs.far_offset[axis]);
         [near.to_bits(), far.to_bits()]
     }
 
@@ -131,7 +131,13 @@ impl Backend for Sse41 {
     /// PHMINPOSUW finds the least of eight 16-bit keys and its lane at once, so a key is the top of a
     /// distance's complement, and the farthest child is picked until none is left.
     #[inline(always)]
-    fn push_sorted<const W: usize>(self, stack: &mut Stack, node: &Node<W>, entered: &Entered<W>) {
+    fn push_sorted<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        entered: &Entered<W>,
+        _: bool,
+    ) {
         let low = self.load(&entered.distances, 0).to_bits();
         let high = self.load(&entered.distances, W - 4).to_bits();
         let mut left = entered.slots & ((1 << W) - 1);
@@ -163,75 +169,5 @@ impl Backend for Sse41 {
         let missed =
             self.missed_of_four(shear, block, 0) | self.missed_of_four(shear, block, 4) << 4;
         !missed & ((1 << count) - 1)
-    }
-}
-
-/// Four lanes. Only an [`Sse41`] can make the first of them.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct F32x4(__m128);
-
-/// Four lanes, each all ones or all zeros.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct M32x4(__m128);
-
-operators!(F32x4: Add add _mm_add_ps, Sub sub _mm_sub_ps, Mul mul _mm_mul_ps, Div div _mm_div_ps);
-operators!(M32x4: BitAnd bitand _mm_and_ps, BitOr bitor _mm_or_ps);
-
-impl F32x4 {
-    intrinsics! {
-        fn to_bits(self) -> __m128i { _mm_castps_si128(self.0) }
-    }
-}
-
-impl Neg for F32x4 {
-    type Output = Self;
-    intrinsics! {
-        fn neg(self) -> Self { Self(_mm_xor_ps(self.0, _mm_set1_ps(-0.0))) }
-    }
-}
-
-impl Not for M32x4 {
-    type Output = Self;
-    intrinsics! {
-        fn not(self) -> Self { Self(_mm_xor_ps(self.0, _mm_castsi128_ps(_mm_set1_epi32(-1)))) }
-    }
-}
-
-impl Mask for M32x4 {
-    intrinsics! {
-        fn bits(self) -> u32 { _mm_movemask_ps(self.0) as u32 }
-    }
-}
-
-impl Real for F32x4 {
-    type Mask = M32x4;
-    intrinsics! {
-        fn constant(self, value: f32) -> Self { Self(_mm_set1_ps(value)) }
-        fn abs(self) -> Self { Self(_mm_andnot_ps(_mm_set1_ps(-0.0), self.0)) }
-        fn square_root(self) -> Self { Self(_mm_sqrt_ps(self.0)) }
-        fn less(self, other: Self) -> M32x4 { M32x4(_mm_cmplt_ps(self.0, other.0)) }
-        fn less_equal(self, other: Self) -> M32x4 { M32x4(_mm_cmple_ps(self.0, other.0)) }
-        fn equal(self, other: Self) -> M32x4 { M32x4(_mm_cmpeq_ps(self.0, other.0)) }
-        fn select(mask: M32x4, yes: Self, no: Self) -> Self { Self(_mm_blendv_ps(no.0, yes.0, mask.0)) }
-        fn smaller(self, other: Self) -> Self { Self(_mm_min_ps(self.0, other.0)) }
-        fn larger(self, other: Self) -> Self { Self(_mm_max_ps(self.0, other.0)) }
-    }
-}
-
-impl Lanes for F32x4 {
-    const WIDTH: usize = 4;
-
-    #[inline(always)]
-    fn store<const W: usize>(self, row: &mut [f32; W], first: usize) {
-        let four = &mut row[first..first + 4];
-        // SAFETY: the slice is 16 bytes long.
-        unsafe { _mm_storeu_ps(four.as_mut_ptr(), self.0) }
-    }
-
-    intrinsics! {
-        fn least(self) -> f32 {
-            let two = _mm_min_ps(self.0, _mm_movehl_ps(self.0, self.0));
-            _mm_cvtss_f32(_mm_min_ss(two, _mm_movehdup_ps(two)))
-        }
     }
 }

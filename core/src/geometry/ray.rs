@@ -1,7 +1,6 @@
 //! Rays and segments, which are also the paths of sweeps.
 
-use super::within;
-use hitscan_kernels::{Vec3, padding};
+use hitscan_kernels::{Vec3, has_direction, is_in_range, padding};
 
 /// The points `origin + t * direction`, for `t` in a closed interval.
 ///
@@ -93,16 +92,12 @@ impl Ray {
     /// Whether its numbers are in range and its interval holds a value. It may have no direction.
     #[inline(always)]
     pub(crate) fn is_in_range(&self) -> bool {
-        /// Any farther, and the box test could overflow.
-        const MAX_ORIGIN: f32 = (1u128 << 64) as f32;
-        within(self.origin, MAX_ORIGIN)
-            & within(self.direction, f32::MAX)
-            & (self.t_min <= self.t_max)
+        is_in_range(self.origin, self.direction) && self.t_min <= self.t_max
     }
 
     /// Whether it can hit anything when cast as a ray.
     #[inline(always)]
     pub(crate) fn is_castable(&self) -> bool {
-        self.is_in_range() & (Vec3::from(self.direction).largest_magnitude() > 0.0)
+        self.is_in_range() && has_direction(self.direction)
     }
 }

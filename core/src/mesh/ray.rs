@@ -5,7 +5,9 @@ use super::view::Blocks;
 use crate::query::{Options, Sink};
 use crate::tree::Probe;
 use crate::{Aabb, Feature, Hit, Ray};
-use hitscan_kernels::{Backend, Block, Entered, Node, Pierce, Real, Shear, Slabs, Vec3, padding};
+use hitscan_kernels::{
+    Backend, Block, Entered, Job, Node, Pierce, Real, Shear, Slabs, Vec3, padding,
+};
 
 /// One ray on its way through one mesh.
 pub(crate) struct RayTest<'a, T, S: ?Sized> {
@@ -39,7 +41,44 @@ impl<'a, T, S: Sink + ?Sized> RayTest<'a, T, S> {
     }
 }
 
+/// A test for each castable ray of a batch. Every sink is reset as its ray comes up.
+pub(crate) struct RayTests<'a, T, S> {
+    rays: core::slice::Iter<'a, Ray>,
+    attributes: &'a Attributes<'a>,
+    options: &'a Options<'a, T>,
+    sinks: core::slice::IterMut<'a, S>,
+}
+
+impl<'a, T, S> RayTests<'a, T, S> {
+    #[inline(always)]
+    pub(crate) fn new(
+        rays: &'a [Ray],
+        attributes: &'a Attributes<'a>,
+        options: &'a Options<'a, T>,
+        sinks: &'a mut [S],
+    ) -> Self {
+        RayTests { rays: rays.iter(), attributes, options, sinks: sinks.iter_mut() }
+    }
+}
+
+impl<'a, T, S: Sink + Default> Iterator for RayTests<'a, T, S> {
+    type Item = RayTest<'a, T, S>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<RayTest<'a, T, S>> {
+        loop {
+            let (ray, sink) = (self.rays.next()?, self.sinks.next()?);
+            *sink = S::default();
+            if ray.is_castable() {
+                return Some(RayTest::new(ray, self.attributes, self.options, sink));
+            }
+        }
+    }
+}
+
 impl<T, S: ?Sized> Probe for RayTest<'_, T, S> {
+    const PLAIN: bool = true;
+
     #[inline(always)]
     fn enter<B: Backend, const W: usize>(
         &self,
@@ -64,24 +103,44 @@ impl<T, S: ?Sized> Probe for RayTest<'_, T, S> {
 impl<T, S: Sink + ?Sized> Blocks for RayTest<'_, T, S> {
     #[inline(always)]
     fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize) {
-        let mut lanes = backend.candidates(&self.shear, block, count);
+        let lanes = backend.candidates(&self.shear, block, count);
+        if lanes != 0 {
+            backend.call(Settle { test: self, block, lanes });
+        }
+    }
+}
+
+/// The triangles of a block that the lanes could not rule out. Settling them is a function of its
+/// own, which leaves the registers to the loop over nodes.
+struct Settle<'t, 'a, T, S: ?Sized> {
+    test: &'t mut RayTest<'a, T, S>,
+    block: &'t Block,
+    lanes: u32,
+}
+
+impl<T, S: Sink + ?Sized> Job for Settle<'_, '_, T, S> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, _: B) {
+        let Settle { test, block, mut lanes } = self;
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % Block::LANES;
             lanes &= lanes - 1;
-            let (ray, options, id) = (self.ray, self.options, block.ids[lane]);
-            let Some(pierce) = self.shear.pierce(block, lane, ray.t_min) else { continue };
-            let counts = (ray.t_min <= pierce.t) & (pierce.t <= self.limit)
+            let (ray, options, id) = (test.ray, test.options, block.ids[lane]);
+            let Some(pierce) = test.shear.pierce(block, lane, ray.t_min) else { continue };
+            let counts = (ray.t_min <= pierce.t) & (pierce.t <= test.limit)
                 && !(options.cull_back_faces && pierce.facing > 0.0)
-                && self.attributes.admits(id, options.mask)
+                && test.attributes.admits(id, options.mask)
                 && (ray.leaving.is_none()
                     || !is_left(ray, options.origin_errors, block.triangle(lane), pierce.facing));
             if counts {
                 options.offer(
-                    self.sink,
+                    test.sink,
                     #[inline(always)]
                     || describe(ray, block.triangle(lane), id, &pierce),
                 );
-                self.limit = self.limit.smaller(self.sink.limit());
+                test.limit = test.limit.smaller(test.sink.limit());
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The borrowed mesh that every query runs on.
 
 use super::layout::Header;
-use super::ray::RayTest;
+use super::ray::{RayTest, RayTests};
 use super::sense::SensorTest;
 use super::warped::Warped;
 use super::{Attributes, BuildError, Fast, Layout, Triangle};
@@ -124,12 +124,7 @@ impl<'a, L: Layout> MeshRef<'a, L> {
         tests: impl Iterator<Item = Q>,
     ) {
         let data = self.data();
-        L::walk_batch(
-            data,
-            backend,
-            tally,
-            tests.map(|test| OnMesh::<L, T, Q> { data: &data, tally, test }),
-        );
+        L::walk_batch(data, backend, tally, OnMesh::<L, T, _> { data: &data, tally, test: tests });
     }
 }
 
@@ -163,7 +158,19 @@ struct OnMesh<'d, 'a, L: Layout, T, Q> {
     test: Q,
 }
 
+/// Does so for each of many tests. An adapter such as `map` would be left as a call.
+impl<'d, 'a, L: Layout, T: Copy, I: Iterator> Iterator for OnMesh<'d, 'a, L, T, I> {
+    type Item = OnMesh<'d, 'a, L, T, I::Item>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(OnMesh { data: self.data, tally: self.tally, test: self.test.next()? })
+    }
+}
+
 impl<L: Layout, T, Q: Probe> Probe for OnMesh<'_, '_, L, T, Q> {
+    const PLAIN: bool = Q::PLAIN;
+
     #[inline(always)]
     fn enter<B: Backend, const W: usize>(
         &self,
@@ -272,10 +279,7 @@ impl<L: Layout> Search for MeshRef<'_, L> {
         options: &Options<'_, T>,
         sinks: &mut [S],
     ) {
-        let tests = rays.iter().zip(sinks).filter_map(|(ray, sink)| {
-            *sink = S::default();
-            ray.is_castable().then(|| RayTest::new(ray, &self.attributes, options, sink))
-        });
+        let tests = RayTests::new(rays, &self.attributes, options, sinks);
         self.walk_batch(backend, options.tally, tests);
     }
 }

@@ -29,12 +29,16 @@ impl<T> Options<'_, T> {
     /// checked the limit, the mask and the side.
     #[inline(always)]
     pub(crate) fn offer<S: Sink + ?Sized>(&self, sink: &mut S, describe: impl FnOnce() -> Hit) {
-        if self.predicate.is_none() && sink.take_unseen() {
-            return;
-        }
-        let hit = describe();
-        if self.predicate.is_none_or(|predicate| predicate.accepts(&hit)) {
-            sink.take(&hit);
+        // With the cases apart, an unfiltered hit is written straight into the sink, not copied there.
+        match self.predicate {
+            None if sink.take_unseen() => {}
+            None => sink.take(&describe()),
+            Some(predicate) => {
+                let hit = describe();
+                if predicate.accepts(&hit) {
+                    sink.take(&hit);
+                }
+            }
         }
     }
 }

@@ -9,66 +9,55 @@ use crate::query::Tally;
 use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Child, Lanes, Node, Stack};
 
-/// Enough to cover a miss to memory, and few enough that their stacks and nodes share the L1 cache.
-const IN_FLIGHT: usize = 32;
+/// A set of flights, one bit each. So many cover a miss to memory, and their stacks and nodes still
+/// share the L1 cache.
+type Queue = u32;
+const IN_FLIGHT: usize = Queue::BITS as usize;
+
+/// Takes a flight's number out of a queue.
+#[inline(always)]
+fn take_one(queue: &mut Queue) -> Option<usize> {
+    let number = core::num::NonZero::new(*queue)?.trailing_zeros();
+    *queue &= *queue - 1;
+    Some(number as usize)
+}
 
 struct Flight<Q> {
-    query: Q,
+    query: Option<Q>,
     reach: Reach,
     at: Child,
+    stack: Stack,
 }
 
-/// Numbers of flights.
-struct Queue {
-    flights: [u8; IN_FLIGHT],
-    len: usize,
-}
-
-impl Queue {
-    const EMPTY: Queue = Queue { flights: [0; IN_FLIGHT], len: 0 };
-
-    /// Adds `flight` if `condition` holds, without a branch.
-    #[inline(always)]
-    fn push_if(&mut self, flight: usize, condition: bool) {
-        self.flights[self.len % IN_FLIGHT] = flight as u8;
-        self.len += usize::from(condition);
-    }
-
-    #[inline(always)]
-    fn get(&self, place: usize) -> usize {
-        usize::from(self.flights[place % IN_FLIGHT]) % IN_FLIGHT
-    }
-}
-
+/// The flights that are at a leaf or finished, and those that are finished. The rest are at a node.
+#[derive(Default)]
 struct Queues {
-    at_node: Queue,
-    at_leaf: Queue,
+    not_at_node: Queue,
     finished: Queue,
 }
 
 impl Queues {
-    /// Moves a flight on to the top of its stack, and fetches what it will need there.
+    /// Takes a flight on to the top of its stack, and starts to fetch what it will need there.
     #[inline(always)]
-    fn advance<B: Backend, Q: Leaves, const W: usize>(
+    fn advance<B: Backend, const W: usize>(
         &mut self,
         backend: B,
         nodes: &[Node<W>],
+        query: &impl Leaves,
         number: usize,
-        flight: &mut Flight<Q>,
         stack: &mut Stack,
-    ) {
+    ) -> Child {
         let at = stack.pop().unwrap_or(Child::NONE);
-        flight.at = at;
-        self.at_node.push_if(number, !at.is_leaf());
-        self.at_leaf.push_if(number, at.is_leaf() & (at != Child::NONE));
-        self.finished.push_if(number, at == Child::NONE);
+        self.not_at_node |= Queue::from(at.is_leaf()) << number;
+        self.finished |= Queue::from(at == Child::NONE) << number;
 
         let node = nodes.as_ptr().wrapping_add(at.index()).cast();
-        let address = select_unpredictable(at.is_leaf(), flight.query.address(at.value()), node);
+        let address = select_unpredictable(at.is_leaf(), query.address(at.value()), node);
         let address = select_unpredictable(at == Child::NONE, nodes.as_ptr().cast(), address);
         for line in 0..W / 2 + 1 {
             backend.prefetch(address.wrapping_add(64 * line));
         }
+        at
     }
 }
 
@@ -91,44 +80,50 @@ pub(crate) fn walk_batch<B: Backend, Q: Leaves, const W: usize>(
         return queries.for_each(drop);
     }
 
-    let mut flights = [const { None::<Flight<Q>> }; IN_FLIGHT];
-    let mut stacks = [const { Stack::new() }; IN_FLIGHT];
-    let finished = Queue { flights: core::array::from_fn(|number| number as u8), len: IN_FLIGHT };
-    let mut queues = Queues { at_node: Queue::EMPTY, at_leaf: Queue::EMPTY, finished };
+    let mut flights: [Flight<Q>; IN_FLIGHT] = core::array::from_fn(|_| Flight {
+        query: None,
+        reach: Reach::default(),
+        at: Child::NONE,
+        stack: Stack::new(),
+    });
+    let mut queues = Queues { not_at_node: Queue::MAX, finished: Queue::MAX };
     loop {
-        for place in 0..core::mem::take(&mut queues.finished.len) {
+        let mut queue = queues.finished;
+        while let Some(number) = take_one(&mut queue) {
             let Some(query) = queries.next() else { break };
-            let number = queues.finished.get(place);
-            flights[number] = Some(Flight { reach: Reach::of(&query), query, at: Child::node(0) });
+            let flight = &mut flights[number];
+            (flight.reach, flight.at) = (Reach::of(&query), Child::node(0));
+            flight.query = Some(query);
             // Popping this ends the flight, with no branch on the stack's depth.
-            stacks[number].push(Child::NONE, 0.0);
-            queues.at_node.push_if(number, true);
+            flight.stack.push(Child::NONE, 0.0);
+            queues.finished ^= 1 << number;
+            queues.not_at_node ^= 1 << number;
         }
-        if queues.at_node.len == 0 && queues.at_leaf.len == 0 {
+        if queues.finished == Queue::MAX {
             return;
         }
 
-        // A queue is refilled while it is read, but never beyond the place that has been reached.
-        for place in 0..core::mem::take(&mut queues.at_node.len) {
-            let number = queues.at_node.get(place);
-            let (Some(flight), stack) = (&mut flights[number], &mut stacks[number]) else {
+        let mut queue = !queues.not_at_node;
+        while let Some(number) = take_one(&mut queue) {
+            let Flight { query: Some(query), reach, at, stack } = &mut flights[number] else {
                 continue;
             };
-            let node = &nodes[flight.at.index()];
+            let node = &nodes[at.index()];
             tally.node();
-            let entered = flight.query.enter(backend, node, flight.reach.distance);
-            backend.push_sorted(stack, node, &entered);
-            queues.advance(backend, nodes, number, flight, stack);
+            backend.push_sorted(stack, node, &query.enter(backend, node, reach.distance), Q::PLAIN);
+            *at = queues.advance(backend, nodes, query, number, stack);
             tally.stack(stack.depth().saturating_sub(1));
         }
-        for place in 0..core::mem::take(&mut queues.at_leaf.len) {
-            let number = queues.at_leaf.get(place);
-            let (Some(flight), stack) = (&mut flights[number], &mut stacks[number]) else {
+
+        let mut queue = queues.not_at_node ^ queues.finished;
+        queues.not_at_node = queues.finished;
+        while let Some(number) = take_one(&mut queue) {
+            let Flight { query: Some(query), reach, at, stack } = &mut flights[number] else {
                 continue;
             };
-            flight.query.leaf(backend, flight.at.value());
-            flight.reach.update(backend, &flight.query, stack);
-            queues.advance(backend, nodes, number, flight, stack);
+            query.leaf(backend, at.value());
+            reach.update(backend, query, stack);
+            *at = queues.advance(backend, nodes, query, number, stack);
         }
     }
 }

@@ -5,6 +5,9 @@ use hitscan_kernels::{Backend, Child, Entered, Node, Stack};
 
 /// A query's test of nodes. Every method is `#[inline(always)]`.
 pub trait Probe {
+    /// Whether [`enter`](Probe::enter) returns just what [`Backend::enter`] does, which sorts faster.
+    const PLAIN: bool = false;
+
     /// Which children the query enters within `distance`, and how far away each is.
     fn enter<B: Backend, const W: usize>(
         &self,
@@ -33,7 +36,7 @@ pub trait Leaves: Probe {
 }
 
 /// How far a walk still has to look.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
     t: f32,
     pub(super) distance: f32,
@@ -59,11 +62,11 @@ impl Reach {
 
 /// Tests every leaf that `query` enters within its limit, nearest child first.
 #[inline(always)]
-pub(crate) fn walk<B: Backend, const W: usize>(
+pub(crate) fn walk<B: Backend, Q: Leaves, const W: usize>(
     backend: B,
     nodes: &[Node<W>],
     tally: impl Tally,
-    query: &mut impl Leaves,
+    query: &mut Q,
 ) {
     if nodes.is_empty() {
         return;
@@ -75,7 +78,7 @@ pub(crate) fn walk<B: Backend, const W: usize>(
         if let Some(node) = nodes.get(child.index()) {
             tally.node();
             let entered = query.enter(backend, node, reach.distance);
-            next = backend.descend(&mut stack, node, &entered);
+            next = backend.descend(&mut stack, node, &entered, Q::PLAIN);
             tally.stack(stack.depth());
         } else {
             query.leaf(backend, child.value());
