@@ -20,6 +20,7 @@ pub mod scene;
 mod sensor;
 pub mod slide;
 mod tree;
+pub mod voxel;
 
 pub use geometry::{Aabb, Capsule, OrientedBox, Ray, Sphere};
 pub use hitscan_kernels::{Isa, IsaError};

@@ -8,9 +8,11 @@ pub mod mesh;
 #[cfg(feature = "rayon")]
 mod parallel;
 pub mod scene;
+pub mod voxel;
 
 pub use hitscan_core::*;
 pub use mesh::Mesh;
 #[cfg(feature = "rayon")]
 pub use parallel::ParallelCollider;
 pub use scene::{Model, Pose, Scene, Shape};
+pub use voxel::VoxelGrid;

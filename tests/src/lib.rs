@@ -6,6 +6,7 @@ pub mod files;
 pub mod fleet;
 #[cfg(doctest)]
 mod manual;
+pub mod hills;
 pub mod oracle;
 pub mod particles;
 mod portable;

@@ -1,5 +1,6 @@
 //! The result of every query.
 
+use crate::voxel::Side;
 use core::cmp::Ordering;
 
 /// The part of a primitive that was struck.
@@ -34,7 +35,7 @@ pub struct Hit {
     pub barycentrics: [f32; 3],
     /// How deep a sphere or capsule that starts in contact is. Otherwise zero.
     pub depth: f32,
-    /// The caller's own index of the triangle, or id of the solid.
+    /// The caller's own index of the triangle, the id of the solid, or the voxel's material.
     pub primitive: u32,
     /// The part of a model. Zero elsewhere.
     pub part: u32,
@@ -46,18 +47,28 @@ pub struct Hit {
     pub cell: [i32; 3],
     /// The part of the primitive that was struck.
     pub feature: Feature,
-    /// Whether the query met the front.
+    /// Whether the query met the front. A voxel's is any face that borders on an empty cell.
     pub front_face: bool,
     /// For a ray through an edge or vertex, a digest of its position that is never zero. Hits that
     /// share it, `t` and `point` are one crossing.
     pub(crate) site: u16,
+    pub(crate) side: Side,
 }
 
 impl Hit {
-    /// The order of the tie rule: by `t`, then instance, part and primitive.
+    /// The empty cell across the face of the voxel that was struck: where a new block would go.
+    ///
+    /// `None` if the hit is not on a voxel, or is inside solid cells.
+    #[inline]
+    pub fn cell_before(&self) -> Option<[i32; 3]> {
+        if let Side::Open(face) = self.side { Some(face.neighbour(self.cell)) } else { None }
+    }
+
+    /// The order of the tie rule: by `t`, then instance, part and primitive. Among voxels,
+    /// those met on an open face come first.
     #[inline]
     pub(crate) fn order(&self, other: &Hit) -> Ordering {
-        let rank = |hit: &Hit| (hit.instance, hit.part, hit.primitive, hit.cell);
+        let rank = |hit: &Hit| (hit.instance, hit.part, hit.side == Side::Covered, hit.primitive, hit.cell);
         self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
     }
 }

@@ -7,6 +7,7 @@ use super::{Cover, PoseRef, Warp};
 use crate::mesh::MeshRef;
 use crate::query::{Options, Search, Sink, Tally, cast_batch_on, cast_on};
 use crate::sensor::Sensor;
+use crate::voxel::GridRef;
 use crate::{Aabb, Collider, Hit, Ray};
 
 /// Any kind of collider that can be an instance. A program that names it holds the code of them all.
@@ -19,6 +20,8 @@ pub enum AnyRef<'a, M = MeshRef<'a>> {
     Mesh(MeshRef<'a>),
     /// A posed model.
     Pose(PoseRef<'a, M>),
+    /// A voxel grid.
+    Voxels(GridRef<'a>),
 }
 
 /// Evaluates `$body` with `$view` as whichever view `$any` holds.
@@ -27,6 +30,7 @@ macro_rules! each {
         match $any {
             AnyRef::Mesh($view) => $body,
             AnyRef::Pose($view) => $body,
+            AnyRef::Voxels($view) => $body,
         }
     };
 }

@@ -27,6 +27,10 @@ pub struct Limits {
     pub parts: u32,
     /// Parts along a path from a root: 10,000 by default.
     pub depth: u32,
+    /// Voxels placed, counting a shared model for each of its instances: 250 million by default.
+    pub voxels: u64,
+    /// Bytes of the grid that holds those voxels: 2 GiB by default.
+    pub grid_bytes: u64,
 }
 
 impl Default for Limits {
@@ -38,6 +42,8 @@ impl Default for Limits {
             polygon_corners: 65_536,
             parts: 1_000_000,
             depth: 10_000,
+            voxels: 250_000_000,
+            grid_bytes: 2 << 30,
         }
     }
 }

@@ -20,7 +20,8 @@
         feature = "obj",
         feature = "ply",
         feature = "pof",
-        feature = "stl"
+        feature = "stl",
+        feature = "vox"
     )),
     allow(unused)
 )]
@@ -51,6 +52,8 @@ mod survey;
 mod text;
 mod triangulate;
 mod unbake;
+#[cfg(feature = "vox")]
+mod vox;
 mod weld;
 
 pub use asset::{Asset, Material, PartData};
@@ -60,6 +63,8 @@ pub use limits::Limits;
 pub use loader::Loader;
 pub use mesh_data::{Group, MeshData};
 pub use survey::Survey;
+#[cfg(feature = "vox")]
+pub use vox::VoxelAsset;
 
 /// Loads a file with the default options of [`Loader`].
 pub fn open(path: impl AsRef<std::path::Path>) -> Result<Asset, Error> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hitscan_core::scene::{AnyRef, Selection};
 
 use super::Pose;
-use crate::{Collider, Mesh};
+use crate::{Collider, Mesh, VoxelGrid};
 
 /// Any kind of collider that can be an instance: what a [`Scene`](super::Scene) of mixed things holds.
 #[derive(Clone, Debug)]
@@ -15,6 +15,8 @@ pub enum Shape {
     Mesh(Arc<Mesh>),
     /// A posed model.
     Pose(Box<Pose>),
+    /// A voxel grid, which instances can share until one of them is edited.
+    Voxels(Arc<VoxelGrid>),
 }
 
 impl Shape {
@@ -26,6 +28,16 @@ impl Shape {
     /// The posed model, to edit, if it is one.
     pub fn as_pose_mut(&mut self) -> Option<&mut Pose> {
         if let Self::Pose(pose) = self { Some(pose) } else { None }
+    }
+
+    /// The voxel grid, if it is one.
+    pub fn as_voxels(&self) -> Option<&VoxelGrid> {
+        if let Self::Voxels(grid) = self { Some(grid) } else { None }
+    }
+
+    /// The voxel grid, to edit, if it is one. A grid that is shared is copied first.
+    pub fn as_voxels_mut(&mut self) -> Option<&mut VoxelGrid> {
+        if let Self::Voxels(grid) = self { Some(Arc::make_mut(grid)) } else { None }
     }
 
     /// [`Pose::select`] for a posed model. Any other kind has no parts to choose from, and is whole.
@@ -42,6 +54,7 @@ impl Collider for Shape {
         match self {
             Self::Mesh(mesh) => AnyRef::Mesh(mesh.view()),
             Self::Pose(pose) => AnyRef::Pose(pose.view()),
+            Self::Voxels(grid) => AnyRef::Voxels(grid.view()),
         }
     }
 }
@@ -61,5 +74,17 @@ impl From<Arc<Mesh>> for Shape {
 impl From<Pose> for Shape {
     fn from(pose: Pose) -> Self {
         Self::Pose(pose.into())
+    }
+}
+
+impl From<VoxelGrid> for Shape {
+    fn from(grid: VoxelGrid) -> Self {
+        Self::Voxels(grid.into())
+    }
+}
+
+impl From<Arc<VoxelGrid>> for Shape {
+    fn from(grid: Arc<VoxelGrid>) -> Self {
+        Self::Voxels(grid)
     }
 }

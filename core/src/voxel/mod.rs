@@ -1,0 +1,39 @@
+//! Voxel grids: sparse, editable, and queried exactly.
+//!
+//! A [`Grid`] is a tree in which every block has 4×4×4 children and a bit for each. It lives in any
+//! [`Storage`]: the caller's slices, a [`Fixed`] pool, or the heap. Queries run on its [`GridRef`],
+//! through the verbs of [`Collider`](crate::Collider), and treat each solid cell as a closed box.
+//!
+//! In a [`Hit`](crate::Hit) on a grid, `cell` is the cell and `primitive` is its [`Material`].
+
+mod ball;
+mod beam;
+mod block;
+mod census;
+mod edit;
+mod error;
+mod face;
+mod grid;
+mod lattice;
+mod pierce;
+mod pool;
+mod ray;
+mod sight;
+mod storage;
+mod trace;
+mod tree;
+mod view;
+mod walk;
+
+pub use block::{CELL_LIMIT, CellBox};
+pub use census::Census;
+pub use error::VoxelError;
+pub(crate) use face::Side;
+pub use grid::Grid;
+pub use lattice::Lattice;
+pub use storage::{Fixed, PoolSize, Storage};
+pub use tree::{Brick, Material, MaterialPage};
+pub use view::GridRef;
+
+/// A grid that holds its own storage, so that it can be a `static`.
+pub type FixedGrid<const BRICKS: usize, const PAGES: usize> = Grid<Fixed<BRICKS, PAGES>>;

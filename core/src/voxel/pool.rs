@@ -1,0 +1,73 @@
+//! Handing out bricks or pages from a slice, and taking them back for reuse.
+
+use bytemuck::Pod;
+
+/// The bookkeeping of one pool. Freed items form a list, linked through their first four bytes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ledger {
+    /// Items in use.
+    pub live: usize,
+    /// Items from here on have never been used, so `fresh - live` are on the list.
+    fresh: usize,
+    last_freed: u32,
+}
+
+impl Ledger {
+    pub const EMPTY: Self = Self { live: 0, fresh: 0, last_freed: 0 };
+}
+
+/// A pool during an edit. A rehearsal keeps count and leaves the items alone.
+pub(super) struct Pool<'a, T> {
+    items: &'a mut [T],
+    pub ledger: Ledger,
+    rehearsal: bool,
+    /// The most items that were, or would have been, in use at once.
+    pub peak: usize,
+}
+
+impl<'a, T: Pod> Pool<'a, T> {
+    pub fn new(items: &'a mut [T], ledger: Ledger, rehearsal: bool) -> Self {
+        Self { items, ledger, rehearsal, peak: ledger.live }
+    }
+
+    pub fn get(&self, index: usize) -> &T {
+        &self.items[index]
+    }
+
+    /// Changes an item, unless this is a rehearsal.
+    pub fn update(&mut self, index: usize, change: impl FnOnce(&mut T)) {
+        if !self.rehearsal {
+            change(&mut self.items[index]);
+        }
+    }
+
+    /// The index of an item that nothing uses. Its contents are stale.
+    pub fn take(&mut self) -> Option<usize> {
+        let ledger = &mut self.ledger;
+        self.peak = self.peak.max(ledger.live + 1);
+        let index = if self.rehearsal {
+            0
+        } else if ledger.live < ledger.fresh {
+            let index = ledger.last_freed as usize;
+            ledger.last_freed = *next_freed(&mut self.items[index]);
+            index
+        } else if ledger.fresh < self.items.len() {
+            ledger.fresh += 1;
+            ledger.fresh - 1
+        } else {
+            return None;
+        };
+        ledger.live += 1;
+        Some(index)
+    }
+
+    pub fn free(&mut self, index: usize) {
+        let next = core::mem::replace(&mut self.ledger.last_freed, index as u32);
+        self.update(index, |item| *next_freed(item) = next);
+        self.ledger.live -= 1;
+    }
+}
+
+fn next_freed<T: Pod>(item: &mut T) -> &mut u32 {
+    &mut bytemuck::cast_slice_mut(core::slice::from_mut(item))[0]
+}

@@ -1,0 +1,52 @@
+//! Whether two points see each other.
+
+use core::ops::ControlFlow;
+
+use hitscan_kernels::{Backend, Job};
+
+use super::GridRef;
+use super::block::per_axis;
+use super::pierce::Line;
+use super::ray::along;
+use crate::{Isa, Ray};
+
+impl GridRef<'_> {
+    /// Whether no solid cell touches the segment between two points, other than at an end alone.
+    ///
+    /// The answer is always the same from either end. Two points that are equal see each other, and
+    /// so do points that a [`Ray`] could not start from.
+    #[inline]
+    pub fn line_of_sight(&self, a: impl Into<[f32; 3]>, b: impl Into<[f32; 3]>) -> bool {
+        self.see(a.into(), b.into())
+    }
+
+    fn see(&self, a: [f32; 3], b: [f32; 3]) -> bool {
+        if !(Ray::between(a, b).is_castable() && Ray::between(b, a).is_castable()) {
+            return true;
+        }
+        // In a fixed order, the two directions are one and the same calculation.
+        let (from, to) = if a < b { (a, b) } else { (b, a) };
+        let origin = from.map(f64::from);
+        let direction = per_axis(|axis| f64::from(to[axis]) - origin[axis]);
+        Sight { grid: self, line: Line { origin, direction, t_min: 0.0, t_max: 1.0 } }.dispatch(Isa::detect())
+    }
+}
+
+struct Sight<'a> {
+    grid: &'a GridRef<'a>,
+    line: Line,
+}
+
+impl Job for Sight<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> bool {
+        let mut clear = true;
+        along(self.grid, backend, &self.line, (u32::MAX, ()), |_| {}, |passage, _| {
+            clear = passage.enter >= 1.0;
+            if clear { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        clear
+    }
+}

@@ -1,0 +1,120 @@
+//! The borrowed form of a grid, on which queries run.
+
+use core::fmt;
+
+use hitscan_kernels::Backend;
+
+use super::tree::{Material, Slot, Tree};
+use super::{CellBox, Census, Lattice};
+use crate::query::{Options, Search, Sink, Tally};
+use crate::{Aabb, Collider, Hit, Ray};
+
+/// A borrowed grid, with the materials that its queries see.
+#[derive(Clone, Copy)]
+pub struct GridRef<'a> {
+    pub(super) lattice: &'a Lattice,
+    pub(super) tree: Tree<'a>,
+    ignored: &'a [Material],
+    masks: &'a [u32],
+}
+
+impl<'a> GridRef<'a> {
+    #[inline]
+    pub(super) fn new(lattice: &'a Lattice, tree: Tree<'a>) -> Self {
+        Self { lattice, tree, ignored: &[], masks: &[] }
+    }
+
+    /// The same grid, in which queries take cells of these few materials for empty.
+    #[inline]
+    #[must_use]
+    pub fn ignoring(self, materials: &'a [Material]) -> Self {
+        Self { ignored: materials, ..self }
+    }
+
+    /// The same grid, in which a cell has the mask `masks[material]`. A query takes it for empty
+    /// unless that shares a bit with [its own](crate::Query::mask). Materials beyond the end of the
+    /// table have every bit set.
+    #[inline]
+    #[must_use]
+    pub fn with_masks(self, masks: &'a [u32]) -> Self {
+        Self { masks, ..self }
+    }
+
+    /// Where its cells lie.
+    pub fn lattice(&self) -> Lattice {
+        *self.lattice
+    }
+
+    /// The material of a cell, ignored or not, or `None` if it is empty.
+    pub fn get(&self, cell: impl Into<[i32; 3]>) -> Option<Material> {
+        self.tree.get(cell.into())
+    }
+
+    /// Whether no cell is solid.
+    pub fn is_empty(&self) -> bool {
+        self.tree.root.slot == Slot::EMPTY
+    }
+
+    /// Counts the solid cells and their open faces, of every material, and finds their exact bounds.
+    /// The time that it takes follows the surface.
+    pub fn census(&self) -> Census {
+        self.tree.census(self.lattice)
+    }
+
+    /// Lists all the contents, as cubes of one material that do not overlap, in no promised order.
+    pub fn for_each_cube(&self, mut visit: impl FnMut(CellBox, Material)) {
+        self.tree.each_cube(&mut visit);
+    }
+
+    /// Whether a query with this mask sees a material.
+    #[inline(always)]
+    pub(super) fn admits(&self, material: Material, mask: u32) -> bool {
+        let own = self.masks.get(usize::from(material)).copied().unwrap_or(u32::MAX);
+        own & mask != 0 && (self.ignored.is_empty() || !self.ignored.contains(&material))
+    }
+
+    /// Whether a query with this mask sees a cell.
+    pub(super) fn is_solid(&self, cell: [i32; 3], mask: u32) -> bool {
+        self.tree.get(cell).is_some_and(|material| self.admits(material, mask))
+    }
+}
+
+impl Search for GridRef<'_> {
+    fn extent(&self) -> Aabb {
+        self.lattice.bounds(self.tree.root.bounds)
+    }
+
+    fn material_at(&self, hit: &Hit) -> Option<u32> {
+        Some(hit.primitive)
+    }
+
+    #[inline(always)]
+    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
+        &self,
+        backend: B,
+        ray: &Ray,
+        options: &Options<'_, T>,
+        sink: &mut S,
+    ) {
+        super::ray::search(self, backend, ray, options, sink, |_| {});
+    }
+}
+
+impl Collider for GridRef<'_> {
+    type View<'a>
+        = Self
+    where
+        Self: 'a;
+
+    #[inline]
+    fn view(&self) -> Self {
+        *self
+    }
+}
+
+impl fmt::Debug for GridRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("GridRef");
+        fields.field("lattice", self.lattice).field("cells", &self.tree.root.bounds).finish_non_exhaustive()
+    }
+}

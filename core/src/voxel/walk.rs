@@ -1,0 +1,74 @@
+//! The one voxel traversal: depth first, through the children that a guide chooses, in its order.
+
+use core::ops::ControlFlow;
+
+use super::block::{Block, CellBox};
+use super::tree::{Link, Material, Tree};
+
+/// A query, as the walker sees it.
+pub(super) trait Guide {
+    /// Which of the `occupied` children of a block may matter, numbered in any way that suits.
+    fn enter(&mut self, block: Block, occupied: u64) -> u64;
+
+    /// Takes at least one child out of `pending`, which is not empty, and gives the true number of
+    /// the one to visit.
+    fn next(&mut self, block: Block, pending: &mut u64) -> Option<u32>;
+
+    /// Looks at a solid cell.
+    fn cell(&mut self, cell: [i32; 3], material: Material) -> ControlFlow<()>;
+}
+
+/// A block some of whose children are yet to be visited.
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    pending: u64,
+    link: Link,
+    block: Block,
+}
+
+/// One frame for each level.
+const FRAMES: usize = super::block::TOP_LEVEL as usize;
+
+/// Leads `guide` to the solid cells that it asks for. It may leave out any that are not in `region`.
+#[inline(always)]
+pub(super) fn walk(tree: &Tree, region: CellBox, guide: &mut impl Guide) {
+    let region = region.intersection(tree.root.bounds);
+    if region.is_empty() {
+        return;
+    }
+    // Down to the block that holds the whole region, there is nothing to choose.
+    let (mut slot, top) = (tree.root.slot, Block::around(region));
+    for level in (top.level + 1..tree.root.block.level + 1).rev() {
+        let index = Block { level, ..tree.root.block }.index_of(region.min);
+        if slot.occupied() >> index & 1 == 0 {
+            return;
+        }
+        slot = tree.child(slot.link(), index);
+    }
+
+    let (mut stack, mut depth) = ([Frame::default(); FRAMES], 0);
+    let mut block = top;
+    loop {
+        let mut frame = Frame { pending: guide.enter(block, slot.occupied()), link: slot.link(), block };
+        let index = loop {
+            if frame.pending == 0 {
+                if depth == 0 {
+                    return;
+                }
+                depth -= 1;
+                frame = stack[depth];
+            }
+            let Some(index) = guide.next(frame.block, &mut frame.pending) else { continue };
+            block = frame.block.child(index);
+            if block.level > 0 {
+                break index;
+            }
+            if guide.cell(block.min, tree.material(frame.link, index)).is_break() {
+                return;
+            }
+        };
+        stack[depth] = frame;
+        depth += usize::from(frame.pending != 0);
+        slot = tree.child(frame.link, index);
+    }
+}

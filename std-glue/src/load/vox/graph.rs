@@ -1,0 +1,104 @@
+//! The scene graph of a `.vox` file: which models stand where.
+
+use super::chunks::{File, Kind, Model};
+use crate::load::limits::check;
+use crate::load::{Error, Limits, Location};
+
+/// A turn by right angles or a mirror, then a move by whole cells.
+#[derive(Clone, Copy)]
+pub(super) struct Transform {
+    /// For each row of the matrix, the column of its one entry and that entry's sign.
+    pub rows: [(usize, i64); 3],
+    pub shift: [i64; 3],
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self { rows: [(0, 1), (1, 1), (2, 1)], shift: [0; 3] }
+    }
+}
+
+impl Transform {
+    /// The file gives two bits each for the columns of the first two rows, then three sign bits.
+    pub fn rows_from_bits(bits: i64) -> Option<[(usize, i64); 3]> {
+        let (first, second) = (bits as usize & 3, (bits >> 2) as usize & 3);
+        let sign = |row: u32| if bits >> (4 + row) & 1 == 0 { 1 } else { -1 };
+        ((0..256).contains(&bits) && first < 3 && second < 3 && first != second)
+            .then(|| [(first, sign(0)), (second, sign(1)), (3 - first - second, sign(2))])
+    }
+
+    fn apply(&self, point: [i64; 3]) -> [i64; 3] {
+        [0, 1, 2].map(|row| self.shift[row].saturating_add(self.rows[row].1.saturating_mul(point[self.rows[row].0])))
+    }
+
+    fn after(&self, inner: &Self) -> Self {
+        let rows = self.rows.map(|(column, sign)| (inner.rows[column].0, sign * inner.rows[column].1));
+        Self { rows, shift: self.apply(inner.shift) }
+    }
+}
+
+/// A model and where it stands.
+pub(super) struct Instance<'a> {
+    pub model: &'a Model<'a>,
+    /// Moves the corners of the model's cells into the world.
+    transform: Transform,
+    pub offset: usize,
+}
+
+impl Instance<'_> {
+    /// Where one of the model's cells lands, held to the range of an `i32`.
+    pub fn cell(&self, cell: [u8; 3]) -> [i32; 3] {
+        let corner = self.transform.apply(cell.map(i64::from));
+        // Along an axis that is reversed, the cell lies below the corner that was its lowest.
+        [0, 1, 2].map(|row| {
+            let low = corner[row].saturating_add(self.transform.rows[row].1.min(0));
+            low.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+        })
+    }
+}
+
+/// The visible instances, in the order of the graph.
+pub(super) fn instances<'a>(file: &'a File, limits: &Limits) -> Result<Vec<Instance<'a>>, Error> {
+    if file.nodes.is_empty() {
+        // Without a graph, further models are the later frames of an animation.
+        let place = |model: &'a Model| Instance { model, transform: Transform::default(), offset: model.offset };
+        return Ok(file.models.first().map(place).into_iter().collect());
+    }
+    let (mut instances, mut reached) = (Vec::new(), 0);
+    let mut pending = vec![(0, Transform::default(), 1, 0)];
+    while let Some((id, outer, depth, referrer)) = pending.pop() {
+        let damaged = |cause: String, offset| Error::damaged(cause).at(Location::Offset(offset));
+        let Some(node) = file.nodes.get(&id) else {
+            return Err(damaged(format!("the scene graph uses node {id}, which the file lacks"), referrer));
+        };
+        if depth > file.nodes.len() {
+            return Err(damaged(format!("the scene graph has a cycle through node {id}"), node.offset));
+        }
+        check("depth", depth as u64, limits.depth)?;
+        let before = pending.len();
+        match &node.kind {
+            _ if node.hidden => {}
+            Kind::Transform { layer, .. } if file.hidden_layers.contains(layer) => {}
+            Kind::Transform { child, transform, .. } => {
+                pending.push((*child, outer.after(transform), depth + 1, node.offset));
+            }
+            Kind::Group { children } => {
+                pending.extend(children.iter().rev().map(|&child| (child, outer, depth + 1, node.offset)));
+            }
+            Kind::Shape { model: None } => {}
+            &Kind::Shape { model: Some(index) } => {
+                let Some(model) = file.models.get(index as usize) else {
+                    let count = file.models.len();
+                    let cause = format!("node {id} uses model {index}, but the file has {count}");
+                    return Err(damaged(cause, node.offset));
+                };
+                // A graph places a model by the corner of the cell at its middle.
+                let centred = Transform { shift: model.size.map(|side| -i64::from(side / 2)), ..Transform::default() };
+                instances.push(Instance { model, transform: outer.after(&centred), offset: node.offset });
+            }
+        }
+        reached += (pending.len() - before) as u64;
+        check("parts", reached, limits.parts)?;
+    }
+    Ok(instances)
+}

@@ -1,0 +1,78 @@
+//! MagicaVoxel `.vox`: small dense models, placed by an optional scene graph, into one grid.
+
+mod chunks;
+mod graph;
+
+use std::path::Path;
+
+use super::context::Context;
+use super::limits::check;
+use super::{Error, ErrorKind, Loader, Location};
+use crate::voxel::{Brick, Growing, Lattice, MaterialPage, PoolSize, VoxelError, VoxelGrid};
+
+/// The contents of a MagicaVoxel file. Z is up, and a cell is one unit across.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VoxelAsset {
+    /// Every visible model, placed, as in the first frame of any animation. A cell's material is
+    /// its colour index, from 1 to 255. Where models overlap, the later one in the graph wins.
+    pub grid: VoxelGrid,
+    /// The red, green, blue and alpha of each material, if the file has a palette of its own.
+    pub palette: Option<Box<[[u8; 4]; 256]>>,
+}
+
+impl Loader<'_> {
+    /// Loads the MagicaVoxel file at `path`.
+    pub fn open_voxels(&self, path: impl AsRef<Path>) -> Result<VoxelAsset, Error> {
+        self.parse_voxels_file(&self.read(&path)?, path)
+    }
+
+    /// Loads the contents of a MagicaVoxel file that came from `path`, which errors will name.
+    pub fn parse_voxels_file(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<VoxelAsset, Error> {
+        self.parse_voxels(bytes).map_err(|error| error.in_file(path.as_ref()))
+    }
+
+    /// Loads the contents of a MagicaVoxel file.
+    pub fn parse_voxels(&self, bytes: &[u8]) -> Result<VoxelAsset, Error> {
+        check("bytes", bytes.len() as u64, self.limits.bytes)?;
+        let mut context = Context::new(self.limits, self.progress);
+        let file = chunks::File::read(bytes)?;
+        let grid = place(&file, &mut context)?;
+        context.finish();
+        Ok(VoxelAsset { grid, palette: file.palette })
+    }
+}
+
+fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error> {
+    let limits = context.limits;
+    let instances = graph::instances(file, &limits)?;
+    let total = instances.iter().map(|instance| instance.model.voxels.len() as u64).sum();
+    check("voxels", total, limits.voxels)?;
+
+    let room = usize::try_from(limits.grid_bytes).unwrap_or(usize::MAX);
+    let room = PoolSize::new(room / size_of::<Brick>(), room / size_of::<MaterialPage>());
+    let mut grid = VoxelGrid::with_storage(Lattice::UNIT, Growing::up_to(room));
+    let mut done = 0;
+    for instance in &instances {
+        // Colour 0 is the editor's empty cell.
+        for &[x, y, z, colour] in instance.model.voxels.iter().filter(|voxel| voxel[3] != 0) {
+            if let Err(error) = grid.set(instance.cell([x, y, z]), colour.into()) {
+                let kind = match error {
+                    VoxelError::Full { needed, .. } => {
+                        check("grid_bytes", needed.bytes() as u64, limits.grid_bytes)?;
+                        ErrorKind::Io(std::io::ErrorKind::OutOfMemory)
+                    }
+                    _ => ErrorKind::Unsupported,
+                };
+                return Err(Error::new(kind, error.to_string()).at(Location::Offset(instance.offset)));
+            }
+            done += 1;
+            context.advance([0.0, 1.0], done, total as usize);
+        }
+        check("grid_bytes", grid.used().bytes() as u64, limits.grid_bytes)?;
+    }
+    if grid.is_empty() {
+        return Err(Error::new(ErrorKind::Empty, "the file has no visible voxels"));
+    }
+    Ok(grid)
+}
