@@ -22,7 +22,8 @@ impl Hills {
                 (0..4).map(|octave| value_noise(place, octave) / (1 << octave) as f32).sum()
             })
             .collect();
-        let (low, high) = noise.iter().fold((f32::MAX, f32::MIN), |(low, high), &n| (low.min(n), high.max(n)));
+        let (low, high) =
+            noise.iter().fold((f32::MAX, f32::MIN), |(low, high), &n| (low.min(n), high.max(n)));
         let height = |n: &f32| (side as f32 * (0.125 + 0.25 * (n - low) / (high - low))) as i32;
         Self { side, heights: noise.iter().map(height).collect() }
     }
@@ -47,12 +48,17 @@ impl Hills {
         let corners = (0..self.side).step_by(CHUNK);
         for (x, z) in corners.clone().flat_map(|z| corners.clone().map(move |x| (x, z))) {
             let heights = (0..CHUNK * CHUNK).map(|at| self.height(x + at % CHUNK, z + at / CHUNK));
-            let (low, high) = heights.fold((i32::MAX, 0), |(low, high), h| (low.min(h), high.max(h)));
+            let (low, high) =
+                heights.fold((i32::MAX, 0), |(low, high), h| (low.min(h), high.max(h)));
             let layers = |from: i32, to: i32| {
-                CellBox::new([x as i32, from, z as i32], [(x + CHUNK - 1) as i32, to - 1, (z + CHUNK - 1) as i32])
+                CellBox::new(
+                    [x as i32, from, z as i32],
+                    [(x + CHUNK - 1) as i32, to - 1, (z + CHUNK - 1) as i32],
+                )
             };
             grid.fill_box(layers(0, low), 1).unwrap();
-            let solid = |[x, y, z]: [i32; 3]| (y < self.height(x as usize, z as usize)).then_some(1);
+            let solid =
+                |[x, y, z]: [i32; 3]| (y < self.height(x as usize, z as usize)).then_some(1);
             grid.fill_with(layers(low, high), solid).unwrap();
         }
         grid
@@ -103,7 +109,9 @@ fn towards(from: [f32; 3], to: [f32; 3]) -> Ray {
 /// Smooth noise over the unit square, with `4 << octave` bumps along each side.
 fn value_noise(place: [f32; 2], octave: u64) -> f32 {
     let [x, z] = place.map(|part| part * (4 << octave) as f32);
-    let corner = |i: u64, j: u64| Rng::new((x as u64 + i) << 32 | (z as u64 + j) << 8 | octave).range(0.0, 1.0);
+    let corner = |i: u64, j: u64| {
+        Rng::new((x as u64 + i) << 32 | (z as u64 + j) << 8 | octave).range(0.0, 1.0)
+    };
     let blend = |a: f32, b: f32, at: f32| a + (b - a) * at * at * (3.0 - 2.0 * at);
     let row = |j| blend(corner(0, j), corner(1, j), x.fract());
     blend(row(0), row(1), z.fract())

@@ -30,6 +30,7 @@ mod frame;
 mod mesh;
 mod model;
 mod names;
+mod voxel;
 mod write;
 
 pub use error::BakedError;

@@ -68,7 +68,9 @@ impl Hit {
     /// those met on an open face come first.
     #[inline]
     pub(crate) fn order(&self, other: &Hit) -> Ordering {
-        let rank = |hit: &Hit| (hit.instance, hit.part, hit.side == Side::Covered, hit.primitive, hit.cell);
+        let rank = |hit: &Hit| {
+            (hit.instance, hit.part, hit.side == Side::Covered, hit.primitive, hit.cell)
+        };
         self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
     }
 }

@@ -12,7 +12,7 @@ pub(crate) use cuboid::CuboidSensor;
 pub(crate) use near::NearSensor;
 pub(crate) use sweep::{SLIDING, SweepSensor};
 
-use crate::contact::{Contact, Convex, Vector};
+use crate::contact::{Contact, Convex, Round, Vector};
 use crate::{Aabb, Ray};
 use hitscan_kernels::{Backend, Block, Entered, Node, Vec3};
 
@@ -78,6 +78,12 @@ pub trait Sensor: Copy {
     /// A box about the origin, as half its size, and the path along which it holds all that can be
     /// hit within `limit`. It is not padded. A query at rest has a path with no direction.
     fn envelope(&self, limit: f32) -> (Vec3<f32>, Ray);
+
+    /// The sphere or capsule where it starts, if that is its shape.
+    #[inline]
+    fn round(&self) -> Option<Round<true>> {
+        None
+    }
 
     /// The same query in another frame, unless that puts it out of range.
     fn moved(&self, by: &impl Similarity) -> Option<Self>;

@@ -79,6 +79,12 @@ impl<const CAPSULE: bool> Sensor for NearSensor<CAPSULE> {
     }
 
     #[inline]
+    fn round(&self) -> Option<Round<true>> {
+        let Round { center, half_axis, radius } = self.shape;
+        Some(Round { center, half_axis, radius })
+    }
+
+    #[inline]
     fn moved(&self, by: &impl Similarity) -> Option<Self> {
         let Round { center, half_axis, radius } = self.shape;
         let shape = Round {

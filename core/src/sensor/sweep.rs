@@ -168,6 +168,12 @@ impl<const CAPSULE: bool> Sensor for SweepSensor<CAPSULE> {
     }
 
     #[inline]
+    fn round(&self) -> Option<Round<true>> {
+        let Round { center, half_axis, radius } = self.shape();
+        Some(Round { center, half_axis, radius })
+    }
+
+    #[inline]
     fn moved(&self, by: &impl Similarity) -> Option<Self> {
         let motion = by.vector(self.path.direction()) * self.speed;
         let center = by.point(self.path.start) - motion * f64::from(self.t_min);

@@ -26,7 +26,8 @@ impl Ball {
     }
 
     pub fn region(&self) -> CellBox {
-        let corner = |reach: f64| per_axis(|axis| self.lattice.layer_at(axis, self.center[axis] + reach));
+        let corner =
+            |reach: f64| per_axis(|axis| self.lattice.layer_at(axis, self.center[axis] + reach));
         CellBox::new(corner(-self.radius), corner(self.radius))
     }
 
@@ -36,7 +37,8 @@ impl Ball {
         let (mut nearest, mut farthest) = (0.0, 0.0);
         for axis in 0..3 {
             let squared = |layer: i32| {
-                let offset = self.lattice.coordinate(axis, f64::from(layer) + 0.5) - self.center[axis];
+                let offset =
+                    self.lattice.coordinate(axis, f64::from(layer) + 0.5) - self.center[axis];
                 offset * offset
             };
             nearest += squared(self.middle[axis].clamp(min[axis], max[axis]));

@@ -45,7 +45,8 @@ impl Beam {
         let direction = per_axis(|axis| line.direction[axis] as f32);
         // Time is distance along the ray's main axis, so that no length of direction can overflow it.
         let speed = largest(per_axis(|axis| direction[axis].abs()));
-        let mut start = per_axis(|axis| (line.origin[axis] as f32 - grid.lattice.origin()[axis]) / size[axis]);
+        let mut start =
+            per_axis(|axis| (line.origin[axis] as f32 - grid.lattice.origin()[axis]) / size[axis]);
         let mut duration = line.t_max as f32 * speed;
         if line.t_min > 0.0 || largest(per_axis(|axis| start[axis].abs())) > FAR {
             (start, duration) = approach(grid, line, speed);
@@ -53,9 +54,13 @@ impl Beam {
         let pace = per_axis(|axis| (speed / direction[axis].abs() * size[axis]).smaller(SLOWEST));
         let pace = per_axis(|axis| pace[axis].copysign(direction[axis]));
         let end = per_axis(|axis| start[axis] + duration / pace[axis]);
-        let (low, high) = (per_axis(|axis| bounds.min[axis] as f32 - 1.0), per_axis(|axis| bounds.max[axis] as f32 + 2.0));
+        let (low, high) = (
+            per_axis(|axis| bounds.min[axis] as f32 - 1.0),
+            per_axis(|axis| bounds.max[axis] as f32 + 2.0),
+        );
         let end = per_axis(|axis| end[axis].larger(low[axis]).smaller(high[axis]));
-        let padding = PADDING * (largest(per_axis(|axis| start[axis].abs() + end[axis].abs())) + 1.0);
+        let padding =
+            PADDING * (largest(per_axis(|axis| start[axis].abs() + end[axis].abs())) + 1.0);
         let region = CellBox {
             min: per_axis(|axis| nearest(start[axis].smaller(end[axis]) - (padding + 0.5))),
             max: per_axis(|axis| nearest(start[axis].larger(end[axis]) + (padding - 0.5))),
@@ -72,9 +77,11 @@ impl Beam {
             return self.enter_one_at_a_time(block, occupied);
         }
         const X: [[f32; 8]; 2] = [[0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0, 3.0]; 2];
-        const Y: [[f32; 8]; 2] = [[0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0], [2.0, 2.0, 2.0, 2.0, 3.0, 3.0, 3.0, 3.0]];
+        const Y: [[f32; 8]; 2] =
+            [[0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0], [2.0, 2.0, 2.0, 2.0, 3.0, 3.0, 3.0, 3.0]];
         let zero = backend.splat(0.0);
-        let [x, y, z] = [self.layers(zero, block, 0), self.layers(zero, block, 1), self.layers(zero, block, 2)];
+        let [x, y, z] =
+            [self.layers(zero, block, 0), self.layers(zero, block, 1), self.layers(zero, block, 2)];
         let (x_near, x_far) = x.span(backend.load(&X[0], 0));
         let (x_near, x_far) = (x_near.larger(zero), x_far.smaller(backend.splat(self.duration)));
         let mut touched = 0;
@@ -121,14 +128,20 @@ impl Beam {
         let first_plane = block.min[axis] + (block.side() & self.falling[axis]);
         let time = (lanes.constant(first_plane as f32) - lanes.constant(self.start[axis])) * pace;
         let pace = pace.abs();
-        Layers { near: time - padding * pace, far: time + (side + padding) * pace, step: side * pace }
+        Layers {
+            near: time - padding * pace,
+            far: time + (side + padding) * pace,
+            step: side * pace,
+        }
     }
 
     /// Renumbers a set of children between the block's order and the ray's.
     #[inline(always)]
     fn mirror(&self, bits: u64) -> u64 {
         let [x, y, z] = per_axis(|axis| self.falling[axis] as u32);
-        let swap = |bits: u64, distance: u32, low: u64| bits.rotate_right(distance) & low | bits.rotate_left(distance) & !low;
+        let swap = |bits: u64, distance: u32, low: u64| {
+            bits.rotate_right(distance) & low | bits.rotate_left(distance) & !low
+        };
         // Reversing the bytes swaps at distances 8, 16 and 32 at once.
         let bits = select_unpredictable(y != 0, bits.swap_bytes(), bits).rotate_left((y ^ z) & 32);
         let bits = swap(bits, (y ^ z) & 16, 0x0000_ffff_0000_ffff);
@@ -167,9 +180,11 @@ fn approach(grid: &GridRef, line: &Line, speed: f32) -> ([f32; 3], f32) {
     let corners = grid.lattice.corners(grid.tree.root.bounds);
     let mut t = line.t_min;
     for (axis, &direction) in line.direction.iter().enumerate().filter(|(_, d)| **d != 0.0) {
-        t = ((corners[usize::from(direction < 0.0)][axis] - line.origin[axis]) / direction).larger(t);
+        t = ((corners[usize::from(direction < 0.0)][axis] - line.origin[axis]) / direction)
+            .larger(t);
     }
-    let start = per_axis(|axis| grid.lattice.in_cells(axis, line.origin[axis] + line.direction[axis] * t));
+    let start =
+        per_axis(|axis| grid.lattice.in_cells(axis, line.origin[axis] + line.direction[axis] * t));
     // A time that only rounds to the limit still counts.
     let duration = (line.t_max * (1.0 + f64::from(PADDING)) - t) * f64::from(speed);
     // A ray that passes this far out misses, wherever it is put.

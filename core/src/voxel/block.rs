@@ -24,7 +24,7 @@ pub struct CellBox {
 }
 
 impl CellBox {
-    pub(super) const EMPTY: Self = Self { min: [CELL_LIMIT; 3], max: [-CELL_LIMIT; 3] };
+    pub(super) const EMPTY: Self = Self { min: [4 * CELL_LIMIT; 3], max: [-4 * CELL_LIMIT; 3] };
     pub(super) const EVERY_CELL: Self = Self { min: [-CELL_LIMIT; 3], max: [CELL_LIMIT - 1; 3] };
 
     /// The cells from `min` to `max`, both included. It is empty if `min` exceeds `max` on an axis.
@@ -68,7 +68,7 @@ impl CellBox {
 /// A cube of `4^level` cells a side, aligned to the tree. Level 0 is one cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Block {
+pub(crate) struct Block {
     pub min: [i32; 3],
     pub level: u32,
 }
@@ -121,7 +121,8 @@ impl Block {
         for (axis, before) in LAYERS_BEFORE.iter().enumerate() {
             let first = (cells.min[axis] - self.min[axis]) >> shift;
             let last = (cells.max[axis] - self.min[axis]) >> shift;
-            children &= before[(last + 1).clamp(0, 4) as usize] & !before[first.clamp(0, 4) as usize];
+            children &=
+                before[(last + 1).clamp(0, 4) as usize] & !before[first.clamp(0, 4) as usize];
         }
         children
     }

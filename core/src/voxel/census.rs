@@ -1,8 +1,8 @@
 //! Questions about many cells at once: how many, how many open faces, and what they are made of.
 
+use super::Lattice;
 use super::block::{Block, CellBox, LAYERS_BEFORE, set_bits};
 use super::tree::{Material, Root, Slot, Tree};
-use super::Lattice;
 
 /// Exact figures for the contents of a grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,13 +22,9 @@ impl Tree<'_> {
     /// The cost follows the surface, not the volume.
     pub fn census(&self, lattice: &Lattice) -> Census {
         let (root, level) = (self.root.slot, self.root.block.level);
-        let mut census = Census { voxels: 0, faces: 0, area: 0.0, cells: CellBox::EMPTY };
+        let mut census = Census { voxels: 0, faces: 0, area: 0.0, cells: self.solid_cells() };
         self.each_leaf(root, self.root.block, &mut |slot, block| {
             census.voxels += u64::from(slot.occupied().count_ones()) << (6 * (block.level - 1));
-            if !census.cells.encloses(block.cells()) {
-                let children = set_bits(slot.occupied()).map(|index| block.child(index).cells());
-                census.cells = children.fold(census.cells, CellBox::union);
-            }
         });
         let size = lattice.cell_size().map(f64::from);
         for axis in 0..3 {
@@ -39,6 +35,22 @@ impl Tree<'_> {
             census.area += faces as f64 * size[(axis + 1) % 3] * size[(axis + 2) % 3];
         }
         census
+    }
+
+    /// The least box that holds every solid cell.
+    pub fn solid_cells(&self) -> CellBox {
+        let mut cells = CellBox::EMPTY;
+        self.each_leaf(self.root.slot, self.root.block, &mut |slot, block| {
+            if slot.is_filled() {
+                cells = cells.union(block.cells());
+            } else {
+                let beyond = slot.occupied() & !block.children_in(cells);
+                cells = set_bits(beyond)
+                    .map(|index| block.child(index).cells())
+                    .fold(cells, CellBox::union);
+            }
+        });
+        cells
     }
 
     /// Visits the contents as cubes of one material that do not overlap.
@@ -75,7 +87,8 @@ impl Tree<'_> {
             return ((occupied ^ occupied >> step) & before_last).count_ones().into();
         }
         let child = |index| self.child_or_empty(slot, index);
-        let within = set_bits(occupied).map(|index| self.faces_within(child(index), level - 1, axis));
+        let within =
+            set_bits(occupied).map(|index| self.faces_within(child(index), level - 1, axis));
         let between = set_bits((occupied | occupied >> step) & before_last)
             .map(|index| self.faces_between(child(index), child(index + step), level - 1, axis));
         within.sum::<u64>() + between.sum::<u64>()

@@ -8,7 +8,7 @@ use super::VoxelError;
 use super::block::{Block, CellBox, per_axis, set_bits};
 use super::pool::{Ledger, Pool};
 use super::storage::{PoolSize, Storage};
-use super::tree::{Brick, Material, MaterialPage, Root, Slot};
+use super::tree::{Brick, Material, MaterialPage, Root, Slot, Tree};
 
 /// What an edit does to a block.
 #[derive(Clone, Copy)]
@@ -44,6 +44,14 @@ impl State {
         PoolSize::new(self.bricks.live, self.pages.live)
     }
 
+    /// Overwrites `storage` with a copy of a tree, or leaves it alone.
+    pub fn copy_of(tree: &Tree, storage: &mut dyn Storage) -> Result<Self, VoxelError> {
+        reserve(storage, tree.pack(&mut [], &mut []).1)?;
+        let (bricks, pages) = storage.pools_mut();
+        let (root, size) = tree.pack(bricks, pages);
+        Ok(Self { root, bricks: Ledger::packed(size.bricks), pages: Ledger::packed(size.pages) })
+    }
+
     /// Applies a brush, or changes no cell.
     pub fn edit(&mut self, storage: &mut dyn Storage, brush: Brush) -> Result<(), VoxelError> {
         if brush.region.is_empty() {
@@ -69,7 +77,9 @@ impl State {
     }
 
     fn has_room_for_anything_in(&self, region: CellBox, storage: &dyn Storage) -> bool {
-        let most = PoolSize::for_any_contents(per_axis(|axis| region.max[axis].abs_diff(region.min[axis]) + 1));
+        let most = PoolSize::for_any_contents(per_axis(|axis| {
+            region.max[axis].abs_diff(region.min[axis]) + 1
+        }));
         let size = pool_size(storage);
         most.fits(PoolSize::new(size.bricks - self.bricks.live, size.pages - self.pages.live))
     }
@@ -98,7 +108,8 @@ impl State {
             self.root.block = Block::around(region);
             return Ok(());
         }
-        let levels = Block::around(region.union(self.root.block.cells())).level - self.root.block.level;
+        let levels =
+            Block::around(region.union(self.root.block.cells())).level - self.root.block.level;
         if levels == 0 {
             return Ok(());
         }
@@ -227,7 +238,8 @@ impl Painter<'_> {
 
     fn paint_cells(&mut self, slot: Slot, block: Block) -> Slot {
         let page = slot.link().index();
-        let mut materials = page.map_or([slot.link().material(); 64], |page| self.pages.get(page).0);
+        let mut materials =
+            page.map_or([slot.link().material(); 64], |page| self.pages.get(page).0);
         let mut occupied = slot.occupied();
         for index in set_bits(block.children_in(self.brush.region)) {
             let cell = block.child(index);

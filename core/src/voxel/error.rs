@@ -45,9 +45,13 @@ impl fmt::Display for VoxelError {
                 -CELL_LIMIT,
                 CELL_LIMIT - 1
             ),
-            Self::BadSphere => f.write_str("a sphere needs a finite centre and a finite radius of 0 or more"),
+            Self::BadSphere => {
+                f.write_str("a sphere needs a finite centre and a finite radius of 0 or more")
+            }
             Self::BadCellSize => f.write_str("each side of a cell must be between 2^-30 and 2^34"),
-            Self::BadOrigin => f.write_str("a grid's origin must be finite and within 2^40 of zero"),
+            Self::BadOrigin => {
+                f.write_str("a grid's origin must be finite and within 2^40 of zero")
+            }
         }
     }
 }

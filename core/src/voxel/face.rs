@@ -1,5 +1,7 @@
 //! The faces of a cell, and which of them a hit lies on.
 
+use hitscan_kernels::Vec3;
+
 /// One of a cell's six faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -13,11 +15,20 @@ pub(crate) enum Face {
 }
 
 impl Face {
-    pub const ALL: [Self; 6] = [Self::LowX, Self::HighX, Self::LowY, Self::HighY, Self::LowZ, Self::HighZ];
+    pub const ALL: [Self; 6] =
+        [Self::LowX, Self::HighX, Self::LowY, Self::HighY, Self::LowZ, Self::HighZ];
 
     #[inline(always)]
     pub fn new(axis: usize, high: bool) -> Self {
         Self::ALL[2 * axis + usize::from(high)]
+    }
+
+    /// The face whose normal is nearest to a direction. The lowest axis wins a tie.
+    pub fn most_like(direction: Vec3<f64>) -> Self {
+        let parts = direction.to_array();
+        let axis = (1..3)
+            .fold(0, |main, axis| if parts[axis].abs() > parts[main].abs() { axis } else { main });
+        Self::new(axis, parts[axis] > 0.0)
     }
 
     pub fn axis(self) -> usize {

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use super::block::{Block, CellBox, per_axis};
 use super::ball::Ball;
+use super::block::{Block, CellBox, per_axis};
 use super::edit::{Brush, Cover, State};
 use super::storage::{PoolSize, Storage};
 use super::tree::{Material, Tree};
@@ -86,7 +86,9 @@ impl<S: Storage> Grid<S> {
     /// Empties the cells whose centres are in or on a sphere, which is given in the world.
     pub fn clear_sphere(&mut self, sphere: Sphere) -> Result<(), VoxelError> {
         let ball = Ball::new(self.lattice, sphere)?;
-        self.edit(ball.region().intersection(self.state.root.bounds), &|block| ball.cover(block, None))
+        self.edit(ball.region().intersection(self.state.root.bounds), &|block| {
+            ball.cover(block, None)
+        })
     }
 
     /// Gives every cell in a box the content that a function returns for it.
@@ -105,9 +107,11 @@ impl<S: Storage> Grid<S> {
     }
 
     /// Copies the solid cells of another grid, moved by `offset` cells, over this one's.
-    ///
-    /// This is how a baked grid becomes editable, and how a prefab is placed.
-    pub fn stamp(&mut self, source: GridRef, offset: impl Into<[i32; 3]>) -> Result<(), VoxelError> {
+    pub fn stamp(
+        &mut self,
+        source: GridRef,
+        offset: impl Into<[i32; 3]>,
+    ) -> Result<(), VoxelError> {
         if source.is_empty() {
             return Ok(());
         }
@@ -123,12 +127,23 @@ impl<S: Storage> Grid<S> {
         })
     }
 
+    /// Becomes a copy of another grid, lattice and all. This is how a baked grid is made editable.
+    pub fn copy_from(&mut self, source: GridRef) -> Result<(), VoxelError> {
+        self.state = State::copy_of(&source.tree, &mut self.storage)?;
+        self.lattice = source.lattice();
+        Ok(())
+    }
+
     /// Empties every cell, at once.
     pub fn clear_all(&mut self) {
         self.state = State::EMPTY;
     }
 
-    pub(super) fn edit(&mut self, region: CellBox, cover: &dyn Fn(Block) -> Cover) -> Result<(), VoxelError> {
+    pub(super) fn edit(
+        &mut self,
+        region: CellBox,
+        cover: &dyn Fn(Block) -> Cover,
+    ) -> Result<(), VoxelError> {
         self.state.edit(&mut self.storage, Brush { region, cover })
     }
 }
@@ -149,6 +164,9 @@ impl<S: Storage> Collider for Grid<S> {
 impl<S> fmt::Debug for Grid<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Grid");
-        fields.field("lattice", &self.lattice).field("used", &self.state.used()).finish_non_exhaustive()
+        fields
+            .field("lattice", &self.lattice)
+            .field("used", &self.state.used())
+            .finish_non_exhaustive()
     }
 }

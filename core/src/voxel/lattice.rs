@@ -73,6 +73,18 @@ impl Lattice {
         Aabb::new(low.map(|c| c as f32 + 0.0), high.map(|c| c as f32 + 0.0))
     }
 
+    /// Every cell that a box touches, and perhaps a few more. It may reach just out of range.
+    #[inline]
+    pub(super) fn cells_around(&self, bounds: Aabb) -> CellBox {
+        if bounds.is_empty() {
+            return CellBox::EMPTY;
+        }
+        CellBox {
+            min: per_axis(|axis| self.layer_at(axis, bounds.min[axis].next_down().into())),
+            max: per_axis(|axis| self.layer_at(axis, bounds.max[axis].next_up().into())),
+        }
+    }
+
     /// The low and high corners of a box of cells.
     #[inline(always)]
     pub(super) fn corners(&self, cells: CellBox) -> [[f64; 3]; 2] {

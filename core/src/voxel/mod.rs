@@ -15,15 +15,19 @@ mod error;
 mod face;
 mod grid;
 mod lattice;
+mod packed;
 mod pierce;
 mod pool;
 mod ray;
+mod sense;
 mod sight;
 mod storage;
 mod trace;
 mod tree;
 mod view;
+mod voxelize;
 mod walk;
+mod way_out;
 
 pub use block::{CELL_LIMIT, CellBox};
 pub use census::Census;
@@ -33,6 +37,7 @@ pub use grid::Grid;
 pub use lattice::Lattice;
 pub use storage::{Fixed, PoolSize, Storage};
 pub use tree::{Brick, Material, MaterialPage};
+pub(crate) use tree::{Root, Tree};
 pub use view::GridRef;
 
 /// A grid that holds its own storage, so that it can be a `static`.

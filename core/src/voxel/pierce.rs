@@ -39,7 +39,8 @@ impl Line {
     pub fn pierce(&self, lattice: &Lattice, cell: [i32; 3]) -> Option<Passage> {
         let planes = lattice.corners(CellBox { min: cell, max: cell });
         let times = |axis: usize| {
-            let time = |side: usize| (planes[side][axis] - self.origin[axis]) / self.direction[axis];
+            let time =
+                |side: usize| (planes[side][axis] - self.origin[axis]) / self.direction[axis];
             let (low, high) = (time(0), time(1));
             core::hint::select_unpredictable(self.falls(axis), [high, low], [low, high])
         };
@@ -47,7 +48,8 @@ impl Line {
         // A ray that lies in a plane has a NaN for it, which `larger` and `smaller` pass over.
         let enter = x[0].larger(y[0].larger(z[0].larger(self.t_min)));
         let exit = x[1].smaller(y[1].smaller(z[1].smaller(f64::INFINITY)));
-        let passage = Passage { cell, planes, near: [x[0], y[0], z[0]], far: [x[1], y[1], z[1]], enter };
+        let passage =
+            Passage { cell, planes, near: [x[0], y[0], z[0]], far: [x[1], y[1], z[1]], enter };
         (enter <= exit && exit > self.t_min).then_some(passage)
     }
 
@@ -62,7 +64,8 @@ impl Line {
         let [low, high] = passage.planes;
         let near = |axis: usize| {
             let (low, high, origin) = (low[axis], high[axis], self.origin[axis]);
-            let slack = (f64::from(PADDING) * low.abs().larger(high.abs())).larger(origin_error.into());
+            let slack =
+                (f64::from(PADDING) * low.abs().larger(high.abs())).larger(origin_error.into());
             let on_plane = (origin - low).abs().smaller((origin - high).abs()) <= slack;
             (on_plane || (low..high).contains(&origin), on_plane && self.direction[axis] == 0.0)
         };
@@ -119,16 +122,13 @@ impl Passage {
         let face = match side {
             Side::Open(face) => face,
             _ if !inside => self.entry(line),
-            _ => {
-                let speed = per_axis(|axis| line.direction[axis].abs());
-                let axis = (1..3).fold(0, |main, axis| if speed[axis] > speed[main] { axis } else { main });
-                Face::new(axis, line.falls(axis))
-            }
+            _ => Face::most_like(-Vec3::from(line.direction)),
         };
         let point = per_axis(|axis| {
             let (low, high) = (self.planes[0][axis], self.planes[1][axis]);
             let plane = core::hint::select_unpredictable(line.falls(axis), high, low);
-            let along = (line.origin[axis] + line.direction[axis] * self.enter).larger(low).smaller(high);
+            let along =
+                (line.origin[axis] + line.direction[axis] * self.enter).larger(low).smaller(high);
             core::hint::select_unpredictable(self.near[axis] == self.enter, plane, along)
         });
         Hit {

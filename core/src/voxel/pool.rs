@@ -14,6 +14,11 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub const EMPTY: Self = Self { live: 0, fresh: 0, last_freed: 0 };
+
+    /// The first `count` items are in use.
+    pub fn packed(count: usize) -> Self {
+        Self { live: count, fresh: count, last_freed: 0 }
+    }
 }
 
 /// A pool during an edit. A rehearsal keeps count and leaves the items alone.

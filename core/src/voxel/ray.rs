@@ -8,6 +8,7 @@ use super::beam::Beam;
 use super::block::Block;
 use super::face::Side;
 use super::pierce::{Line, Passage};
+use super::tree::Slot;
 use super::walk::{Guide, walk};
 use super::{GridRef, Material};
 use crate::query::{Options, Sink, Tally};
@@ -33,10 +34,10 @@ where
     F: FnMut(&Passage, Material) -> ControlFlow<()>,
 {
     #[inline(always)]
-    fn enter(&mut self, block: Block, occupied: u64) -> u64 {
+    fn enter(&mut self, block: Block, slot: Slot) -> u64 {
         self.tally.node();
         (self.watch)(block);
-        self.beam.enter(self.backend, block, occupied)
+        self.beam.enter(self.backend, block, slot.occupied())
     }
 
     #[inline(always)]
@@ -70,7 +71,11 @@ pub(super) fn along(
     touched: impl FnMut(&Passage, Material) -> ControlFlow<()>,
 ) {
     let beam = Beam::new(grid, line);
-    walk(&grid.tree, beam.region, &mut Along { grid, backend, beam, line, mask, tally, watch, touched });
+    walk(
+        &grid.tree,
+        beam.region,
+        &mut Along { grid, backend, beam, line, mask, tally, watch, touched },
+    );
 }
 
 /// Offers `sink` the hits of a castable ray.

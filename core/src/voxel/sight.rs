@@ -28,7 +28,8 @@ impl GridRef<'_> {
         let (from, to) = if a < b { (a, b) } else { (b, a) };
         let origin = from.map(f64::from);
         let direction = per_axis(|axis| f64::from(to[axis]) - origin[axis]);
-        Sight { grid: self, line: Line { origin, direction, t_min: 0.0, t_max: 1.0 } }.dispatch(Isa::detect())
+        Sight { grid: self, line: Line { origin, direction, t_min: 0.0, t_max: 1.0 } }
+            .dispatch(Isa::detect())
     }
 }
 
@@ -43,10 +44,17 @@ impl Job for Sight<'_> {
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> bool {
         let mut clear = true;
-        along(self.grid, backend, &self.line, (u32::MAX, ()), |_| {}, |passage, _| {
-            clear = passage.enter >= 1.0;
-            if clear { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        along(
+            self.grid,
+            backend,
+            &self.line,
+            (u32::MAX, ()),
+            |_| {},
+            |passage, _| {
+                clear = passage.enter >= 1.0;
+                if clear { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
         clear
     }
 }

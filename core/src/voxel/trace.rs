@@ -12,7 +12,8 @@ impl GridRef<'_> {
     ///
     /// The steps are what [`Counters`](crate::Counters) count, and may change between versions.
     pub fn trace_ray(&self, ray: Ray, mut step: impl FnMut(CellBox)) -> Option<Hit> {
-        ray.is_castable().then(|| Trace { grid: self, ray, step: &mut step }.dispatch(self.backend()))?
+        ray.is_castable()
+            .then(|| Trace { grid: self, ray, step: &mut step }.dispatch(self.backend()))?
     }
 }
 
@@ -28,7 +29,9 @@ impl Job for Trace<'_> {
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> Option<Hit> {
         let (mut closest, options) = (None, self.grid.options());
-        super::ray::search(self.grid, backend, &self.ray, &options, &mut closest, |block| (self.step)(block.cells()));
+        super::ray::search(self.grid, backend, &self.ray, &options, &mut closest, |block| {
+            (self.step)(block.cells())
+        });
         closest
     }
 }

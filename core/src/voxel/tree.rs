@@ -14,7 +14,7 @@ pub type Material = u16;
 /// The contents of one block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     /// A bit for each child that holds a solid cell. It is in halves to keep the slot at 12 bytes.
     occupied: [u32; 2],
     /// The material of every solid cell in the block; or [`Self::OWNS`] plus the index of a
@@ -63,7 +63,7 @@ impl Slot {
 
 /// Where the children of a block are to be found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Link(u32);
+pub(crate) struct Link(u32);
 
 impl Link {
     /// The brick or page that the block owns, if any.
@@ -106,7 +106,7 @@ impl MaterialPage {
 /// The top of a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Root {
+pub(crate) struct Root {
     pub slot: Slot,
     pub block: Block,
     /// Holds every solid cell. Clearing cells may leave it larger than need be.
@@ -120,7 +120,7 @@ impl Root {
 
 /// A borrowed tree, all of whose links are in range.
 #[derive(Clone, Copy)]
-pub(super) struct Tree<'a> {
+pub(crate) struct Tree<'a> {
     pub root: &'a Root,
     pub bricks: &'a [Brick],
     pub pages: &'a [MaterialPage],

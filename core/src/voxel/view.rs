@@ -7,13 +7,14 @@ use hitscan_kernels::Backend;
 use super::tree::{Material, Slot, Tree};
 use super::{CellBox, Census, Lattice};
 use crate::query::{Options, Search, Sink, Tally};
+use crate::sensor::Sensor;
 use crate::{Aabb, Collider, Hit, Ray};
 
 /// A borrowed grid, with the materials that its queries see.
 #[derive(Clone, Copy)]
 pub struct GridRef<'a> {
-    pub(super) lattice: &'a Lattice,
-    pub(super) tree: Tree<'a>,
+    pub(crate) lattice: &'a Lattice,
+    pub(crate) tree: Tree<'a>,
     ignored: &'a [Material],
     masks: &'a [u32],
 }
@@ -73,6 +74,11 @@ impl<'a> GridRef<'a> {
         own & mask != 0 && (self.ignored.is_empty() || !self.ignored.contains(&material))
     }
 
+    /// Whether a query with this mask certainly sees every material.
+    pub(super) fn admits_all(&self, mask: u32) -> bool {
+        mask != 0 && self.masks.is_empty() && self.ignored.is_empty()
+    }
+
     /// Whether a query with this mask sees a cell.
     pub(super) fn is_solid(&self, cell: [i32; 3], mask: u32) -> bool {
         self.tree.get(cell).is_some_and(|material| self.admits(material, mask))
@@ -98,6 +104,17 @@ impl Search for GridRef<'_> {
     ) {
         super::ray::search(self, backend, ray, options, sink, |_| {});
     }
+
+    #[inline(always)]
+    fn sense<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        sensor: &S,
+        options: &Options<'_, T>,
+        sink: &mut dyn Sink,
+    ) {
+        super::sense::search(self, backend, sensor, options, sink);
+    }
 }
 
 impl Collider for GridRef<'_> {
@@ -115,6 +132,9 @@ impl Collider for GridRef<'_> {
 impl fmt::Debug for GridRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("GridRef");
-        fields.field("lattice", self.lattice).field("cells", &self.tree.root.bounds).finish_non_exhaustive()
+        fields
+            .field("lattice", self.lattice)
+            .field("cells", &self.tree.root.bounds)
+            .finish_non_exhaustive()
     }
 }

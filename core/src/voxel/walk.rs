@@ -3,12 +3,12 @@
 use core::ops::ControlFlow;
 
 use super::block::{Block, CellBox};
-use super::tree::{Link, Material, Tree};
+use super::tree::{Link, Material, Slot, Tree};
 
 /// A query, as the walker sees it.
 pub(super) trait Guide {
-    /// Which of the `occupied` children of a block may matter, numbered in any way that suits.
-    fn enter(&mut self, block: Block, occupied: u64) -> u64;
+    /// Which of a block's occupied children may matter, numbered in any way that suits.
+    fn enter(&mut self, block: Block, slot: Slot) -> u64;
 
     /// Takes at least one child out of `pending`, which is not empty, and gives the true number of
     /// the one to visit.
@@ -49,7 +49,7 @@ pub(super) fn walk(tree: &Tree, region: CellBox, guide: &mut impl Guide) {
     let (mut stack, mut depth) = ([Frame::default(); FRAMES], 0);
     let mut block = top;
     loop {
-        let mut frame = Frame { pending: guide.enter(block, slot.occupied()), link: slot.link(), block };
+        let mut frame = Frame { pending: guide.enter(block, slot), link: slot.link(), block };
         let index = loop {
             if frame.pending == 0 {
                 if depth == 0 {

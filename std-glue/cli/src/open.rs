@@ -13,7 +13,7 @@ use crate::progress;
 /// A model file. It dereferences to the path.
 #[derive(clap::Args)]
 pub struct Source {
-    /// An OBJ, STL, PLY, glTF, GLB, POF or baked file
+    /// An OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file
     model: PathBuf,
 
     /// Let a glTF file read buffers from this folder, besides its own
@@ -53,7 +53,12 @@ impl Source {
         let path: &Path = self;
         let loader = self.allow_folder.iter().fold(Loader::new(), Loader::allow_folder);
         let bytes = progress::during("reading", || loader.read(path))?;
-        if Format::detect(&bytes, Some(path)) == Some(Format::Baked) {
+        let format = Format::detect(&bytes, Some(path));
+        if format == Some(Format::Vox) {
+            let (shape, build_time) = timed("building", || loader.parse_shape(&bytes, Some(path)))?;
+            return Ok(Opened { shape, asset: None, build_time });
+        }
+        if format == Some(Format::Baked) {
             let (shape, build_time) = timed("checking", || loader.parse_shape(&bytes, Some(path)))?;
             let has_triangles = matches!(shape, Shape::Mesh(_) | Shape::Pose(_));
             let asset =

@@ -73,6 +73,7 @@ impl Shape {
         match self {
             Self::Mesh(mesh) => mesh.bake(),
             Self::Pose(pose) => pose.model().bake(),
+            Self::Voxels(grid) => Buffer::bake(&grid.view()),
         }
     }
 
@@ -85,6 +86,7 @@ impl Shape {
             Kind::Model => {
                 Ok(Pose::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
             }
+            Kind::VoxelGrid => Ok(crate::voxel::unbake(file)?.into()),
             _ => Ok(<Mesh>::from(file.mesh()?).into()),
         })
     }

@@ -110,6 +110,15 @@ impl Loader<'_> {
         let report = |fraction| self.progress.into_iter().for_each(|progress| progress(fraction));
         let load = || match self.format_of(bytes, path)? {
             Format::Baked => Ok(Shape::from_bytes(bytes)?),
+            #[cfg(feature = "vox")]
+            Format::Vox => {
+                let loading = |done| {
+                    if done < 1.0 {
+                        report(done)
+                    }
+                };
+                Ok(self.clone().progress(&loading).parse_voxels(bytes)?.grid.into())
+            }
             _ => {
                 let asset =
                     self.clone().progress(&|done| report(LOADING * done)).load(bytes, path)?;

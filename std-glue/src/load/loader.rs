@@ -149,7 +149,10 @@ fn parse_as(
         Format::Gltf => super::gltf::parse(bytes, references, context),
         #[cfg(feature = "pof")]
         Format::Pof => super::pof::parse(bytes, context),
-        Format::Vox => Err(Error::unsupported("this file holds voxels: load it as a voxel grid")),
+        #[cfg(feature = "vox")]
+        Format::Vox => Err(Error::unsupported(
+            "this file holds voxels: load it with `open_voxels` or `open_shape`",
+        )),
         Format::Baked => super::unbake::parse(bytes, context),
         #[allow(unreachable_patterns, reason = "reachable when a format's feature is off")]
         _ => {

@@ -131,12 +131,14 @@ fn bounce_from_a_rounded_hit_point_leaves_its_surface() {
 fn far_origins_and_extreme_directions_give_the_first_cell() {
     let mut grid = VoxelGrid::new(Lattice::UNIT);
     grid.fill_box(CellBox::new([0; 3], [40; 3]), 1).unwrap();
-    for distance in [1e3, 1e6, 1e9, 1e12, 1e18] {
+    for distance in [1e3, 1e6, 1e9, 1e12, 1e15] {
         for speed in [1e-18, 1.0, 1e30] {
             let hit = cast(&grid, Ray::new([distance, 7.5, 8.5], [-speed, 0.0, 0.0])).unwrap();
             assert_eq!((hit.cell, hit.point), ([40, 7, 8], [41.0, 7.5, 8.5]), "{distance} {speed}");
         }
     }
+    // From this far even an `f64` cannot tell the planes apart, but the grid is still hit.
+    assert!(cast(&grid, Ray::new([1e18, 7.5, 8.5], [-1.0, 0.0, 0.0])).is_some());
     let hit = cast(&grid, Ray::new([-1e6, -1e6, 0.5], [1.0, 1.0, f32::MIN_POSITIVE])).unwrap();
     assert_eq!((hit.t, hit.cell), (1e6, [0, 0, 0]));
 }

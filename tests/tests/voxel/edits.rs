@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use hitscan::voxel::{
-    Brick, CELL_LIMIT, CellBox, Fixed, FixedGrid, Grid, Growing, Lattice, MaterialPage, PoolSize, VoxelError,
-    VoxelGrid,
+    Brick, CELL_LIMIT, CellBox, Fixed, FixedGrid, Grid, Growing, Lattice, MaterialPage, PoolSize,
+    VoxelError, VoxelGrid,
 };
 use hitscan::{Collider, Ray, Sphere};
 use hitscan_tests::{Rng, allocations};
@@ -37,7 +37,10 @@ fn random_edits_match_a_list_of_cells_and_leave_no_trace_in_storage() {
             assert_eq!((census.voxels, census.faces), (cells.len() as u64, faces));
             for axis in (0..3).filter(|_| !cells.is_empty()) {
                 let along = || cells.keys().map(|cell| cell[axis]);
-                assert_eq!((along().min(), along().max()), (Some(census.cells.min[axis]), Some(census.cells.max[axis])));
+                assert_eq!(
+                    (along().min(), along().max()),
+                    (Some(census.cells.min[axis]), Some(census.cells.max[axis]))
+                );
             }
             let mut fresh = VoxelGrid::new(grid.lattice());
             cells.iter().for_each(|(&cell, &material)| fresh.set(cell, material).unwrap());
@@ -53,7 +56,10 @@ fn stamp_copies_the_solid_cells_to_any_offset() {
         (0..12).for_each(|_| source.edit(14));
         let offset = [(); 3].map(|()| between(&mut target.rng, -5, 5));
         target.grid.stamp(source.grid.view(), offset).unwrap();
-        let moved = source.cells.iter().map(|(cell, &material)| ([0, 1, 2].map(|i| cell[i] + offset[i]), material));
+        let moved = source
+            .cells
+            .iter()
+            .map(|(cell, &material)| ([0, 1, 2].map(|i| cell[i] + offset[i]), material));
         target.cells.extend(moved);
         assert_eq!(contents(target.grid.view()), target.cells);
     }
@@ -76,7 +82,10 @@ fn full_pool_is_an_error_that_changes_nothing_and_says_what_would_do() {
             }),
             Err(VoxelError::Full { needed, capacity, .. }) => {
                 failures += 1;
-                assert_eq!((capacity, (grid.used(), grid.bounds())), (PoolSize::new(12, 4), before));
+                assert_eq!(
+                    (capacity, (grid.used(), grid.bounds())),
+                    (PoolSize::new(12, 4), before)
+                );
                 assert!(needed.bricks > 12 || needed.pages > 4);
                 assert_eq!(contents(grid.view()), cells);
                 if failures % 10 == 0 {
@@ -90,7 +99,8 @@ fn full_pool_is_an_error_that_changes_nothing_and_says_what_would_do() {
     assert!((50..350).contains(&failures), "{failures}");
 
     let sphere = Sphere::new([3.0; 3], 30.0);
-    let fill = |size| Grid::with_storage(Lattice::UNIT, Growing::up_to(size)).fill_sphere(sphere, 1);
+    let fill =
+        |size| Grid::with_storage(Lattice::UNIT, Growing::up_to(size)).fill_sphere(sphere, 1);
     let Err(VoxelError::Full { needed, .. }) = fill(PoolSize::new(2, 0)) else { panic!("it fits") };
     assert_eq!(fill(needed), Ok(()));
     assert!(fill(PoolSize::new(needed.bricks - 1, 0)).is_err());
@@ -147,11 +157,21 @@ fn bad_input_is_an_error_that_names_the_cause() {
     let mut grid = grid_of(&[[0; 3]]);
     for far in [CELL_LIMIT, i32::MAX, -CELL_LIMIT - 1, i32::MIN] {
         let error = grid.set([0, far, 0], 1).unwrap_err();
-        assert!(error.to_string().starts_with(&format!("cell [0, {far}, 0] is outside")), "{error}");
+        assert!(
+            error.to_string().starts_with(&format!("cell [0, {far}, 0] is outside")),
+            "{error}"
+        );
         assert_eq!((grid.get([far; 3]), grid.clear([far; 3])), (None, Ok(())));
-        assert!(matches!(grid.stamp(grid_of(&[[1; 3], [-1; 3]]).view(), [far; 3]), Err(VoxelError::OutOfRange { .. })));
+        assert!(matches!(
+            grid.stamp(grid_of(&[[1; 3], [-1; 3]]).view(), [far; 3]),
+            Err(VoxelError::OutOfRange { .. })
+        ));
     }
-    for sphere in [Sphere::new([f32::NAN; 3], 1.0), Sphere::new([0.0; 3], -1.0), Sphere::new([0.0; 3], f32::INFINITY)] {
+    for sphere in [
+        Sphere::new([f32::NAN; 3], 1.0),
+        Sphere::new([0.0; 3], -1.0),
+        Sphere::new([0.0; 3], f32::INFINITY),
+    ] {
         assert_eq!(grid.fill_sphere(sphere, 1), Err(VoxelError::BadSphere));
     }
     for size in [0.0, -1.0, f32::NAN, 1e-10, 1e11] {
@@ -167,13 +187,17 @@ fn bad_input_is_an_error_that_names_the_cause() {
 fn lattice_places_cells_on_either_side_of_its_origin() {
     let lattice = Lattice::with_sides([1.0, 0.0, -2.0], [0.5, 2.0, 1.0]).unwrap();
     assert_eq!(lattice.cell_at([0.75, 4.0, -2.0]), Some([-1, 2, 0]));
-    assert_eq!(lattice.cell_bounds([-1, 2, 0]), hitscan::Aabb::new([0.5, 4.0, -2.0], [1.0, 6.0, -1.0]));
+    assert_eq!(
+        lattice.cell_bounds([-1, 2, 0]),
+        hitscan::Aabb::new([0.5, 4.0, -2.0], [1.0, 6.0, -1.0])
+    );
     assert_eq!([f32::NAN, 1e9, -1e9].map(|x| lattice.cell_at([x, 0.0, 0.0])), [None; 3]);
 }
 
 #[test]
 fn static_grid_is_edited_and_queried_with_no_allocation() {
-    static GRID: Mutex<FixedGrid<64, 8>> = Mutex::new(Grid::with_storage(Lattice::UNIT, Fixed::new()));
+    static GRID: Mutex<FixedGrid<64, 8>> =
+        Mutex::new(Grid::with_storage(Lattice::UNIT, Fixed::new()));
     let mut grid = GRID.lock().unwrap();
     let allocations = allocations::during(|| {
         grid.fill_sphere(Sphere::new([0.0; 3], 10.0), 1).unwrap();

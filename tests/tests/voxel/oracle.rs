@@ -42,7 +42,8 @@ pub struct Touch {
 impl ExactRay {
     /// The same ray in the world. The lattice's numbers must be short enough for this to be exact.
     pub fn in_world(&self, lattice: &Lattice) -> Ray {
-        let direction = [0, 1, 2].map(|axis| self.direction[axis] as f32 * lattice.cell_size()[axis]);
+        let direction =
+            [0, 1, 2].map(|axis| self.direction[axis] as f32 * lattice.cell_size()[axis]);
         let time = |quarters| quarters as f32 / QUARTERS as f32;
         Ray::new(point_in_world(self.origin, lattice), direction)
             .starting_at(time(self.t_min))

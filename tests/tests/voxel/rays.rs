@@ -65,7 +65,9 @@ fn no_miss_in_a_million_rays_along_faces_and_edges_and_through_corners() {
         let Some(hit) = hit else { return };
         hits += 1;
         let tied = touches.iter().filter(|touch| Some(touch.enter) == first);
-        let rank = |touch: &&Touch| (ray.open_sides(touch, cells).is_empty(), cells[&touch.cell], touch.cell);
+        let rank = |touch: &&Touch| {
+            (ray.open_sides(touch, cells).is_empty(), cells[&touch.cell], touch.cell)
+        };
         let winner = tied.min_by_key(rank).unwrap();
         assert_eq!(hit.cell, winner.cell, "{ray:?}");
         check(&hit, ray, winner, cells, &grid.lattice());
@@ -82,8 +84,13 @@ fn every_cell_crossed_is_visited_once_on_every_backend() {
             let (query, mut hits) = (grid.query().isa(isa), Vec::new());
             query.for_each_hit(in_world, |hit| hits.push(*hit));
             hits.sort_by_key(|hit| hit.cell);
-            assert!(hits.iter().map(|hit| hit.cell).eq(touches.iter().map(|touch| touch.cell)), "{ray:?}");
-            hits.iter().zip(touches).for_each(|(hit, touch)| check(hit, ray, touch, cells, &lattice));
+            assert!(
+                hits.iter().map(|hit| hit.cell).eq(touches.iter().map(|touch| touch.cell)),
+                "{ray:?}"
+            );
+            hits.iter()
+                .zip(touches)
+                .for_each(|(hit, touch)| check(hit, ray, touch, cells, &lattice));
             assert_eq!(query.blocks(in_world), !touches.is_empty());
 
             let crossings = query.crossings(in_world, &mut buffer);
@@ -106,7 +113,12 @@ fn line_of_sight_ignores_a_touch_at_an_end_alone() {
     let (mut clear, mut at_end) = (0, 0);
     for_awkward_rays(40_000, |World { grid, .. }, ray, touches| {
         let Some(end) = ray.t_max.filter(|&end| end > ray.t_min) else { return };
-        let at = |t: i64| point_in_world([0, 1, 2].map(|axis| ray.origin[axis] + ray.direction[axis] * t), &grid.lattice());
+        let at = |t: i64| {
+            point_in_world(
+                [0, 1, 2].map(|axis| ray.origin[axis] + ray.direction[axis] * t),
+                &grid.lattice(),
+            )
+        };
         let expected = touches.iter().all(|touch| touch.enter == end * TICKS / QUARTERS);
         assert_eq!(grid.view().line_of_sight(at(ray.t_min), at(end)), expected, "{ray:?}");
         assert_eq!(grid.view().line_of_sight(at(end), at(ray.t_min)), expected, "{ray:?}");
@@ -136,7 +148,9 @@ fn rounded_rays_hit_what_testing_every_cell_hits_with_the_same_bits_everywhere()
         let mut grid = hitscan::voxel::VoxelGrid::new(lattice);
         grid.stamp(exact.view(), [0; 3]).unwrap();
         let boxes: Vec<_> = cells.keys().map(|&cell| (cell, corners(cell, &lattice))).collect();
-        let rays: Vec<Ray> = (0..3000).map(|at| rounded_ray(&mut rng, boxes[at % boxes.len()].0, &lattice)).collect();
+        let rays: Vec<Ray> = (0..3000)
+            .map(|at| rounded_ray(&mut rng, boxes[at % boxes.len()].0, &lattice))
+            .collect();
         let mut batch = vec![None; rays.len()];
         grid.cast_rays(&rays, &mut batch).unwrap();
         for (ray, hit) in rays.iter().zip(&batch) {
@@ -145,7 +159,8 @@ fn rounded_rays_hit_what_testing_every_cell_hits_with_the_same_bits_everywhere()
                 continue;
             }
             let entries = boxes.iter().filter_map(|(_, planes)| {
-                let [a, b] = planes.map(|corner| (hitscan_tests::V::from(corner) - origin) / direction);
+                let [a, b] =
+                    planes.map(|corner| (hitscan_tests::V::from(corner) - origin) / direction);
                 let (enter, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
                 (enter <= exit && exit > 0.0 && enter as f32 <= ray.t_max()).then_some(enter as f32)
             });

@@ -28,7 +28,8 @@ fn file(chunks: &[Vec<u8>]) -> Vec<u8> {
 }
 
 fn model(size: [i32; 3], voxels: &[[u8; 4]]) -> Vec<u8> {
-    [chunk("SIZE", &[ints(&size)]), chunk("XYZI", &[ints(&[voxels.len() as i32]), voxels.concat()])].concat()
+    [chunk("SIZE", &[ints(&size)]), chunk("XYZI", &[ints(&[voxels.len() as i32]), voxels.concat()])]
+        .concat()
 }
 
 fn transform(id: i32, child: i32, layer: i32, frame: &[(&str, &str)]) -> Vec<u8> {
@@ -59,7 +60,15 @@ fn scene() -> Vec<u8> {
         // (x, y, z) goes to (-x, y, z).
         transform(4, 3, 0, &[("_t", "10 20 30"), ("_r", "20")]),
         transform(5, 3, 1, &[("_t", "50 0 0")]),
-        chunk("nTRN", &[ints(&[6]), dictionary(&[("_hidden", "1")]), ints(&[3, -1, 0, 1]), dictionary(&[("_t", "70 0 0")])]),
+        chunk(
+            "nTRN",
+            &[
+                ints(&[6]),
+                dictionary(&[("_hidden", "1")]),
+                ints(&[3, -1, 0, 1]),
+                dictionary(&[("_t", "70 0 0")]),
+            ],
+        ),
         chunk("LAYR", &[ints(&[1]), dictionary(&[("_hidden", "1")]), ints(&[-1])]),
         chunk("NEW?", &[vec![1, 2, 3]]),
     ])
@@ -67,7 +76,11 @@ fn scene() -> Vec<u8> {
 
 fn plain() -> Vec<u8> {
     let palette = (0..=255).flat_map(|entry| [entry, 0, 0, 255]).collect();
-    file(&[model([4, 4, 4], &[[1, 2, 3, 9], [0, 0, 0, 0]]), model([1, 1, 1], &[[0, 0, 0, 1]]), chunk("RGBA", &[palette])])
+    file(&[
+        model([4, 4, 4], &[[1, 2, 3, 9], [0, 0, 0, 0]]),
+        model([1, 1, 1], &[[0, 0, 0, 1]]),
+        chunk("RGBA", &[palette]),
+    ])
 }
 
 #[test]
@@ -81,13 +94,15 @@ fn plain_model_is_not_centred_and_later_frames_are_left_out() {
 #[test]
 fn scene_graph_places_turns_mirrors_and_hides() {
     // About the model's middle, the cells' centres are (-0.5, -1.5, 0.5) and (1.5, 1.5, 0.5).
-    let expected = [([98, -1, 0], 5), ([101, -1, -2], 6), ([118, -31, -11], 5), ([121, -31, -9], 6)];
+    let expected =
+        [([98, -1, 0], 5), ([101, -1, -2], 6), ([118, -31, -11], 5), ([121, -31, -9], 6)];
     assert_eq!(load(&scene()).unwrap(), Cells::from(expected));
 }
 
 #[test]
 fn earliest_key_frame_is_used() {
-    let frames = [dictionary(&[("_f", "5"), ("_t", "9 9 9")]), dictionary(&[("_f", "0"), ("_t", "1 1 1")])];
+    let frames =
+        [dictionary(&[("_f", "5"), ("_t", "9 9 9")]), dictionary(&[("_f", "0"), ("_t", "1 1 1")])];
     let root = chunk("nTRN", &[ints(&[0, 0, 1, -1, -1, 2]), frames.concat()]);
     let cells = load(&file(&[model([1; 3], &[[0, 0, 0, 1]]), root, shape(1, 0)])).unwrap();
     assert_eq!(cells, Cells::from([([1; 3], 1)]));
@@ -99,14 +114,20 @@ fn faults_are_named_with_their_offset() {
     let faults = [
         (vec![model([2; 3], &[[0, 2, 0, 1]])], "the voxel at [0, 2, 0] is outside"),
         (vec![chunk("XYZI", &[ints(&[0])])], "has no `SIZE` before it"),
-        (vec![chunk("SIZE", &[ints(&[1; 3])]), chunk("XYZI", &[ints(&[-1])])], "4294967295 voxels are declared"),
+        (
+            vec![chunk("SIZE", &[ints(&[1; 3])]), chunk("XYZI", &[ints(&[-1])])],
+            "4294967295 voxels are declared",
+        ),
         (vec![one(), transform(0, 1, 0, &[]), group(1, &[0, 0])], "has a cycle"),
         (vec![one(), transform(0, 7, 0, &[])], "uses node 7, which the file lacks"),
         (vec![one(), shape(0, 1)], "uses model 1, but the file has 1"),
         (vec![one(), shape(0, 0), shape(0, 0)], "node 0 is defined a second time"),
         (vec![one(), transform(0, 1, 0, &[("_r", "0")])], "`0` is not a rotation"),
         (vec![one(), transform(0, 1, 0, &[("_t", "1 2")])], "`1 2` is not a translation"),
-        (vec![one(), transform(0, 1, 0, &[("_t", "2000000 0 0")]), shape(1, 0)], "outside the range"),
+        (
+            vec![one(), transform(0, 1, 0, &[("_t", "2000000 0 0")]), shape(1, 0)],
+            "outside the range",
+        ),
     ];
     for (chunks, cause) in faults {
         let error = load(&file(&chunks)).unwrap_err();
@@ -161,9 +182,16 @@ fn real_files_match_their_known_values() {
         let grid = Loader::new().open_voxels(hitscan_tests::data::path(row[0])).unwrap().grid;
         let (census, bounds) = (grid.view().census(), grid.bounds());
         let names = ["min_x", "min_y", "min_z", "max_x", "max_y", "max_z", "area", "voxels"];
-        let known = names.map(|name| row[columns.iter().position(|&c| c == name).unwrap()].parse::<f64>().unwrap());
+        let known = names.map(|name| {
+            row[columns.iter().position(|&c| c == name).unwrap()].parse::<f64>().unwrap()
+        });
         let corners = bounds.min.into_iter().chain(bounds.max).map(f64::from);
-        assert_eq!(corners.chain([census.area, census.voxels as f64]).collect::<Vec<_>>(), known, "{}", row[0]);
+        assert_eq!(
+            corners.chain([census.area, census.voxels as f64]).collect::<Vec<_>>(),
+            known,
+            "{}",
+            row[0]
+        );
         checked += 1;
     }
     assert!(checked > 0);

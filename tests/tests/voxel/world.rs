@@ -1,7 +1,7 @@
 //! A grid and a list of cells that go through the same random edits.
 
-use hitscan::voxel::{CellBox, GridRef, Lattice, Material, VoxelGrid};
 use hitscan::Sphere;
+use hitscan::voxel::{CellBox, GridRef, Lattice, Material, VoxelGrid};
 use hitscan_tests::Rng;
 
 use crate::oracle::{Cell, Cells, ExactRay, QUARTERS, cells_in, point_in_world};
@@ -79,24 +79,32 @@ impl World {
                 cells_in(region).map(|cell| (cell, content)).collect()
             }
             3 => {
-                let pattern = |[x, y, z]: Cell| content.filter(|_| (x + y + z) % 3 != 0).map(|m| m ^ (x & 1) as u16);
+                let pattern = |[x, y, z]: Cell| {
+                    content.filter(|_| (x + y + z) % 3 != 0).map(|m| m ^ (x & 1) as u16)
+                };
                 grid.fill_with(region, pattern).unwrap();
                 cells_in(region).map(|cell| (cell, pattern(cell))).collect()
             }
             _ => {
                 let center = min.map(|c| i64::from(c) * QUARTERS + rng.below(4) as i64);
                 let least = lattice.cell_size().into_iter().fold(f32::MAX, f32::min);
-                let sphere = Sphere::new(point_in_world(center, lattice), between(rng, 0, size) as f32 * 0.5 * least);
+                let sphere = Sphere::new(
+                    point_in_world(center, lattice),
+                    between(rng, 0, size) as f32 * 0.5 * least,
+                );
                 match content {
                     Some(material) => grid.fill_sphere(sphere, material).unwrap(),
                     None => grid.clear_sphere(sphere).unwrap(),
                 }
                 let inside = |cell: &Cell| {
                     let middle = point_in_world(cell.map(|c| i64::from(c) * QUARTERS + 2), lattice);
-                    let offset = |axis: usize| f64::from(middle[axis]) - f64::from(sphere.center[axis]);
-                    (0..3).map(|axis| offset(axis) * offset(axis)).sum::<f64>() <= f64::from(sphere.radius).powi(2)
+                    let offset =
+                        |axis: usize| f64::from(middle[axis]) - f64::from(sphere.center[axis]);
+                    (0..3).map(|axis| offset(axis) * offset(axis)).sum::<f64>()
+                        <= f64::from(sphere.radius).powi(2)
                 };
-                let around = CellBox::new(min.map(|c| c - size / 2 - 1), min.map(|c| c + size / 2 + 1));
+                let around =
+                    CellBox::new(min.map(|c| c - size / 2 - 1), min.map(|c| c + size / 2 + 1));
                 cells_in(around).filter(inside).map(|cell| (cell, content)).collect()
             }
         };
@@ -122,7 +130,8 @@ pub fn contents(grid: GridRef) -> Cells {
 pub fn awkward_ray(rng: &mut Rng, cell: Cell) -> ExactRay {
     let aim = cell.map(|c| i64::from(c) * QUARTERS + [0, 4, 0, 4, 1, 2][rng.below(6)]);
     let direction = loop {
-        let direction = [(); 3].map(|()| [0, 0, 1, 1, 1, 2, 3, 5, 7, 8][rng.below(10)] * [1, -1][rng.below(2)]);
+        let direction =
+            [(); 3].map(|()| [0, 0, 1, 1, 1, 2, 3, 5, 7, 8][rng.below(10)] * [1, -1][rng.below(2)]);
         if direction != [0; 3] {
             break direction;
         }
@@ -131,5 +140,10 @@ pub fn awkward_ray(rng: &mut Rng, cell: Cell) -> ExactRay {
     let arrival = rng.below(latest + 1) as i64;
     let origin = [0, 1, 2].map(|axis| aim[axis] - direction[axis] * arrival);
     let t_min = [0, 0, 0, arrival, arrival / 2][rng.below(5)];
-    ExactRay { origin, direction, t_min, t_max: [None, None, Some(arrival), Some(arrival + 3)][rng.below(4)] }
+    ExactRay {
+        origin,
+        direction,
+        t_min,
+        t_max: [None, None, Some(arrival), Some(arrival + 3)][rng.below(4)],
+    }
 }

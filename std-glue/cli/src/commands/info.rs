@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use hitscan::load::{Asset, Survey};
 use hitscan::scene::Part;
-use hitscan::{Aabb, Collider, Mesh, Pose, Shape};
+use hitscan::{Aabb, Collider, Mesh, Pose, Shape, VoxelGrid};
 
 use crate::error::Result;
 use crate::open::{self, Opened};
@@ -38,6 +38,9 @@ pub fn run(args: &Args) -> Result {
 /// The keys that every kind of model has. Those that mean nothing without triangles are then null.
 fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
     let mut report = Report::default();
+    if let Some(grid) = shape.as_voxels() {
+        return voxels(grid);
+    }
     let Some((asset, survey)) = triangles else {
         report.add("triangles", 0);
         report.add("bounds", shape.bounds());
@@ -59,6 +62,18 @@ fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
     report
 }
 
+fn voxels(grid: &VoxelGrid) -> Report {
+    let (mut report, census) = (Report::default(), grid.view().census());
+    let cell_volume: f64 = grid.lattice().cell_size().map(f64::from).iter().product();
+    report.add("triangles", 0);
+    report.add("voxels", Value::Plain(census.voxels.to_string()));
+    report.add("bounds", grid.lattice().bounds(census.cells));
+    report.add("area", census.area);
+    report.add("closed", true);
+    report.add("volume", census.voxels as f64 * cell_volume);
+    report
+}
+
 /// How many parts collide, the bytes of the built structure, and what only one kind has.
 fn structure(shape: &Shape, report: &mut Report) {
     match shape {
@@ -75,6 +90,10 @@ fn structure(shape: &Shape, report: &mut Report) {
             report.add("bytes", size_of_val(parts) + mesh_bytes);
             let list = numbered.map(|(index, part)| describe(pose, index, part));
             report.add("part_list", Value::Table(list.collect()));
+        }
+        Shape::Voxels(grid) => {
+            report.add("parts", 1);
+            report.add("bytes", grid.used().bytes());
         }
         _ => {}
     }

@@ -26,9 +26,9 @@ pub struct Args {
     #[arg(long, value_name = "WxH", default_value = "1024x768", value_parser = flags::picture_size)]
     size: [u32; 2],
 
-    /// The axis that points up in the picture
-    #[arg(long, value_enum, default_value_t)]
-    up: Up,
+    /// The axis that points up in the picture [default: y, or z for voxels]
+    #[arg(long, value_enum)]
+    up: Option<Up>,
 
     /// Look from this point [default: from outside, so that the model fills the picture]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
@@ -49,10 +49,9 @@ pub struct Args {
     machine: flags::Machine,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum Up {
     X,
-    #[default]
     Y,
     Z,
 }
@@ -64,7 +63,9 @@ pub fn run(args: &Args) -> Result {
     let selected = shape.select(&selection);
     let model = selected.query().isa(isa);
     let model = if args.cull_back { model.cull_back_faces() } else { model };
-    let camera = camera(args, &model)?;
+    // MagicaVoxel models stand along z.
+    let up = args.up.unwrap_or(if shape.as_voxels().is_some() { Up::Z } else { Up::Y });
+    let camera = camera(args, up, &model)?;
 
     let picture = if args.heat {
         draw::heat(args.size, |x, y| {
@@ -84,9 +85,9 @@ pub fn run(args: &Args) -> Result {
     picture.save(&args.output)
 }
 
-fn camera(args: &Args, model: &impl Collider) -> Result<Camera> {
+fn camera(args: &Args, up: Up, model: &impl Collider) -> Result<Camera> {
     // From above and to one side, so that no wall or floor is seen edge-on.
-    let (up, direction) = match args.up {
+    let (up, direction) = match up {
         Up::X => ([1.0, 0.0, 0.0], [-0.45, -0.6, -0.8]),
         Up::Y => ([0.0, 1.0, 0.0], [-0.6, -0.45, -0.8]),
         Up::Z => ([0.0, 0.0, 1.0], [-0.6, 0.8, -0.45]),

@@ -49,16 +49,26 @@ impl<'a> File<'a> {
         whole.take(8, "the header")?;
         let (name, main, mut chunks) = chunk(&mut whole)?;
         if &name != b"MAIN" {
-            return Err(main.fault(format!("the first chunk is `{}`, not `MAIN`", name.escape_ascii())));
+            return Err(
+                main.fault(format!("the first chunk is `{}`, not `MAIN`", name.escape_ascii()))
+            );
         }
         let (mut file, mut size) = (Self::default(), None);
         while !chunks.rest.is_empty() {
             let (name, mut content, _) = chunk(&mut chunks)?;
             let content = &mut content;
             match &name {
-                b"SIZE" => size = Some([content.i32("a size")?, content.i32("a size")?, content.i32("a size")?]),
+                b"SIZE" => {
+                    size = Some([
+                        content.i32("a size")?,
+                        content.i32("a size")?,
+                        content.i32("a size")?,
+                    ])
+                }
                 b"XYZI" => {
-                    let size = size.take().ok_or_else(|| content.fault("`XYZI` has no `SIZE` before it"))?;
+                    let size = size
+                        .take()
+                        .ok_or_else(|| content.fault("`XYZI` has no `SIZE` before it"))?;
                     file.models.push(model(content, size)?);
                 }
                 b"RGBA" => file.palette = Some(palette(content)?),
@@ -109,7 +119,9 @@ fn model<'a>(cursor: &mut Cursor<'a>, size: [i32; 3]) -> Result<Model<'a>, Error
     if let Some(index) = voxels.iter().position(outside) {
         cursor.offset = offset + 4 * (index + 1);
         let cell = &voxels[index][..3];
-        return Err(cursor.fault(format!("the voxel at {cell:?} is outside its model's size, {size:?}")));
+        return Err(
+            cursor.fault(format!("the voxel at {cell:?} is outside its model's size, {size:?}"))
+        );
     }
     Ok(Model { size, voxels, offset })
 }
@@ -131,8 +143,12 @@ fn node(name: [u8; 4], cursor: &mut Cursor) -> Result<Node, Error> {
             let transform = first_frame(cursor, |_| Ok(()))?.map(|((), frame)| frame.transform);
             Kind::Transform { child, layer, transform: transform.unwrap_or_default() }
         }
-        b"nGRP" => Kind::Group { children: list(cursor, "children")?.iter().copied().map(i32::from_le_bytes).collect() },
-        _ => Kind::Shape { model: first_frame(cursor, |cursor| cursor.i32("a model"))?.map(|(model, _)| model) },
+        b"nGRP" => Kind::Group {
+            children: list(cursor, "children")?.iter().copied().map(i32::from_le_bytes).collect(),
+        },
+        _ => Kind::Shape {
+            model: first_frame(cursor, |cursor| cursor.i32("a model"))?.map(|(model, _)| model),
+        },
     };
     Ok(Node { kind, hidden, offset })
 }

@@ -28,11 +28,14 @@ impl Transform {
     }
 
     fn apply(&self, point: [i64; 3]) -> [i64; 3] {
-        [0, 1, 2].map(|row| self.shift[row].saturating_add(self.rows[row].1.saturating_mul(point[self.rows[row].0])))
+        [0, 1, 2].map(|row| {
+            self.shift[row].saturating_add(self.rows[row].1.saturating_mul(point[self.rows[row].0]))
+        })
     }
 
     fn after(&self, inner: &Self) -> Self {
-        let rows = self.rows.map(|(column, sign)| (inner.rows[column].0, sign * inner.rows[column].1));
+        let rows =
+            self.rows.map(|(column, sign)| (inner.rows[column].0, sign * inner.rows[column].1));
         Self { rows, shift: self.apply(inner.shift) }
     }
 }
@@ -61,7 +64,11 @@ impl Instance<'_> {
 pub(super) fn instances<'a>(file: &'a File, limits: &Limits) -> Result<Vec<Instance<'a>>, Error> {
     if file.nodes.is_empty() {
         // Without a graph, further models are the later frames of an animation.
-        let place = |model: &'a Model| Instance { model, transform: Transform::default(), offset: model.offset };
+        let place = |model: &'a Model| Instance {
+            model,
+            transform: Transform::default(),
+            offset: model.offset,
+        };
         return Ok(file.models.first().map(place).into_iter().collect());
     }
     let (mut instances, mut reached) = (Vec::new(), 0);
@@ -69,10 +76,16 @@ pub(super) fn instances<'a>(file: &'a File, limits: &Limits) -> Result<Vec<Insta
     while let Some((id, outer, depth, referrer)) = pending.pop() {
         let damaged = |cause: String, offset| Error::damaged(cause).at(Location::Offset(offset));
         let Some(node) = file.nodes.get(&id) else {
-            return Err(damaged(format!("the scene graph uses node {id}, which the file lacks"), referrer));
+            return Err(damaged(
+                format!("the scene graph uses node {id}, which the file lacks"),
+                referrer,
+            ));
         };
         if depth > file.nodes.len() {
-            return Err(damaged(format!("the scene graph has a cycle through node {id}"), node.offset));
+            return Err(damaged(
+                format!("the scene graph has a cycle through node {id}"),
+                node.offset,
+            ));
         }
         check("depth", depth as u64, limits.depth)?;
         let before = pending.len();
@@ -83,7 +96,9 @@ pub(super) fn instances<'a>(file: &'a File, limits: &Limits) -> Result<Vec<Insta
                 pending.push((*child, outer.after(transform), depth + 1, node.offset));
             }
             Kind::Group { children } => {
-                pending.extend(children.iter().rev().map(|&child| (child, outer, depth + 1, node.offset)));
+                pending.extend(
+                    children.iter().rev().map(|&child| (child, outer, depth + 1, node.offset)),
+                );
             }
             Kind::Shape { model: None } => {}
             &Kind::Shape { model: Some(index) } => {
@@ -93,8 +108,15 @@ pub(super) fn instances<'a>(file: &'a File, limits: &Limits) -> Result<Vec<Insta
                     return Err(damaged(cause, node.offset));
                 };
                 // A graph places a model by the corner of the cell at its middle.
-                let centred = Transform { shift: model.size.map(|side| -i64::from(side / 2)), ..Transform::default() };
-                instances.push(Instance { model, transform: outer.after(&centred), offset: node.offset });
+                let centred = Transform {
+                    shift: model.size.map(|side| -i64::from(side / 2)),
+                    ..Transform::default()
+                };
+                instances.push(Instance {
+                    model,
+                    transform: outer.after(&centred),
+                    offset: node.offset,
+                });
             }
         }
         reached += (pending.len() - before) as u64;

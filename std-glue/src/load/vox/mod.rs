@@ -28,7 +28,11 @@ impl Loader<'_> {
     }
 
     /// Loads the contents of a MagicaVoxel file that came from `path`, which errors will name.
-    pub fn parse_voxels_file(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<VoxelAsset, Error> {
+    pub fn parse_voxels_file(
+        &self,
+        bytes: &[u8],
+        path: impl AsRef<Path>,
+    ) -> Result<VoxelAsset, Error> {
         self.parse_voxels(bytes).map_err(|error| error.in_file(path.as_ref()))
     }
 
@@ -64,7 +68,9 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error>
                     }
                     _ => ErrorKind::Unsupported,
                 };
-                return Err(Error::new(kind, error.to_string()).at(Location::Offset(instance.offset)));
+                return Err(
+                    Error::new(kind, error.to_string()).at(Location::Offset(instance.offset))
+                );
             }
             done += 1;
             context.advance([0.0, 1.0], done, total as usize);

@@ -4,6 +4,7 @@ use hitscan::scene::{Handle, PartState, Selection};
 use hitscan::{Collider, Hit, Pose, Ray, Scene, Shape, Transform};
 
 use super::ship::Ship;
+use super::terrain;
 use crate::error::Result;
 use crate::vector::Vector;
 
@@ -39,6 +40,8 @@ pub struct Battle {
     pub vessels: Vec<Vessel>,
     /// Those of the latest frame.
     pub shots: Vec<Shot>,
+    /// How many solid cells the terrain has.
+    pub voxels: u64,
     random: Random,
 }
 
@@ -67,8 +70,11 @@ impl Battle {
                 damage: vec![0; ship.model.parts().len()],
             });
         }
+        let moon = terrain::generate(-55.0 * row as f32)?;
+        let voxels = moon.view().census().voxels;
+        edit.insert(Shape::from(moon), Transform::IDENTITY)?;
         edit.commit()?;
-        Ok(Self { ship, scene, vessels, shots: Vec::new(), random })
+        Ok(Self { ship, scene, vessels, shots: Vec::new(), voxels, random })
     }
 
     /// Moves every ship and turret to where it is at `time`, takes off what has been destroyed, and

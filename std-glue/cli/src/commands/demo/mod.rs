@@ -3,6 +3,7 @@
 mod battle;
 mod painting;
 mod ship;
+mod terrain;
 mod timings;
 
 use std::io::Write;
@@ -43,7 +44,8 @@ pub fn run(args: &Args) -> Result {
     let triangles = battle.ship.triangles;
     output::print(|out| {
         writeln!(out, "backend: {}, timed on one thread", Isa::detect())?;
-        writeln!(out, "fleet:   {ships} ships, each of {parts} parts and {triangles} triangles")
+        writeln!(out, "fleet:   {ships} ships, each of {parts} parts and {triangles} triangles")?;
+        writeln!(out, "terrain: {} voxels", battle.voxels)
     })?;
     fight(&mut battle, args.frames)?;
     timings::print(&battle)?;

@@ -4,6 +4,7 @@ use hitscan::scene::Selection;
 use hitscan::{Collider, Hit, Ray};
 
 use super::battle::{Battle, Shot};
+use super::terrain;
 use crate::draw::{self, Camera};
 use crate::picture::Picture;
 use crate::vector::Vector;
@@ -61,7 +62,7 @@ impl Painter<'_> {
 
     fn paintwork(&self, hit: &Hit) -> Vector {
         let Some(vessel) = self.battle.vessels.get(hit.instance as usize) else {
-            return draw::tint(self.battle.scene.material(hit).unwrap_or(0));
+            return terrain::COLORS[hit.primitive as usize % terrain::COLORS.len()];
         };
         let part = self.battle.ship.model.parts()[hit.part as usize];
         match (part.parent(), part.replaces()) {

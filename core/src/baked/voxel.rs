@@ -1,0 +1,53 @@
+//! A baked voxel grid: where its cells lie, and its packed tree.
+
+use super::frame::Tag;
+use super::{BakedError, Contents, File, Kind, Writer};
+use crate::voxel::{GridRef, Root, Tree};
+
+const LATTICE: Tag = *b"LATT";
+const BRICKS: Tag = *b"BRIK";
+const PAGES: Tag = *b"PAGE";
+const ROOT: Tag = *b"ROOT";
+
+/// The cells are baked, and not the view's choice of materials.
+impl Contents for GridRef<'_> {
+    const KIND: Kind = Kind::VoxelGrid;
+
+    fn write(&self, writer: &mut Writer<'_>) {
+        let (root, size) = self.tree.pack(&mut [], &mut []);
+        writer.value(LATTICE, self.lattice);
+        writer.fill(BRICKS, size.bricks, |bricks| _ = self.tree.pack(bricks, &mut []));
+        writer.fill(PAGES, size.pages, |pages| _ = self.tree.pack(&mut [], pages));
+        // Exact bounds, so that the bytes do not depend on what was once there and has been cleared.
+        writer.value(ROOT, &Root { bounds: self.tree.solid_cells(), ..root });
+    }
+}
+
+impl<'a> File<'a> {
+    /// Validates the voxel grid that it holds, and lends it.
+    ///
+    /// # Errors
+    /// If it holds something else, or the grid is unsound.
+    pub fn voxel_grid(&self) -> Result<GridRef<'a>, BakedError> {
+        let mut reader = self.read(Kind::VoxelGrid)?;
+        let lattice = reader.value(LATTICE)?;
+        let tree = Tree {
+            bricks: reader.values(BRICKS)?,
+            pages: reader.values(PAGES)?,
+            root: reader.value(ROOT)?,
+        };
+        let grid = GridRef::from_packed(lattice, tree).map_err(|cause| reader.fault(cause))?;
+        reader.finish().map(|()| grid)
+    }
+}
+
+impl<'a> GridRef<'a> {
+    /// Checks a baked grid, which is then queried in place. The bytes must be aligned to 64, as
+    /// those of [`include_baked!`](crate::include_baked) and of a mapped file are.
+    ///
+    /// # Errors
+    /// If the bytes are misaligned or damaged, or hold something else.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, BakedError> {
+        File::open(bytes)?.voxel_grid()
+    }
+}

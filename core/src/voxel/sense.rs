@@ -1,0 +1,184 @@
+//! A sweep, overlap or distance query's walk through a grid, nearest child first.
+
+use core::ops::ControlFlow;
+
+use hitscan_kernels::{Backend, Node, Real, Vec3, padding};
+
+use super::block::{Block, CellBox, per_axis, set_bits};
+use super::face::{Face, Side};
+use super::tree::Slot;
+use super::walk::{Guide, walk};
+use super::way_out::way_out;
+use super::{GridRef, Material};
+use crate::contact::{Contact, Cuboid};
+use crate::query::{Options, Sink, Tally};
+use crate::sensor::{SLIDING, Sensor};
+use crate::{Feature, Hit};
+
+/// Offers `sink` the cells that a sensor touches.
+#[inline(always)]
+pub(super) fn search<S: Sensor, T: Tally>(
+    grid: &GridRef,
+    backend: impl Backend,
+    sensor: &S,
+    options: &Options<'_, T>,
+    sink: &mut dyn Sink,
+) {
+    let limit = sensor.limit().smaller(sink.limit());
+    if limit < sensor.start() {
+        return;
+    }
+    let region = grid.lattice.cells_around(sensor.bounds(limit));
+    let test = Test { grid, sensor, options, sink, limit, distance: sensor.distance(limit) };
+    walk(
+        &grid.tree,
+        region,
+        &mut Sensing { backend, test, region, measured: None, distances: [0.0; 64] },
+    );
+}
+
+struct Sensing<'a, B, S, T> {
+    backend: B,
+    test: Test<'a, S, T>,
+    region: CellBox,
+    /// The block whose children `distances` describes. Measuring a block again on the way back up
+    /// spares the stack a table for each level, and drops what a hit has since put out of reach.
+    measured: Option<Block>,
+    distances: [f32; 64],
+}
+
+impl<B: Backend, S: Sensor, T: Tally> Sensing<'_, B, S, T> {
+    /// Which of some children are within reach, eight at a time.
+    #[inline(always)]
+    fn measure(&mut self, block: Block, children: u64) -> u64 {
+        let (Test { grid, sensor, distance, .. }, side) = (&self.test, block.side() >> 2);
+        let mut planes = [[0.0; 5]; 3];
+        let mut magnitude = 0.0;
+        for (axis, planes) in planes.iter_mut().enumerate() {
+            for (plane, layer) in planes.iter_mut().zip(0..) {
+                *plane =
+                    grid.lattice.coordinate(axis, (block.min[axis] + layer * side).into()) as f32;
+            }
+            magnitude = planes[0].abs().larger(planes[4].abs()).larger(magnitude);
+        }
+        let (mut node, mut within, padding) = (Node::<8>::EMPTY, 0, padding(magnitude));
+        for group in 0..8 {
+            if children >> (8 * group) & 0xff == 0 {
+                continue;
+            }
+            for slot in 0..8 {
+                for (axis, layer) in
+                    [slot % 4, group % 2 * 2 + slot / 4, group / 2].into_iter().enumerate()
+                {
+                    node.planes[axis][0][slot] = planes[axis][layer] - padding;
+                    node.planes[axis][1][slot] = planes[axis][layer + 1] + padding;
+                }
+            }
+            let entered = sensor.enter(self.backend, &node, *distance);
+            self.distances[8 * group..][..8].copy_from_slice(&entered.distances);
+            within |= u64::from(entered.slots) << (8 * group);
+        }
+        self.measured = Some(block);
+        within & children
+    }
+}
+
+impl<B: Backend, S: Sensor, T: Tally> Guide for Sensing<'_, B, S, T> {
+    #[inline(always)]
+    fn enter(&mut self, block: Block, slot: Slot) -> u64 {
+        self.test.options.tally.node();
+        slot.occupied() & block.children_in(self.region)
+    }
+
+    #[inline(always)]
+    fn next(&mut self, block: Block, pending: &mut u64) -> Option<u32> {
+        if self.measured != Some(block) {
+            *pending = self.measure(block, *pending);
+        }
+        let key = |index: u32| {
+            u64::from(self.distances[index as usize % 64].abs().to_bits()) << 6 | u64::from(index)
+        };
+        let nearest = set_bits(*pending).map(key).min()? as u32 % 64;
+        if self.distances[nearest as usize] > self.test.distance {
+            *pending = 0;
+            return None;
+        }
+        *pending &= !(1 << nearest);
+        Some(nearest)
+    }
+
+    #[inline(always)]
+    fn cell(&mut self, cell: [i32; 3], material: Material) -> ControlFlow<()> {
+        self.test.settle(cell, material);
+        if self.test.limit < self.test.sensor.start() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+}
+
+/// The part of the search that is the same for every backend.
+struct Test<'a, S, T> {
+    grid: &'a GridRef<'a>,
+    sensor: &'a S,
+    options: &'a Options<'a, T>,
+    sink: &'a mut dyn Sink,
+    /// The least of the sensor's limit and the sink's.
+    limit: f32,
+    /// The limit in the sensor's own measure.
+    distance: f32,
+}
+
+impl<S: Sensor, T: Tally> Test<'_, S, T> {
+    #[inline(never)]
+    fn settle(&mut self, cell: [i32; 3], material: Material) {
+        let Self { grid, sensor, options, .. } = *self;
+        if !grid.admits(material, options.mask) {
+            return;
+        }
+        options.tally.primitives(1);
+        let [low, high] = grid.lattice.corners(CellBox { min: cell, max: cell });
+        let Some((t, contact)) = sensor.test(&Cuboid::between(low.into(), high.into()), self.limit)
+        else {
+            return;
+        };
+        let side = side_of(grid, options.mask, cell, &contact);
+        if options.cull_back_faces && side == Side::Covered {
+            return;
+        }
+        options.offer(self.sink, || {
+            let shape = sensor.round().filter(|_| side == Side::Covered);
+            let (contact, side) =
+                match shape.and_then(|shape| way_out(grid, options.mask, cell, &shape, &contact)) {
+                    Some(out) if out.feature == Feature::Inside => (out, side),
+                    Some(out) => (out, side_of(grid, options.mask, cell, &out)),
+                    None => (contact, side),
+                };
+            Hit {
+                primitive: material.into(),
+                cell,
+                front_face: side != Side::Covered,
+                side,
+                ..contact.to_hit(t)
+            }
+        });
+        self.limit = self.limit.smaller(self.sink.limit());
+        self.distance = sensor.distance(self.limit);
+    }
+}
+
+/// A contact whose normal leans towards a solid neighbour is on a seam and not on the surface: that
+/// neighbour is at least as near.
+fn side_of(grid: &GridRef, mask: u32, cell: [i32; 3], contact: &Contact) -> Side {
+    let normal = contact.normal.to_array();
+    let faces = per_axis(|axis| Face::new(axis, normal[axis] > 0.0));
+    let is_seam = |axis: usize| {
+        normal[axis].abs() > SLIDING && grid.is_solid(faces[axis].neighbour(cell), mask)
+    };
+    if (0..3).any(is_seam) {
+        Side::Covered
+    } else {
+        Side::Open(Face::most_like(Vec3::from(normal)))
+    }
+}

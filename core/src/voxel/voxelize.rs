@@ -1,0 +1,46 @@
+//! Cells from a mesh, or from anything else that can be queried.
+
+use super::edit::Cover;
+use super::{Grid, Material, Storage, VoxelError};
+use crate::Collider;
+
+impl<S: Storage> Grid<S> {
+    /// Makes solid every cell that a mesh, or any other collider, touches, if only at a corner.
+    pub fn fill_surface(
+        &mut self,
+        surface: &impl Collider,
+        material: Material,
+    ) -> Result<(), VoxelError> {
+        self.voxelize(surface, material, false)
+    }
+
+    /// Makes solid every cell that a closed mesh touches or
+    /// [encloses](Collider::contains_point).
+    pub fn fill_volume(
+        &mut self,
+        volume: &impl Collider,
+        material: Material,
+    ) -> Result<(), VoxelError> {
+        self.voxelize(volume, material, true)
+    }
+
+    fn voxelize(
+        &mut self,
+        source: &impl Collider,
+        material: Material,
+        filled: bool,
+    ) -> Result<(), VoxelError> {
+        let lattice = self.lattice();
+        self.edit(lattice.cells_around(source.bounds()), &|block| {
+            let bounds = lattice.bounds(block.cells());
+            if source.overlaps(bounds) {
+                Cover::Partly(Some(material))
+            } else if filled && source.contains_point(bounds.center()) {
+                // No surface passes through the block, so one point speaks for all of it.
+                Cover::Whole(Some(material))
+            } else {
+                Cover::Untouched
+            }
+        })
+    }
+}
