@@ -5,6 +5,7 @@
 
 mod rays;
 mod scenes;
+mod voxel;
 
 use hitscan::Isa;
 
@@ -43,5 +44,6 @@ pub fn jobs() -> Vec<Job> {
     let mut jobs = Vec::new();
     jobs.extend(rays::jobs());
     jobs.extend(scenes::jobs());
+    jobs.extend(voxel::jobs());
     jobs
 }

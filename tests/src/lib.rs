@@ -4,13 +4,14 @@ pub mod allocations;
 pub mod data;
 pub mod files;
 pub mod fleet;
+pub mod hills;
 #[cfg(doctest)]
 mod manual;
-pub mod hills;
 pub mod oracle;
 pub mod particles;
 mod portable;
 pub mod shapes;
+pub mod vox;
 pub mod workloads;
 
 pub use portable::{Digest, Rng, scenarios};

@@ -10,3 +10,4 @@ pub mod ploc;
 pub mod rust_rays;
 pub mod table;
 pub mod timing;
+pub mod voxels;

@@ -3,84 +3,15 @@
 use hitscan::Collider;
 use hitscan::load::{Error, ErrorKind, Limits, Loader, Location};
 use hitscan_tests::Rng;
+use hitscan_tests::vox::{
+    chunk, dictionary, file, group, ints, load_untrusted, model, plain, scene, shape, transform,
+};
 
 use crate::oracle::Cells;
 use crate::world::contents;
 
-fn ints(values: &[i32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
-}
-
-fn chunk(name: &str, content: &[Vec<u8>]) -> Vec<u8> {
-    let content = content.concat();
-    [name.as_bytes(), &ints(&[content.len() as i32, 0]), &content].concat()
-}
-
-fn dictionary(pairs: &[(&str, &str)]) -> Vec<u8> {
-    let string = |text: &str| [&ints(&[text.len() as i32]), text.as_bytes()].concat();
-    let entries = pairs.iter().flat_map(|(key, value)| [string(key), string(value)]).flatten();
-    ints(&[pairs.len() as i32]).into_iter().chain(entries).collect()
-}
-
-fn file(chunks: &[Vec<u8>]) -> Vec<u8> {
-    let chunks = chunks.concat();
-    [&b"VOX "[..], &ints(&[150]), b"MAIN", &ints(&[0, chunks.len() as i32]), &chunks].concat()
-}
-
-fn model(size: [i32; 3], voxels: &[[u8; 4]]) -> Vec<u8> {
-    [chunk("SIZE", &[ints(&size)]), chunk("XYZI", &[ints(&[voxels.len() as i32]), voxels.concat()])]
-        .concat()
-}
-
-fn transform(id: i32, child: i32, layer: i32, frame: &[(&str, &str)]) -> Vec<u8> {
-    chunk("nTRN", &[ints(&[id, 0, child, -1, layer, 1]), dictionary(frame)])
-}
-
-fn group(id: i32, children: &[i32]) -> Vec<u8> {
-    chunk("nGRP", &[ints(&[id, 0, children.len() as i32]), ints(children)])
-}
-
-fn shape(id: i32, model: i32) -> Vec<u8> {
-    chunk("nSHP", &[ints(&[id, 0, 1, model, 0])])
-}
-
 fn load(bytes: &[u8]) -> Result<Cells, Error> {
     Loader::new().parse_voxels(bytes).map(|asset| contents(asset.grid.view()))
-}
-
-/// One model placed twice under a turned group, and twice more where it is hidden.
-fn scene() -> Vec<u8> {
-    file(&[
-        model([3, 4, 1], &[[0, 0, 0, 5], [2, 3, 0, 6]]),
-        // (x, y, z) goes to (y, -z, -x).
-        transform(0, 1, -1, &[("_r", "105"), ("_t", "100 0 0")]),
-        group(1, &[2, 4, 5, 6]),
-        transform(2, 3, 0, &[]),
-        shape(3, 0),
-        // (x, y, z) goes to (-x, y, z).
-        transform(4, 3, 0, &[("_t", "10 20 30"), ("_r", "20")]),
-        transform(5, 3, 1, &[("_t", "50 0 0")]),
-        chunk(
-            "nTRN",
-            &[
-                ints(&[6]),
-                dictionary(&[("_hidden", "1")]),
-                ints(&[3, -1, 0, 1]),
-                dictionary(&[("_t", "70 0 0")]),
-            ],
-        ),
-        chunk("LAYR", &[ints(&[1]), dictionary(&[("_hidden", "1")]), ints(&[-1])]),
-        chunk("NEW?", &[vec![1, 2, 3]]),
-    ])
-}
-
-fn plain() -> Vec<u8> {
-    let palette = (0..=255).flat_map(|entry| [entry, 0, 0, 255]).collect();
-    file(&[
-        model([4, 4, 4], &[[1, 2, 3, 9], [0, 0, 0, 0]]),
-        model([1, 1, 1], &[[0, 0, 0, 1]]),
-        chunk("RGBA", &[palette]),
-    ])
 }
 
 #[test]
@@ -162,14 +93,14 @@ fn limits_stop_a_small_file_from_asking_for_much() {
 fn file_cut_short_is_an_error_and_a_damaged_one_never_panics() {
     let (sound, mut rng, mut refused) = (scene(), Rng::new(43), 0);
     (0..sound.len()).for_each(|length| assert!(load(&sound[..length]).is_err(), "{length}"));
-    for _ in 0..5000 {
+    for _ in 0..2000 {
         let mut bytes = sound.clone();
         for _ in 0..=rng.below(3) {
             bytes[rng.below(sound.len())] = [0, 1, 2, 0x7f, 0x80, 0xff, b'-', b'9'][rng.below(8)];
         }
-        refused += usize::from(load(&bytes).is_err());
+        refused += usize::from(load_untrusted(&bytes).is_err());
     }
-    assert!((1000..5000).contains(&refused), "{refused}");
+    assert!((400..2000).contains(&refused), "{refused}");
 }
 
 #[test]

@@ -4,6 +4,7 @@
 //! only along with a change that is meant to alter results.
 
 mod mesh;
+mod voxel;
 
 use super::Digest;
 use hitscan_core::{Isa, Line};
@@ -23,5 +24,7 @@ pub struct Scenario {
 }
 
 /// Every scenario.
-pub const ALL: &[Scenario] =
-    &[Scenario { name: "rays", run: mesh::rays, digest: 0x43bc_f96f_8e70_bfcc }];
+pub const ALL: &[Scenario] = &[
+    Scenario { name: "rays", run: mesh::rays, digest: 0x43bc_f96f_8e70_bfcc },
+    Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
+];
