@@ -51,7 +51,7 @@ fn ray_bouncing_inside_a_closed_mesh_stays_inside() {
 
 #[test]
 #[ignore = "needs HITSCAN_DATA"]
-fn koala_and_fandisk_do_not_leak() {
+fn real_closed_meshes_do_not_leak() {
     for file in ["meshes/koala.obj", "meshes/fandisk.obj"] {
         let (triangles, mut rng) = (data::triangles(file), Rng::new(5));
         let bounds = shapes::bounds(&triangles);
