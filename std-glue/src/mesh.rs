@@ -74,11 +74,22 @@ impl<L: Layout> Mesh<L> {
         Ok(Mesh { tree, attributes: None })
     }
 
+    /// The same triangles and attributes from another builder, as for another layout.
+    ///
+    /// # Errors
+    /// Only if the mesh came from a forged file, and lacks one of the triangles that it counts.
+    pub fn rebuilt<M: Layout>(&self, builder: Builder<M>) -> Result<Mesh<M>, BuildError> {
+        let mut soup = vec![[[f32::NAN; 3]; 3]; self.triangle_count()];
+        self.view().triangles().for_each(|each| soup[each.primitive as usize] = each.corners);
+        let tree = Mesh::build_with(builder, &Soup::new(&soup))?.tree;
+        Ok(Mesh { tree, attributes: self.attributes.clone() })
+    }
+
     /// Moves the triangles to where `source` now has them, and keeps the tree and the attributes.
     /// See [`StoredMesh::refit`].
     ///
     /// # Errors
-    /// If a triangle is bad, or their number has changed. The mesh is then unchanged.
+    /// As for [`StoredMesh::refit`]. The mesh is then unchanged.
     pub fn refit(&mut self, source: &impl TriangleSource) -> Result<(), BuildError> {
         self.tree.refit(source)
     }

@@ -4,7 +4,7 @@ use hitscan_kernels::Backend;
 
 use super::sense::sense_on;
 use super::{Cover, PoseRef, Warp};
-use crate::mesh::MeshRef;
+use crate::mesh::{Compact, MeshRef};
 use crate::query::{Options, Search, Sink, Tally, cast_batch_on, cast_on};
 use crate::sensor::Sensor;
 use crate::voxel::GridRef;
@@ -12,12 +12,16 @@ use crate::{Aabb, Collider, Hit, Ray};
 
 /// Any kind of collider that can be an instance. A program that names it holds the code of them all.
 ///
-/// `M` is the type of the models' meshes.
+/// `M` is the type of the models' meshes, and `C` that of the compact models'.
 #[derive(Debug)]
 #[non_exhaustive]
-pub enum AnyRef<'a, M = MeshRef<'a>> {
+pub enum AnyRef<'a, M = MeshRef<'a>, C = MeshRef<'a, Compact>> {
     /// A mesh.
     Mesh(MeshRef<'a>),
+    /// A mesh of the compact layout.
+    CompactMesh(MeshRef<'a, Compact>),
+    /// A posed model of such meshes.
+    CompactPose(PoseRef<'a, C>),
     /// A posed model.
     Pose(PoseRef<'a, M>),
     /// A voxel grid.
@@ -29,13 +33,15 @@ macro_rules! each {
     ($any:expr, $view:ident => $body:expr) => {
         match $any {
             AnyRef::Mesh($view) => $body,
+            AnyRef::CompactMesh($view) => $body,
+            AnyRef::CompactPose($view) => $body,
             AnyRef::Pose($view) => $body,
             AnyRef::Voxels($view) => $body,
         }
     };
 }
 
-impl<M: Collider> Search for AnyRef<'_, M> {
+impl<M: Collider, C: Collider> Search for AnyRef<'_, M, C> {
     fn extent(&self) -> Aabb {
         each!(self, view => view.extent())
     }
@@ -106,7 +112,7 @@ impl<M: Collider> Search for AnyRef<'_, M> {
     }
 }
 
-impl<M: Collider> Collider for AnyRef<'_, M> {
+impl<M: Collider, C: Collider> Collider for AnyRef<'_, M, C> {
     type View<'a>
         = Self
     where
@@ -118,9 +124,9 @@ impl<M: Collider> Collider for AnyRef<'_, M> {
     }
 }
 
-impl<M> Clone for AnyRef<'_, M> {
+impl<M, C> Clone for AnyRef<'_, M, C> {
     fn clone(&self) -> Self {
         *self
     }
 }
-impl<M> Copy for AnyRef<'_, M> {}
+impl<M, C> Copy for AnyRef<'_, M, C> {}

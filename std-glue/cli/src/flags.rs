@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use hitscan::mesh::Builder;
 use hitscan::scene::{Part, Selection};
-use hitscan::{Isa, Shape};
+use hitscan::{Isa, Pose, Shape};
 
 use crate::error::{Error, Result};
 
@@ -29,10 +30,28 @@ impl Machine {
 }
 
 /// How meshes lie in memory.
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Layout {
-    #[default]
+    /// The quickest to query
     Fast,
+    /// About a third of the size, with the same results
+    Compact,
+}
+
+impl Layout {
+    /// The shape in this layout, built again if it has the other.
+    pub fn convert(self, shape: Shape) -> Result<Shape> {
+        let (fast, compact) = (Builder::new(), Builder::new().compact());
+        Ok(match (self, &shape) {
+            (Self::Fast, Shape::CompactMesh(mesh)) => mesh.rebuilt(fast)?.into(),
+            (Self::Fast, Shape::CompactPose(pose)) => {
+                Pose::new(pose.model().rebuilt(fast)?)?.into()
+            }
+            (Self::Compact, Shape::Mesh(mesh)) => mesh.rebuilt(compact)?.into(),
+            (Self::Compact, Shape::Pose(pose)) => Pose::new(pose.model().rebuilt(compact)?)?.into(),
+            _ => shape,
+        })
+    }
 }
 
 /// What the queries meet in a model of several parts.
@@ -59,7 +78,11 @@ pub struct Parts {
 impl Parts {
     /// The selection in `shape`, which came from `path`.
     pub fn selection(&self, shape: &Shape, path: &Path) -> Result<Selection<'static>> {
-        let parts = shape.as_pose().map_or(&[][..], |pose| pose.model().parts());
+        let parts = match shape {
+            Shape::Pose(pose) => pose.model().parts(),
+            Shape::CompactPose(pose) => pose.model().parts(),
+            _ => &[],
+        };
         if self.shield && !parts.iter().any(Part::is_shield) {
             return Err(Error::in_file(path, "the model has no shield; leave out --shield"));
         }

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 
 use hitscan::Shape;
 use hitscan::load::{Asset, Format, Loader};
+use hitscan::mesh::Builder;
 
 use crate::error::{Error, Result};
+use crate::flags::Layout;
 use crate::progress;
 
 /// A model file. It dereferences to the path.
@@ -40,16 +42,21 @@ pub struct Opened {
 
 /// Opens a file of any format. A baked one is not built again, and so has no asset.
 pub fn open(source: &Source) -> Result<Opened> {
-    source.open(false)
+    open_in(source, None)
 }
 
-/// As [`open`], with the asset of a baked mesh or model too.
-pub fn open_with_asset(source: &Source) -> Result<Opened> {
-    source.open(true)
+/// As [`open`], in this layout if one is given, even if that means building a baked file again.
+pub fn open_in(source: &Source, layout: Option<Layout>) -> Result<Opened> {
+    source.open(false, layout)
+}
+
+/// As [`open_in`], with the asset of a baked mesh or model too.
+pub fn open_with_asset(source: &Source, layout: Option<Layout>) -> Result<Opened> {
+    source.open(true, layout)
 }
 
 impl Source {
-    fn open(&self, unbake: bool) -> Result<Opened> {
+    fn open(&self, unbake: bool, layout: Option<Layout>) -> Result<Opened> {
         let path: &Path = self;
         let loader = self.allow_folder.iter().fold(Loader::new(), Loader::allow_folder);
         let bytes = progress::during("reading", || loader.read(path))?;
@@ -59,15 +66,25 @@ impl Source {
             return Ok(Opened { shape, asset: None, build_time });
         }
         if format == Some(Format::Baked) {
-            let (shape, build_time) = timed("checking", || loader.parse_shape(&bytes, Some(path)))?;
-            let has_triangles = matches!(shape, Shape::Mesh(_) | Shape::Pose(_));
+            let (shape, build_time) = timed("checking", || {
+                let shape = loader.parse_shape(&bytes, Some(path))?;
+                layout.into_iter().try_fold(shape, |shape, layout| layout.convert(shape))
+            })?;
+            let has_triangles = matches!(
+                shape,
+                Shape::Mesh(_) | Shape::Pose(_) | Shape::CompactMesh(_) | Shape::CompactPose(_)
+            );
             let asset =
                 (unbake && has_triangles).then(|| parse(loader, &bytes, path)).transpose()?;
             return Ok(Opened { shape, asset, build_time });
         }
         let asset = parse(loader, &bytes, path)?;
         drop(bytes);
-        let build = || asset.to_shape().map_err(|error| Error::in_file(path, error));
+        let build = || match layout {
+            Some(Layout::Compact) => asset.to_shape_with(Builder::new().compact()),
+            _ => asset.to_shape(),
+        };
+        let build = || build().map_err(|error| Error::in_file(path, error));
         let (shape, build_time) = timed("building", build)?;
         Ok(Opened { shape, asset: Some(asset), build_time })
     }

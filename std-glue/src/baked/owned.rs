@@ -1,7 +1,7 @@
 //! Baking the owning types, and making them as copies of what baked bytes hold.
 
 use super::{BakedError, Buffer, File, Kind, Named, Names};
-use crate::mesh::Layout;
+use crate::mesh::{Compact, Layout};
 use crate::scene::AsModel;
 use crate::{Collider, Mesh, MeshRef, Model, Pose, Shape};
 
@@ -34,7 +34,7 @@ impl<L: Layout> Mesh<L> {
     }
 }
 
-impl Model {
+impl<L: Layout> Model<L> {
     /// The baked file of the parts, the meshes and the names.
     ///
     /// # Errors
@@ -72,6 +72,8 @@ impl Shape {
     pub fn bake(&self) -> Result<Buffer, BakedError> {
         match self {
             Self::Mesh(mesh) => mesh.bake(),
+            Self::CompactMesh(mesh) => mesh.bake(),
+            Self::CompactPose(pose) => pose.model().bake(),
             Self::Pose(pose) => pose.model().bake(),
             Self::Voxels(grid) => Buffer::bake(&grid.view()),
         }
@@ -83,8 +85,14 @@ impl Shape {
     /// If the bytes are damaged.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, BakedError> {
         with_file(bytes, |file| match file.kind() {
+            Kind::Mesh if file.has_layout::<Compact>() => {
+                Ok(Mesh::<Compact>::from(file.mesh()?).into())
+            }
+            Kind::Model if file.has_layout::<Compact>() => {
+                Ok(Pose::<Compact>::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
+            }
             Kind::Model => {
-                Ok(Pose::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
+                Ok(<Pose>::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
             }
             Kind::VoxelGrid => Ok(crate::voxel::unbake(file)?.into()),
             _ => Ok(<Mesh>::from(file.mesh()?).into()),

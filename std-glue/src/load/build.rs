@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::{Asset, Error, ErrorKind, Format, Loader, MeshData, PartData};
-use crate::mesh::{Attributes, BuildError};
+use crate::mesh::{Attributes, BuildError, Builder, Indexed, Layout};
 use crate::scene::Part;
 use crate::{Mesh, Model, Pose, Shape};
 
@@ -23,7 +23,15 @@ impl MeshData {
     /// # Errors
     /// If a coordinate is out of range.
     pub fn to_mesh(&self) -> Result<Mesh, BuildError> {
-        let mut mesh = Mesh::build(&self.vertices, &self.triangles)?;
+        self.to_mesh_with(Builder::new())
+    }
+
+    /// [`to_mesh`](Self::to_mesh) with a chosen builder and layout.
+    ///
+    /// # Errors
+    /// If a coordinate is out of range.
+    pub fn to_mesh_with<L: Layout>(&self, builder: Builder<L>) -> Result<Mesh<L>, BuildError> {
+        let mut mesh = Mesh::build_with(builder, &Indexed::new(&self.vertices, &self.triangles))?;
         mesh.set_attributes(self.attributes())?;
         Ok(mesh)
     }
@@ -48,7 +56,15 @@ impl Asset {
     /// # Errors
     /// If a coordinate or a transform is out of range.
     pub fn to_model(&self) -> Result<Model, Error> {
-        self.build_model(&|_| {})
+        self.to_model_with(Builder::new())
+    }
+
+    /// [`to_model`](Self::to_model) with a chosen builder and layout.
+    ///
+    /// # Errors
+    /// If a coordinate or a transform is out of range.
+    pub fn to_model_with<L: Layout>(&self, builder: Builder<L>) -> Result<Model<L>, Error> {
+        self.build_model(builder, &|_| {})
     }
 
     /// Builds the [single mesh](Self::single_mesh) if that is all there is, and otherwise the model,
@@ -57,23 +73,45 @@ impl Asset {
     /// # Errors
     /// If a coordinate or a transform is out of range.
     pub fn to_shape(&self) -> Result<Shape, Error> {
-        self.build_shape(&|_| {})
+        self.to_shape_with(Builder::new())
     }
 
-    fn build_shape(&self, progress: &dyn Fn(f32)) -> Result<Shape, Error> {
+    /// [`to_shape`](Self::to_shape) with a chosen builder and layout.
+    ///
+    /// # Errors
+    /// If a coordinate or a transform is out of range.
+    pub fn to_shape_with<L: Layout>(&self, builder: Builder<L>) -> Result<Shape, Error>
+    where
+        Shape: From<Mesh<L>> + From<Pose<L>>,
+    {
+        self.build_shape(builder, &|_| {})
+    }
+
+    fn build_shape<L: Layout>(
+        &self,
+        builder: Builder<L>,
+        progress: &dyn Fn(f32),
+    ) -> Result<Shape, Error>
+    where
+        Shape: From<Mesh<L>> + From<Pose<L>>,
+    {
         Ok(match self.single_mesh() {
-            Some(mesh) => mesh.to_mesh().map_err(out_of_range)?.into(),
-            None => Pose::new(self.build_model(progress)?).map_err(out_of_range)?.into(),
+            Some(mesh) => mesh.to_mesh_with(builder).map_err(out_of_range)?.into(),
+            None => Pose::new(self.build_model(builder, progress)?).map_err(out_of_range)?.into(),
         })
     }
 
-    fn build_model(&self, progress: &dyn Fn(f32)) -> Result<Model, Error> {
+    fn build_model<L: Layout>(
+        &self,
+        builder: Builder<L>,
+        progress: &dyn Fn(f32),
+    ) -> Result<Model<L>, Error> {
         let total: usize = self.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
         let (mut meshes, mut done) = (Vec::new(), 0);
         for (index, mesh) in self.meshes.iter().enumerate() {
             progress(done as f32 / total as f32);
-            meshes
-                .push(mesh.to_mesh().map_err(|e| out_of_range(e).about(&format!("mesh {index}")))?);
+            let built = mesh.to_mesh_with(builder);
+            meshes.push(built.map_err(|e| out_of_range(e).about(&format!("mesh {index}")))?);
             done += mesh.triangles.len();
         }
         let shield = self.shield.map(|mesh| (Part::new().mesh(mesh).shield(), "shield".to_owned()));
@@ -122,7 +160,11 @@ impl Loader<'_> {
             _ => {
                 let asset =
                     self.clone().progress(&|done| report(LOADING * done)).load(bytes, path)?;
-                asset.build_shape(&|done| report(LOADING + (1.0 - LOADING) * done))
+                let building = |done| report(LOADING + (1.0 - LOADING) * done);
+                match self.compact {
+                    true => asset.build_shape(Builder::new().compact(), &building),
+                    false => asset.build_shape(Builder::new(), &building),
+                }
             }
         };
         load()

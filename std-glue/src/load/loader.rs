@@ -14,6 +14,7 @@ pub struct Loader<'a> {
     pub(super) limits: Limits,
     format: Option<Format>,
     pub(super) progress: Option<&'a dyn Fn(f32)>,
+    pub(super) compact: bool,
     folders: Vec<PathBuf>,
     resolver: Option<Resolver<'a>>,
 }
@@ -51,6 +52,13 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn progress(self, progress: &'a dyn Fn(f32)) -> Self {
         Self { progress: Some(progress), ..self }
+    }
+
+    /// Makes [`open_shape`](Self::open_shape) build meshes in the [compact](crate::mesh::Compact)
+    /// layout. A baked file keeps the layout that it has.
+    #[must_use]
+    pub fn compact(self) -> Self {
+        Self { compact: true, ..self }
     }
 
     /// Lets a glTF file read buffers from within `folder` too.

@@ -6,7 +6,7 @@ use super::limits::check;
 use super::{Asset, Error, ErrorKind, Format, Material, MeshData, PartData};
 use crate::MeshRef;
 use crate::baked::{BakedError, File, Kind, with_file};
-use crate::mesh::{Fast, Layout};
+use crate::mesh::{Compact, Fast, Layout};
 use crate::scene::{Part, PartState, Transform};
 
 impl From<BakedError> for Error {
@@ -24,7 +24,10 @@ impl From<BakedError> for Error {
 }
 
 pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
-    with_file(bytes, |file| unbake::<Fast>(file, context))
+    with_file(bytes, |file| match file.has_layout::<Compact>() {
+        true => unbake::<Compact>(file, context),
+        false => unbake::<Fast>(file, context),
+    })
 }
 
 fn unbake<L: Layout>(file: &File, context: &mut Context) -> Result<Asset, Error> {

@@ -39,7 +39,7 @@ pub use shape::Shape;
 
 /// One copy of a [`Model`], whose parts turn, slide and come off. Its methods are those of
 /// [the pose in any storage](hitscan_core::scene::Pose). Only making or cloning it allocates.
-pub type Pose = hitscan_core::scene::Pose<Model, Heap<PartSlot>>;
+pub type Pose<L = crate::mesh::Fast> = hitscan_core::scene::Pose<Model<L>, Heap<PartSlot>>;
 
 /// Colliders placed in the world. Its methods are those of
 /// [the scene in any storage](hitscan_core::scene::Scene). Only inserting beyond the most instances

@@ -5,25 +5,26 @@ use std::sync::Arc;
 use hitscan_core::scene::{AsModel, ModelError, ModelRef, Part};
 
 use crate::Mesh;
+use crate::mesh::{BuildError, Builder, Fast, Layout};
 
 /// A hierarchy of parts over shared meshes, with names. To query it, make a [`Pose`](super::Pose).
 ///
 /// A clone shares everything, so a whole fleet holds its meshes once.
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct Model<L: Layout = Fast> {
     parts: Arc<[Part]>,
-    meshes: Arc<[Mesh]>,
+    meshes: Arc<[Mesh<L>]>,
     invisible_materials: Arc<[u32]>,
     part_names: Arc<[String]>,
     material_names: Arc<[String]>,
 }
 
-impl Model {
+impl<L: Layout> Model<L> {
     /// From its parts, parents first, and the meshes that they name by index.
     ///
     /// # Errors
     /// If a part has an index out of range, or a transform that cannot be inverted.
-    pub fn new(parts: Vec<Part>, meshes: Vec<Mesh>) -> Result<Self, ModelError> {
+    pub fn new(parts: Vec<Part>, meshes: Vec<Mesh<L>>) -> Result<Self, ModelError> {
         ModelRef::new(&parts, &meshes, &[])?;
         Ok(Self {
             parts: parts.into(),
@@ -53,13 +54,31 @@ impl Model {
         Self { material_names: names.into(), ..self }
     }
 
+    /// The same model with each mesh [`rebuilt`](Mesh::rebuilt), as for another layout.
+    ///
+    /// # Errors
+    /// As for [`Mesh::rebuilt`].
+    pub fn rebuilt<M: Layout>(&self, builder: Builder<M>) -> Result<Model<M>, BuildError> {
+        Ok(Model {
+            parts: self.parts.clone(),
+            meshes: self
+                .meshes
+                .iter()
+                .map(|mesh| mesh.rebuilt(builder))
+                .collect::<Result<_, _>>()?,
+            invisible_materials: self.invisible_materials.clone(),
+            part_names: self.part_names.clone(),
+            material_names: self.material_names.clone(),
+        })
+    }
+
     /// The parts, parents first.
     pub fn parts(&self) -> &[Part] {
         &self.parts
     }
 
     /// The meshes that the parts share.
-    pub fn meshes(&self) -> &[Mesh] {
+    pub fn meshes(&self) -> &[Mesh<L>] {
         &self.meshes
     }
 
@@ -85,11 +104,11 @@ impl Model {
     }
 }
 
-impl AsModel for Model {
-    type Mesh = Mesh;
+impl<L: Layout> AsModel for Model<L> {
+    type Mesh = Mesh<L>;
 
     #[inline]
-    fn as_model(&self) -> ModelRef<'_, Mesh> {
+    fn as_model(&self) -> ModelRef<'_, Mesh<L>> {
         ModelRef::checked_before(&self.parts, &self.meshes, &self.invisible_materials)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hitscan_core::scene::{AnyRef, Selection};
 
 use super::Pose;
+use crate::mesh::Compact;
 use crate::{Collider, Mesh, VoxelGrid};
 
 /// Any kind of collider that can be an instance: what a [`Scene`](super::Scene) of mixed things holds.
@@ -13,6 +14,10 @@ use crate::{Collider, Mesh, VoxelGrid};
 pub enum Shape {
     /// A mesh, which instances can share.
     Mesh(Arc<Mesh>),
+    /// A mesh of the compact layout.
+    CompactMesh(Arc<Mesh<Compact>>),
+    /// A posed model of the compact layout.
+    CompactPose(Box<Pose<Compact>>),
     /// A posed model.
     Pose(Box<Pose>),
     /// A voxel grid, which instances can share until one of them is edited.
@@ -20,12 +25,22 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// The posed model, if it is one.
+    /// The posed model, if it is one of the compact layout.
+    pub fn as_compact_pose(&self) -> Option<&Pose<Compact>> {
+        if let Self::CompactPose(pose) = self { Some(pose) } else { None }
+    }
+
+    /// The posed model, to edit, if it is one of the compact layout.
+    pub fn as_compact_pose_mut(&mut self) -> Option<&mut Pose<Compact>> {
+        if let Self::CompactPose(pose) = self { Some(pose) } else { None }
+    }
+
+    /// The posed model, if it is one of the fast layout.
     pub fn as_pose(&self) -> Option<&Pose> {
         if let Self::Pose(pose) = self { Some(pose) } else { None }
     }
 
-    /// The posed model, to edit, if it is one.
+    /// The posed model, to edit, if it is one of the fast layout.
     pub fn as_pose_mut(&mut self) -> Option<&mut Pose> {
         if let Self::Pose(pose) = self { Some(pose) } else { None }
     }
@@ -41,18 +56,24 @@ impl Shape {
     }
 
     /// [`Pose::select`] for a posed model. Any other kind has no parts to choose from, and is whole.
-    pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> AnyRef<'a, Mesh> {
-        self.as_pose().map_or_else(|| self.view(), |pose| AnyRef::Pose(pose.select(selection)))
+    pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> AnyRef<'a, Mesh, Mesh<Compact>> {
+        match self {
+            Self::Pose(pose) => AnyRef::Pose(pose.select(selection)),
+            Self::CompactPose(pose) => AnyRef::CompactPose(pose.select(selection)),
+            _ => self.view(),
+        }
     }
 }
 
 impl Collider for Shape {
-    type View<'a> = AnyRef<'a, Mesh>;
+    type View<'a> = AnyRef<'a, Mesh, Mesh<Compact>>;
 
     #[inline]
-    fn view(&self) -> AnyRef<'_, Mesh> {
+    fn view(&self) -> Self::View<'_> {
         match self {
             Self::Mesh(mesh) => AnyRef::Mesh(mesh.view()),
+            Self::CompactMesh(mesh) => AnyRef::CompactMesh(mesh.view()),
+            Self::CompactPose(pose) => AnyRef::CompactPose(pose.view()),
             Self::Pose(pose) => AnyRef::Pose(pose.view()),
             Self::Voxels(grid) => AnyRef::Voxels(grid.view()),
         }
@@ -68,6 +89,24 @@ impl From<Mesh> for Shape {
 impl From<Arc<Mesh>> for Shape {
     fn from(mesh: Arc<Mesh>) -> Self {
         Self::Mesh(mesh)
+    }
+}
+
+impl From<Mesh<Compact>> for Shape {
+    fn from(mesh: Mesh<Compact>) -> Self {
+        Self::CompactMesh(mesh.into())
+    }
+}
+
+impl From<Arc<Mesh<Compact>>> for Shape {
+    fn from(mesh: Arc<Mesh<Compact>>) -> Self {
+        Self::CompactMesh(mesh)
+    }
+}
+
+impl From<Pose<Compact>> for Shape {
+    fn from(pose: Pose<Compact>) -> Self {
+        Self::CompactPose(pose.into())
     }
 }
 

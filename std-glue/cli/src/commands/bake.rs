@@ -19,22 +19,22 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT.hsb")]
     output: PathBuf,
 
-    /// How meshes lie in memory
-    #[arg(long, value_enum, default_value_t)]
-    layout: flags::Layout,
+    /// How meshes lie in memory [default: fast, or that of a baked model]
+    #[arg(long, value_enum)]
+    layout: Option<flags::Layout>,
 }
 
 pub fn run(args: &Args) -> Result {
     if is_same_file(&args.model, &args.output) {
         return Err(Error::in_file(&args.output, "this is the model itself; give -o another name"));
     }
-    let Opened { shape, asset, .. } = open::open_with_asset(&args.model)?;
-    let baked = match (&shape, &asset) {
-        // A model has its names, but a mesh knows only its materials' numbers.
-        (Shape::Mesh(mesh), Some(asset)) => {
-            let materials: Vec<&str> = asset.materials.iter().map(|m| m.name.as_str()).collect();
-            Buffer::bake(&Named::new(mesh.view(), &[], &materials))?
-        }
+    let Opened { shape, asset, .. } = open::open_with_asset(&args.model, args.layout)?;
+    // A model has its names, but a mesh knows only its materials' numbers.
+    let materials = asset.iter().flat_map(|asset| &asset.materials);
+    let materials: Vec<&str> = materials.map(|material| material.name.as_str()).collect();
+    let baked = match &shape {
+        Shape::Mesh(mesh) => Buffer::bake(&Named::new(mesh.view(), &[], &materials))?,
+        Shape::CompactMesh(mesh) => Buffer::bake(&Named::new(mesh.view(), &[], &materials))?,
         _ => shape.bake()?,
     };
     output::replace_file(&args.output, |out| out.write_all(&baked))?;

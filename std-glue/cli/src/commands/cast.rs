@@ -39,9 +39,9 @@ pub struct Args {
     #[command(flatten)]
     machine: flags::Machine,
 
-    /// How meshes lie in memory
-    #[arg(long, value_enum, default_value_t)]
-    layout: flags::Layout,
+    /// How meshes lie in memory [default: fast, or that of a baked model]
+    #[arg(long, value_enum)]
+    layout: Option<flags::Layout>,
 
     /// Print the backend and the times taken to standard error
     #[arg(long)]
@@ -66,7 +66,7 @@ const ROUND: usize = 1 << 15;
 pub fn run(args: &Args) -> Result {
     let isa = args.machine.start()?;
     let rows = table::read(&args.queries, &COLUMNS)?.rows;
-    let opened = open::open(&args.model)?;
+    let opened = open::open_in(&args.model, args.layout)?;
     let selection = args.parts.selection(&opened.shape, &args.model)?;
     let selected = opened.shape.select(&selection);
     let model = selected.query().isa(isa);

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use hitscan::load::{Asset, Survey};
+use hitscan::mesh::Layout;
 use hitscan::scene::Part;
 use hitscan::{Aabb, Collider, Mesh, Pose, Shape, VoxelGrid};
 
@@ -22,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    let Opened { shape, asset, .. } = open::open_with_asset(&args.model)?;
+    let Opened { shape, asset, .. } = open::open_with_asset(&args.model, None)?;
     let survey = asset.as_ref().map(Asset::survey);
     let mut report = geometry(&shape, asset.as_ref().zip(survey));
     structure(&shape, &mut report);
@@ -77,20 +78,10 @@ fn voxels(grid: &VoxelGrid) -> Report {
 /// How many parts collide, the bytes of the built structure, and what only one kind has.
 fn structure(shape: &Shape, report: &mut Report) {
     match shape {
-        Shape::Mesh(mesh) => {
-            report.add("parts", 1);
-            report.add("bytes", mesh.size_in_bytes());
-        }
-        Shape::Pose(pose) => {
-            let (parts, meshes) = (pose.model().parts(), pose.model().meshes());
-            let numbered = (0..).zip(parts);
-            let is_hull = |&(index, part): &(u32, &Part)| pose.collides(index) && !part.is_shield();
-            report.add("parts", numbered.clone().filter(is_hull).count());
-            let mesh_bytes: usize = meshes.iter().map(Mesh::size_in_bytes).sum();
-            report.add("bytes", size_of_val(parts) + mesh_bytes);
-            let list = numbered.map(|(index, part)| describe(pose, index, part));
-            report.add("part_list", Value::Table(list.collect()));
-        }
+        Shape::Mesh(mesh) => mesh_structure(mesh, report),
+        Shape::CompactMesh(mesh) => mesh_structure(mesh, report),
+        Shape::Pose(pose) => model_structure(pose, report),
+        Shape::CompactPose(pose) => model_structure(pose, report),
         Shape::Voxels(grid) => {
             report.add("parts", 1);
             report.add("bytes", grid.used().bytes());
@@ -99,7 +90,23 @@ fn structure(shape: &Shape, report: &mut Report) {
     }
 }
 
-fn describe(pose: &Pose, index: u32, part: &Part) -> Report {
+fn mesh_structure<L: Layout>(mesh: &Mesh<L>, report: &mut Report) {
+    report.add("parts", 1);
+    report.add("bytes", mesh.size_in_bytes());
+}
+
+fn model_structure<L: Layout>(pose: &Pose<L>, report: &mut Report) {
+    let (parts, meshes) = (pose.model().parts(), pose.model().meshes());
+    let numbered = (0..).zip(parts);
+    let is_hull = |&(index, part): &(u32, &Part)| pose.collides(index) && !part.is_shield();
+    report.add("parts", numbered.clone().filter(is_hull).count());
+    let mesh_bytes: usize = meshes.iter().map(Mesh::size_in_bytes).sum();
+    report.add("bytes", size_of_val(parts) + mesh_bytes);
+    let list = numbered.map(|(index, part)| describe(pose, index, part));
+    report.add("part_list", Value::Table(list.collect()));
+}
+
+fn describe<L: Layout>(pose: &Pose<L>, index: u32, part: &Part) -> Report {
     let model = pose.model();
     let triangles = |mesh: u32| model.meshes()[mesh as usize].triangle_count();
     let mut meshes: Vec<_> = (0..Part::LEVELS).filter_map(|level| part.mesh_at(level)).collect();
