@@ -61,6 +61,51 @@ impl Avx2 {
         unsafe { _mm256_castps_si256(distances.0) }
     }
 
+    /// The distances at which the ray enters and leaves each box.
+    #[inline(always)]
+    fn spans<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> [__m256i; 2] {
+        let (x, y, z) = (slabs.rows(node, 0), slabs.rows(node, 1), slabs.rows(node, 2));
+        let Slabs { inverse, near_offset, far_offset, .. } = slabs;
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let near = _mm256_max_epi32(
+                _mm256_max_epi32(
+                    self.to_planes(x.0, inverse[0], near_offset[0]),
+                    self.to_planes(y.0, inverse[1], near_offset[1]),
+                ),
+                _mm256_max_epi32(
+                    self.to_planes(z.0, inverse[2], near_offset[2]),
+                    _mm256_castps_si256(self.splat(slabs.start).0),
+                ),
+            );
+            let far = _mm256_min_epi32(
+                _mm256_min_epi32(
+                    self.to_planes(x.1, inverse[0], far_offset[0]),
+                    self.to_planes(y.1, inverse[1], far_offset[1]),
+                ),
+                _mm256_min_epi32(
+                    self.to_planes(z.1, inverse[2], far_offset[2]),
+                    _mm256_castps_si256(self.splat(limit).0),
+                ),
+            );
+            [near, far]
+        }
+    }
+
+    /// The slots whose spans are not empty. The distances of the others are marked with all ones.
+    #[inline(always)]
+    fn entered<const W: usize>(self, [near, far]: [__m256i; 2], distances: __m256i) -> Entered<W> {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let missed = _mm256_cmpgt_epi32(near, far);
+            let slots = !M32x8(_mm256_castsi256_ps(missed)).bits() & ((1 << W) - 1);
+            let mut entered = Entered { slots, distances: [0.0; W] };
+            let marked = _mm256_castsi256_ps(_mm256_or_si256(distances, missed));
+            F32x8(marked).store(&mut entered.distances, 0);
+            entered
+        }
+    }
+
     /// Writes eight entries from slot `at` on, each taken from the lane that `order` names.
     #[inline(always)]
     fn store_entries(self, stack: &mut Stack, at: usize, entries: [__m256i; 2], order: __m256i) {
@@ -188,37 +233,26 @@ impl Backend for Avx2 {
 
     #[inline(always)]
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
-        let (x, y, z) = (slabs.rows(node, 0), slabs.rows(node, 1), slabs.rows(node, 2));
-        let Slabs { inverse, near_offset, far_offset, .. } = slabs;
+        let [near, far] = self.spans(slabs, node, limit);
+        self.entered([near, far], near)
+    }
+
+    #[inline(always)]
+    fn enter_for_any<const W: usize>(
+        self,
+        slabs: &Slabs,
+        node: &Node<W>,
+        limit: f32,
+    ) -> Entered<W> {
+        let [near, far] = self.spans(slabs, node, limit);
         // SAFETY: `self` proves AVX2.
-        unsafe {
-            let near = _mm256_max_epi32(
-                _mm256_max_epi32(
-                    self.to_planes(x.0, inverse[0], near_offset[0]),
-                    self.to_planes(y.0, inverse[1], near_offset[1]),
-                ),
-                _mm256_max_epi32(
-                    self.to_planes(z.0, inverse[2], near_offset[2]),
-                    _mm256_castps_si256(self.splat(slabs.start).0),
-                ),
-            );
-            let far = _mm256_min_epi32(
-                _mm256_min_epi32(
-                    self.to_planes(x.1, inverse[0], far_offset[0]),
-                    self.to_planes(y.1, inverse[1], far_offset[1]),
-                ),
-                _mm256_min_epi32(
-                    self.to_planes(z.1, inverse[2], far_offset[2]),
-                    _mm256_castps_si256(self.splat(limit).0),
-                ),
-            );
-            let missed = _mm256_cmpgt_epi32(near, far);
-            let slots = !M32x8(_mm256_castsi256_ps(missed)).bits() & ((1 << W) - 1);
-            let mut entered = Entered { slots, distances: [0.0; W] };
-            let marked = _mm256_castsi256_ps(_mm256_or_si256(near, missed));
-            F32x8(marked).store(&mut entered.distances, 0);
-            entered
-        }
+        let ranks = unsafe {
+            let leaf = _mm256_srli_epi32::<1>(self.load_words(&node.children));
+            let inner = _mm256_andnot_si256(leaf, _mm256_set1_epi32(1 << 30));
+            let early = _mm256_sub_epi32(_mm256_set1_epi32(1 << 29), _mm256_srli_epi32::<2>(far));
+            _mm256_or_si256(inner, early)
+        };
+        self.entered([near, far], ranks)
     }
 
     #[inline(always)]

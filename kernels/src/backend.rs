@@ -55,6 +55,19 @@ pub trait Backend: Copy + sealed::Sealed {
     /// [`Slabs::distance`].
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W>;
 
+    /// [`enter`](Backend::enter) for a search that ends at its first hit, and so never culls. In place
+    /// of distances it may rank the children by how soon they are likely to give one: leaves first, and
+    /// then those that reach farthest, since the boxes around a ray's origin are the emptiest.
+    #[inline(always)]
+    fn enter_for_any<const W: usize>(
+        self,
+        slabs: &Slabs,
+        node: &Node<W>,
+        limit: f32,
+    ) -> Entered<W> {
+        self.enter(slabs, node, limit)
+    }
+
     /// Pushes the children entered, nearest on top. Distances that nearly tie may come in any order.
     ///
     /// `marked` promises that `entered` is just as [`enter`](Backend::enter) made it, which lets a

@@ -23,16 +23,24 @@ impl Shear {
     /// that they share from `t_min` on.
     #[inline(always)]
     pub fn pierce(&self, block: &Block, lane: usize, t_min: f32) -> Option<Pierce> {
+        let (corners, [u, v, w]) = self.flatten(block, lane);
+        if u.smaller(v).smaller(w) * u.larger(v).larger(w) > 0.0 {
+            let (along, [a, b, c]) = (f64::from(self.along), corners);
+            return Some(at([u, v, w], [a.z, b.z, c.z], along, (u + v + w) * along));
+        }
+        // Taken apart, so that the common case stays in registers.
+        let Pierce { t, weights: [u, v, w], facing } = on_boundary(self, block, lane, t_min)?;
+        Some(Pierce { t, weights: [u, v, w], facing })
+    }
+
+    /// A triangle's corners where the ray is the z axis, and its edge values.
+    #[inline(always)]
+    fn flatten(&self, block: &Block, lane: usize) -> ([Vec3<f64>; 3], [f64; 3]) {
         let ([x, y, z], i) = (self.rows(block), lane % Block::LANES);
         let a = self.project(x[0][i], y[0][i], z[0][i]).widen();
         let b = self.project(x[1][i], y[1][i], z[1][i]).widen();
         let c = self.project(x[2][i], y[2][i], z[2][i]).widen();
-        let [u, v, w] = [edge_value(b, c), edge_value(c, a), edge_value(a, b)];
-        let along = f64::from(self.along);
-        if u.smaller(v).smaller(w) * u.larger(v).larger(w) > 0.0 {
-            return Some(at([u, v, w], [a.z, b.z, c.z], along, (u + v + w) * along));
-        }
-        on_boundary([a, b, c], [u, v, w], along, t_min)
+        ([a, b, c], [edge_value(b, c), edge_value(c, a), edge_value(a, b)])
     }
 }
 
@@ -46,7 +54,8 @@ fn at(weights: [f64; 3], depths: [f64; 3], along: f64, facing: f64) -> Pierce {
 /// Deals with edge values that are not all of one strict sign.
 #[cold]
 #[inline(never)]
-fn on_boundary(corners: [Vec3<f64>; 3], edges: [f64; 3], along: f64, t_min: f32) -> Option<Pierce> {
+fn on_boundary(shear: &Shear, block: &Block, lane: usize, t_min: f32) -> Option<Pierce> {
+    let ((corners, edges), along) = (shear.flatten(block, lane), f64::from(shear.along));
     if edges.iter().any(|&edge| edge < 0.0) && edges.iter().any(|&edge| edge > 0.0) {
         return None;
     }

@@ -53,6 +53,14 @@ impl Stack {
         self.len += 1;
     }
 
+    /// The top entry, or else `other`, with no branch.
+    #[inline(always)]
+    pub fn top_or(&self, other: Child) -> Child {
+        let top = self.children.as_ptr().wrapping_add(self.len).wrapping_sub(1).cast::<Child>();
+        // SAFETY: `top` is read only if it is a slot below `len`, which exists and is initialised.
+        unsafe { *core::hint::select_unpredictable(self.len == 0, &raw const other, top) }
+    }
+
     /// Takes the top entry off.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Child> {

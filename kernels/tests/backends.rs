@@ -96,6 +96,12 @@ fn boxes<B: Backend, const W: usize>(backend: B, random: &mut Random) {
             }
         }
 
+        let ranked = backend.enter_for_any(&slabs, &node, slabs.distance(end));
+        assert_eq!(ranked.slots, entered.slots);
+        let mut stack = Stack::new();
+        let first = backend.descend(&mut stack, &node, &ranked, true);
+        check_order(&ranked, first.into_iter().chain(std::iter::from_fn(|| stack.pop())));
+
         for plain in [true, false] {
             // As deep as a valid tree can make it, so that a store past the end would show.
             let (mut stack, below) = (Stack::new(), STACK_ENTRIES + 1 - W);

@@ -4,6 +4,7 @@ pub mod baked;
 pub mod broad;
 pub mod contour;
 pub mod load;
+mod memory;
 pub mod mesh;
 #[cfg(feature = "rayon")]
 mod parallel;

@@ -2,6 +2,7 @@
 
 pub use hitscan_core::mesh::*;
 
+use crate::memory::zeroed_lines;
 use hitscan_core::{Collider, Line};
 
 /// A triangle mesh with its tree, on the heap. Query it through [`Collider`].
@@ -68,9 +69,9 @@ impl<L: Layout> Mesh<L> {
     ) -> Result<Self, BuildError> {
         // With too many triangles, the builder must be left to say so.
         let triangles = Some(source.triangle_count()).filter(|&count| count <= MAX_TRIANGLES);
-        let mut scratch = vec![Line::ZERO; builder.scratch_for(triangles.unwrap_or(0))];
+        let mut scratch = zeroed_lines(builder.scratch_for(triangles.unwrap_or(0)));
         let plan = builder.plan(source, &mut scratch)?;
-        let tree = plan.write(vec![Line::ZERO; plan.lines()].into_boxed_slice())?;
+        let tree = plan.write(zeroed_lines(plan.lines()))?;
         Ok(Mesh { tree, attributes: None })
     }
 
@@ -125,7 +126,7 @@ impl<L: Layout> Mesh<L> {
 impl<L: Layout> From<MeshRef<'_, L>> for Mesh<L> {
     /// Copies the tree, the triangles and their attributes.
     fn from(view: MeshRef<'_, L>) -> Self {
-        let tree = StoredMesh::copy_of(view, |lines| vec![Line::ZERO; lines].into_boxed_slice());
+        let tree = StoredMesh::copy_of(view, zeroed_lines);
         let mut mesh =
             Mesh { tree: tree.expect("it has the lines it asked for"), attributes: None };
         mesh.set_attributes(view.attributes()).expect("a view's attributes fit its triangles");

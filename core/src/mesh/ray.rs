@@ -76,7 +76,7 @@ impl<'a, T, S: Sink + Default> Iterator for RayTests<'a, T, S> {
     }
 }
 
-impl<T, S: ?Sized> Probe for RayTest<'_, T, S> {
+impl<T, S: Sink + ?Sized> Probe for RayTest<'_, T, S> {
     const PLAIN: bool = true;
 
     #[inline(always)]
@@ -86,7 +86,12 @@ impl<T, S: ?Sized> Probe for RayTest<'_, T, S> {
         node: &Node<W>,
         distance: f32,
     ) -> Entered<W> {
-        backend.enter(&self.slabs, node, distance)
+        // Asking a `dyn Sink` would be a call at every node.
+        if size_of::<&S>() == size_of::<usize>() && self.sink.ends_at_first() {
+            backend.enter_for_any(&self.slabs, node, distance)
+        } else {
+            backend.enter(&self.slabs, node, distance)
+        }
     }
 
     #[inline(always)]
@@ -103,6 +108,8 @@ impl<T, S: ?Sized> Probe for RayTest<'_, T, S> {
 impl<T, S: Sink + ?Sized> Blocks for RayTest<'_, T, S> {
     #[inline(always)]
     fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize) {
+        // The ids are on a line of their own, which would otherwise be a second wait for memory.
+        backend.prefetch(block.ids.as_ptr().cast());
         let lanes = backend.candidates(&self.shear, block, count);
         if lanes != 0 {
             backend.call(Settle { test: self, block, lanes });

@@ -206,8 +206,8 @@ impl<L: Layout, T: Tally, Q: Blocks> Leaves for OnMesh<'_, '_, L, T, Q> {
     }
 
     #[inline(always)]
-    fn address(&self, leaf: u32) -> *const u8 {
-        L::address(self.data, leaf)
+    fn address(&self, leaf: u32) -> Option<*const u8> {
+        Some(L::address(self.data, leaf))
     }
 }
 

@@ -19,6 +19,12 @@ pub trait Sink {
         false
     }
 
+    /// Whether the first hit that it takes ends the search.
+    #[inline(always)]
+    fn ends_at_first(&self) -> bool {
+        false
+    }
+
     /// Whether a hit at `t` could matter, if nothing but its primitive tells it from the others.
     #[inline(always)]
     fn wants(&self, t: f32, _primitive: u32) -> bool {
@@ -61,6 +67,11 @@ impl Sink for bool {
     #[inline(always)]
     fn take_unseen(&mut self) -> bool {
         *self = true;
+        true
+    }
+
+    #[inline(always)]
+    fn ends_at_first(&self) -> bool {
         true
     }
 }

@@ -4,7 +4,7 @@
 //! waits in one of three queues (at a node, at a leaf, finished), and each queue is its own loop with
 //! no branch on what a query finds. While the others take their step, a query's next data arrives.
 
-use super::walk::{Leaves, Reach, walk};
+use super::walk::{Leaves, Reach, prefetch, walk};
 use crate::query::Tally;
 use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Child, Lanes, Node, Stack};
@@ -50,13 +50,8 @@ impl Queues {
         let at = stack.pop().unwrap_or(Child::NONE);
         self.not_at_node |= Queue::from(at.is_leaf()) << number;
         self.finished |= Queue::from(at == Child::NONE) << number;
-
-        let node = nodes.as_ptr().wrapping_add(at.index()).cast();
-        let address = select_unpredictable(at.is_leaf(), query.address(at.value()), node);
-        let address = select_unpredictable(at == Child::NONE, nodes.as_ptr().cast(), address);
-        for line in 0..W / 2 + 1 {
-            backend.prefetch(address.wrapping_add(64 * line));
-        }
+        let wanted = select_unpredictable(at == Child::NONE, Child::node(0), at);
+        prefetch(backend, nodes, query, wanted, W / 2 + 1);
         at
     }
 }

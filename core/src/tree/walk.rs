@@ -1,6 +1,7 @@
 //! The traversal of a single query.
 
 use crate::query::Tally;
+use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Child, Entered, Node, Stack};
 
 /// A query's test of nodes. Every method is `#[inline(always)]`.
@@ -30,8 +31,8 @@ pub trait Leaves: Probe {
 
     /// Where a leaf's data starts, for prefetching. Any `leaf` may be asked about.
     #[inline(always)]
-    fn address(&self, _leaf: u32) -> *const u8 {
-        core::ptr::null()
+    fn address(&self, _leaf: u32) -> Option<*const u8> {
+        None
     }
 }
 
@@ -60,6 +61,24 @@ impl Reach {
     }
 }
 
+/// Starts to fetch the first `lines` cache lines of a node or leaf.
+#[inline(always)]
+pub(super) fn prefetch<B: Backend, const W: usize>(
+    backend: B,
+    nodes: &[Node<W>],
+    query: &impl Leaves,
+    child: Child,
+    lines: usize,
+) {
+    let node = nodes.as_ptr().wrapping_add(child.index()).cast();
+    // Prefetching an address that is not mapped would walk the page tables.
+    let leaf = query.address(child.value()).unwrap_or(nodes.as_ptr().cast());
+    let address = select_unpredictable(child.is_leaf(), leaf, node);
+    for line in 0..lines {
+        backend.prefetch(address.wrapping_add(64 * line));
+    }
+}
+
 /// Tests every leaf that `query` enters within its limit, nearest child first.
 #[inline(always)]
 pub(crate) fn walk<B: Backend, Q: Leaves, const W: usize>(
@@ -79,6 +98,7 @@ pub(crate) fn walk<B: Backend, Q: Leaves, const W: usize>(
             tally.node();
             let entered = query.enter(backend, node, reach.distance);
             next = backend.descend(&mut stack, node, &entered, Q::PLAIN);
+            prefetch(backend, nodes, query, stack.top_or(Child::node(0)), W / 2);
             tally.stack(stack.depth());
         } else {
             query.leaf(backend, child.value());

@@ -1,5 +1,6 @@
 //! Bytes on the heap that are aligned as baked data must be.
 
+use crate::memory::zeroed_lines;
 use std::fmt;
 use std::io::{self, Read};
 use std::ops::Deref;
@@ -21,7 +22,7 @@ impl Buffer {
     /// # Errors
     /// If the CPU is big-endian.
     pub fn bake(view: &impl Bake) -> Result<Self, BakedError> {
-        let mut lines: Box<[Line]> = vec![Line::ZERO; view.baked_lines()].into();
+        let mut lines = zeroed_lines(view.baked_lines());
         let length = view.bake_into(&mut lines)?.len();
         Ok(Self { lines, length })
     }
@@ -42,7 +43,7 @@ impl Buffer {
     }
 
     fn zeros(length: usize) -> Self {
-        Self { lines: vec![Line::ZERO; length.div_ceil(size_of::<Line>())].into(), length }
+        Self { lines: zeroed_lines(length.div_ceil(size_of::<Line>())), length }
     }
 }
 
