@@ -8,5 +8,6 @@ macro_rules! pages {
 }
 
 pages! {
+    queries: "docs/queries.md",
     performance: "docs/performance.md",
 }
