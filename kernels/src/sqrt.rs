@@ -31,13 +31,23 @@ cfg_if::cfg_if! {
         }
     } else if #[cfg(all(target_arch = "arm", target_abi = "eabihf"))] {
         #[inline(always)]
-        pub(crate) fn single(mut x: f32) -> f32 {
+        pub(crate) fn single(x: f32) -> f32 {
+            // Rust refuses a floating-point operand on a unit that has only single precision, such
+            // as a Cortex-M4F's, so the value goes through an ordinary register.
+            let mut bits = x.to_bits();
             // SAFETY: the hard-float ABI needs a VFP unit, all of which have this instruction. It
-            // touches only its operand and the sticky exception flags.
+            // touches only its operands and the sticky exception flags.
             unsafe {
-                core::arch::asm!("vsqrt.f32 {0}, {0}", inout(sreg) x, options(pure, nomem, nostack));
+                core::arch::asm!(
+                    "vmov s0, {0}",
+                    "vsqrt.f32 s0, s0",
+                    "vmov {0}, s0",
+                    inout(reg) bits,
+                    out("s0") _,
+                    options(pure, nomem, nostack),
+                );
             }
-            x
+            f32::from_bits(bits)
         }
 
         pub(crate) use libm::sqrt as double;

@@ -1,7 +1,5 @@
 //! Building and refitting. All that can fail is checked before anything is written.
 
-use multiversion::multiversion;
-
 use super::levels::{LANES, Layout, height};
 use super::node::Kind;
 use super::order::Order;
@@ -131,7 +129,7 @@ impl<'a, V: Volume, I: Id> Build<'a, V, I> {
 }
 
 /// The bounds of the volumes' centres, unless one has a flaw.
-#[multiversion(targets("x86_64+avx2"))]
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 fn survey<V: Volume>(volumes: &[V]) -> Option<Extent<V::Scalar>> {
     let sound = volumes.iter().fold(true, |sound, volume| sound & volume.is_sound());
     sound.then(|| Extent::of(volumes.iter().map(|volume| volume.sort_point())))
@@ -145,7 +143,7 @@ fn name_flaw<V: Volume>(volumes: &[V]) -> Result<(), Error> {
     volumes.iter().enumerate().try_for_each(check)
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 fn enclose_leaves<V: Volume, I: Id, N: Encloses<V>>(
     leaves: &[Leaf<V, I>],
     groups: &mut [Group<N>],
@@ -158,7 +156,7 @@ fn enclose_leaves<V: Volume, I: Id, N: Encloses<V>>(
     );
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 fn merge_groups<N: Volume>(children: &[Group<N>], parents: &mut [Group<N>]) {
     fill_groups(
         children,

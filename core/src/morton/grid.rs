@@ -5,8 +5,6 @@
 
 use core::ops::{Mul, Sub};
 
-use multiversion::multiversion;
-
 use super::Key;
 
 /// One of the three coordinate axes.
@@ -145,7 +143,7 @@ impl<T: Coordinate> Grid<T> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 fn encode_rows<K: Key, T: Coordinate>(
     grid: &Grid<T>,
     rows: &[[T; BATCH]; 3],

@@ -3,7 +3,6 @@
 use super::{Field, Interval};
 use crate::geometry::Aabb;
 use hitscan_kernels::{Real, Vec3};
-use multiversion::multiversion;
 
 /// The number of points that a field is asked about at once.
 pub const BATCH: usize = 64;
@@ -16,7 +15,7 @@ pub type Row<T = f32> = [T; BATCH];
 /// Whatever `body` reads by lane should come through `input`, and whatever it writes through
 /// `output`: as arguments they are known not to overlap. No target fuses or reorders arithmetic,
 /// so all give the same bits.
-#[multiversion(targets("x86_64+avx2"))]
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 pub(in crate::contour) fn each_lane<I, O, F: Fn(&I, &mut O, usize)>(
     input: &I,
     output: &mut O,
