@@ -1,6 +1,7 @@
 //! What the tests and benchmarks share: seeded numbers, generated meshes and the `f64` oracle.
 
 pub mod allocations;
+pub mod awkward;
 pub mod data;
 pub mod files;
 pub mod fleet;

@@ -2,53 +2,12 @@
 
 use crate::{OneByOne, Subject};
 use hitscan::{Collider, Feature, Isa, Ray};
-use hitscan_tests::{Rng, Triangle, narrow, oracle, shapes, wide};
-
-/// Triangles with whole coordinates from −2 to 2: full of shared edges, ties and zero areas.
-fn lattice(count: usize, seed: u64) -> Vec<Triangle> {
-    let mut rng = Rng::new(seed);
-    (0..count).map(|_| [(); 3].map(|()| [(); 3].map(|()| rng.below(5) as f32 - 2.0))).collect()
-}
-
-fn scenes() -> Vec<Vec<Triangle>> {
-    let far =
-        shapes::blob(2, 3).into_iter().map(|triangle| shapes::moved(triangle, [900.0, -70.0, 3.0]));
-    let mut outlier = shapes::soup(100, 4);
-    outlier[50][0] = [3e5, -1e5, 2e5];
-    vec![
-        shapes::soup(250, 1),
-        shapes::blob(2, 2),
-        far.collect(),
-        outlier,
-        lattice(120, 5),
-        shapes::grid(9),
-    ]
-}
-
-fn awkward_rays(triangles: &[Triangle], count: usize, seed: u64) -> Vec<Ray> {
-    let mut rng = Rng::new(seed);
-    let ray = |_| {
-        let [a, b, c] = triangles[rng.below(triangles.len())].map(wide);
-        let mut share = || f64::from(rng.below(9) as u8) / 8.0;
-        let (on_edge, on_face) = (a.lerp(b, share()), a.lerp(b, share()).lerp(c, share()));
-        let target = [a, on_edge, on_face, on_face + wide(rng.point(0.1))][rng.below(4)];
-        let mut on_axis = [0.0; 3];
-        on_axis[rng.below(3)] = [-1.0, 1.0][rng.below(2)];
-        let grazing =
-            (c - a) + wide(rng.point(1.0)) * (c - a).length() * [0.0, 1e-7, 1e-4][rng.below(3)];
-        let direction =
-            [wide(rng.direction()), wide(rng.direction()), wide(on_axis), grazing][rng.below(4)];
-        let back = [0.0, 0.25, 2.0, 2.0, 512.0][rng.below(5)];
-        let ray = Ray::new(narrow(target - direction * back), narrow(direction));
-        [ray, ray, ray.up_to(back as f32), ray.starting_at(back as f32)][rng.below(4)]
-    };
-    (0..count).map(ray).collect()
-}
+use hitscan_tests::{awkward, oracle, shapes};
 
 #[test]
 fn every_backend_gives_the_oracles_closest_hit() {
-    for (seed, triangles) in (0..).zip(scenes()) {
-        let rays = awkward_rays(&triangles, 1200, seed);
+    for (seed, triangles) in (0..).zip(awkward::meshes(0)) {
+        let rays = awkward::rays(&triangles, 1200, seed);
         let hits = Subject::new(&triangles).cast_all(&rays);
         assert!(hits.iter().flatten().count() > rays.len() / 3);
         rays.iter()
@@ -59,9 +18,9 @@ fn every_backend_gives_the_oracles_closest_hit() {
 
 #[test]
 fn all_hits_are_those_of_each_triangle_alone_and_include_the_oracles() {
-    for (seed, triangles) in (10..).zip(scenes()) {
+    for (seed, triangles) in (10..).zip(awkward::meshes(0)) {
         let (subject, alone) = (Subject::new(&triangles), OneByOne::new(&triangles));
-        for ray in awkward_rays(&triangles, 400, seed) {
+        for ray in awkward::rays(&triangles, 400, seed) {
             let expected = alone.hits(ray);
             for isa in Isa::available() {
                 let mut hits = Vec::new();
@@ -86,9 +45,9 @@ fn all_hits_are_those_of_each_triangle_alone_and_include_the_oracles() {
 #[test]
 fn crossings_are_all_hits_less_repeated_edges_and_vertices() {
     let mut merged = 0;
-    for (seed, triangles) in (20..).zip(scenes()) {
+    for (seed, triangles) in (20..).zip(awkward::meshes(0)) {
         let (subject, alone) = (Subject::new(&triangles), OneByOne::new(&triangles));
-        for (i, ray) in awkward_rays(&triangles, 300, seed).into_iter().enumerate() {
+        for (i, ray) in awkward::rays(&triangles, 300, seed).into_iter().enumerate() {
             let (mut expected, mut sites) = (alone.hits(ray), Vec::new());
             expected.retain(|hit| {
                 let corner =
@@ -115,7 +74,7 @@ fn crossings_are_all_hits_less_repeated_edges_and_vertices() {
 #[test]
 fn scaling_by_a_power_of_two_scales_the_answer() {
     let triangles = shapes::blob(2, 7);
-    let rays = awkward_rays(&triangles, 500, 30);
+    let rays = awkward::rays(&triangles, 500, 30);
     let hits = Subject::new(&triangles).cast_all(&rays);
     for scale in [1.0 / (1 << 26) as f32, (1 << 24) as f32] {
         let scaled = |point: [f32; 3]| point.map(|part| part * scale);
