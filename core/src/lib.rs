@@ -19,6 +19,7 @@ mod query;
 pub mod scene;
 mod sensor;
 pub mod slide;
+pub mod solid;
 mod tree;
 pub mod voxel;
 

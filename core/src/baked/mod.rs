@@ -30,6 +30,7 @@ mod frame;
 mod mesh;
 mod model;
 mod names;
+mod solid;
 mod voxel;
 mod write;
 

@@ -4,10 +4,10 @@
 use super::frame::Tag;
 use super::{BakedError, Contents, File, Kind, Writer};
 
-const PART_NAMES: Tag = *b"pnam";
+pub(super) const PART_NAMES: Tag = *b"pnam";
 const MATERIAL_NAMES: Tag = *b"mnam";
 
-/// A list of names within a baked file.
+/// A borrowed list of names, as a baked file holds them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Names<'a> {
     ends: &'a [u32],
@@ -15,6 +15,11 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
+    /// From the names' text, joined, and the offset at which each ends in it.
+    pub fn new(text: &'a str, ends: &'a [u32]) -> Self {
+        Self { ends, text }
+    }
+
     /// How many there are.
     pub fn len(&self) -> usize {
         self.ends.len()
@@ -33,7 +38,7 @@ impl<'a> Names<'a> {
     }
 
     /// The names in order.
-    pub fn iter(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub fn iter(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         let names = *self;
         (0..names.len()).filter_map(move |index| names.get(index))
     }

@@ -127,6 +127,41 @@ impl Cuboid {
         Contact { face_normal: self.axes[face] * 1.0f64.copysign(normal[face]), feature, ..contact }
     }
 
+    /// Where a point that follows `path` is first in the box: [`Convex::first_touch`] with no radius,
+    /// by the slab test. Of a start inside, it gives only the depth.
+    pub(crate) fn first_point(&self, path: &Path<false>) -> Option<Contact> {
+        let (start, direction) =
+            (self.turned(path.start - self.center), self.turned(path.direction()));
+        let slack = (start.largest_magnitude() + self.size()) * TOUCHING;
+        let gaps = start.abs() - self.half_size;
+        let gap = gaps.x.larger(gaps.y).larger(gaps.z);
+        if gap < -slack {
+            return Some(Contact { depth: -gap, ..Contact::after(0.0, path.start, ZERO) });
+        } else if gap <= slack {
+            return Some(Contact { distance: 0.0, ..self.separation(&path.at_start(0.0)) });
+        }
+
+        let (from, along, half) = (start.to_array(), direction.to_array(), self.half_size.to_array());
+        let (mut enters, mut leaves, mut face) = (0.0, f64::INFINITY, 0);
+        for axis in 0..3 {
+            let (reach, inverse) = ((half[axis] + slack).copysign(along[axis]), 1.0 / along[axis]);
+            let near = (-reach - from[axis]) * inverse;
+            face = if near > enters { axis } else { face };
+            enters = near.larger(enters);
+            leaves = ((reach - from[axis]) * inverse).smaller(leaves);
+        }
+        if enters > leaves {
+            return None;
+        }
+        let side = -1.0f64.copysign(along[face]);
+        let distance = ((half[face] * side - from[face]) / along[face]).smaller(leaves);
+        let point = (start + direction * distance).larger(-self.half_size).smaller(self.half_size);
+        let mut point = point.to_array();
+        point[face] = half[face] * side;
+        let point = self.center + self.unturned(point.into());
+        Some(self.named(Contact::after(distance, point, self.axes[face] * side)))
+    }
+
     /// The separation of a shape whose axis is outside the box.
     fn nearest_face<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
         let (center, half_axis) =

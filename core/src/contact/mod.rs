@@ -4,12 +4,16 @@
 //! the primitive alone. That is what keeps it the same for any tree and backend.
 
 mod cuboid;
+mod half_space;
+mod hollow;
 mod path;
 mod polygon;
 mod round;
 mod separating;
 
 pub(crate) use cuboid::Cuboid;
+pub(crate) use half_space::HalfSpace;
+pub(crate) use hollow::Hollow;
 pub(crate) use path::Path;
 pub(crate) use polygon::Polygon;
 pub(crate) use round::Round;
@@ -29,6 +33,9 @@ const TOUCHING: f64 = 1.0 / (1u64 << 40) as f64;
 /// A polygon narrower than this fraction of its length has no face to speak of. A sweep treats
 /// edges as at least so thick, which seals it.
 const THINNEST: f64 = 1.0 / (1 << 26) as f64;
+
+/// No sweep travels farther, so that the point where it ends is finite in `f32`.
+const FARTHEST: f64 = (1u128 << 126) as f64;
 
 /// Where a query meets a primitive, or comes nearest to it.
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +68,18 @@ impl Contact {
     #[inline]
     pub(crate) fn after(distance: f64, point: Vector, normal: Vector) -> Contact {
         Contact { distance, depth: 0.0, point, normal, face_normal: normal, feature: Feature::Face }
+    }
+
+    /// Marked as inside if the query's axis has a `height` that is below the surface.
+    #[inline]
+    fn with_height(self, height: f64, size: f64) -> Contact {
+        if -height > size * TOUCHING { Contact { feature: Feature::Inside, ..self } } else { self }
+    }
+
+    /// Not marked as inside.
+    #[inline]
+    pub(crate) fn on_surface(self) -> Contact {
+        if self.feature == Feature::Inside { Contact { feature: Feature::Face, ..self } } else { self }
     }
 
     /// Whether the query is on the front of the face, or level with it.
@@ -98,6 +117,13 @@ pub trait Convex {
         radius: f64,
         limit: f64,
     ) -> Option<Contact>;
+
+    /// Where a shape that starts in contact, and leaves, touches it again. Only a hollow can be met
+    /// twice. The radius may be negative, for a centre that is to get so deep.
+    #[inline]
+    fn touch_again<const CAPSULE: bool>(&self, _: &Path<CAPSULE>, _radius: f64) -> Option<Contact> {
+        None
+    }
 
     /// The contact with a box, if they touch.
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact>;

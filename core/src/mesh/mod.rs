@@ -23,7 +23,7 @@ mod compact;
 mod error;
 mod fast;
 mod layout;
-mod ray;
+pub(crate) mod ray;
 pub(crate) mod sense;
 mod source;
 mod stored;

@@ -37,7 +37,7 @@ pub struct Hit {
     pub depth: f32,
     /// The caller's own index of the triangle, the id of the solid, or the voxel's material.
     pub primitive: u32,
-    /// The part of a model. Zero elsewhere.
+    /// The part of a model, or the part or node of a solid. Zero elsewhere.
     pub part: u32,
     /// The level of detail of the part's mesh. Zero elsewhere.
     pub detail: u8,
@@ -53,6 +53,11 @@ pub struct Hit {
     /// share it, `t` and `point` are one crossing.
     pub(crate) site: u16,
     pub(crate) side: Side,
+    /// On a solid of a set, a number above zero that rises with its place among the solids. It tells
+    /// apart those that share an id.
+    pub(crate) solid: u32,
+    /// Whether the surface curves towards the query, as an inverse sphere's does.
+    pub(crate) hollow: bool,
 }
 
 impl Hit {
@@ -69,7 +74,7 @@ impl Hit {
     #[inline]
     pub(crate) fn order(&self, other: &Hit) -> Ordering {
         let rank = |hit: &Hit| {
-            (hit.instance, hit.part, hit.side == Side::Covered, hit.primitive, hit.cell)
+            (hit.instance, hit.part, hit.side == Side::Covered, hit.primitive, hit.cell, hit.solid)
         };
         self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
     }

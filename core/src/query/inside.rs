@@ -3,8 +3,9 @@
 use super::proximity::near;
 use super::rays::cast;
 use super::sink::Each;
-use super::{Hit, Sink, View};
+use super::{Hit, Search, Sink, View};
 use crate::Ray;
+use crate::scene::Kind;
 
 /// Directions along which models seldom have an edge or a face.
 const DIRECTIONS: [[f32; 3]; 5] = [
@@ -21,12 +22,15 @@ const NEAR_EDGE: f32 = 1.0 / (1 << 18) as f32;
 /// Whether the triangles wind around `point`, which is not on one: whether a ray from it leaves by
 /// more or fewer of them than it enters.
 fn is_enclosed(view: &impl View, point: [f32; 3]) -> bool {
+    if view.target().cover().kind == Kind::Rigid {
+        return false;
+    }
     let mut votes = 0;
     for direction in DIRECTIONS {
         let (mut winding, mut is_clean) = (0i64, true);
         let count = |hit: &Hit| {
-            // Solids and voxels have no barycentrics, and no need of this test.
-            if hit.barycentrics != [0.0; 3] {
+            // Only a mesh's triangles enclose anything. Those of a set of solids stand alone.
+            if hit.barycentrics != [0.0; 3] && hit.solid == 0 {
                 winding += if hit.front_face { -1 } else { 1 };
                 is_clean &= hit.barycentrics.iter().all(|&weight| weight >= NEAR_EDGE);
             }

@@ -7,6 +7,7 @@ use super::{Cover, PoseRef, Warp};
 use crate::mesh::{Compact, MeshRef};
 use crate::query::{Options, Search, Sink, Tally, cast_batch_on, cast_on};
 use crate::sensor::Sensor;
+use crate::solid::SetRef;
 use crate::voxel::GridRef;
 use crate::{Aabb, Collider, Hit, Ray};
 
@@ -24,6 +25,8 @@ pub enum AnyRef<'a, M = MeshRef<'a>, C = MeshRef<'a, Compact>> {
     CompactPose(PoseRef<'a, C>),
     /// A posed model.
     Pose(PoseRef<'a, M>),
+    /// A set of solids.
+    Solids(SetRef<'a>),
     /// A voxel grid.
     Voxels(GridRef<'a>),
 }
@@ -36,6 +39,7 @@ macro_rules! each {
             AnyRef::CompactMesh($view) => $body,
             AnyRef::CompactPose($view) => $body,
             AnyRef::Pose($view) => $body,
+            AnyRef::Solids($view) => $body,
             AnyRef::Voxels($view) => $body,
         }
     };

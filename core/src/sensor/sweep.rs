@@ -98,7 +98,8 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
         if core <= 0.0 {
             let is_left = deep.distance == 0.0 && self.leaves(deep.normal);
             if is_left || deep.face_normal.dot(self.path.direction()).abs() <= SLIDING {
-                return None;
+                let again = primitive.touch_again(&self.path, core);
+                return again.filter(|again| again.distance > 0.0);
             }
         }
         // Only a hollow primitive can be left and then met again.

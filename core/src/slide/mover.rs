@@ -4,7 +4,7 @@ use super::Character;
 use super::planes::{MAX_PLANES, Plane, Planes};
 use super::surroundings::Surroundings;
 use crate::contact::{Vector, ZERO};
-use crate::{Hit, Ray};
+use crate::{Feature, Hit, Ray};
 use hitscan_kernels::{Real, Vec3};
 
 /// The most sweeps in one slide, or pushes in one escape. Each adds at most two planes.
@@ -80,6 +80,19 @@ pub(super) fn normal_of(hit: &Hit) -> Vector {
     Vec3::from(hit.normal).widen().normalized().unwrap_or(ZERO)
 }
 
+/// How far off its tangent plane a step towards `goal` must end, to follow the surface of `hit`.
+///
+/// Inside an inverse sphere every tangent runs into the wall at once. Two contacts with it in a row,
+/// and the step `taken` between them, show how it bends, and the next step takes the chord.
+fn chord_lift(last: &Hit, hit: &Hit, taken: Vector, goal: Vector) -> f64 {
+    if !hit.hollow || (hit.instance, hit.solid) != (last.instance, last.solid) {
+        return 0.0;
+    }
+    let bend = (normal_of(last) - normal_of(hit)).dot(taken) / taken.length_squared();
+    let along = goal.cross(normal_of(hit)).length();
+    (0.5 * bend * along).larger(0.0).smaller(1.0) * along
+}
+
 impl<'a> Mover<'a> {
     pub(super) fn new(
         world: &'a dyn Surroundings,
@@ -138,6 +151,7 @@ impl<'a> Mover<'a> {
     ) -> Leg {
         let mut leg = Leg { position: from, ground: None, hindered: false };
         let (mut planes, mut rise, mut step) = (Planes::default(), None, motion);
+        let mut last = None;
         for round in 0..MAX_ROUNDS {
             let least = if round == 0 { 0.0 } else { self.rounding(leg.position) };
             if step.largest_magnitude() <= least {
@@ -152,7 +166,9 @@ impl<'a> Mover<'a> {
                 let least = plane.shortfall(taken);
                 plane.least = if least < -self.rounding(position) { least } else { 0.0 };
             }
-            let plane = Plane { normal: normal_of(&hit), least: 0.0, is_ground: false };
+            let mut goal = motion - (position - from);
+            let least = last.replace(hit).map_or(0.0, |last| chord_lift(&last, &hit, taken, goal));
+            let plane = Plane { normal: normal_of(&hit), least, is_ground: false };
             match judge(&hit, position) {
                 Surface::Footing => return Leg { ground: Some(hit), ..leg },
                 Surface::Ramp { up } => {
@@ -170,7 +186,6 @@ impl<'a> Mover<'a> {
                 }
             }
 
-            let mut goal = motion - (position - from);
             if let Some(up) = rise {
                 // The walls settle where it goes, and only then the ground how high that is.
                 let level = planes.nearest(goal, |plane| !plane.is_ground).unwrap_or(ZERO);
@@ -224,7 +239,8 @@ impl<'a> Mover<'a> {
     fn way_out(&self, hit: &Hit, position: Vector) -> (Vector, f64) {
         let (normal, face) = (normal_of(hit), Vec3::from(hit.face_normal).widen());
         // Where the axis pierces a small triangle, the shortest way off it leads into the next.
-        if f64::from(hit.depth) >= self.radius && hit.barycentrics != [0.0; 3] {
+        let is_flat = hit.barycentrics != [0.0; 3] || hit.solid != 0 && hit.feature != Feature::Inside;
+        if f64::from(hit.depth) >= self.radius && is_flat {
             let height = face.dot(position - Vec3::from(hit.point).widen());
             return (if height < 0.0 { -face } else { face }, self.reach(face) - height.abs());
         }

@@ -32,7 +32,7 @@ pub(crate) const fn nodes_for(items: usize) -> usize {
 }
 
 /// Builds over the ranks `0..count`, along which `code` must not fall, and returns how many nodes
-/// it used: none for no items. `nodes` holds [`nodes_for`] them; `count` is at most [`MAX_ITEMS`].
+/// it used: none for no items. `nodes` holds [`count_nodes`] or more; `count` is at most [`MAX_ITEMS`].
 pub(crate) fn build(
     count: usize,
     code: impl Fn(usize) -> u64,
@@ -44,6 +44,12 @@ pub(crate) fn build(
         builder.subtree(Run { start: 0, count: count as u32 }, STACK_ENTRIES);
     }
     builder.used
+}
+
+/// How many nodes [`build`] uses for these codes.
+pub(crate) fn count_nodes(count: usize, code: impl Fn(usize) -> u64) -> usize {
+    let builder = Builder { code, item: |_| Item::zeroed(), nodes: &mut [], used: 0 };
+    if count > 0 { builder.count(Run { start: 0, count: count as u32 }, STACK_ENTRIES) } else { 0 }
 }
 
 /// Bit i is set if something below slot i shares a bit with `mask`.
@@ -113,6 +119,20 @@ impl<C: Fn(usize) -> u64, I: Fn(usize) -> Item> Builder<'_, C, I> {
             }
         }
         whole
+    }
+
+    /// How many nodes [`subtree`](Self::subtree) would write.
+    fn count(&self, run: Run, stack: usize) -> usize {
+        let Runs { runs, len } = self.divide(run, stack);
+        let (mut free, mut nodes) = (WIDTH - len, 1);
+        for run in &runs[..len] {
+            match run.count as usize {
+                count if count <= free + 1 => free -= count - 1,
+                count if count <= WIDTH => nodes += 1,
+                _ => nodes += self.count(*run, stack - (WIDTH - 1)),
+            }
+        }
+        nodes
     }
 
     /// Splits the longest run until there are eight, or each would fit one node.
@@ -211,6 +231,7 @@ mod tests {
                 let mut nodes = vec![Node::EMPTY; nodes_for(codes.len())];
                 let used = build(codes.len(), |rank| codes[rank], item, &mut nodes);
                 assert_eq!(used == 0, count == 0);
+                assert_eq!(used, count_nodes(codes.len(), |rank| codes[rank]));
                 if used > 0 {
                     let mut seen = vec![0; codes.len()];
                     let (_, _, stack) = check(&nodes[..used], 0, &mut seen);

@@ -4,6 +4,7 @@
 //! only along with a change that is meant to alter results.
 
 mod mesh;
+mod solid;
 mod voxel;
 
 use super::Digest;
@@ -26,5 +27,6 @@ pub struct Scenario {
 /// Every scenario.
 pub const ALL: &[Scenario] = &[
     Scenario { name: "rays", run: mesh::rays, digest: 0x43bc_f96f_8e70_bfcc },
+    Scenario { name: "solids", run: solid::set, digest: 0 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
 ];

@@ -1,0 +1,55 @@
+//! All that lies behind a plane.
+
+use super::{Contact, Convex, Cuboid, FARTHEST, Path, Round, Vector, ZERO};
+
+/// The points whose height above `point` along the unit vector `normal` is not positive.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HalfSpace {
+    pub(crate) point: Vector,
+    pub(crate) normal: Vector,
+}
+
+impl Convex for HalfSpace {
+    fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
+        let lowest = shape.center + shape.end_towards(-self.normal);
+        let height = (lowest - self.point).dot(self.normal);
+        // Only what is measured along the normal is rounded, so a level floor is exact at any range.
+        let size = (shape.center - self.point).abs().dot(self.normal.abs()) + shape.size();
+        let foot = lowest - self.normal * height;
+        Contact::across(height - shape.radius, size, foot, self.normal).with_height(height, size)
+    }
+
+    fn first_touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        _: f64,
+    ) -> Option<Contact> {
+        let start = self.separation(&path.at_start(radius));
+        if start.distance == 0.0 {
+            return Some(start);
+        }
+        let closing = -path.direction().dot(self.normal);
+        let distance = start.distance / closing;
+        let drift = path.direction() + self.normal * closing;
+        (closing > 0.0 && distance <= FARTHEST)
+            .then(|| Contact::after(distance, start.point + drift * distance, self.normal))
+    }
+
+    fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
+        // A side that lies level gives its middle.
+        let down = |(axis, half): (Vector, f64)| match axis.dot(self.normal) {
+            0.0 => ZERO,
+            rise => axis * -half.copysign(rise),
+        };
+        let sides = cuboid.axes.into_iter().zip(cuboid.half_size.to_array());
+        let lowest = sides.map(down).fold(ZERO, |sum, side| sum + side);
+        let diagonal = Round::<true> { center: cuboid.center, half_axis: lowest, radius: 0.0 };
+        let contact = self.separation(&diagonal);
+        (contact.distance == 0.0).then_some(contact.on_surface())
+    }
+
+    fn magnitude(&self) -> f64 {
+        self.point.abs().dot(self.normal.abs())
+    }
+}

@@ -1,0 +1,113 @@
+//! All that lies outside a sphere: the one primitive that is not convex.
+
+use super::{Contact, Convex, Cuboid, Path, Round, Vector, ZERO};
+use hitscan_kernels::{Real, Vec3};
+
+/// The points at least `radius` from `center`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hollow {
+    pub(crate) center: Vector,
+    pub(crate) radius: f64,
+}
+
+impl Hollow {
+    /// The contact of a ball that is `offset` from the centre.
+    fn contact(&self, offset: Vector, radius: f64) -> Contact {
+        let out = offset.normalized().unwrap_or(Vec3::new(0.0, 0.0, -1.0));
+        let (height, size) = (self.radius - offset.length(), self.radius + radius);
+        Contact::across(height - radius, size, self.center + out * self.radius, -out)
+            .with_height(height, size)
+    }
+
+    /// Gives a `contact` the shortest way out for a shape that is symmetric about three `axes`, and
+    /// whose farthest point is at `corner` along them from its own centre and at `far` from ours.
+    ///
+    /// Going straight in could push the opposite corner out, so along an axis on which the shape has
+    /// come to the middle it goes no farther. A shape that cannot fit keeps the contact as it is.
+    fn with_way_in(
+        contact: Contact,
+        room: f64,
+        axes: [Vector; 3],
+        [corner, far]: [Vector; 2],
+    ) -> Contact {
+        if contact.depth == 0.0 || corner.length() > room {
+            return contact;
+        }
+        let mut scale = room / far.length();
+        for _ in 0..2 {
+            let (mut left, mut free) = (room * room, 0.0);
+            for (corner, far) in corner.to_array().into_iter().zip(far.to_array()) {
+                match far * scale < corner {
+                    true => left -= corner * corner,
+                    false => free += far * far,
+                }
+            }
+            scale = (left.larger(0.0) / free).square_root().smaller(scale);
+        }
+        let step = (far * scale).larger(corner) - far;
+        let step = axes[0] * step.x + axes[1] * step.y + axes[2] * step.z;
+        step.normalized().map_or(contact, |normal| Contact {
+            depth: step.length(),
+            normal,
+            ..contact
+        })
+    }
+}
+
+impl Convex for Hollow {
+    fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
+        let offset = shape.center - self.center;
+        let end = shape.end_towards(offset);
+        let contact = self.contact(offset + end, shape.radius);
+        let Some(along) = end.normalized().filter(|_| CAPSULE) else { return contact };
+        let across = offset - along * offset.dot(along);
+        let corner = Vec3::new(end.length(), 0.0, 0.0);
+        let far = corner + Vec3::new(offset.dot(along), across.length(), 0.0);
+        let axes = [along, across.normalized().unwrap_or(ZERO), ZERO];
+        Self::with_way_in(contact, self.radius - shape.radius, axes, [corner, far])
+    }
+
+    fn first_touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        _: f64,
+    ) -> Option<Contact> {
+        let start = self.separation(&path.at_start(radius));
+        if start.distance == 0.0 { Some(start) } else { self.touch_again(path, radius) }
+    }
+
+    fn touch_again<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+    ) -> Option<Contact> {
+        let (direction, room) = (path.direction(), self.radius - radius);
+        let exit = |end: Vector| {
+            let offset = path.start - self.center + end;
+            let (along, aside) = (offset.dot(direction), offset.cross(direction));
+            let half_chord = (room * room - aside.length_squared()).larger(0.0).square_root();
+            ((half_chord - along).larger(0.0), offset)
+        };
+        let mut first = exit(path.half_axis);
+        if CAPSULE {
+            let other = exit(-path.half_axis);
+            first = if other.0 < first.0 { other } else { first };
+        }
+        let Contact { point, normal, .. } = self.contact(first.1 + direction * first.0, radius);
+        Some(Contact::after(first.0, point, normal))
+    }
+
+    fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
+        let offset = cuboid.center - self.center;
+        let axes = cuboid.axes.map(|axis| if axis.dot(offset) < 0.0 { -axis } else { axis });
+        let far = Vec3::from(axes.map(|axis| axis.dot(offset))) + cuboid.half_size;
+        let contact = self.contact(axes[0] * far.x + axes[1] * far.y + axes[2] * far.z, 0.0);
+        (contact.distance == 0.0)
+            .then(|| Self::with_way_in(contact.on_surface(), self.radius, axes, [cuboid.half_size, far]))
+    }
+
+    fn magnitude(&self) -> f64 {
+        self.center.largest_magnitude() + self.radius
+    }
+}

@@ -1,0 +1,88 @@
+//! What makes a solid sound, and the box around it.
+
+use super::fan::Fan;
+use super::{Flaw, Form, MAX_CORNERS, Plane};
+use crate::contact::{Cuboid, Vector};
+use crate::geometry::{MAX_COORDINATE, within};
+use crate::{Aabb, Capsule, OrientedBox, Sphere};
+use hitscan_kernels::{Vec3, padding};
+
+/// How far from true a box's axes and a polygon's shape may be, as a fraction. It lets through
+/// numbers that were written with four decimals.
+const TOLERANCE: f32 = 1.0 / (1 << 10) as f32;
+
+#[inline(always)]
+fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
+    if holds { Ok(()) } else { Err(flaw) }
+}
+
+#[inline(always)]
+fn in_range(points: &[[f32; 3]]) -> Result<(), Flaw> {
+    let sound = points.iter().fold(true, |all, &point| all & within(point, MAX_COORDINATE));
+    require(sound, Flaw::OutOfRange)
+}
+
+/// The box around some points, grown by a radius.
+#[inline(always)]
+fn around(points: &[[f32; 3]], radius: f32) -> Result<Aabb, Flaw> {
+    in_range(points)?;
+    require(radius >= 0.0 || radius.is_nan(), Flaw::NegativeSize)?;
+    Ok(Aabb::around(points.iter().copied()).grown(radius))
+}
+
+impl Form<'_> {
+    /// The box around it, or `None` if it has no end. Baked trees are held to this very box.
+    #[inline]
+    pub(super) fn checked_bounds(&self) -> Result<Option<Aabb>, Flaw> {
+        let bounds = match *self {
+            Form::Sphere(Sphere { center, radius })
+            | Form::InverseSphere(Sphere { center, radius }) => around(&[center], radius)?,
+            Form::Capsule(Capsule { a, b, radius }) => around(&[a, b], radius)?,
+            Form::Box(cuboid) => box_bounds(cuboid)?,
+            Form::Triangle(corners) => around(&corners, 0.0)?,
+            Form::Polygon(corners) => polygon_bounds(corners)?,
+            Form::Plane(Plane { point, normal }) => {
+                require(within(normal, f32::MAX), Flaw::OutOfRange)?;
+                require(normal != [0.0; 3], Flaw::NoNormal)?;
+                around(&[point], 0.0)?
+            }
+        };
+        in_range(&bounds.corners())?;
+        Ok((!matches!(self, Form::Plane(_) | Form::InverseSphere(_))).then_some(bounds))
+    }
+}
+
+fn box_bounds(cuboid: OrientedBox) -> Result<Aabb, Flaw> {
+    in_range(&[cuboid.center, cuboid.half_size])?;
+    require(cuboid.half_size.iter().all(|&half| half >= 0.0), Flaw::NegativeSize)?;
+    let [x, y, z] = cuboid.axes.map(Vec3::from);
+    let squares = [x.dot(x) - 1.0, y.dot(y) - 1.0, z.dot(z) - 1.0];
+    let skews = [x.dot(y), y.dot(z), z.dot(x)];
+    require(within(squares, 2.0 * TOLERANCE) & within(skews, TOLERANCE), Flaw::Axes)?;
+
+    let Cuboid { center, axes: [x, y, z], half_size: half } = cuboid.into();
+    let reach = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
+    Ok(Aabb::new((center - reach).to_result(), (center + reach).to_result()))
+}
+
+fn polygon_bounds(corners: &[[f32; 3]]) -> Result<Aabb, Flaw> {
+    require((3..=MAX_CORNERS).contains(&corners.len()), Flaw::CornerCount)?;
+    let bounds = around(corners, 0.0)?;
+    let front = Fan(corners).front().ok_or(Flaw::NoArea)?;
+    let span = Vec3::from(bounds.size()).largest_magnitude();
+    let leeway = f64::from(span * TOLERANCE + padding(bounds.largest_magnitude()));
+
+    let points = corners.iter().map(|&corner| Vec3::from(corner).widen());
+    let least_height = |from: Vector, along: Vector| {
+        points.clone().fold(0.0, |least, point| (point - from).dot(along).min(least))
+    };
+    let mut from = Vec3::from(corners[corners.len() - 1]).widen();
+    require(least_height(from, front).min(least_height(from, -front)) >= -leeway, Flaw::NotFlat)?;
+    for to in points.clone() {
+        // Weighted by the edge's length, since rounding can turn a short edge any way.
+        let inward = front.cross(to - from);
+        require(least_height(from, inward) >= -leeway * f64::from(span), Flaw::NotConvex)?;
+        from = to;
+    }
+    Ok(bounds)
+}

@@ -1,0 +1,106 @@
+//! A convex polygon, as the fan of triangles from its first corner.
+//!
+//! Corners that have been rounded to `f32` are not in one plane, and a face through some of them
+//! would part from the edges through the others. The fan has no such gap, within the polygon or
+//! between it and a neighbour.
+
+use super::MAX_CORNERS;
+use crate::Feature;
+use crate::contact::{Contact, Convex, Cuboid, Path, Polygon, Round, Vector, ZERO};
+use hitscan_kernels::Vec3;
+
+/// From 3 to [`MAX_CORNERS`] corners.
+#[derive(Clone, Copy)]
+pub(super) struct Fan<'a>(pub &'a [[f32; 3]]);
+
+impl Fan<'_> {
+    /// Each triangle, with the number of its second corner.
+    #[inline(always)]
+    pub fn triangles(self) -> impl Iterator<Item = (usize, [[f32; 3]; 3])> {
+        (2..self.0.len()).map(move |last| (last - 1, [self.0[0], self.0[last - 1], self.0[last]]))
+    }
+
+    /// The unit normal of the front, unless there is no area.
+    #[inline]
+    pub fn front(self) -> Option<Vector> {
+        let area = |(_, corners)| {
+            let Polygon([a, b, c]) = Polygon::triangle(corners);
+            (b - a).cross(c - a)
+        };
+        self.triangles().map(area).fold(ZERO, |sum, area| sum + area).normalized()
+    }
+
+    /// The polygon's name for a feature of the triangle with this `second` corner.
+    pub fn feature(self, second: usize, feature: Feature) -> Feature {
+        let (second, last) = (second as u8, self.0.len() as u8 - 1);
+        match feature {
+            Feature::Vertex(corner @ 1..) => Feature::Vertex(second + corner - 1),
+            Feature::Edge(1) => Feature::Edge(second),
+            Feature::Edge(2) if second + 1 == last => Feature::Edge(last),
+            Feature::Edge(2) => Feature::Face,
+            Feature::Edge(0) if second > 1 => Feature::Face,
+            same => same,
+        }
+    }
+
+    /// The nearest or deepest of the triangles' contacts.
+    fn best(self, test: &dyn Fn(Polygon<[Vector; 3]>) -> Option<Contact>) -> Option<Contact> {
+        let gap = |contact: &Contact| contact.distance - contact.depth;
+        let mut best: Option<Contact> = None;
+        for (second, corners) in self.triangles() {
+            if let Some(contact) = test(Polygon::triangle(corners))
+                && best.is_none_or(|best| gap(&contact) < gap(&best))
+            {
+                best = Some(Contact { feature: self.feature(second, contact.feature), ..contact });
+            }
+        }
+        best.map(|best| Contact { face_normal: self.front().unwrap_or(best.normal), ..best })
+    }
+
+    /// Tests the polygon as one piece: the way off one triangle may lead into the next.
+    #[inline(never)]
+    fn whole(self, test: &dyn Fn(Polygon<&[Vector]>) -> Option<Contact>) -> Option<Contact> {
+        let mut corners = [ZERO; MAX_CORNERS];
+        for (wide, &corner) in corners.iter_mut().zip(self.0) {
+            *wide = Vec3::from(corner).widen();
+        }
+        test(Polygon(&corners[..self.0.len()]))
+    }
+
+    /// Mends the way out of a start in contact, where the shape's axis touches the polygon.
+    fn with_way_off<const CAPSULE: bool>(self, found: Contact, shape: &Round<CAPSULE>) -> Contact {
+        if found.distance > 0.0 || found.depth == 0.0 || found.depth < shape.radius {
+            return found;
+        }
+        let whole = self.whole(&|polygon| Some(polygon.separation(shape)));
+        let whole = whole.filter(|whole| whole.distance == 0.0).unwrap_or(found);
+        Contact { depth: whole.depth, normal: whole.normal, ..found }
+    }
+}
+
+impl Convex for Fan<'_> {
+    fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
+        let nearest = self.best(&|triangle| Some(triangle.separation(shape)));
+        self.with_way_off(nearest.expect("a polygon has a triangle"), shape)
+    }
+
+    fn first_touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        limit: f64,
+    ) -> Option<Contact> {
+        let first = self.best(&|triangle| triangle.first_touch(path, radius, limit))?;
+        Some(self.with_way_off(first, &path.at_start(radius)))
+    }
+
+    fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
+        let contact = self.whole(&|polygon| polygon.box_contact(cuboid))?;
+        let touches = |(_, corners)| Polygon::triangle(corners).box_contact(cuboid).is_some();
+        self.triangles().any(touches).then_some(contact)
+    }
+
+    fn magnitude(&self) -> f64 {
+        crate::Aabb::around(self.0.iter().copied()).largest_magnitude().into()
+    }
+}

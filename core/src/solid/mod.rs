@@ -1,0 +1,51 @@
+//! Sets of solids: spheres, capsules, boxes, triangles, convex polygons, half-spaces and inverse
+//! spheres, which never move.
+//!
+//! A [`Builder`] sorts [`Solid`]s into a tree, in scratch and storage that the caller hands over,
+//! giving a [`StoredSet`]. Queries run on its view, [`SetRef`].
+//!
+//! ```
+//! use hitscan_core::solid::{Builder, Plane, Solid};
+//! use hitscan_core::{Collider, Line, Ray, Sphere, fixed_solid_set};
+//!
+//! let solids = [
+//!     Solid::from(Plane::new([0.0; 3], [0.0, 0.0, 1.0])),
+//!     Solid::from(Sphere::new([0.0, 0.0, 1.0], 1.0)).with_id(7),
+//! ];
+//! let mut set = <fixed_solid_set!(10)>::new();
+//! set.rebuild(Builder::new(), &solids, &mut [Line::ZERO; Builder::scratch_for(10)])?;
+//!
+//! let hit = set.cast_ray(Ray::new([0.0, 0.0, 5.0], [0.0, 0.0, -1.0]));
+//! assert_eq!(hit.map(|hit| (hit.t, hit.primitive)), Some((3.0, 7)));
+//! # Ok::<(), hitscan_core::solid::BuildError>(())
+//! ```
+
+mod body;
+mod build;
+mod check;
+mod error;
+mod fan;
+mod form;
+mod giants;
+mod labels;
+mod layout;
+mod ray;
+mod record;
+mod search;
+mod stored;
+mod validate;
+mod view;
+
+pub use build::{Builder, Plan};
+pub use error::{BuildError, Flaw};
+pub use form::{Form, Plane, Solid};
+pub use labels::{Label, Labels};
+pub(crate) use layout::Header;
+pub use stored::{FixedSet, StoredSet};
+pub use view::SetRef;
+
+/// The most solids in one set.
+pub const MAX_SOLIDS: usize = crate::tree::morton::MAX_ITEMS;
+
+/// The most corners of one polygon.
+pub const MAX_CORNERS: usize = 64;
