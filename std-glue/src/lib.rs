@@ -9,6 +9,7 @@ pub mod mesh;
 #[cfg(feature = "rayon")]
 mod parallel;
 pub mod scene;
+pub mod solid;
 pub mod voxel;
 
 pub use hitscan_core::*;
@@ -16,4 +17,5 @@ pub use mesh::Mesh;
 #[cfg(feature = "rayon")]
 pub use parallel::ParallelCollider;
 pub use scene::{Model, Pose, Scene, Shape};
+pub use solid::SolidSet;
 pub use voxel::VoxelGrid;

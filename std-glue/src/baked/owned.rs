@@ -3,7 +3,7 @@
 use super::{BakedError, Buffer, File, Kind, Named, Names};
 use crate::mesh::{Compact, Layout};
 use crate::scene::AsModel;
-use crate::{Collider, Mesh, MeshRef, Model, Pose, Shape};
+use crate::{Collider, Mesh, MeshRef, Model, Pose, Shape, SolidSet};
 
 /// Opens bytes of any alignment, through a copy if need be.
 pub(crate) fn with_file<T, E: From<BakedError>>(
@@ -75,6 +75,7 @@ impl Shape {
             Self::CompactMesh(mesh) => mesh.bake(),
             Self::CompactPose(pose) => pose.model().bake(),
             Self::Pose(pose) => pose.model().bake(),
+            Self::Solids(set) => set.bake(),
             Self::Voxels(grid) => Buffer::bake(&grid.view()),
         }
     }
@@ -94,6 +95,7 @@ impl Shape {
             Kind::Model => {
                 Ok(<Pose>::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
             }
+            Kind::SolidSet => Ok(SolidSet::from_file(file)?.into()),
             Kind::VoxelGrid => Ok(crate::voxel::unbake(file)?.into()),
             _ => Ok(<Mesh>::from(file.mesh()?).into()),
         })

@@ -41,7 +41,7 @@ mod loader;
 mod mesh_data;
 #[cfg(feature = "obj")]
 mod obj;
-mod placement;
+pub(crate) mod placement;
 #[cfg(feature = "ply")]
 mod ply;
 #[cfg(feature = "pof")]
@@ -50,6 +50,7 @@ mod pof;
 mod stl;
 mod survey;
 mod text;
+mod to_node;
 mod triangulate;
 mod unbake;
 #[cfg(feature = "vox")]

@@ -1,30 +1,30 @@
 //! Affine maps in f64, so that a long chain of parts rounds once, at the vertex.
 
-pub(super) type Vector = [f64; 3];
+pub(crate) type Vector = [f64; 3];
 
-pub(super) fn widen(point: [f32; 3]) -> Vector {
+pub(crate) fn widen(point: [f32; 3]) -> Vector {
     point.map(f64::from)
 }
 
-pub(super) fn narrow(point: Vector) -> [f32; 3] {
+pub(crate) fn narrow(point: Vector) -> [f32; 3] {
     point.map(|coordinate| coordinate as f32)
 }
 
-pub(super) fn difference(a: Vector, b: Vector) -> Vector {
+pub(crate) fn difference(a: Vector, b: Vector) -> Vector {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
-pub(super) fn cross(a: Vector, b: Vector) -> Vector {
+pub(crate) fn cross(a: Vector, b: Vector) -> Vector {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
-pub(super) fn dot(a: Vector, b: Vector) -> f64 {
+pub(crate) fn dot(a: Vector, b: Vector) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// The images of the x, y and z axes, then of the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Placement(pub [Vector; 4]);
+pub(crate) struct Placement(pub [Vector; 4]);
 
 impl Placement {
     pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0; 3]]);
@@ -37,7 +37,7 @@ impl Placement {
         self.0.map(narrow)
     }
 
-    fn vector(&self, [x, y, z]: Vector) -> Vector {
+    pub fn vector(&self, [x, y, z]: Vector) -> Vector {
         [0, 1, 2].map(|axis| self.0[0][axis] * x + self.0[1][axis] * y + self.0[2][axis] * z)
     }
 

@@ -6,7 +6,7 @@ use hitscan_core::scene::{AnyRef, Selection};
 
 use super::Pose;
 use crate::mesh::Compact;
-use crate::{Collider, Mesh, VoxelGrid};
+use crate::{Collider, Mesh, SolidSet, VoxelGrid};
 
 /// Any kind of collider that can be an instance: what a [`Scene`](super::Scene) of mixed things holds.
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub enum Shape {
     CompactPose(Box<Pose<Compact>>),
     /// A posed model.
     Pose(Box<Pose>),
+    /// A set of solids, which instances can share.
+    Solids(Arc<SolidSet>),
     /// A voxel grid, which instances can share until one of them is edited.
     Voxels(Arc<VoxelGrid>),
 }
@@ -43,6 +45,11 @@ impl Shape {
     /// The posed model, to edit, if it is one of the fast layout.
     pub fn as_pose_mut(&mut self) -> Option<&mut Pose> {
         if let Self::Pose(pose) = self { Some(pose) } else { None }
+    }
+
+    /// The set of solids, if it is one.
+    pub fn as_solids(&self) -> Option<&SolidSet> {
+        if let Self::Solids(set) = self { Some(set) } else { None }
     }
 
     /// The voxel grid, if it is one.
@@ -75,6 +82,7 @@ impl Collider for Shape {
             Self::CompactMesh(mesh) => AnyRef::CompactMesh(mesh.view()),
             Self::CompactPose(pose) => AnyRef::CompactPose(pose.view()),
             Self::Pose(pose) => AnyRef::Pose(pose.view()),
+            Self::Solids(set) => AnyRef::Solids(set.view()),
             Self::Voxels(grid) => AnyRef::Voxels(grid.view()),
         }
     }
@@ -113,6 +121,18 @@ impl From<Pose<Compact>> for Shape {
 impl From<Pose> for Shape {
     fn from(pose: Pose) -> Self {
         Self::Pose(pose.into())
+    }
+}
+
+impl From<SolidSet> for Shape {
+    fn from(set: SolidSet) -> Self {
+        Self::Solids(set.into())
+    }
+}
+
+impl From<Arc<SolidSet>> for Shape {
+    fn from(set: Arc<SolidSet>) -> Self {
+        Self::Solids(set)
     }
 }
 

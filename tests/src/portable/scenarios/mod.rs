@@ -27,6 +27,6 @@ pub struct Scenario {
 /// Every scenario.
 pub const ALL: &[Scenario] = &[
     Scenario { name: "rays", run: mesh::rays, digest: 0x43bc_f96f_8e70_bfcc },
-    Scenario { name: "solids", run: solid::set, digest: 0 },
+    Scenario { name: "solids", run: solid::set, digest: 0x09df_5c59_98ad_5b94 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
 ];

@@ -1,0 +1,93 @@
+//! Moves a solid from its node's frame into the set's, if it keeps its kind there.
+
+use super::{Form, Plane};
+use crate::load::placement::{Placement, Vector, cross, dot, narrow, widen};
+use crate::scene::TransformError;
+use crate::{Capsule, OrientedBox, Sphere};
+
+/// A transform no more uneven than this is a rotation that has drifted, as a game's quaternions do.
+const DRIFT: f64 = 1.0 / (1 << 12) as f64;
+
+fn length(vector: Vector) -> f64 {
+    dot(vector, vector).sqrt()
+}
+
+/// The greatest cosine between two of three vectors.
+fn skew([x, y, z]: [Vector; 3]) -> f64 {
+    let cosine = |a, b| (dot(a, b) / (length(a) * length(b))).abs();
+    cosine(x, y).max(cosine(y, z)).max(cosine(z, x))
+}
+
+/// The `form` as `placement` leaves it. A polygon's corners are kept in `room`.
+///
+/// A point goes to the same bits in whichever solid it is, so no seam opens under one transform.
+pub(super) fn place<'a>(
+    form: Form<'a>,
+    placement: &Placement,
+    room: &'a mut Vec<[f32; 3]>,
+) -> Result<Form<'a>, TransformError> {
+    if *placement == Placement::IDENTITY {
+        return Ok(form);
+    } else if !placement.is_finite() {
+        return Err(TransformError::NotFinite);
+    }
+    let [x, y, z, _] = placement.0;
+    let point = |point: [f32; 3]| narrow(placement.point(widen(point)));
+    // A mirror reverses the corners, to keep the front in front.
+    let mirrors = placement.determinant() < 0.0;
+    let radius = |radius: f32| {
+        let lengths = [x, y, z].map(length);
+        let scale = (lengths[0] + lengths[1] + lengths[2]) / 3.0;
+        let is_even = lengths.iter().all(|length| (length - scale).abs() <= DRIFT * scale);
+        let radius = (f64::from(radius) * scale) as f32;
+        (is_even && skew([x, y, z]) <= DRIFT).then_some(radius).ok_or(TransformError::NotUniform)
+    };
+    let ball = |ball: Sphere| Ok(Sphere::new(point(ball.center), radius(ball.radius)?));
+
+    Ok(match form {
+        Form::Triangle([a, b, c]) => {
+            Form::Triangle(if mirrors { [a, c, b] } else { [a, b, c] }.map(point))
+        }
+        Form::Polygon(corners) => {
+            room.clear();
+            room.extend(corners.iter().copied().map(point));
+            if let ([_, rest @ ..], true) = (&mut room[..], mirrors) {
+                rest.reverse();
+            }
+            Form::Polygon(room)
+        }
+        _ if placement.is_flat() => return Err(TransformError::NotInvertible),
+        Form::Sphere(sphere) => Form::Sphere(ball(sphere)?),
+        Form::InverseSphere(sphere) => Form::InverseSphere(ball(sphere)?),
+        Form::Capsule(capsule) => {
+            Form::Capsule(Capsule::new(point(capsule.a), point(capsule.b), radius(capsule.radius)?))
+        }
+        Form::Box(cuboid) => {
+            Form::Box(OrientedBox { center: point(cuboid.center), ..turn_box(cuboid, placement)? })
+        }
+        Form::Plane(plane) => {
+            // By the inverse of the transpose, of which only the direction matters.
+            let dual = Placement([cross(y, z), cross(z, x), cross(x, y), [0.0; 3]]);
+            let normal = dual.vector(widen(plane.normal));
+            let length = length(normal).max(f64::MIN_POSITIVE) * if mirrors { -1.0 } else { 1.0 };
+            Form::Plane(Plane::new(point(plane.point), narrow(normal.map(|part| part / length))))
+        }
+        _ => return Err(TransformError::NotUniform),
+    })
+}
+
+/// The box with its axes and size transformed. Axes that were unsound stay so, for the builder to
+/// refuse.
+fn turn_box(mut cuboid: OrientedBox, placement: &Placement) -> Result<OrientedBox, TransformError> {
+    let axes = cuboid.axes.map(widen);
+    let images = axes.map(|axis| placement.vector(axis));
+    if skew(images) > DRIFT + 4.0 * skew(axes) {
+        return Err(TransformError::NotUniform);
+    }
+    for axis in 0..3 {
+        let stretch = length(images[axis]) / length(axes[axis]);
+        cuboid.axes[axis] = narrow(images[axis].map(|part| part / stretch));
+        cuboid.half_size[axis] = (f64::from(cuboid.half_size[axis]) * stretch) as f32;
+    }
+    Ok(cuboid)
+}
