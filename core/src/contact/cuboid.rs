@@ -141,7 +141,8 @@ impl Cuboid {
             return Some(Contact { distance: 0.0, ..self.separation(&path.at_start(0.0)) });
         }
 
-        let (from, along, half) = (start.to_array(), direction.to_array(), self.half_size.to_array());
+        let (from, along, half) =
+            (start.to_array(), direction.to_array(), self.half_size.to_array());
         let (mut enters, mut leaves, mut face) = (0.0, f64::INFINITY, 0);
         for axis in 0..3 {
             let (reach, inverse) = ((half[axis] + slack).copysign(along[axis]), 1.0 / along[axis]);

@@ -103,8 +103,9 @@ impl Convex for Hollow {
         let axes = cuboid.axes.map(|axis| if axis.dot(offset) < 0.0 { -axis } else { axis });
         let far = Vec3::from(axes.map(|axis| axis.dot(offset))) + cuboid.half_size;
         let contact = self.contact(axes[0] * far.x + axes[1] * far.y + axes[2] * far.z, 0.0);
-        (contact.distance == 0.0)
-            .then(|| Self::with_way_in(contact.on_surface(), self.radius, axes, [cuboid.half_size, far]))
+        (contact.distance == 0.0).then(|| {
+            Self::with_way_in(contact.on_surface(), self.radius, axes, [cuboid.half_size, far])
+        })
     }
 
     fn magnitude(&self) -> f64 {

@@ -79,7 +79,11 @@ impl Contact {
     /// Not marked as inside.
     #[inline]
     pub(crate) fn on_surface(self) -> Contact {
-        if self.feature == Feature::Inside { Contact { feature: Feature::Face, ..self } } else { self }
+        if self.feature == Feature::Inside {
+            Contact { feature: Feature::Face, ..self }
+        } else {
+            self
+        }
     }
 
     /// Whether the query is on the front of the face, or level with it.

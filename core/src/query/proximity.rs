@@ -2,6 +2,7 @@
 
 use super::{Hit, Options, Search, Sink, Tally, View};
 use crate::contact::{Cuboid, Round};
+use crate::geometry::MAX_COORDINATE;
 use crate::sensor::{CuboidSensor, NearSensor, Sensor};
 use crate::{Aabb, Capsule, OrientedBox, Sphere};
 use hitscan_kernels::{Backend, Job, Vec3};
@@ -79,6 +80,8 @@ impl sealed::Volume for Aabb {
         let everything = view.target().extent();
         let everything = everything.grown(everything.largest_magnitude());
         let (mut low, mut high) = (self.min, self.max);
+        let is_endless = !everything.is_empty() && everything.largest_magnitude() >= f32::MAX;
+        let everything = if is_endless { stand_in(view.target(), self) } else { everything };
         for axis in 0..3 {
             const FARTHEST: f32 = (1u64 << 62) as f32;
             let (least, most) =
@@ -92,6 +95,15 @@ impl sealed::Volume for Aabb {
             sense(view, sensor, sink);
         }
     }
+}
+
+/// What stands for all of `target`, which has no end: far more than the coordinates that place it,
+/// and than those of `query` that are in range.
+#[cold]
+fn stand_in(target: &impl Search, query: Aabb) -> Aabb {
+    let sides = query.min.into_iter().chain(query.max).map(f32::abs);
+    let reach = sides.filter(|&side| side <= MAX_COORDINATE).fold(target.cover().reach(), f32::max);
+    Aabb::new([0.0; 3], [0.0; 3]).grown(4096.0 * reach)
 }
 
 /// The deepest contact, with ties broken as usual.

@@ -67,6 +67,16 @@ impl Cover {
         }
     }
 
+    /// Of primitives without end, and others, all placed by coordinates of up to `reach`.
+    pub(crate) fn endless(reach: f32, kind: Kind) -> Self {
+        Self { margin: padding(reach), ..Self::new(EVERYWHERE, kind) }
+    }
+
+    /// No less than the coordinates that place what it covers, whether or not that has an end.
+    pub(crate) fn reach(&self) -> f32 {
+        self.margin / PADDING
+    }
+
     fn is_endless(&self) -> bool {
         self.bounds.largest_magnitude() >= f32::MAX
     }
@@ -114,7 +124,9 @@ impl Cover {
         let stray = if is_uniform { 4.0 * f64::from(frame.unevenness()) } else { 0.0 };
         let slack = gain * (f64::from(self.slack) + ROUNDING) + stray / f64::from(PADDING);
         if self.is_endless() {
-            return Ok(Self { slack: slack as f32, ..*self });
+            let offset = frame.translation().largest_magnitude() * f64::from(PADDING);
+            let margin = linear.gain() * f64::from(self.margin) + offset;
+            return Ok(Self { margin: margin as f32, slack: slack as f32, ..*self });
         }
 
         let bounds = Warp::new(frame, None).bounds(self.bounds);

@@ -239,7 +239,8 @@ impl<'a> Mover<'a> {
     fn way_out(&self, hit: &Hit, position: Vector) -> (Vector, f64) {
         let (normal, face) = (normal_of(hit), Vec3::from(hit.face_normal).widen());
         // Where the axis pierces a small triangle, the shortest way off it leads into the next.
-        let is_flat = hit.barycentrics != [0.0; 3] || hit.solid != 0 && hit.feature != Feature::Inside;
+        let is_flat =
+            hit.barycentrics != [0.0; 3] || hit.solid != 0 && hit.feature != Feature::Inside;
         if f64::from(hit.depth) >= self.radius && is_flat {
             let height = face.dot(position - Vec3::from(hit.point).widen());
             return (if height < 0.0 { -face } else { face }, self.reach(face) - height.abs());

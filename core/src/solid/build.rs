@@ -3,7 +3,7 @@
 
 use super::giants::{Parting, set_apart};
 use super::layout::Pieces;
-use super::{BuildError, Header, MAX_SOLIDS, Solid, StoredSet, record};
+use super::{Header, MAX_SOLIDS, Solid, SolidError, StoredSet, record};
 use crate::memory::{lines_for, take_mut};
 use crate::morton::{self, Key, Key63};
 use crate::tree::morton::{Item, build, count_nodes, nodes_for};
@@ -52,7 +52,7 @@ impl Builder {
         solids: &[Solid],
         storage: S,
         scratch: &mut [Line],
-    ) -> Result<StoredSet<S>, BuildError> {
+    ) -> Result<StoredSet<S>, SolidError> {
         self.plan(solids, scratch)?.write(storage)
     }
 
@@ -64,14 +64,14 @@ impl Builder {
         self,
         solids: &'a [Solid<'a>],
         mut scratch: &'a mut [Line],
-    ) -> Result<Plan<'a>, BuildError> {
+    ) -> Result<Plan<'a>, SolidError> {
         let count = solids.len();
         if count > MAX_SOLIDS {
-            return Err(BuildError::TooManySolids { solids: count });
+            return Err(SolidError::TooManySolids { solids: count });
         }
         let (needed, given) = (Self::scratch_for(count), scratch.len());
         if given < needed {
-            return Err(BuildError::ScratchTooSmall { needed, given });
+            return Err(SolidError::ScratchTooSmall { needed, given });
         }
         let items = take_mut(&mut scratch, count);
         let (keys, spare) = take_mut::<Key63>(&mut scratch, 2 * count).split_at_mut(count);
@@ -94,11 +94,11 @@ impl Builder {
 }
 
 /// Checks each solid and makes its item. Those without end fill `items` from the back.
-fn survey(solids: &[Solid], items: &mut [Item]) -> Result<Header, BuildError> {
+fn survey(solids: &[Solid], items: &mut [Item]) -> Result<Header, SolidError> {
     let (mut all, mut line, mut endless) = (Aabb::EMPTY, 0, 0);
     for (place, Solid { form, mask, .. }) in solids.iter().enumerate() {
         let item = Item { bounds: Aabb::EMPTY, mask: *mask, value: line };
-        match form.checked_bounds().map_err(|flaw| BuildError::BadSolid { solid: place, flaw })? {
+        match form.checked_bounds().map_err(|flaw| SolidError::BadSolid { solid: place, flaw })? {
             Some(bounds) => {
                 items[place - endless] = Item { bounds: bounds.padded(), ..item };
                 all = all.union(bounds);
@@ -146,14 +146,14 @@ impl Plan<'_> {
     ///
     /// # Errors
     /// If that has fewer than [`lines`](Self::lines).
-    pub fn write<S: AsMut<[Line]>>(&self, mut storage: S) -> Result<StoredSet<S>, BuildError> {
+    pub fn write<S: AsMut<[Line]>>(&self, mut storage: S) -> Result<StoredSet<S>, SolidError> {
         Ok(StoredSet { header: self.write_to(storage.as_mut())?, storage })
     }
 
-    pub(super) fn write_to(&self, storage: &mut [Line]) -> Result<Header, BuildError> {
+    pub(super) fn write_to(&self, storage: &mut [Line]) -> Result<Header, SolidError> {
         let (needed, given) = (self.lines(), storage.len());
         let lines =
-            storage.get_mut(..needed).ok_or(BuildError::StorageTooSmall { needed, given })?;
+            storage.get_mut(..needed).ok_or(SolidError::StorageTooSmall { needed, given })?;
         // The list may not fill its last line, and baked bytes must not show what was there.
         lines.iter_mut().rev().take(1).for_each(|last| *last = Line::ZERO);
 

@@ -48,7 +48,7 @@ impl core::error::Error for Flaw {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
-pub enum BuildError {
+pub enum SolidError {
     /// The first unsound `solid`, by its place in the list, and its `flaw`.
     #[non_exhaustive]
     BadSolid { solid: usize, flaw: Flaw },
@@ -63,7 +63,7 @@ pub enum BuildError {
     StorageTooSmall { needed: usize, given: usize },
 }
 
-impl fmt::Display for BuildError {
+impl fmt::Display for SolidError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::BadSolid { solid, flaw } => write!(f, "solid {solid}: {flaw}"),
@@ -80,4 +80,4 @@ impl fmt::Display for BuildError {
     }
 }
 
-impl core::error::Error for BuildError {}
+impl core::error::Error for SolidError {}

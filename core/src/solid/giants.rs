@@ -61,7 +61,8 @@ pub(super) fn set_apart(items: &mut [Item], ignored: Option<Axis>) -> Parting {
     let giants = &items[first_giant..];
     let is_listed = giants.len() <= MOST_LISTED && {
         // The steps of one query at each sample: through a tree, and down the list.
-        let held = |bounds: Aabb| centers[..samples].iter().filter(|&&p| bounds.contains(p)).count();
+        let held =
+            |bounds: Aabb| centers[..samples].iter().filter(|&&p| bounds.contains(p)).count();
         let tests: usize = giants.iter().map(|giant| held(giant.bounds)).sum();
         let nodes = giants.len().div_ceil(4);
         tests + nodes * samples >= giants.len() * samples

@@ -17,7 +17,7 @@
 //!
 //! let hit = set.cast_ray(Ray::new([0.0, 0.0, 5.0], [0.0, 0.0, -1.0]));
 //! assert_eq!(hit.map(|hit| (hit.t, hit.primitive)), Some((3.0, 7)));
-//! # Ok::<(), hitscan_core::solid::BuildError>(())
+//! # Ok::<(), hitscan_core::solid::SolidError>(())
 //! ```
 
 mod body;
@@ -37,7 +37,7 @@ mod validate;
 mod view;
 
 pub use build::{Builder, Plan};
-pub use error::{BuildError, Flaw};
+pub use error::{Flaw, SolidError};
 pub use form::{Form, Plane, Solid};
 pub use labels::{Label, Labels};
 pub(crate) use layout::Header;

@@ -2,11 +2,14 @@
 //!
 //! The large solids come first because they are the likeliest to be hit, which shortens the rest.
 
+use super::SetRef;
+use super::body::{self, Body};
 use super::layout::Pieces;
 use super::ray::RayTest;
 use super::record::{Entry, Record};
-use super::{SetRef, body};
+use crate::contact::Convex;
 use crate::query::{Options, Search, Sink, Tally};
+use crate::scene::{Cover, Kind};
 use crate::sensor::Sensor;
 use crate::tree::morton::slots_sharing;
 use crate::tree::{Leaves, Probe, walk, walk_batch};
@@ -150,8 +153,8 @@ impl<Q: Question, T: Tally, S: Sink + ?Sized> Leaves for Visit<'_, Q, T, S> {
     }
 
     #[inline(always)]
-    fn address(&self, line: u32) -> *const u8 {
-        self.records.as_ptr().wrapping_add(line as usize).cast()
+    fn address(&self, line: u32) -> Option<*const u8> {
+        Some(self.records.as_ptr().wrapping_add(line as usize).cast())
     }
 }
 
@@ -162,6 +165,18 @@ impl Search for SetRef<'_> {
             0 => self.finite_bounds(),
             _ => Aabb::new([f32::NEG_INFINITY; 3], [f32::INFINITY; 3]),
         }
+    }
+
+    fn cover(&self) -> Cover {
+        if self.header.endless == 0 {
+            return Cover::new(self.finite_bounds(), Kind::Rigid);
+        }
+        let Pieces { records, listed, .. } = self.header.pieces(self.lines);
+        let forms = listed.iter().filter_map(|&line| Entry::at(records, line)?.form());
+        let reaches = forms.map(|form| Body::from(form).magnitude() as f32);
+        let bounds = self.finite_bounds();
+        let reach = if bounds.is_empty() { 0.0 } else { bounds.largest_magnitude() };
+        Cover::endless(reaches.fold(reach, f32::max), Kind::Rigid)
     }
 
     #[inline(always)]
@@ -204,7 +219,8 @@ impl Search for SetRef<'_> {
                 Visit::of_ray(ray, records, options, sink).run(backend, listed, &[giants]);
             }
         }
-        let open = rays.iter().zip(sinks).filter(|(ray, sink)| ray.is_castable() && sink.limit() >= 0.0);
+        let open =
+            rays.iter().zip(sinks).filter(|(ray, sink)| ray.is_castable() && sink.limit() >= 0.0);
         let visits = open.map(|(ray, sink)| Visit::of_ray(ray, records, options, sink));
         walk_batch(backend, main, options.tally, visits);
     }

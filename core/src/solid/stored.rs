@@ -1,6 +1,6 @@
 //! A set together with the memory that holds it.
 
-use super::{BuildError, Builder, Header, SetRef, Solid};
+use super::{Builder, Header, SetRef, Solid, SolidError};
 use crate::{Collider, Line};
 
 /// A set that holds its storage `S`: a `&mut [Line]`, an array, or with std a box.
@@ -62,7 +62,7 @@ impl<S: AsMut<[Line]>> StoredSet<S> {
         builder: Builder,
         solids: &[Solid],
         scratch: &mut [Line],
-    ) -> Result<(), BuildError> {
+    ) -> Result<(), SolidError> {
         self.header = builder.plan(solids, scratch)?.write_to(self.storage.as_mut())?;
         Ok(())
     }

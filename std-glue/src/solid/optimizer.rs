@@ -7,7 +7,7 @@ use super::labels::LabelLists;
 use super::list::SolidList;
 use super::place::place;
 use super::set::scratch_for;
-use super::{BuildError, Builder, MAX_SOLIDS, Node, OptimizeError, Solid, SolidSet};
+use super::{Builder, MAX_SOLIDS, Node, OptimizeError, Solid, SolidError, SolidSet};
 use crate::Axis;
 use crate::load::placement::Placement;
 
@@ -86,7 +86,7 @@ impl<'a> Optimizer<'a> {
         self.report(PLACED)?;
         let scratch = &mut scratch_for(solids.len());
         let plan = self.builder.plan(&solids, scratch).map_err(|error| match error {
-            BuildError::BadSolid { solid, flaw, .. } => {
+            SolidError::BadSolid { solid, flaw, .. } => {
                 let node = solids[solid].part;
                 let solid = solid - solids.partition_point(|other| other.part < node);
                 OptimizeError::BadSolid { node, path: path(&nodes, node), solid, flaw }
@@ -130,7 +130,12 @@ impl<'a> Optimizer<'a> {
                 }
                 let mut own: Solid = own.with_mask(own.mask & node.mask).with_part(number);
                 own.form = place(own.form, placement, &mut corners).map_err(|cause| {
-                    OptimizeError::Transform { node: number, path: path(nodes, number), solid, cause }
+                    OptimizeError::Transform {
+                        node: number,
+                        path: path(nodes, number),
+                        solid,
+                        cause,
+                    }
                 })?;
                 placed.push(own);
             }
@@ -140,7 +145,8 @@ impl<'a> Optimizer<'a> {
 
     fn labels(&self, nodes: &[Visited]) -> Option<LabelLists> {
         let mut lists = LabelLists::default();
-        for Visited { node, parent, .. } in nodes.iter().filter(|_| self.keep_names || self.keep_tags)
+        for Visited { node, parent, .. } in
+            nodes.iter().filter(|_| self.keep_names || self.keep_tags)
         {
             let tags = node.tags.iter().filter(|_| self.keep_tags);
             let tags = tags.map(|(key, value)| (key.as_str(), value.as_str()));
@@ -157,7 +163,8 @@ fn depth_first(root: &Node) -> Result<Vec<Visited<'_>>, OptimizeError> {
             return Err(OptimizeError::TooLarge);
         }
         let own = Placement::from_columns(node.transform.columns());
-        let placement = visited.get(parent as usize).map_or(own, |above| above.placement.after(&own));
+        let placement =
+            visited.get(parent as usize).map_or(own, |above| above.placement.after(&own));
         waiting.extend(node.children.iter().rev().map(|child| (child, visited.len() as u32)));
         visited.push(Visited { node, parent, placement });
     }

@@ -2,10 +2,11 @@
 
 use super::labels::LabelLists;
 use super::{
-    BuildError, Builder, Label, Labels, MAX_SOLIDS, Node, OptimizeError, Optimizer, Plan, SetRef,
-    Solid, StoredSet,
+    Builder, Label, Labels, MAX_SOLIDS, Node, OptimizeError, Optimizer, Plan, SetRef, Solid,
+    SolidError, StoredSet,
 };
 use crate::baked::{BakedError, Buffer, File, with_file};
+use crate::memory::zeroed_lines;
 use crate::{Collider, Hit, Line};
 
 /// A set of solids with its tree, names and tags, on the heap. Query it through [`Collider`].
@@ -15,13 +16,9 @@ pub struct SolidSet {
     labels: LabelLists,
 }
 
-fn lines(count: usize) -> Box<[Line]> {
-    vec![Line::ZERO; count].into_boxed_slice()
-}
-
 /// Scratch for so many solids. With too many, the builder must be left to say so.
 pub(super) fn scratch_for(solids: usize) -> Box<[Line]> {
-    lines(if solids <= MAX_SOLIDS { Builder::scratch_for(solids) } else { 0 })
+    zeroed_lines(if solids <= MAX_SOLIDS { Builder::scratch_for(solids) } else { 0 })
 }
 
 impl SolidSet {
@@ -29,7 +26,7 @@ impl SolidSet {
     ///
     /// # Errors
     /// If a solid is unsound.
-    pub fn build(solids: &[Solid]) -> Result<Self, BuildError> {
+    pub fn build(solids: &[Solid]) -> Result<Self, SolidError> {
         Self::build_with(Builder::new(), solids)
     }
 
@@ -37,7 +34,7 @@ impl SolidSet {
     ///
     /// # Errors
     /// If a solid is unsound.
-    pub fn build_with(builder: Builder, solids: &[Solid]) -> Result<Self, BuildError> {
+    pub fn build_with(builder: Builder, solids: &[Solid]) -> Result<Self, SolidError> {
         let scratch = &mut scratch_for(solids.len());
         Ok(Self::from_plan(&builder.plan(solids, scratch)?, LabelLists::default()))
     }
@@ -51,7 +48,7 @@ impl SolidSet {
     }
 
     pub(super) fn from_plan(plan: &Plan, labels: LabelLists) -> Self {
-        let tree = plan.write(lines(plan.lines())).expect("it has the lines it asked for");
+        let tree = plan.write(zeroed_lines(plan.lines())).expect("it has the lines it asked for");
         SolidSet { tree, labels }
     }
 
@@ -101,7 +98,7 @@ impl SolidSet {
 impl From<SetRef<'_>> for SolidSet {
     /// Copies the trees and the solids.
     fn from(view: SetRef<'_>) -> Self {
-        let tree = StoredSet::copy_of(view, lines).expect("it has the lines it asked for");
+        let tree = StoredSet::copy_of(view, zeroed_lines).expect("it has the lines it asked for");
         SolidSet { tree, labels: LabelLists::default() }
     }
 }
