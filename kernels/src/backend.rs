@@ -36,7 +36,8 @@ pub trait Backend: Copy + sealed::Sealed {
     type Lanes: Lanes;
 
     /// Runs `job` in a function of its own that is compiled for this backend. Nothing is dispatched,
-    /// so a job can call another this way to share its code instead of inlining it.
+    /// so a job can call another this way to share its code. On x86 the compiler may still inline a
+    /// job that has only one caller, as it ignores `inline(never)` beside `target_feature`.
     fn call<J: Job>(self, job: J) -> J::Output;
 
     /// `value` in every lane.
