@@ -1,4 +1,22 @@
-//! Collision queries without std or a heap.
+//! Collision queries without std or a heap: what does this ray, sphere or capsule hit, and what
+//! touches what?
+//!
+//! Every structure is built in memory that the caller hands over, and queried through a borrowed view.
+//! [`Collider`] has the queries, which are watertight and give the same bits on every CPU. Programs
+//! with std want the `hitscan` crate, which re-exports this one and adds owning types and loaders.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | [`mesh`] | Triangle meshes, in a fast or a compact layout |
+//! | [`scene`] | Models with moving parts, and scenes of instances |
+//! | [`solid`] | Sets of spheres, capsules, boxes, polygons and planes |
+//! | [`voxel`] | Sparse voxel grids |
+//! | [`contour`] | Meshes from distance fields, at any level of detail |
+//! | [`broad`] | Touching pairs among moving volumes |
+//! | [`slide`] | Moving a character |
+//! | [`baked`] | Built structures as bytes, queried in place |
+//!
+//! The `std` feature keeps every backend in the binary and chooses vectorised bulk loops at run time.
 
 #![no_std]
 #![deny(unsafe_code)]

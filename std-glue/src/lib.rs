@@ -1,4 +1,26 @@
-//! Fast, watertight, deterministic collision queries.
+//! Fast, watertight, deterministic collision queries: what does this ray, sphere or capsule hit, and
+//! what touches what?
+//!
+//! ```
+//! use hitscan::{Collider, Mesh, Ray};
+//!
+//! let floor = Mesh::from_soup(&[[[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]]])?;
+//! let down = Ray::new([1.0, 1.0, 5.0], [0.0, 0.0, -1.0]);
+//! assert_eq!(floor.cast_ray(down).map(|hit| hit.t), Some(5.0));
+//! assert_eq!(floor.cast_sphere(down, 0.5).map(|hit| hit.t), Some(4.5));
+//! # Ok::<(), hitscan::mesh::BuildError>(())
+//! ```
+//!
+//! [`Collider`] has the queries. [`Mesh`], [`Pose`], [`Scene`], [`SolidSet`], [`VoxelGrid`] and
+//! [`contour::Terrain`] all answer to them, and [`Shape::open`] makes the right one of any file.
+//! [`broad`] finds the touching pairs among moving volumes.
+//!
+//! This crate allocates, loads and schedules. All else is `hitscan-core`, which it re-exports and which
+//! needs neither std nor a heap. Each file format and `rayon` is a feature.
+//!
+//! Queries are generic, so they are compiled in the crate that calls them. Give that crate at least
+//! `opt-level = 1`, in the dev profile too: unoptimised, a query is about a hundred times slower and
+//! can take half a megabyte of stack.
 
 pub mod baked;
 pub mod broad;
