@@ -83,7 +83,7 @@ impl Traversal<'_> {
     /// Lends `search` the memory for its queues.
     fn with_scratch(&mut self, search: &mut dyn FnMut(&mut [u64]) -> Flow) -> Flow {
         /// Longer queues spread the cost of switching between them, but small targets have little stack.
-        const QUEUE: usize = if cfg!(target_pointer_width = "64") { 192 } else { 24 };
+        const QUEUE: usize = if cfg!(target_pointer_width = "64") { 216 } else { 24 };
         match self {
             Self::DepthFirst => on_stack::<{ STACK_QUEUES * QUEUE }>(search),
             Self::LeafAgainstTree => on_stack::<24>(search),

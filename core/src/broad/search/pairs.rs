@@ -40,9 +40,15 @@ impl<'a, N: Volume> Descent for Trees<'a, N> {
     }
 
     #[inline(always)]
-    fn open<B: Backend>(backend: B, (children, nodes): Self::Step, pair: u64) -> (u64, u32) {
+    fn test<B: Backend>(backend: B, (children, nodes): Self::Step, pair: u64) -> u32 {
         let (opened, whole) = unpack(pair);
-        (pack(whole, opened * LANES), node(nodes, whole).overlaps(backend, &children[opened].0))
+        node(nodes, whole).overlaps(backend, &children[opened].0)
+    }
+
+    #[inline(always)]
+    fn first_child(pair: u64) -> u64 {
+        let (opened, whole) = unpack(pair);
+        pack(whole, opened * LANES)
     }
 }
 

@@ -26,9 +26,15 @@ impl<'a, N: Volume, P: Probe<N>> Descent for Probes<'a, N, P> {
     }
 
     #[inline(always)]
-    fn open<B: Backend>(backend: B, (probes, children): Self::Step, pair: u64) -> (u64, u32) {
+    fn test<B: Backend>(backend: B, (probes, children): Self::Step, pair: u64) -> u32 {
         let (probe, node) = unpack(pair);
-        (pack(probe, node * LANES), probes[probe].test(backend, &children[node]))
+        probes[probe].test(backend, &children[node])
+    }
+
+    #[inline(always)]
+    fn first_child(pair: u64) -> u64 {
+        let (probe, node) = unpack(pair);
+        pack(probe, node * LANES)
     }
 }
 

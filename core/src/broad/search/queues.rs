@@ -36,15 +36,19 @@ pub(super) trait Descent: Copy {
     /// The step out of `queue`, which is not 0.
     fn step(self, queue: usize) -> Self::Step;
 
-    /// Tests one side of `pair` against the children of the other. Gives the pair for the first
-    /// child, and the lanes that pass.
-    fn open<B: Backend>(backend: B, step: Self::Step, pair: u64) -> (u64, u32);
+    /// Tests one side of `pair` against the children of the other, and gives the lanes that pass.
+    fn test<B: Backend>(backend: B, step: Self::Step, pair: u64) -> u32;
+
+    /// What `pair` becomes in the next queue, for the first of those children.
+    fn first_child(pair: u64) -> u64;
 }
 
 /// The queues of one search.
 pub(super) struct Queues<'a, 's, D> {
     descent: D,
     scratch: &'a mut [u64],
+    /// For each place in `scratch`, what its pair's test gave.
+    masks: &'a mut [u8],
     /// How many queues there are, and the room in each.
     count: usize,
     room: usize,
@@ -63,8 +67,10 @@ impl<'a, 's, D: Descent> Queues<'a, 's, D> {
         sink: &'a mut Sink<'s>,
         checks: &'a mut u64,
     ) -> Self {
+        let (masks, scratch) = scratch.split_at_mut(scratch.len().div_ceil(9));
+        let masks = bytemuck::cast_slice_mut(masks);
         let room = (scratch.len() / count).min(i32::MAX as usize);
-        Self { descent, scratch, count, room, read: [0; _], written: [0; _], sink, checks }
+        Self { descent, scratch, masks, count, room, read: [0; _], written: [0; _], sink, checks }
     }
 
     /// Counts tests of whole groups.
@@ -97,23 +103,32 @@ impl<'a, 's, D: Descent> Queues<'a, 's, D> {
         Continue(())
     }
 
-    /// Moves pairs from `queue` to the next, until that is full or this one is spent.
+    /// Tests all the pairs of a queue. This is a loop of its own because no address in it waits for
+    /// a test, so that many tests are in flight at once.
     #[inline(always)]
-    fn advance<B: Backend>(&mut self, backend: B, queue: usize) {
+    fn test<B: Backend>(&mut self, backend: B, queue: usize) {
         let step = self.descent.step(queue);
-        let (next, own) = self.scratch[(queue - 1) * self.room..].split_at_mut(self.room);
-        let waiting = &own[self.read[queue] as usize..self.written[queue] as usize];
-        let (mut pairs, mut written) = (waiting.iter(), self.written[queue - 1] as usize);
-        while let Some(places) = next.get_mut(written..written + LANES)
-            && let Some(&pair) = pairs.next()
-        {
-            let (first, mask) = D::open(backend, step, pair);
-            written += expand::<B>(places, first, mask);
+        let places = queue * self.room..queue * self.room + self.written[queue] as usize;
+        self.count_tests(places.len());
+        for (mask, &pair) in self.masks[places.clone()].iter_mut().zip(&self.scratch[places]) {
+            *mask = D::test(backend, step, pair) as u8;
         }
-        let taken = waiting.len() - pairs.len();
-        self.read[queue] += taken as u32;
-        self.written[queue - 1] = written as u32;
-        self.count_tests(taken);
+    }
+
+    /// Moves tested pairs' children to the next queue, until that is full or this one is spent.
+    #[inline(always)]
+    fn advance<B: Backend>(&mut self, queue: usize) {
+        let (next, own) = self.scratch[(queue - 1) * self.room..].split_at_mut(self.room);
+        let (mut read, end) = (self.read[queue] as usize, self.written[queue] as usize);
+        let (own, masks) = (&own[..end], &self.masks[queue * self.room..][..end]);
+        let mut written = self.written[queue - 1] as usize;
+        while read < end
+            && let Some(places) = next.get_mut(written..written + LANES)
+        {
+            written += expand::<B>(places, D::first_child(own[read]), masks[read].into());
+            read += 1;
+        }
+        (self.read[queue], self.written[queue - 1]) = (read as u32, written as u32);
     }
 }
 
@@ -133,7 +148,10 @@ impl<D: Descent> Job for Drain<'_, '_, '_, D> {
             if current == 0 {
                 (queues.sink)(&mut queues.scratch[..queues.written[0] as usize])?;
             } else {
-                queues.advance(backend, current);
+                if queues.read[current] == 0 {
+                    queues.test(backend, current);
+                }
+                queues.advance::<B>(current);
                 if queues.written[current - 1] as usize + LANES > queues.room {
                     current -= 1;
                     continue;
@@ -148,17 +166,16 @@ impl<D: Descent> Job for Drain<'_, '_, '_, D> {
     }
 }
 
-/// For each set of lanes, their numbers in rising order.
-static SET_LANES: [[u8; LANES]; 256] = {
-    let mut table = [0u64; 256];
-    let mut bytes = [[0; LANES]; 256];
+/// For each set of four lanes, their numbers in rising order.
+const SET_LANES: [[u64; 4]; 16] = {
+    let mut table = [[0; 4]; 16];
     let mut mask = 1;
-    while mask < 256 {
-        table[mask] = table[mask & (mask - 1)] << 8 | mask.trailing_zeros() as u64;
-        bytes[mask] = table[mask].to_le_bytes();
+    while mask < 16 {
+        let [a, b, c, _] = table[mask & (mask - 1)];
+        table[mask] = [mask.trailing_zeros() as u64, a, b, c];
         mask += 1;
     }
-    bytes
+    table
 };
 
 /// Writes `first + lane` for each lane in `mask` to the front of eight places, and says how many.
@@ -173,9 +190,14 @@ fn expand<B: Backend>(places: &mut [u64], first: u64, mask: u32) -> usize {
         }
         return count;
     }
-    let lanes = SET_LANES[usize::from(mask)];
-    for place in 0..LANES {
-        places[place] = first + u64::from(lanes[place]);
+    // Every place is written, wanted or not, which makes two vector additions and no branch.
+    let (low, high) = (usize::from(mask & 15), usize::from(mask >> 4));
+    let middle = low.count_ones() as usize;
+    for place in 0..4 {
+        places[place] = first + SET_LANES[low][place];
+    }
+    for place in 0..4 {
+        places[middle + place] = first + 4 + SET_LANES[high][place];
     }
     mask.count_ones() as usize
 }
