@@ -3,6 +3,7 @@
 //! `benches/timings.rs` times them with criterion. `benches/counts.rs` counts their instructions with
 //! iai-callgrind, and `benches/budgets.rs` holds the counts to `budgets.tsv`.
 
+mod broad;
 mod rays;
 mod scenes;
 mod voxel;
@@ -42,6 +43,7 @@ impl std::fmt::Debug for Job {
 /// Every job.
 pub fn jobs() -> Vec<Job> {
     let mut jobs = Vec::new();
+    jobs.extend(broad::jobs());
     jobs.extend(rays::jobs());
     jobs.extend(scenes::jobs());
     jobs.extend(voxel::jobs());

@@ -7,6 +7,7 @@
 pub mod embree;
 pub mod models;
 pub mod ploc;
+pub mod parry_pairs;
 pub mod rust_rays;
 pub mod table;
 pub mod timing;

@@ -131,8 +131,15 @@ impl<'a, V: Volume, I: Id> Build<'a, V, I> {
 /// The bounds of the volumes' centres, unless one has a flaw.
 #[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 fn survey<V: Volume>(volumes: &[V]) -> Option<Extent<V::Scalar>> {
-    let sound = volumes.iter().fold(true, |sound, volume| sound & volume.is_sound());
-    sound.then(|| Extent::of(volumes.iter().map(|volume| volume.sort_point())))
+    let mut extent = Extent::of(core::iter::empty());
+    // Two simple loops vectorise, and the second finds a short batch still in the cache.
+    for batch in volumes.chunks(512) {
+        if !batch.iter().fold(true, |sound, volume| sound & volume.is_sound()) {
+            return None;
+        }
+        extent = extent.union(Extent::of(batch.iter().map(|volume| volume.sort_point())));
+    }
+    Some(extent)
 }
 
 #[cold]

@@ -6,7 +6,7 @@
 use hitscan_kernels::{Backend, Lanes, Mask, Real, Vec3};
 
 use super::levels::LANES;
-use super::shape::{Shape, padded};
+use super::shape::{Shape, padded, touches};
 use super::{Aabb64, Flaw, Sphere64};
 use crate::morton::Coordinate;
 use crate::{Aabb, Sphere};
@@ -175,7 +175,7 @@ fn overlaps_in_lanes<B: Backend>(backend: B, aabb: Aabb, [min, max]: &<Aabb as K
 
 #[inline(always)]
 fn overlaps_one_by_one<B>(_: B, aabb: Aabb64, rows: &<Aabb64 as Kind>::Rows) -> u32 {
-    lanes_where(|lane| aabb.shape().touches(Aabb64::get(rows, lane).shape()))
+    lanes_where(|lane| touches(aabb, Aabb64::get(rows, lane)))
 }
 
 macro_rules! spheres {

@@ -2,7 +2,7 @@
 
 use hitscan_kernels::{Real, Vec3};
 
-use super::{Aabb64, Sphere64};
+use super::{Aabb64, Sphere64, Volume};
 use crate::morton::Coordinate;
 
 /// A relative margin that dwarfs the rounding of any one test here: 2⁻⁴⁰.
@@ -15,28 +15,33 @@ pub enum Shape {
     Ball(Sphere64),
 }
 
-impl Shape {
-    /// Whether the two have a point in common. The answer is the same either way round.
-    #[inline(always)]
-    pub fn touches(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Ball(a), Self::Ball(b)) => {
-                within(a.center.into(), b.center.into(), a.radius, b.radius)
-            }
-            (Self::Ball(ball), Self::Box(aabb)) | (Self::Box(aabb), Self::Ball(ball)) => {
-                let center = Vec3::from(ball.center);
-                let nearest = center.larger(aabb.min.into()).smaller(aabb.max.into());
-                within(center, nearest, ball.radius, 0.0)
-            }
-            (Self::Box(a), Self::Box(b)) => {
-                let meet =
-                    |axis: usize| (a.min[axis] <= b.max[axis]) & (b.min[axis] <= a.max[axis]);
-                meet(0) & meet(1) & meet(2)
-            }
+/// Whether two volumes have a point in common. The answer is the same either way round.
+#[inline(always)]
+pub(super) fn touches<V: Volume, W: Volume>(a: V, b: W) -> bool {
+    let within = |a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64| {
+        // No square that comes from single precision leaves the range of double.
+        if size_of::<(V::Scalar, W::Scalar)>() == size_of::<[f32; 2]>() {
+            (a - b).length_squared() <= (radius_a + radius_b) * (radius_a + radius_b)
+        } else {
+            within(a, b, radius_a, radius_b)
+        }
+    };
+    match (a.shape(), b.shape()) {
+        (Shape::Ball(a), Shape::Ball(b)) => within(a.center.into(), b.center.into(), a.radius, b.radius),
+        (Shape::Ball(ball), Shape::Box(aabb)) | (Shape::Box(aabb), Shape::Ball(ball)) => {
+            let center = Vec3::from(ball.center);
+            let nearest = center.larger(aabb.min.into()).smaller(aabb.max.into());
+            within(center, nearest, ball.radius, 0.0)
+        }
+        (Shape::Box(a), Shape::Box(b)) => {
+            let meet = |axis: usize| (a.min[axis] <= b.max[axis]) & (b.min[axis] <= a.max[axis]);
+            meet(0) & meet(1) & meet(2)
         }
     }
+}
 
-    /// A box that whatever [`Self::touches`] this shape must touch too.
+impl Shape {
+    /// A box that whatever [`touches`] this shape must touch too.
     #[inline(always)]
     pub fn bounds(self) -> Aabb64 {
         match self {

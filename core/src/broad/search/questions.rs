@@ -10,6 +10,7 @@ use super::probes::{ProbeSearch, Probes};
 use super::queues::unpack;
 use super::{Flow, Plan, Traversal};
 use crate::broad::ray::Beam;
+use crate::broad::shape::touches;
 use crate::broad::{Id, Ray64, TreeRef, Volume};
 
 /// What a [`Query`](crate::broad::Query) asks. It cannot be implemented outside this crate.
@@ -31,24 +32,25 @@ pub trait Question: Copy {
     ) -> Flow;
 }
 
-/// Offers the pairs of a batch that pass `touch`. They are moved to the front first, which takes
-/// no branch.
+/// Offers the pairs of a batch that pass `touch`. The answers are gathered as bits first, since a
+/// branch on each could not be predicted.
 #[inline(always)]
 fn settle(
-    batch: &mut [u64],
+    batch: &[u64],
     touch: impl Fn(usize, usize) -> bool,
     mut offer: impl FnMut(usize, usize) -> Flow,
 ) -> Flow {
-    let mut kept = 0;
-    for at in 0..batch.len() {
-        let pair = batch[at];
-        let (first, second) = unpack(pair);
-        batch[kept] = pair;
-        kept += usize::from(touch(first, second));
-    }
-    for &pair in &batch[..kept] {
-        let (first, second) = unpack(pair);
-        offer(first, second)?;
+    for pairs in batch.chunks(u64::BITS as usize) {
+        let mut touching = 0u64;
+        for &pair in pairs.iter().rev() {
+            let (first, second) = unpack(pair);
+            touching = 2 * touching + u64::from(touch(first, second));
+        }
+        while touching != 0 {
+            let (first, second) = unpack(pairs[touching.trailing_zeros() as usize]);
+            offer(first, second)?;
+            touching &= touching - 1;
+        }
     }
     Continue(())
 }
@@ -79,7 +81,7 @@ impl<V: Volume, I: Id, N: Volume> Question for Within<'_, V, I, N> {
         self.trees().search(parts, plan, &mut |batch| {
             let leaves = self.0.leaves;
             let touch =
-                |a: usize, b: usize| leaves[a].volume.shape().touches(leaves[b].volume.shape());
+                |a: usize, b: usize| touches(leaves[a].volume, leaves[b].volume);
             settle(batch, touch, |a, b| {
                 let (a, b) = (leaves[a].id, leaves[b].id);
                 offer((a.min(b), a.max(b)))
@@ -125,7 +127,7 @@ impl<V: Volume, I: Id, W: Volume, J: Id, N: Volume> Question for Between<'_, V, 
             }
             let (ours, theirs) = (self.0.leaves, self.1.leaves);
             let touch =
-                |a: usize, b: usize| ours[a].volume.shape().touches(theirs[b].volume.shape());
+                |a: usize, b: usize| touches(ours[a].volume, theirs[b].volume);
             settle(batch, touch, |a, b| offer((ours[a].id, theirs[b].id)))
         })
     }
@@ -202,7 +204,7 @@ impl<V: Volume, I: Id, N: Volume, W: Volume> Question for Touching<'_, V, I, N, 
         }
         let max_queues = traversal.queues();
         let probes = Probes { tree: self.0.tiers(), probes: &[N::enclosing(shape)] };
-        let touch = |_, leaf: usize| shape.touches(leaves[leaf].volume.shape());
+        let touch = |_, leaf: usize| touches(self.1, leaves[leaf].volume);
         let sink = &mut |batch: &mut [u64]| settle(batch, touch, |_, leaf| offer(leaves[leaf].id));
         traversal.with_scratch(&mut |scratch| {
             ProbeSearch { probes, max_queues, scratch, sink, checks }.dispatch(*isa)
