@@ -60,7 +60,9 @@ pub(crate) fn jobs() -> Vec<Job> {
         }),
         Job::new("broad/touching", || {
             let (spheres, tree) = spheres_and_tree(1);
-            filling(move |found| spheres[..1000].iter().for_each(|&ball| _ = found.fill(tree.touching(ball))))
+            filling(move |found| {
+                spheres[..1000].iter().for_each(|&ball| _ = found.fill(tree.touching(ball)))
+            })
         }),
     ]);
     jobs

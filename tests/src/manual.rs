@@ -8,6 +8,7 @@ macro_rules! pages {
 }
 
 pages! {
+    broad_phase: "docs/broad-phase.md",
     queries: "docs/queries.md",
     performance: "docs/performance.md",
 }

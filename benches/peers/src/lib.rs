@@ -6,8 +6,8 @@
 
 pub mod embree;
 pub mod models;
-pub mod ploc;
 pub mod parry_pairs;
+pub mod ploc;
 pub mod rust_rays;
 pub mod table;
 pub mod timing;

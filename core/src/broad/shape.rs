@@ -27,7 +27,9 @@ pub(super) fn touches<V: Volume, W: Volume>(a: V, b: W) -> bool {
         }
     };
     match (a.shape(), b.shape()) {
-        (Shape::Ball(a), Shape::Ball(b)) => within(a.center.into(), b.center.into(), a.radius, b.radius),
+        (Shape::Ball(a), Shape::Ball(b)) => {
+            within(a.center.into(), b.center.into(), a.radius, b.radius)
+        }
         (Shape::Ball(ball), Shape::Box(aabb)) | (Shape::Box(aabb), Shape::Ball(ball)) => {
             let center = Vec3::from(ball.center);
             let nearest = center.larger(aabb.min.into()).smaller(aabb.max.into());

@@ -80,8 +80,7 @@ impl<V: Volume, I: Id, N: Volume> Question for Within<'_, V, I, N> {
     ) -> Flow {
         self.trees().search(parts, plan, &mut |batch| {
             let leaves = self.0.leaves;
-            let touch =
-                |a: usize, b: usize| touches(leaves[a].volume, leaves[b].volume);
+            let touch = |a: usize, b: usize| touches(leaves[a].volume, leaves[b].volume);
             settle(batch, touch, |a, b| {
                 let (a, b) = (leaves[a].id, leaves[b].id);
                 offer((a.min(b), a.max(b)))
@@ -126,8 +125,7 @@ impl<V: Volume, I: Id, W: Volume, J: Id, N: Volume> Question for Between<'_, V, 
                 batch.iter_mut().for_each(|pair| *pair = pair.rotate_left(32));
             }
             let (ours, theirs) = (self.0.leaves, self.1.leaves);
-            let touch =
-                |a: usize, b: usize| touches(ours[a].volume, theirs[b].volume);
+            let touch = |a: usize, b: usize| touches(ours[a].volume, theirs[b].volume);
             settle(batch, touch, |a, b| offer((ours[a].id, theirs[b].id)))
         })
     }

@@ -3,6 +3,7 @@
 //! Other tests show that results are right. These digests show that they have not moved: one changes
 //! only along with a change that is meant to alter results.
 
+mod broad;
 mod mesh;
 mod solid;
 mod voxel;
@@ -28,5 +29,6 @@ pub struct Scenario {
 pub const ALL: &[Scenario] = &[
     Scenario { name: "rays", run: mesh::rays, digest: 0x43bc_f96f_8e70_bfcc },
     Scenario { name: "solids", run: solid::set, digest: 0x09df_5c59_98ad_5b94 },
+    Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
 ];
