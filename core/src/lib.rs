@@ -40,6 +40,7 @@ pub mod slide;
 pub mod solid;
 mod tree;
 pub mod voxel;
+mod workers;
 
 pub use geometry::{Aabb, Capsule, OrientedBox, Ray, Sphere};
 pub use hitscan_kernels::{Isa, IsaError};
@@ -52,3 +53,4 @@ pub use query::{
 };
 pub use scene::Transform;
 pub use tree::TreeError;
+pub use workers::Workers;

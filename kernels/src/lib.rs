@@ -25,6 +25,7 @@ mod sqrt;
 mod stack;
 mod vec3;
 
+pub use axes::{Axes, Xyz};
 pub use backend::{Backend, Entered, Job};
 pub use block::Block;
 pub use cuboid::CuboidKernel;

@@ -5,8 +5,8 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
-use hitscan::Sphere;
-use hitscan::broad::{Found, Options, Threads, Tree};
+use hitscan::broad::{Found, Options, Tree};
+use hitscan::{Sphere, Threads};
 
 const RADIUS: f32 = 0.5;
 const STEP: f32 = 0.005;

@@ -37,7 +37,7 @@ pub mod voxel;
 pub use hitscan_core::*;
 pub use mesh::Mesh;
 #[cfg(feature = "rayon")]
-pub use parallel::ParallelCollider;
+pub use parallel::{ParallelCollider, Threads};
 pub use scene::{Model, Pose, Scene, Shape};
 pub use solid::SolidSet;
 pub use voxel::VoxelGrid;

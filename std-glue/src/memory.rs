@@ -4,11 +4,28 @@ use hitscan_core::Line;
 
 /// That many zeroed lines.
 pub(crate) fn zeroed_lines(count: usize) -> Box<[Line]> {
+    let mut lines = room_for(count);
+    lines.resize(count, Line::ZERO);
+    lines.into_boxed_slice()
+}
+
+/// The same, with rayon's threads sharing the page faults.
+#[cfg(feature = "rayon")]
+pub(crate) fn par_zeroed_lines(count: usize) -> Box<[Line]> {
+    use rayon::prelude::*;
+
+    const LINES_PER_TASK: usize = 1 << 13;
+    let mut lines = room_for(count);
+    lines.par_extend((0..count).into_par_iter().with_min_len(LINES_PER_TASK).map(|_| Line::ZERO));
+    lines.into_boxed_slice()
+}
+
+fn room_for(count: usize) -> Vec<Line> {
+    #[allow(unused_mut, reason = "only Linux is asked for huge pages")]
     let mut lines = Vec::with_capacity(count);
     #[cfg(all(target_os = "linux", not(miri)))]
     ask_for_huge_pages(lines.spare_capacity_mut());
-    lines.resize(count, Line::ZERO);
-    lines.into_boxed_slice()
+    lines
 }
 
 /// A query jumps about in its tree, and in a large one with small pages it misses the TLB at nearly

@@ -34,7 +34,7 @@ impl Mesh {
     ///
     /// # Errors
     /// If a triangle has a bad index or a corner that is not finite and in range.
-    pub fn build<V: Copy + Into<[f32; 3]>, I: Index>(
+    pub fn build<V: Copy + Into<[f32; 3]> + Sync, I: Index>(
         vertices: &[V],
         triangles: &[[I; 3]],
     ) -> Result<Mesh, BuildError> {
@@ -45,7 +45,9 @@ impl Mesh {
     ///
     /// # Errors
     /// If a triangle has a corner that is not finite and in range.
-    pub fn from_soup<V: Copy + Into<[f32; 3]>>(triangles: &[[V; 3]]) -> Result<Mesh, BuildError> {
+    pub fn from_soup<V: Copy + Into<[f32; 3]> + Sync>(
+        triangles: &[[V; 3]],
+    ) -> Result<Mesh, BuildError> {
         Mesh::from_source(&Soup::new(triangles))
     }
 
@@ -67,11 +69,34 @@ impl<L: Layout> Mesh<L> {
         builder: Builder<L>,
         source: &impl TriangleSource,
     ) -> Result<Self, BuildError> {
+        Self::build_in(builder, source, zeroed_lines)
+    }
+
+    /// [`Mesh::build_with`] on the current rayon pool. The mesh has the same bytes for any number of
+    /// threads.
+    ///
+    /// # Errors
+    /// If a triangle has a bad index or a corner that is not finite and in range.
+    #[cfg(feature = "rayon")]
+    pub fn par_build_with(
+        builder: Builder<L>,
+        source: &impl TriangleSource,
+    ) -> Result<Self, BuildError> {
+        // From inside the pool, the steps of a build need not each wake it.
+        let builder = builder.workers(&crate::Threads);
+        rayon::scope(|_| Self::build_in(builder, source, crate::memory::par_zeroed_lines))
+    }
+
+    fn build_in(
+        builder: Builder<L>,
+        source: &impl TriangleSource,
+        allocate: fn(usize) -> Box<[Line]>,
+    ) -> Result<Self, BuildError> {
         // With too many triangles, the builder must be left to say so.
         let triangles = Some(source.triangle_count()).filter(|&count| count <= MAX_TRIANGLES);
-        let mut scratch = zeroed_lines(builder.scratch_for(triangles.unwrap_or(0)));
+        let mut scratch = allocate(builder.scratch_for(triangles.unwrap_or(0)));
         let plan = builder.plan(source, &mut scratch)?;
-        let tree = plan.write(zeroed_lines(plan.lines()))?;
+        let tree = plan.write(allocate(plan.lines()))?;
         Ok(Mesh { tree, attributes: None })
     }
 

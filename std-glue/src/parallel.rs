@@ -1,7 +1,22 @@
-//! Batches spread over rayon's threads.
+//! Builds and batches spread over rayon's threads.
 
-use hitscan_core::{BatchError, Collider, Hit, Ray, Sweep, Swept};
+use hitscan_core::{BatchError, Collider, Hit, Ray, Sweep, Swept, Workers};
 use rayon::prelude::*;
+
+/// The current rayon pool, for the `workers` of a [mesh](crate::mesh::Builder::workers) or a
+/// [broad phase](crate::broad::Options::workers).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Threads;
+
+impl Workers for Threads {
+    fn count(&self) -> usize {
+        rayon::current_num_threads()
+    }
+
+    fn join(&self, left: &mut (dyn FnMut() + Send), right: &mut (dyn FnMut() + Send)) {
+        rayon::join(left, right);
+    }
+}
 
 /// Enough queries that filling and draining a batch costs little, and few enough to share work out.
 const CHUNK: usize = 2048;

@@ -3,11 +3,11 @@
 use super::levels::{LANES, Layout, height};
 use super::node::Kind;
 use super::order::Order;
-use super::workers::Crew;
 use super::{
     Buffers, Codes, Encloses, Error, Group, Id, Leaf, MAX_LEAVES, Options, Volume, words_for,
 };
 use crate::morton::{Coordinate, Extent, Grid, Key, Key30, Key63};
+use crate::workers::Crew;
 
 /// Where the leaves' ids come from.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl<'a, V: Volume, I: Id> Build<'a, V, I> {
         let level = options.up_to.map_or(Ok(1), |level| level.number(count))?;
         let layout = Layout::new(count, height(count).saturating_sub(level - 1));
 
-        let crew = Crew::new(options.workers, count);
+        let crew = options.crew.for_items(count);
         let both = |a: Option<Extent<_>>, b: Option<_>| Some(a?.union(b?));
         let surveyed = crew.reduce(volumes.chunks(crew.piece(count)), survey, both).flatten();
         let mut extent = match surveyed {

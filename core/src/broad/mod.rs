@@ -35,7 +35,6 @@ mod storage;
 mod tree;
 mod view;
 mod volume;
-mod workers;
 
 pub use error::{Error, Flaw};
 pub use levels::Level;
@@ -47,7 +46,6 @@ pub use storage::{Buffers, Fixed, Group, Leaf, Storage, groups_for, words_for};
 pub use tree::TreeIn;
 pub use view::TreeRef;
 pub use volume::{Aabb64, Encloses, Id, Sphere64, Volume};
-pub use workers::Workers;
 
 /// The most leaves that a tree can have.
 pub const MAX_LEAVES: usize = i32::MAX as usize;

@@ -1,9 +1,8 @@
 //! How a tree is built.
 
-use core::fmt;
-
-use super::{Aabb64, Level, Workers};
-use crate::Axis;
+use super::{Aabb64, Level};
+use crate::workers::Crew;
+use crate::{Axis, Workers};
 
 /// The width of the Morton codes by which leaves are sorted.
 ///
@@ -19,20 +18,20 @@ pub enum Codes {
 }
 
 /// How a tree is built. None of this changes what queries find, only what they cost.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Options {
     pub(super) codes: Codes,
     pub(super) bounds: Option<Aabb64>,
     pub(super) ignored: Option<Axis>,
     pub(super) up_to: Option<Level>,
-    pub(super) workers: Option<&'static dyn Workers>,
+    pub(super) crew: Crew,
 }
 
 impl Options {
     /// The whole tree, on one thread, from 32-bit codes over the bounds of the volumes' centres.
     pub const fn new() -> Self {
-        Self { codes: Codes::Bits32, bounds: None, ignored: None, up_to: None, workers: None }
+        Self { codes: Codes::Bits32, bounds: None, ignored: None, up_to: None, crew: Crew::ALONE }
     }
 
     /// Sets the width of the Morton codes.
@@ -57,23 +56,12 @@ impl Options {
 
     /// Shares large builds and refits among these threads. The tree is the same for any number.
     pub const fn workers(self, workers: &'static dyn Workers) -> Self {
-        Self { workers: Some(workers), ..self }
+        Self { crew: Crew::of(workers), ..self }
     }
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl fmt::Debug for Options {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Options")
-            .field("codes", &self.codes)
-            .field("bounds", &self.bounds)
-            .field("ignored", &self.ignored)
-            .field("up_to", &self.up_to)
-            .finish_non_exhaustive()
     }
 }

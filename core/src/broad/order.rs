@@ -4,9 +4,9 @@
 use core::mem::take;
 
 use super::Volume;
-use super::workers::{Crew, MAX_TASKS};
 use crate::Axis;
 use crate::morton::{self, Grid, Key};
+use crate::workers::{Crew, MAX_TASKS};
 
 /// Into how many ranges of codes a large sort is first cut.
 const BUCKETS: usize = 256;

@@ -2,7 +2,7 @@
 //!
 //! A leaf's value is its block's index times 8, plus its number of triangles less one.
 
-use super::build::{MIN_LEAF, Sorted};
+use super::build::{MIN_LEAF, Reader, Sorted};
 use super::layout::{Arrangement, Header, Layout};
 use super::source::checked_corners;
 use super::{BuildError, TriangleSource};
@@ -62,36 +62,29 @@ impl Arrangement for Fast {
         sorted: &mut Sorted<'_>,
         _: &dyn TriangleSource,
     ) -> Result<(usize, usize), BuildError> {
-        tree::collapse::<8>(sorted.forks, &sorted.root);
+        tree::collapse::<8>(sorted.forks, &sorted.root, sorted.crew);
         Ok(tree::count_nodes::<8>(sorted.forks, &sorted.root))
     }
 
     fn write(
         sorted: &Sorted<'_>,
-        source: &dyn TriangleSource,
+        source: &dyn Reader,
         header: &Header,
         mut lines: &mut [Line],
     ) -> Result<(), BuildError> {
         let nodes = take_mut::<Node<8>>(&mut lines, header.nodes as usize);
         let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
-        let (mut written, mut outcome) = (0, Ok(()));
+        let mut written = 0;
         tree::flatten(sorted.forks, &sorted.root, nodes, &mut |leaf| {
-            let (items, block) = (sorted.items_of(leaf), &mut blocks[written]);
-            let (mut id, mut corners) = (0, [[0.0; 3]; 3]);
-            for lane in 0..Block::LANES {
-                if let Some(item) = items.get(lane) {
-                    id = item.id();
-                    match checked_corners(source, id as usize) {
-                        Ok(read) => corners = read,
-                        Err(error) => outcome = Err(error),
-                    }
-                }
-                block.set(lane, id, corners);
+            let items = sorted.items_of(leaf);
+            for (lane, id) in blocks[written].ids.iter_mut().enumerate() {
+                *id = items[lane.min(items.len() - 1)].id();
             }
             written += 1;
             (((written - 1) * Block::LANES + items.len() - 1) as u32, leaf.bounds.padded())
         });
-        outcome
+        let pieces = blocks.chunks_mut(sorted.crew.piece(written));
+        sorted.crew.reduce(pieces, |piece| source.read_blocks(piece), Result::and).unwrap_or(Ok(()))
     }
 
     fn refit(

@@ -1,6 +1,6 @@
 //! What a mesh's layout must provide, so that each query is written once for all of them.
 
-use super::build::Sorted;
+use super::build::{Reader, Sorted};
 use super::{BuildError, TriangleSource};
 use crate::query::Tally;
 use crate::tree::Leaves;
@@ -64,7 +64,7 @@ pub trait Arrangement {
     /// Writes a measured tree.
     fn write(
         sorted: &Sorted<'_>,
-        source: &dyn TriangleSource,
+        source: &dyn Reader,
         header: &Header,
         lines: &mut [Line],
     ) -> Result<(), BuildError>;

@@ -5,8 +5,9 @@ use crate::geometry::{MAX_COORDINATE, within};
 
 /// Triangles that a mesh can be built from. They are numbered from 0, and hits give those numbers.
 ///
-/// A build reads each triangle more than once, and must get the same corners each time.
-pub trait TriangleSource {
+/// A build reads each triangle more than once, and must get the same corners each time. A
+/// threaded build reads from several threads.
+pub trait TriangleSource: Sync {
     /// How many there are.
     fn triangle_count(&self) -> usize;
 
@@ -18,7 +19,7 @@ pub trait TriangleSource {
 }
 
 /// A triangle's corners, which are in range and hold no −0.
-#[inline]
+#[inline(always)]
 pub(crate) fn checked_corners(
     source: &(impl TriangleSource + ?Sized),
     triangle: usize,
@@ -34,7 +35,7 @@ pub(crate) fn checked_corners(
 }
 
 /// A vertex index: `u16` or `u32`.
-pub trait Index: Copy + Into<u32> + sealed::Sealed {}
+pub trait Index: Copy + Into<u32> + Sync + sealed::Sealed {}
 
 mod sealed {
     pub trait Sealed {}
@@ -45,7 +46,7 @@ impl Index for u16 {}
 impl Index for u32 {}
 
 /// Looks a triangle's corners up among `vertices` of them.
-#[inline]
+#[inline(always)]
 fn gather<I: Index>(
     triangle: usize,
     indices: [I; 3],
@@ -66,18 +67,19 @@ pub struct Indexed<'a, V, I> {
     triangles: &'a [[I; 3]],
 }
 
-impl<'a, V: Copy + Into<[f32; 3]>, I: Index> Indexed<'a, V, I> {
+impl<'a, V: Copy + Into<[f32; 3]> + Sync, I: Index> Indexed<'a, V, I> {
     /// For a flat list of indices, pass `indices.as_chunks().0`.
     pub const fn new(vertices: &'a [V], triangles: &'a [[I; 3]]) -> Self {
         Indexed { vertices, triangles }
     }
 }
 
-impl<V: Copy + Into<[f32; 3]>, I: Index> TriangleSource for Indexed<'_, V, I> {
+impl<V: Copy + Into<[f32; 3]> + Sync, I: Index> TriangleSource for Indexed<'_, V, I> {
     fn triangle_count(&self) -> usize {
         self.triangles.len()
     }
 
+    #[inline(always)]
     fn corners(&self, triangle: usize) -> Result<[[f32; 3]; 3], BuildError> {
         gather(triangle, self.triangles[triangle], self.vertices.len(), |i| self.vertices[i].into())
     }
@@ -119,6 +121,7 @@ impl<I: Index> TriangleSource for Strided<'_, I> {
         self.triangles.len()
     }
 
+    #[inline(always)]
     fn corners(&self, triangle: usize) -> Result<[[f32; 3]; 3], BuildError> {
         gather(triangle, self.triangles[triangle], self.vertices, |i| {
             bytemuck::pod_read_unaligned(&self.bytes[i * self.stride..][..size_of::<[f32; 3]>()])
@@ -130,18 +133,19 @@ impl<I: Index> TriangleSource for Strided<'_, I> {
 #[derive(Clone, Copy, Debug)]
 pub struct Soup<'a, V>(&'a [[V; 3]]);
 
-impl<'a, V: Copy + Into<[f32; 3]>> Soup<'a, V> {
+impl<'a, V: Copy + Into<[f32; 3]> + Sync> Soup<'a, V> {
     /// For a flat list of corners, pass `corners.as_chunks().0`.
     pub const fn new(triangles: &'a [[V; 3]]) -> Self {
         Soup(triangles)
     }
 }
 
-impl<V: Copy + Into<[f32; 3]>> TriangleSource for Soup<'_, V> {
+impl<V: Copy + Into<[f32; 3]> + Sync> TriangleSource for Soup<'_, V> {
     fn triangle_count(&self) -> usize {
         self.0.len()
     }
 
+    #[inline(always)]
     fn corners(&self, triangle: usize) -> Result<[[f32; 3]; 3], BuildError> {
         Ok(self.0[triangle].map(Into::into))
     }

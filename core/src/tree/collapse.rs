@@ -4,6 +4,7 @@
 //! (2017). A node costs the same to test however many of its slots are used.
 
 use crate::Aabb;
+use crate::workers::Crew;
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::STACK_ENTRIES;
 
@@ -52,36 +53,60 @@ impl Branch {
     }
 }
 
-/// Records in each fork under `branch` how best to spread it over slots. Returns, at k − 1, the least
-/// total area of the nodes under `branch` if it may take k slots of its parent.
-pub(crate) fn collapse<const W: usize>(forks: &mut [Fork], branch: &Branch) -> [f32; W] {
-    if branch.is_leaf() {
-        return [0.0; W];
-    }
-    let [first, second] = forks[branch.index as usize].sides;
-    let (first_cost, second_cost) = (collapse::<W>(forks, &first), collapse::<W>(forks, &second));
-    let height = 1 + first.height(forks).max(second.height(forks));
+/// Records in each fork under `root` how best to spread it over slots.
+///
+/// Every fork comes after those on its first side and before those on its second, so that threads can
+/// each take a run of them.
+pub(crate) fn collapse<const W: usize>(forks: &mut [Fork], root: &Branch, crew: Crew) {
+    solve::<W>(forks, 0, root, crew);
+}
 
-    let mut cost = [f32::INFINITY; W];
-    let mut first_share = [0; 8];
-    for slots in 2..=W {
-        for share in 1..slots {
-            // Among equal costs the most even share wins, which keeps a tree of flat boxes shallow.
+/// Returns, at k − 1, the least total area of the nodes under `branch` if it may take k slots of its
+/// parent; and its height. `forks` starts at number `start`.
+#[inline(always)]
+fn solve<const W: usize>(
+    forks: &mut [Fork],
+    start: usize,
+    branch: &Branch,
+    crew: Crew,
+) -> ([f32; W], u32) {
+    if branch.is_leaf() { ([0.0; W], 0) } else { solve_fork(forks, start, branch, crew) }
+}
+
+fn solve_fork<const W: usize>(
+    forks: &mut [Fork],
+    start: usize,
+    branch: &Branch,
+    crew: Crew,
+) -> ([f32; W], u32) {
+    const TAG: u32 = 0o77;
+    /// A share of 0, which loses to any split that costs the same.
+    const KEPT_WHOLE: u32 = 0o70;
+
+    let (index, crew) = (branch.index as usize, crew.for_items(forks.len()));
+    let (before, [fork, after @ ..]) = forks.split_at_mut(index - start) else { unreachable!() };
+    let [(first_cost, first_height), (second_cost, second_height)] = crew.join(
+        || solve::<W>(before, start, &fork.sides[0], crew),
+        || solve::<W>(after, index + 1, &fork.sides[1], crew),
+    );
+
+    // A cost's bits order as it does, so with a tag in the lowest, one minimum also finds its share.
+    let mut keys = [f32::INFINITY.to_bits(); W];
+    for share in 1..W {
+        for slots in share + 1..=W {
             let split = first_cost[share - 1] + second_cost[slots - share - 1];
-            if split < cost[slots - 1] || split == cost[slots - 1] && 2 * share <= slots + 1 {
-                (cost[slots - 1], first_share[slots - 1]) = (split, share as u8);
-            }
+            // Among equal costs the most even share wins, which keeps a tree of flat boxes shallow.
+            let tag = (2 * share).abs_diff(slots) << 3 | share;
+            keys[slots - 1] = keys[slots - 1].min(split.to_bits() & !TAG | tag as u32);
         }
     }
-    let whole = branch.bounds.half_area() + cost[W - 1];
-    for slots in 1..W {
-        if whole < cost[slots - 1] {
-            (cost[slots - 1], first_share[slots - 1]) = (whole, 0);
-        }
+    let whole = branch.bounds.half_area() + f32::from_bits(keys[W - 1] & !TAG);
+    for key in &mut keys[..W - 1] {
+        *key = (*key).min(whole.to_bits() & !TAG | KEPT_WHOLE);
     }
-    forks[branch.index as usize] =
-        Fork { sides: [first, second], first_share, height: height as u32 };
-    cost
+    fork.height = 1 + first_height.max(second_height);
+    fork.first_share.iter_mut().zip(keys).for_each(|(share, key)| *share = key as u8 & 7);
+    (keys.map(|key| f32::from_bits(key & !TAG)), fork.height)
 }
 
 /// The children of one wide node.

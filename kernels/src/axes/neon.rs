@@ -8,11 +8,11 @@ use core::ops::{Neg, Not};
 
 /// Four lanes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct F32x4(pub(crate) float32x4_t);
+pub struct F32x4(pub(crate) float32x4_t);
 
 /// Four lanes, each all ones or all zeros.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct M32x4(pub(crate) uint32x4_t);
+pub struct M32x4(pub(crate) uint32x4_t);
 
 operators!(F32x4: Add add vaddq_f32, Sub sub vsubq_f32, Mul mul vmulq_f32, Div div vdivq_f32);
 operators!(M32x4: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32);
@@ -28,6 +28,13 @@ impl Axes for F32x4 {
     intrinsics! {
         fn of(vector: [f32; 3]) -> Self {
             Self(core::mem::transmute::<[f32; 4], float32x4_t>([vector[0], vector[1], vector[2], vector[2]]))
+        }
+        fn from_array(lanes: [f32; 4]) -> Self { Self(core::mem::transmute::<[f32; 4], float32x4_t>(lanes)) }
+        fn transposed(vectors: [Self; 3]) -> [Self; 3] {
+            let [Self(a), Self(b), Self(c)] = vectors;
+            let (xy_of_ac, xy_of_bc) = (vzip1q_f32(a, c), vzip1q_f32(b, c));
+            let z = vzip1q_f32(vzip2q_f32(a, c), vzip2q_f32(b, c));
+            [Self(vzip1q_f32(xy_of_ac, xy_of_bc)), Self(vzip2q_f32(xy_of_ac, xy_of_bc)), Self(z)]
         }
         fn greatest(self) -> Self { Self(vdupq_n_f32(vmaxvq_f32(self.0))) }
         fn signed_as(self, other: Self) -> Self { Self(vbslq_f32(vdupq_n_u32(1 << 31), other.0, self.0)) }

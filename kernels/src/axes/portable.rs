@@ -4,8 +4,9 @@ use super::Axes;
 use crate::{Mask, Real};
 use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Xyz<T = f32>([T; 3]);
+/// The target's [`Axes`].
+#[derive(Clone, Copy, Debug)]
+pub struct Xyz<T = f32>([T; 3]);
 
 /// Applies `$each` on every axis, with the operands of that axis under the names given.
 macro_rules! by_axis {
@@ -64,6 +65,8 @@ impl Real for Xyz {
 impl Axes for Xyz {
     inlined! {
         fn of(vector: [f32; 3]) -> Self { Xyz(vector) }
+        fn from_array([x, y, z, _]: [f32; 4]) -> Self { Xyz([x, y, z]) }
+        fn transposed([a, b, c]: [Self; 3]) -> [Self; 3] { by_axis!(a = a, b = b, c = c => Xyz([a, b, c])).0 }
         fn greatest(self) -> Self { self.constant(self.0[0].larger(self.0[1]).larger(self.0[2])) }
         fn signed_as(self, other: Self) -> Self { by_axis!(a = self, b = other => a.copysign(b)) }
         fn signs(self) -> u32 { by_axis!(a = self => a.is_sign_negative()).bits() }

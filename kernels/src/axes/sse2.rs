@@ -8,11 +8,11 @@ use core::ops::{Neg, Not};
 
 /// Four lanes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct F32x4(pub(crate) __m128);
+pub struct F32x4(pub(crate) __m128);
 
 /// Four lanes, each all ones or all zeros.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct M32x4(pub(crate) __m128);
+pub struct M32x4(pub(crate) __m128);
 
 operators!(F32x4: Add add _mm_add_ps, Sub sub _mm_sub_ps, Mul mul _mm_mul_ps, Div div _mm_div_ps);
 operators!(M32x4: BitAnd bitand _mm_and_ps, BitOr bitor _mm_or_ps);
@@ -26,6 +26,16 @@ impl F32x4 {
 impl Axes for F32x4 {
     intrinsics! {
         fn of(vector: [f32; 3]) -> Self { Self(_mm_setr_ps(vector[0], vector[1], vector[2], vector[2])) }
+        fn from_array(lanes: [f32; 4]) -> Self { Self(core::mem::transmute::<[f32; 4], __m128>(lanes)) }
+        fn transposed(vectors: [Self; 3]) -> [Self; 3] {
+            let [Self(a), Self(b), Self(c)] = vectors;
+            let (xy, z) = (_mm_unpacklo_ps(a, b), _mm_unpackhi_ps(a, b));
+            [
+                Self(_mm_shuffle_ps::<0b00_00_01_00>(xy, c)),
+                Self(_mm_shuffle_ps::<0b01_01_11_10>(xy, c)),
+                Self(_mm_shuffle_ps::<0b10_10_01_00>(z, c)),
+            ]
+        }
         fn greatest(self) -> Self {
             let pairs = _mm_max_ps(self.0, _mm_shuffle_ps::<0b10_11_00_01>(self.0, self.0));
             Self(_mm_max_ps(pairs, _mm_shuffle_ps::<0b01_00_11_10>(pairs, pairs)))

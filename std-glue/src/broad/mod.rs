@@ -28,8 +28,6 @@ mod threads;
 pub use found::Found;
 pub use heap::Heap;
 pub use hitscan_core::broad::*;
-#[cfg(feature = "rayon")]
-pub use threads::Threads;
 
 /// A broad-phase tree that owns its memory, with leaves `V`, ids `I` and nodes `N`.
 pub type Tree<V = hitscan_core::Sphere, I = u32, N = hitscan_core::Aabb> = TreeIn<Heap<V, I, N>>;

@@ -1,22 +1,8 @@
-//! Builds and queries on rayon's threads.
+//! Queries on rayon's threads.
 
-use hitscan_core::broad::{Filter, Query, Question, Report, Workers};
+use hitscan_core::broad::{Filter, Query, Question, Report};
 
 use super::found::{Found, collect};
-
-/// The current rayon pool, for [`Options::workers`](super::Options::workers).
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Threads;
-
-impl Workers for Threads {
-    fn count(&self) -> usize {
-        rayon::current_num_threads()
-    }
-
-    fn join(&self, left: &mut (dyn FnMut() + Send), right: &mut (dyn FnMut() + Send)) {
-        rayon::join(left, right);
-    }
-}
 
 impl<T: Copy + Default + Send + Sync> Found<T> {
     /// [`Found::fill`] on the current rayon pool, with the same results in the same order.

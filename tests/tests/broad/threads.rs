@@ -1,7 +1,7 @@
 //! Any number of threads gives the same tree, and the same results in the same order.
 
-use hitscan::broad::{Codes, Found, Options, Threads, Tree};
-use hitscan::{Ray, Sphere};
+use hitscan::broad::{Codes, Found, Options, Tree};
+use hitscan::{Ray, Sphere, Threads};
 use hitscan_tests::Rng;
 use hitscan_tests::particles::Spread;
 

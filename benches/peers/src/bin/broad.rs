@@ -2,8 +2,8 @@
 //!
 //! Words on the command line choose tables: `small`, `large`, `threads` and `traversals`.
 
-use hitscan::broad::{Found, Options, Threads, Tree};
-use hitscan::{Isa, Sphere};
+use hitscan::broad::{Found, Options, Tree};
+use hitscan::{Isa, Sphere, Threads};
 use hitscan_tests::particles::{Spread, jostle};
 use hitscan_tests::{Rng, allocations};
 use peers::models;
@@ -86,8 +86,10 @@ fn threads(count: usize) {
     let mut table = Table::new(&format!("Rebuild and all pairs, {count} spheres"), &columns);
     let frames = frames(Spread::Uniform, count);
     let rival = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start");
-        let (mut tree, mut found): (Tree, _) = (Tree::new(Options::new().workers(&Threads)), Found::new());
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start");
+        let (mut tree, mut found): (Tree, _) =
+            (Tree::new(Options::new().workers(&Threads)), Found::new());
         stepping(&frames, move |spheres| {
             pool.install(|| {
                 tree.rebuild(spheres).expect("the spheres are sound");
@@ -103,7 +105,8 @@ fn traversals(count: usize) {
     let columns = [Figure("ms", 2), Figure("checks a sphere", 1)];
     let mut table = Table::new(&format!("Each step apart, {count} uniform spheres"), &columns);
     let frames = frames(Spread::Uniform, count);
-    let [tree, mut rebuilt, mut refitted] = [(); 3].map(|()| Tree::build(&frames[0]).expect("the spheres are sound"));
+    let [tree, mut rebuilt, mut refitted] =
+        [(); 3].map(|()| Tree::build(&frames[0]).expect("the spheres are sound"));
     let [mut a, mut b, mut c] = [(); 3].map(|()| Found::new());
     let (mut scratch, mut checks) = (vec![0; 1 << 16], [0; 5]);
     let [.., by_depth, by_breadth, by_leaf] = &mut checks;
@@ -111,11 +114,20 @@ fn traversals(count: usize) {
         &mut stepping(&frames, |spheres| rebuilt.rebuild(spheres).expect("the spheres are sound")),
         &mut stepping(&frames, |spheres| refitted.refit(spheres).expect("the spheres are sound")),
         &mut || *by_depth = a.fill(tree.pairs()).checks,
-        &mut || *by_breadth = b.fill(tree.pairs().breadth_first(&mut scratch).expect("there is room")).checks,
+        &mut || {
+            *by_breadth =
+                b.fill(tree.pairs().breadth_first(&mut scratch).expect("there is room")).checks
+        },
         &mut || *by_leaf = c.fill(tree.pairs().leaf_against_tree()).checks,
     ]);
     assert!(a.len() == b.len() && a.len() == c.len());
-    let names = ["rebuild", "refit", "pairs, depth first", "pairs, breadth first", "pairs, leaf against tree"];
+    let names = [
+        "rebuild",
+        "refit",
+        "pairs, depth first",
+        "pairs, breadth first",
+        "pairs, leaf against tree",
+    ];
     for ((name, seconds), checks) in names.into_iter().zip(times).zip(checks) {
         table.row(name, &[seconds * 1e3, checks as f64 / count as f64]);
     }

@@ -1,6 +1,6 @@
-//! Rays and builds against Embree, obvhs and parry.
+//! Rays against Embree, obvhs and parry.
 //!
-//! Words on the command line choose tables (`outside`, `rust`, `inside`, `camera`, `build`) and models.
+//! Words on the command line choose tables (`outside`, `rust`, `inside`, `camera`) and models.
 
 use hitscan::{Collider, Hit, Isa, Mesh, Ray};
 use hitscan_tests::workloads::{camera_rays, inside_rays, outside_rays};
@@ -17,7 +17,7 @@ const RAYS: usize = 200_000;
 fn main() {
     let models: Vec<_> = models::all().collect();
     println!("backend: {}", Isa::detect());
-    for table in models::chosen(&["outside", "rust", "inside", "camera", "build"]) {
+    for table in models::chosen(&["outside", "rust", "inside", "camera"]) {
         match table {
             "outside" => against_embree("Rays, against Embree", &models, |model| {
                 outside_rays(model.bounds, RAYS, 1)
@@ -26,8 +26,7 @@ fn main() {
                 inside_rays(model.bounds, RAYS, 2)
             }),
             "rust" => against_rust(&models),
-            "camera" => camera(&models),
-            _ => build(&models),
+            _ => camera(&models),
         }
     }
 }
@@ -144,26 +143,6 @@ fn camera(models: &[Model]) {
         ]);
         check_agreement("Embree", &ours, &theirs);
         table.row(model.name, &[peer * 1e9 / rays.len() as f64, peer / single, peer / batch]);
-    }
-    table.finish();
-}
-
-fn build(models: &[Model]) {
-    let columns = [
-        Figure("Triangles", 0),
-        Figure("Bytes a triangle", 1),
-        Figure("hitscan, ms", 1),
-        Ratio("Against Embree"),
-    ];
-    let mut table = Table::new("Build on one thread, against Embree's medium quality", &columns);
-    for model in models {
-        let [peer, ours] = race([
-            &mut || drop(Scene::mesh(&model.vertices, &model.triangles, Quality::Medium)),
-            &mut || drop(black_box(mesh_of(model))),
-        ]);
-        let triangles = model.triangles.len() as f64;
-        let bytes = mesh_of(model).size_in_bytes() as f64;
-        table.row(model.name, &[triangles, bytes / triangles, ours * 1e3, peer / ours]);
     }
     table.finish();
 }

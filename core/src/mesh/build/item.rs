@@ -1,71 +1,96 @@
 //! A triangle as the first pass sees it: a box and an id.
 
 use crate::Aabb;
-use bytemuck::{Pod, Zeroable};
-use core::array::from_fn;
-use hitscan_kernels::Real;
+use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
+use hitscan_kernels::{Axes, Backend, Lanes, Real, Xyz};
 
-/// A box whose corners have a fourth, unused lane, so that the compiler handles each as one vector.
+/// A box as its low corner and its negated high corner, each with a fourth, unused lane. A union is
+/// then one minimum of eight lanes.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C, align(16))]
-pub(crate) struct Span {
-    pub(super) low: [f32; 4],
-    pub(super) high: [f32; 4],
-}
+#[repr(C, align(32))]
+pub(crate) struct Span([[f32; 4]; 2]);
 
 impl Span {
-    pub(super) const EMPTY: Span = Span { low: [f32::INFINITY; 4], high: [f32::NEG_INFINITY; 4] };
+    pub(super) const EMPTY: Span = Span([[f32::INFINITY; 4]; 2]);
 
     #[inline(always)]
     pub(super) fn union(self, other: Span) -> Span {
-        Span {
-            low: from_fn(|lane| self.low[lane].smaller(other.low[lane])),
-            high: from_fn(|lane| self.high[lane].larger(other.high[lane])),
+        let ([a, b], [c, d]) = (self.halves(), other.halves());
+        Span([a.smaller(c).to_array(), b.smaller(d).to_array()])
+    }
+
+    /// The same in place, in as few steps as the backend's lanes allow.
+    #[inline(always)]
+    pub(super) fn take_in<B: Backend>(&mut self, backend: B, other: &Span) {
+        let (ours, theirs): (&mut [f32; 8], &[f32; 8]) = (cast_mut(self), cast_ref(other));
+        for step in 0..8 / B::Lanes::WIDTH {
+            let first = step * B::Lanes::WIDTH;
+            backend.load(ours, first).smaller(backend.load(theirs, first)).store(ours, first);
         }
     }
 
     #[inline(always)]
     pub(super) fn to_aabb(self) -> Aabb {
-        let Span { low: [a, b, c, _], high: [x, y, z, _] } = self;
-        Aabb::new([a, b, c], [x, y, z])
+        let [[a, b, c, _], [x, y, z, _]] = self.0;
+        Aabb::new([a, b, c], [-x, -y, -z])
+    }
+
+    /// The low corner and the negated high one.
+    #[inline(always)]
+    pub(super) fn halves(&self) -> [Xyz; 2] {
+        [Xyz::from_array(self.0[0]), Xyz::from_array(self.0[1])]
     }
 }
 
-/// A triangle's box, with its id in the spare lane.
+/// A triangle's box, with its id in a spare lane.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Item(pub(super) Span);
+pub struct Item(pub(super) Span);
 
 impl Item {
     /// Makes an id the bits of an ordinary float: sums of subnormal ones are slow on some CPUs.
-    const ID_EXPONENT: u32 = 1 << 29;
+    const ID_EXPONENT: u32 = 1 << 30;
 
     #[inline]
     pub(super) fn new(id: u32, corners: [[f32; 3]; 3]) -> Item {
         let Aabb { min: [a, b, c], max: [x, y, z] } = Aabb::around(corners);
-        Item(Span { low: [a, b, c, f32::from_bits(id | Self::ID_EXPONENT)], high: [x, y, z, 0.0] })
+        Item(Span([[a, b, c, f32::from_bits(id | Self::ID_EXPONENT)], [-x, -y, -z, 0.0]]))
     }
 
     #[inline]
     pub(crate) fn id(&self) -> u32 {
-        self.0.low[3].to_bits() & !Self::ID_EXPONENT
+        self.0.0[0][3].to_bits() & !Self::ID_EXPONENT
     }
 
     /// Keeps a Morton code in the other spare lane. Thirty bits never make a NaN.
     #[inline]
     pub(super) fn with_code(mut self, code: u32) -> Item {
-        self.0.high[3] = f32::from_bits(code);
+        self.0.0[1][3] = f32::from_bits(code);
         self
     }
 
     #[inline]
     pub(super) fn code(&self) -> u32 {
-        self.0.high[3].to_bits()
+        self.0.0[1][3].to_bits()
     }
 
     /// Twice the middle of the box.
     #[inline(always)]
-    pub(super) fn centroid(&self) -> [f32; 4] {
-        from_fn(|lane| self.0.low[lane] + self.0.high[lane])
+    pub(super) fn centroid(&self) -> Xyz {
+        let [low, negated_high] = self.0.halves();
+        low - negated_high
+    }
+
+    /// The least and the greatest of some items' centroids.
+    #[inline(always)]
+    pub(super) fn centroid_range(items: &[Item]) -> [Xyz; 2] {
+        let none = [Xyz::of([f32::INFINITY; 3]), Xyz::of([f32::NEG_INFINITY; 3])];
+        let centroids = items.iter().map(Item::centroid);
+        centroids.fold(none, |[low, high], centroid| [low.smaller(centroid), high.larger(centroid)])
+    }
+
+    #[inline(always)]
+    pub(super) fn centroid_on(&self, axis: usize) -> f32 {
+        self.0.0[0][axis % 4] - self.0.0[1][axis % 4]
     }
 }

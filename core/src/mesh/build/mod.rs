@@ -1,21 +1,23 @@
 //! Builds a mesh in three passes: a binary tree in scratch, the choice of wide nodes, and writing.
 //!
-//! Builders recurse, at most 64 small frames deep.
+//! Builders recurse, at most 64 small frames deep. The last few levels take about 6 KB of stack more.
 
 mod item;
 mod morton;
+mod read;
 mod sah;
 
 use super::layout::Header;
-use super::source::checked_corners;
 use super::{BuildError, Compact, Fast, Layout, MAX_TRIANGLES, StoredMesh, TriangleSource};
-use crate::Line;
 use crate::memory::{lines_for, take_mut};
 use crate::tree::{Branch, Fork};
+use crate::workers::Crew;
+use crate::{Line, Workers};
 use bytemuck::Zeroable;
 use core::fmt;
 use core::marker::PhantomData;
 use item::Item;
+pub(super) use read::Reader;
 
 /// The fewest triangles in a leaf, unless the mesh has fewer. It bounds the size of any tree.
 pub(super) const MIN_LEAF: usize = 4;
@@ -29,6 +31,7 @@ pub struct Sorted<'a> {
     pub(super) root: Branch,
     /// The scratch beyond what the first pass needs.
     pub(super) rest: &'a mut [Line],
+    pub(super) crew: Crew,
 }
 
 impl Sorted<'_> {
@@ -49,24 +52,25 @@ impl Sorted<'_> {
 #[must_use]
 pub struct Builder<L = Fast> {
     morton: bool,
+    crew: Crew,
     layout: PhantomData<L>,
 }
 
 impl Builder {
     /// A builder of the [`Fast`] layout.
     pub const fn new() -> Self {
-        Builder { morton: false, layout: PhantomData }
+        Builder { morton: false, crew: Crew::ALONE, layout: PhantomData }
     }
 
     /// The same builder, of the [`Compact`] layout.
     pub const fn compact(self) -> Builder<Compact> {
-        Builder { morton: self.morton, layout: PhantomData }
+        Builder { morton: self.morton, crew: self.crew, layout: PhantomData }
     }
 }
 
 impl<L: Layout> Default for Builder<L> {
     fn default() -> Self {
-        Builder { morton: false, layout: PhantomData }
+        Builder { morton: false, crew: Crew::ALONE, layout: PhantomData }
     }
 }
 
@@ -76,6 +80,12 @@ impl<L: Layout> Builder<L> {
     /// Queries are somewhat slower, and much slower where triangles differ widely in size.
     pub const fn morton(mut self) -> Self {
         self.morton = true;
+        self
+    }
+
+    /// Shares large builds among these threads. The mesh has the same bytes for any number of them.
+    pub const fn workers(mut self, workers: &'static dyn Workers) -> Self {
+        self.crew = Crew::of(workers);
         self
     }
 
@@ -114,7 +124,8 @@ impl<L: Layout> Builder<L> {
         if scratch.len() < needed {
             return Err(BuildError::ScratchTooSmall { needed, given: scratch.len() });
         }
-        let mut sorted = sort(source, triangles, L::MAX_LEAF, self.morton, scratch)?;
+        let crew = self.crew.for_items(triangles);
+        let mut sorted = sort(source, triangles, L::MAX_LEAF, self.morton, crew, scratch)?;
         let mut header = Header::EMPTY;
         if triangles != 0 {
             let (nodes, elements) = L::measure(&mut sorted, source)?;
@@ -127,28 +138,31 @@ impl<L: Layout> Builder<L> {
 
 /// The first pass.
 fn sort<'a>(
-    source: &dyn TriangleSource,
+    source: &dyn Reader,
     triangles: usize,
     max_leaf: usize,
     morton: bool,
+    crew: Crew,
     mut scratch: &'a mut [Line],
 ) -> Result<Sorted<'a>, BuildError> {
     let items = take_mut::<Item>(&mut scratch, triangles);
     let forks = take_mut::<Fork>(&mut scratch, triangles / MIN_LEAF);
-    if morton && triangles > max_leaf {
-        let root = morton::build(source, items, forks, max_leaf)?;
-        return Ok(Sorted { items, forks, root, rest: scratch });
-    }
-    for (id, item) in items.iter_mut().enumerate() {
-        *item = Item::new(id as u32, checked_corners(source, id)?);
-    }
-    let root = if items.is_empty() { Branch::zeroed() } else { sah::build(items, forks, max_leaf) };
-    Ok(Sorted { items, forks, root, rest: scratch })
+    let root = if morton && triangles > max_leaf {
+        morton::build(source, items, forks, max_leaf)?
+    } else if triangles > 0 {
+        let piece = crew.piece(triangles);
+        let read = |(index, items)| source.read_items(index * piece, items);
+        crew.reduce(items.chunks_mut(piece).enumerate(), read, Result::and).transpose()?;
+        sah::build(items, forks, max_leaf, crew)
+    } else {
+        Branch::zeroed()
+    };
+    Ok(Sorted { items, forks, root, rest: scratch, crew })
 }
 
 /// A tree that has been chosen, and waits in scratch to be written.
 pub struct Plan<'a, L = Fast> {
-    source: &'a dyn TriangleSource,
+    source: &'a dyn Reader,
     sorted: Sorted<'a>,
     header: Header,
     layout: PhantomData<L>,

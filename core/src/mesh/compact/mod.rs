@@ -7,7 +7,7 @@ mod refit;
 mod sections;
 mod weld;
 
-use super::build::{MIN_LEAF, Sorted};
+use super::build::{MIN_LEAF, Reader, Sorted};
 use super::layout::{Arrangement, Header, Layout};
 use super::source::checked_corners;
 use super::{BuildError, TriangleSource};
@@ -70,14 +70,14 @@ impl Arrangement for Compact {
         sorted: &mut Sorted<'_>,
         source: &dyn TriangleSource,
     ) -> Result<(usize, usize), BuildError> {
-        tree::collapse::<4>(sorted.forks, &sorted.root);
+        tree::collapse::<4>(sorted.forks, &sorted.root, sorted.crew);
         let (nodes, _) = tree::count_nodes::<4>(sorted.forks, &sorted.root);
         Ok((nodes, weld::number_corners(sorted, source)?))
     }
 
     fn write(
         sorted: &Sorted<'_>,
-        source: &dyn TriangleSource,
+        source: &dyn Reader,
         header: &Header,
         lines: &mut [Line],
     ) -> Result<(), BuildError> {

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use hitscan::broad::{self, Found, Options, Sphere64, Threads, Tree};
+use hitscan::Threads;
+use hitscan::broad::{self, Found, Options, Sphere64, Tree};
 
 use crate::error::{Error, Result};
 use crate::flags::Machine;

@@ -1,5 +1,7 @@
 //! How a build borrows threads that this crate cannot start.
 
+use core::fmt;
+
 /// A pool of threads. Implement it to run builds on an engine's own job system.
 pub trait Workers: Sync {
     /// How many tasks can run at once.
@@ -11,21 +13,23 @@ pub trait Workers: Sync {
 }
 
 /// The most pieces into which a step of the build is cut.
-pub(super) const MAX_TASKS: usize = 32;
+pub(crate) const MAX_TASKS: usize = 32;
 
-/// The threads for one build, if it is large enough to repay them.
+/// The threads for one step of a build, or none.
 #[derive(Clone, Copy)]
-pub(super) struct Crew(Option<&'static dyn Workers>);
+pub(crate) struct Crew(Option<&'static dyn Workers>);
 
 impl Crew {
-    pub fn new(workers: Option<&'static dyn Workers>, items: usize) -> Self {
-        Self(workers).for_items(items)
+    pub const ALONE: Self = Self(None);
+
+    pub const fn of(workers: &'static dyn Workers) -> Self {
+        Self(Some(workers))
     }
 
-    /// The same threads, if they are worth using on this many items.
+    /// The same threads, if there are enough items to repay waking them.
+    #[inline]
     pub fn for_items(self, items: usize) -> Self {
-        /// With fewer, waking a thread costs more than it saves.
-        const MIN_ITEMS: usize = 1 << 14;
+        const MIN_ITEMS: usize = 1 << 13;
         Self(self.0.filter(|workers| items >= MIN_ITEMS && workers.count() > 1))
     }
 
@@ -36,6 +40,19 @@ impl Crew {
     /// The length, never zero, of the pieces into which to cut this many items.
     pub fn piece(self, items: usize) -> usize {
         items.div_ceil(if self.is_alone() { 1 } else { MAX_TASKS }).max(1)
+    }
+
+    /// Calls both, side by side if it can.
+    #[inline(always)]
+    pub fn join<R: Send>(
+        self,
+        mut left: impl FnMut() -> R + Send,
+        mut right: impl FnMut() -> R + Send,
+    ) -> [R; 2] {
+        let Some(workers) = self.0 else { return [left(), right()] };
+        let (mut first, mut second) = (None, None);
+        workers.join(&mut || first = Some(left()), &mut || second = Some(right()));
+        [first.unwrap_or_else(left), second.unwrap_or_else(right)]
     }
 
     /// Does `work` on each of at most [`MAX_TASKS`] tasks.
@@ -52,26 +69,32 @@ impl Crew {
     ) -> Option<R> {
         match self.0 {
             None => tasks.map(work).reduce(merge),
-            Some(workers) => share(workers, tasks, &work, merge),
+            Some(_) => share(self, tasks, &work, merge),
         }
+    }
+}
+
+impl fmt::Debug for Crew {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Crew").field(&self.0.map_or(1, Workers::count)).finish()
     }
 }
 
 /// Apart from its caller, so that a build without threads does not pay for the list in stack.
 #[inline(never)]
 fn share<T: Send, R: Send>(
-    workers: &dyn Workers,
+    crew: Crew,
     mut tasks: impl Iterator<Item = T>,
     work: &(dyn Fn(T) -> R + Sync),
     merge: fn(R, R) -> R,
 ) -> Option<R> {
     let mut list: [_; MAX_TASKS] = core::array::from_fn(|_| tasks.next());
     debug_assert!(tasks.next().is_none());
-    halve(workers, &mut list, work, merge)
+    halve(crew, &mut list, work, merge)
 }
 
 fn halve<T: Send, R: Send>(
-    workers: &dyn Workers,
+    crew: Crew,
     tasks: &mut [Option<T>],
     work: &(dyn Fn(T) -> R + Sync),
     merge: fn(R, R) -> R,
@@ -80,9 +103,6 @@ fn halve<T: Send, R: Send>(
         return task.take().map(work);
     }
     let (left, right) = tasks.split_at_mut(tasks.len() / 2);
-    let (mut first, mut second) = (None, None);
-    workers.join(&mut || first = halve(workers, left, work, merge), &mut || {
-        second = halve(workers, right, work, merge);
-    });
-    first.into_iter().chain(second).reduce(merge)
+    let halves = crew.join(|| halve(crew, left, work, merge), || halve(crew, right, work, merge));
+    halves.into_iter().flatten().reduce(merge)
 }
