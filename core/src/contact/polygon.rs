@@ -259,7 +259,9 @@ impl<C: AsRef<[Vector]>> Convex for Polygon<C> {
                 if gap > size * TOUCHING {
                     let closing = -direction.dot(facing);
                     let distance = gap / closing;
-                    if closing <= 0.0 || distance > limit {
+                    // With slack, since an edge may be touched a little before the plane, and the
+                    // limit must decide nothing but whether a touch is wanted.
+                    if closing <= 0.0 || gap - size * (16.0 * THINNEST) > limit * closing {
                         return None;
                     }
                     let center = path.start + end + direction * distance;

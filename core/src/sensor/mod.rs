@@ -7,6 +7,8 @@
 mod cuboid;
 mod near;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use cuboid::CuboidSensor;
 pub(crate) use near::NearSensor;

@@ -2,7 +2,7 @@
 
 use super::{LARGEST, Sensor, Similarity, at_rest, in_range, narrow};
 use crate::Ray;
-use crate::contact::{Contact, Convex, Round};
+use crate::contact::{Contact, Convex, Round, perpendiculars};
 use hitscan_kernels::{Backend, Block, Entered, NearKernel, Node, Real, Vec3};
 
 /// An overlap or distance query. Its `t` is the gap between the surfaces, and zero in contact.
@@ -20,7 +20,9 @@ impl<const CAPSULE: bool> NearSensor<CAPSULE> {
         let Round { center, half_axis, radius } = shape;
         let sound = in_range(center) & in_range(half_axis) & (0.0..=LARGEST).contains(&radius);
         (sound & (within >= 0.0)).then(|| {
-            let kernel = NearKernel::new(narrow(center), narrow(half_axis), radius as f32);
+            let along = if CAPSULE { half_axis.normalized() } else { None };
+            let across = perpendiculars(along.unwrap_or(Vec3::new(0.0, 0.0, 1.0))).map(narrow);
+            let kernel = NearKernel::new(narrow(center), narrow(half_axis), across, radius as f32);
             NearSensor { kernel, shape, within: within.smaller(f32::MAX) }
         })
     }

@@ -10,18 +10,25 @@ use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Vec3, padding};
 pub struct NearKernel<const CAPSULE: bool> {
     center: Vec3<f32>,
     half_axis: Vec3<f32>,
+    across: [Vec3<f32>; 2],
     /// With the padding for nodes.
     radius: f32,
     margin: f32,
 }
 
 impl<const CAPSULE: bool> NearKernel<CAPSULE> {
-    /// The points within `radius` of the segment `center` ± `half_axis`.
+    /// The points within `radius` of the segment `center` ± `half_axis`. For a capsule, `across`
+    /// are unit vectors at right angles to that and to each other.
     #[inline(always)]
-    pub fn new(center: Vec3<f32>, half_axis: Vec3<f32>, radius: f32) -> Self {
+    pub fn new(
+        center: Vec3<f32>,
+        half_axis: Vec3<f32>,
+        across: [Vec3<f32>; 2],
+        radius: f32,
+    ) -> Self {
         let size = half_axis.largest_magnitude();
         let radius = radius + padding(center.largest_magnitude() + size + radius);
-        Self { center, half_axis, radius, margin: least_margin(size) }
+        Self { center, half_axis, across, radius, margin: least_margin(size) }
     }
 
     /// The distance at which a search ends that reaches `gap` beyond the shape's surface.
@@ -128,12 +135,23 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
             height = height - lean.abs();
             let end = Vec3::select(lean.less(zero), -half_axis, half_axis);
             let end = Vec3::select(lowest.less(zero), -end, end);
-            crosses([a - end, b - end, c - end], edges, normal) | crosses(corners, edges, half_axis)
+            crosses([a - end, b - end, c - end], edges, normal) | self.is_pierced(corners)
         } else {
             crosses(corners, edges, normal)
         };
         let length = (normal.fused_dot(normal) + zero.constant(f32::MIN_POSITIVE)).square_root();
         L::select(on_face, height / length, to_edge.square_root())
+    }
+
+    /// Where the line of the axis goes through the triangle. Looking along the axis keeps this
+    /// accurate when an edge is nearly parallel to it.
+    #[inline(always)]
+    fn is_pierced<L: Lanes>(&self, [a, b, c]: [Vec3<L>; 3]) -> L::Mask {
+        let (x, y) = (self.across[0].broadcast(a.x), self.across[1].broadcast(a.x));
+        let a = Vec3::new(a.fused_dot(x), a.fused_dot(y), a.z);
+        let b = Vec3::new(b.fused_dot(x), b.fused_dot(y), b.z);
+        let c = Vec3::new(c.fused_dot(x), c.fused_dot(y), c.z);
+        agree(a.flat_cross(b - a), b.flat_cross(c - b), c.flat_cross(a - c))
     }
 
     /// Squared.
@@ -144,16 +162,16 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
     }
 }
 
-/// Where the line through the origin along `direction` meets the triangle.
+/// Where the line through the origin along the triangle's `normal` meets it.
 #[inline(always)]
 fn crosses<L: Lanes>(
     [a, b, c]: [Vec3<L>; 3],
     [ab, bc, ca]: [Vec3<L>; 3],
-    direction: Vec3<L>,
+    normal: Vec3<L>,
 ) -> L::Mask {
     agree(
-        a.fused_cross(ab).fused_dot(direction),
-        b.fused_cross(bc).fused_dot(direction),
-        c.fused_cross(ca).fused_dot(direction),
+        a.fused_cross(ab).fused_dot(normal),
+        b.fused_cross(bc).fused_dot(normal),
+        c.fused_cross(ca).fused_dot(normal),
     )
 }

@@ -20,9 +20,12 @@ pub struct SweepKernel<const CAPSULE: bool> {
     axes: [Vec3<f32>; 3],
     half_axis: Vec3<f32>,
     turned_half_axis: Vec3<f32>,
+    radius: f32,
     /// The radius with the padding for nodes, and with the query's share of the margin for blocks.
     node_radius: f32,
     block_radius: f32,
+    /// The sum of a box's sides below which rounding off saves more than it costs.
+    small: f32,
 }
 
 impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
@@ -53,8 +56,10 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
                 half_axis.dot(axes[1]),
                 half_axis.dot(axes[2]),
             ),
+            radius,
             node_radius: radius + padding(origin.largest_magnitude() + 2.0 * size),
             block_radius: radius + least_margin(size),
+            small: 6.0 * size,
         }
     }
 
@@ -75,9 +80,11 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
         let mut entered = backend.enter(&self.slabs, node, limit);
         let mut first = 0;
         while first < W {
-            if entered.slots & lanes::<B>(first) != 0 {
-                let entry = backend.load(&entered.distances, first);
-                let entry = self.round_off(slot_boxes(backend, node, first), entry);
+            let boxes = slot_boxes(backend, node, first);
+            let size = boxes.high - boxes.low;
+            let is_small = (size.x + size.y + size.z).less(backend.splat(self.small));
+            if entered.slots & is_small.bits() << first != 0 {
+                let entry = self.round_off(boxes, backend.load(&entered.distances, first));
                 entry.store(&mut entered.distances, first);
                 entered.slots &= !(backend.splat(limit).less(entry).bits() << first);
             }
@@ -92,25 +99,50 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     fn round_off<L: Lanes>(&self, boxes: Extent<L>, entry: L) -> L {
         let (zero, heading) = (entry.constant(0.0), self.heading.broadcast(entry));
         let center = self.origin.broadcast(entry).advanced(heading, entry);
-        let (low, high) = (boxes.low - center, boxes.high - center);
-        let half_axis = self.half_axis.broadcast(entry);
-        let mut nearest = Vec3::splat(zero);
-        if CAPSULE {
-            let per_length = entry.constant(0.5 / self.half_axis.length_squared());
-            let along = (low + high).fused_dot(half_axis) * per_length;
-            nearest = half_axis * along.larger(entry.constant(-1.0)).smaller(entry.constant(1.0));
-        }
-        let corner = nearest.larger(low).smaller(high);
-        let normal = if CAPSULE { corner - nearest } else { corner };
-        let length_squared = normal.fused_dot(normal);
-        let height = match CAPSULE {
-            true => normal.fused_dot(corner) - normal.fused_dot(half_axis).abs(),
-            false => length_squared,
-        };
+        let boxes = Extent { low: boxes.low - center, high: boxes.high - center };
+        let Plane { normal, length_squared, height } =
+            if CAPSULE { self.facing_axis(boxes) } else { self.facing_touch(boxes) };
         let length = (length_squared + entry.constant(f32::MIN_POSITIVE)).square_root();
         let gap = length.fused(entry.constant(-self.node_radius), height);
         let closing = normal.fused_dot(heading).larger(zero);
         entry + (gap / closing).larger(zero)
+    }
+
+    /// The plane that faces the point of a capsule's axis nearest to the middle of each box.
+    #[inline(always)]
+    fn facing_axis<L: Lanes>(&self, Extent { low, high }: Extent<L>) -> Plane<L> {
+        let (one, half_axis) = (low.x.constant(1.0), self.half_axis.broadcast(low.x));
+        let per_length = one.constant(0.5 / self.half_axis.length_squared());
+        let along = (low + high).fused_dot(half_axis) * per_length;
+        let nearest = half_axis * along.larger(-one).smaller(one);
+        let corner = nearest.larger(low).smaller(high);
+        let normal = corner - nearest;
+        let height = normal.fused_dot(corner) - normal.fused_dot(half_axis).abs();
+        Plane { normal, length_squared: normal.fused_dot(normal), height }
+    }
+
+    /// The plane that a sphere would have at its touch with the point of each box that is now the
+    /// nearest. If it passes that point by, the plane lies along the path, and is never crossed.
+    #[inline(always)]
+    fn facing_touch<L: Lanes>(&self, Extent { low, high }: Extent<L>) -> Plane<L> {
+        let (zero, direction) = (low.x.constant(0.0), self.axes[2].broadcast(low.x));
+        let radius_squared = zero.constant(self.node_radius * self.node_radius);
+        let nearest = Vec3::splat(zero).larger(low).smaller(high);
+        let (ahead, apart_squared) = (nearest.fused_dot(direction), nearest.fused_dot(nearest));
+        let lead_squared = ahead.fused(ahead, radius_squared - apart_squared).larger(zero);
+        // A point that is level, behind or already in the sphere is faced as it is.
+        let lead = lead_squared.square_root().smaller(ahead);
+        let normal = nearest.advanced(direction, lead - ahead);
+        let aside_squared = ahead.fused(-ahead, apart_squared);
+        let length_squared = L::select(
+            ahead.less(zero),
+            apart_squared,
+            (aside_squared + lead_squared).smaller(apart_squared),
+        );
+        let height = (normal.x * low.x).smaller(normal.x * high.x)
+            + (normal.y * low.y).smaller(normal.y * high.y)
+            + (normal.z * low.z).smaller(normal.z * high.z);
+        Plane { normal, length_squared, height }
     }
 
     /// Which of the first `count` triangles the shape may touch no farther than `limit`, and for
@@ -180,9 +212,12 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
         let (zero, never) = (radius.constant(0.0), radius.constant(f32::INFINITY));
         let half_axis = self.turned_half_axis.broadcast(radius);
 
-        let to_edge = Self::to_edge(a, ab, half_axis, radius).smaller(never);
-        let to_edge = Self::to_edge(b, bc, half_axis, radius).smaller(to_edge);
-        let to_edge = Self::to_edge(c, ca, half_axis, radius).smaller(to_edge);
+        // An edge that runs along the path is touched on the sphere's very rim, where rounding could
+        // make a miss. So the point is chosen with half of the margin, and measured with all of it.
+        let radii = [(radius + radius.constant(self.radius)) * radius.constant(0.5), radius];
+        let to_edge = Self::to_edge(a, ab, half_axis, radii).smaller(never);
+        let to_edge = Self::to_edge(b, bc, half_axis, radii).smaller(to_edge);
+        let to_edge = Self::to_edge(c, ca, half_axis, radii).smaller(to_edge);
 
         let normal = ab.fused_cross(bc);
         let normal =
@@ -203,15 +238,23 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
 
     /// NaN for a miss.
     #[inline(always)]
-    fn to_edge<L: Lanes>(start: Vec3<L>, edge: Vec3<L>, half_axis: Vec3<L>, radius: L) -> L {
-        let gauge = Ahead { radius, least_tilt_squared: 1.0 / (1u64 << 44) as f32 };
+    fn to_edge<L: Lanes>(
+        start: Vec3<L>,
+        edge: Vec3<L>,
+        half_axis: Vec3<L>,
+        [inner, radius]: [L; 2],
+    ) -> L {
+        let gauge = Ahead { radius: inner, least_tilt_squared: 1.0 / (1u64 << 44) as f32 };
         let (_, point) = gauge.on_edge::<CAPSULE>(start, edge, half_axis);
-        point.z - gauge.lead_squared(point).square_root()
+        point.z - Ahead { radius, ..gauge }.lead_squared(point).square_root()
     }
 }
 
-/// The bits of the backend's lanes from `first` on.
-#[inline(always)]
-fn lanes<B: Backend>(first: usize) -> u32 {
-    ((1 << B::Lanes::WIDTH) - 1) << first
+/// A plane that has a box behind it, as seen from a shape's centre.
+struct Plane<L> {
+    /// Away from the shape, and of any length.
+    normal: Vec3<L>,
+    length_squared: L,
+    /// How far the box is along `normal` from the centre or axis, times the length of `normal`.
+    height: L,
 }
