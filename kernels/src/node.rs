@@ -57,7 +57,7 @@ pub struct Node<const W: usize> {
     pub planes: [[[f32; W]; 2]; 3],
     /// What each slot leads to.
     pub children: [Child; W],
-    /// One word a slot for the tree's owner, such as the combined masks below it.
+    /// One word a slot for the tree's owner, such as the combined masks or the least id below it.
     pub spare: [u32; W],
 }
 const _: () = assert!(size_of::<Node<8>>() == 256, "four cache lines");

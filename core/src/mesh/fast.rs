@@ -81,7 +81,11 @@ impl Arrangement for Fast {
                 *id = items[lane.min(items.len() - 1)].id();
             }
             written += 1;
-            (((written - 1) * Block::LANES + items.len() - 1) as u32, leaf.bounds.padded())
+            (
+                ((written - 1) * Block::LANES + items.len() - 1) as u32,
+                leaf.bounds.padded(),
+                sorted.least_id(leaf),
+            )
         });
         let pieces = blocks.chunks_mut(sorted.crew.piece(written));
         sorted.crew.reduce(pieces, |piece| source.read_blocks(piece), Result::and).unwrap_or(Ok(()))

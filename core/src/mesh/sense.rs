@@ -9,28 +9,59 @@ use crate::sensor::Sensor;
 use crate::tree::Probe;
 use hitscan_kernels::{Backend, Block, Entered, Node, Real};
 
+const ANY_ID: u32 = u32::MAX;
+
+/// A sensor that is lent, for a single query, or owned, for one of a batch.
+pub(crate) trait Holder {
+    type Sensor: Sensor;
+
+    fn get(&self) -> &Self::Sensor;
+}
+
+impl<S: Sensor> Holder for &S {
+    type Sensor = S;
+
+    #[inline(always)]
+    fn get(&self) -> &S {
+        self
+    }
+}
+
+impl<S: Sensor> Holder for [S; 1] {
+    type Sensor = S;
+
+    #[inline(always)]
+    fn get(&self) -> &S {
+        &self[0]
+    }
+}
+
 /// One sensor on its way through one mesh.
 pub(crate) struct SensorTest<'a, S, T> {
-    sensor: &'a S,
+    sensor: S,
     /// The least of the sensor's limit and the sink's.
     limit: f32,
     /// The limit in the sensor's own measure.
     distance: f32,
+    /// Once a hit is at the very start, only the tie rule can prefer another, and that wants an id
+    /// below this. Until then it is [`ANY_ID`].
+    ceiling: u32,
     attributes: &'a Attributes<'a>,
     options: &'a Options<'a, T>,
     sink: &'a mut dyn Sink,
 }
 
-impl<'a, S: Sensor, T> SensorTest<'a, S, T> {
+impl<'a, S: Holder, T> SensorTest<'a, S, T> {
     #[inline(always)]
     pub(crate) fn new(
-        sensor: &'a S,
+        sensor: S,
         attributes: &'a Attributes<'a>,
         options: &'a Options<'a, T>,
         sink: &'a mut dyn Sink,
     ) -> Self {
-        let limit = sensor.limit().smaller(sink.limit());
-        SensorTest { sensor, limit, distance: sensor.distance(limit), attributes, options, sink }
+        let limit = sensor.get().limit().smaller(sink.limit());
+        let distance = sensor.get().distance(limit);
+        SensorTest { sensor, limit, distance, ceiling: ANY_ID, attributes, options, sink }
     }
 
     /// Gives the exact test to the triangles that the kernel could not rule out. The most promising
@@ -45,14 +76,13 @@ impl<'a, S: Sensor, T> SensorTest<'a, S, T> {
             }
             left &= !(1 << lane);
             let primitive = block.ids[lane];
-            // Once a hit is at the very start, only the tie rule can prefer another.
-            let is_beaten =
-                self.limit <= self.sensor.start() && !self.sink.wants(self.limit, primitive);
-            if is_beaten || !self.attributes.admits(primitive, self.options.mask) {
+            if primitive >= self.ceiling || !self.attributes.admits(primitive, self.options.mask) {
                 continue;
             }
             let triangle = Polygon::triangle(block.triangle(lane));
-            let Some((t, contact)) = self.sensor.test(&triangle, self.limit) else { continue };
+            let Some((t, contact)) = self.sensor.get().test(&triangle, self.limit) else {
+                continue;
+            };
             if self.options.cull_back_faces && !contact.is_in_front()
                 || t == self.limit && !self.sink.wants(t, primitive)
             {
@@ -64,7 +94,12 @@ impl<'a, S: Sensor, T> SensorTest<'a, S, T> {
                 ..contact.to_hit(t)
             });
             self.limit = self.limit.smaller(self.sink.limit());
-            self.distance = self.sensor.distance(self.limit);
+            self.distance = self.sensor.get().distance(self.limit);
+            if self.limit <= self.sensor.get().start()
+                && !self.sink.wants(self.limit, primitive + 1)
+            {
+                self.ceiling = primitive;
+            }
         }
     }
 }
@@ -81,7 +116,7 @@ fn nearest(mut lanes: u32, distances: &[f32; Block::LANES]) -> usize {
     least as usize % Block::LANES
 }
 
-impl<S: Sensor, T> Probe for SensorTest<'_, S, T> {
+impl<S: Holder, T> Probe for SensorTest<'_, S, T> {
     #[inline(always)]
     fn enter<B: Backend, const W: usize>(
         &self,
@@ -89,7 +124,16 @@ impl<S: Sensor, T> Probe for SensorTest<'_, S, T> {
         node: &Node<W>,
         distance: f32,
     ) -> Entered<W> {
-        self.sensor.enter(backend, node, distance)
+        let mut entered = self.sensor.get().enter(backend, node, distance);
+        if self.ceiling != ANY_ID {
+            // A spare word is the least id below its slot, or less.
+            // The limit has stopped falling, so distances only set the order: lowest ids first.
+            for slot in 0..W {
+                entered.slots &= !(u32::from(node.spare[slot] >= self.ceiling) << slot);
+                entered.distances[slot] = node.spare[slot] as f32;
+            }
+        }
+        entered
     }
 
     #[inline(always)]
@@ -99,14 +143,14 @@ impl<S: Sensor, T> Probe for SensorTest<'_, S, T> {
 
     #[inline(always)]
     fn distance(&self, t: f32) -> f32 {
-        self.sensor.distance(t)
+        self.sensor.get().distance(t)
     }
 }
 
-impl<S: Sensor, T> Blocks for SensorTest<'_, S, T> {
+impl<S: Holder, T> Blocks for SensorTest<'_, S, T> {
     #[inline(always)]
     fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize) {
-        let found = self.sensor.candidates(backend, block, count, self.distance);
+        let found = self.sensor.get().candidates(backend, block, count, self.distance);
         if found.slots != 0 {
             self.settle(block, &found);
         }

@@ -6,7 +6,7 @@ use super::sense::SensorTest;
 use super::warped::Warped;
 use super::{Attributes, BuildError, Fast, Layout, Triangle};
 use crate::geometry::{MAX_COORDINATE, within};
-use crate::query::{Options, Search, Sink, Tally};
+use crate::query::{Batch, Options, Search, Sink, Tally};
 use crate::scene::{Cover, Kind, Warp};
 use crate::sensor::Sensor;
 use crate::tree::{Leaves, Probe};
@@ -254,6 +254,18 @@ impl<L: Layout> Search for MeshRef<'_, L> {
         sink: &mut dyn Sink,
     ) {
         self.walk(backend, options.tally, SensorTest::new(sensor, &self.attributes, options, sink));
+    }
+
+    #[inline(always)]
+    fn sense_batch<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        batch: Batch<'_, '_, S>,
+        options: &Options<'_, T>,
+    ) {
+        let tests =
+            batch.map(|(sensor, sink)| SensorTest::new([sensor], &self.attributes, options, sink));
+        self.walk_batch(backend, options.tally, tests);
     }
 
     #[inline(always)]

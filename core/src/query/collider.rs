@@ -163,7 +163,8 @@ pub trait Collider {
         sorted.written
     }
 
-    /// [`cast_sweep`](Collider::cast_sweep) for each sweep.
+    /// [`cast_sweep`](Collider::cast_sweep) for each sweep. With SIMD, many are kept in flight
+    /// through a mesh, which is faster than a loop and takes about 35 KB of stack.
     ///
     /// # Errors
     /// If `hits` is shorter than `sweeps`. Nothing is cast.

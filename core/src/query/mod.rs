@@ -23,6 +23,7 @@ pub use crossings::Crossings;
 pub use hit::{Feature, Hit};
 pub use options::Query;
 pub use proximity::Volume;
+pub(crate) use proximity::{Batch, sense_batch_on};
 pub(crate) use rays::{cast_batch_on, cast_on};
 pub use search::View;
 pub(crate) use search::{Options, Predicate, Resolve, Search};

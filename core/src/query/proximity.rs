@@ -23,6 +23,48 @@ impl<G: Search, S: Sensor, T: Tally> Job for Sense<'_, G, S, T> {
     }
 }
 
+/// Sensors, each with the sink for its hits.
+pub type Batch<'a, 's, S> = &'a mut dyn Iterator<Item = (S, &'s mut dyn Sink)>;
+
+pub(super) struct SenseBatch<'a, 's, G, S, T> {
+    pub(super) target: &'a G,
+    pub(super) batch: Batch<'a, 's, S>,
+    pub(super) options: &'a Options<'a, T>,
+}
+
+impl<G: Search, S: Sensor, T: Tally> Job for SenseBatch<'_, '_, G, S, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) {
+        self.target.sense_batch(backend, self.batch, self.options);
+    }
+}
+
+/// From within one search, runs [`Search::sense_batch`] without inlining it.
+#[inline(always)]
+pub(crate) fn sense_batch_on<B: Backend, S: Sensor, T: Tally>(
+    backend: B,
+    target: &impl Search,
+    batch: Batch<'_, '_, S>,
+    options: &Options<'_, T>,
+) {
+    backend.call(SenseBatch { target, batch, options });
+}
+
+/// A batch, one sensor at a time, with the same code as a single query.
+#[inline(always)]
+pub(super) fn sense_in_turn<B: Backend, S: Sensor, T: Tally>(
+    backend: B,
+    target: &impl Search,
+    batch: Batch<'_, '_, S>,
+    options: &Options<'_, T>,
+) {
+    for (sensor, sink) in batch {
+        backend.call(Sense { target, sensor: &sensor, options, sink });
+    }
+}
+
 #[inline(always)]
 pub(super) fn sense(view: &impl View, sensor: &impl Sensor, sink: &mut dyn Sink) {
     Sense { target: view.target(), sensor, options: &view.options(), sink }
@@ -78,7 +120,7 @@ impl sealed::Volume for Aabb {
     fn search(self, view: &impl View, sink: &mut dyn Sink) {
         // A box is held as a centre and a size, so a side that is very far off would blur the other.
         let everything = view.target().extent();
-        let everything = everything.grown(everything.largest_magnitude());
+        let everything = everything.grown(4096.0 * everything.largest_magnitude());
         let (mut low, mut high) = (self.min, self.max);
         let is_endless = !everything.is_empty() && everything.largest_magnitude() >= f32::MAX;
         let everything = if is_endless { stand_in(view.target(), self) } else { everything };

@@ -1,6 +1,7 @@
 //! The few searches from which every verb is made.
 
-use super::{Hit, Sink, Tally};
+use super::proximity::sense_in_turn;
+use super::{Batch, Hit, Sink, Tally};
 use crate::scene::{Cover, Kind, Selection, Warp};
 use crate::sensor::Sensor;
 use crate::{Aabb, Isa, Ray};
@@ -115,6 +116,19 @@ pub trait Search {
     ) {
         debug_assert!(warp.is_none());
         self.sense(backend, sensor, options, sink);
+    }
+
+    /// [`sense`](Self::sense) for each sensor of a batch.
+    #[inline(always)]
+    fn sense_batch<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        batch: Batch<'_, '_, S>,
+        options: &Options<'_, T>,
+    ) where
+        Self: Sized,
+    {
+        sense_in_turn(backend, self, batch, options);
     }
 
     /// Resets each sink and searches with its ray, which need not be castable.

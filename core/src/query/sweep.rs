@@ -1,12 +1,12 @@
 //! Swept spheres and capsules, and the skip option.
 
-use super::proximity::sense;
+use super::proximity::{SenseBatch, sense};
 use super::{BatchError, Hit, Sink, View};
 use crate::contact::Round;
 use crate::sensor::{NearSensor, SweepSensor};
 use crate::{Capsule, Ray, Sphere};
 use core::marker::PhantomData;
-use hitscan_kernels::{Real, Vec3};
+use hitscan_kernels::{Job, Real, Vec3};
 
 /// A [`Sphere`] or a [`Capsule`] whose centre follows a path.
 ///
@@ -52,22 +52,48 @@ impl<S> Sweep<S> {
         self.path
     }
 
-    #[inline]
-    fn search<const CAPSULE: bool>(&self, view: &impl View, sink: &mut dyn Sink) {
+    /// `None` if it can hit nothing.
+    #[inline(always)]
+    fn sensor<const CAPSULE: bool>(&self) -> Option<SweepSensor<CAPSULE>> {
         let Ray { origin, direction, t_min, t_max, .. } = self.path;
         let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
-        let shape = Round::<CAPSULE> {
+        let shape = Round {
             center: widen(origin),
             half_axis: widen(self.half_axis),
             radius: self.radius.into(),
         };
-        let Some(sensor) = &mut SweepSensor::new(shape, widen(direction), [t_min, t_max]) else {
-            return;
-        };
+        SweepSensor::new(shape, widen(direction), [t_min, t_max])
+    }
+
+    #[inline(always)]
+    fn apply_skip<const CAPSULE: bool>(&self, view: &impl View, sensor: &mut SweepSensor<CAPSULE>) {
         if self.path.leaving.is_some() {
             sensor.allow(depth_left(view, sensor).into());
         }
-        sense(view, sensor, sink);
+    }
+
+    #[inline]
+    fn search<const CAPSULE: bool>(&self, view: &impl View, sink: &mut dyn Sink) {
+        if let Some(sensor) = &mut self.sensor::<CAPSULE>() {
+            self.apply_skip(view, sensor);
+            sense(view, sensor, sink);
+        }
+    }
+
+    #[inline]
+    fn search_batch<const CAPSULE: bool>(
+        sweeps: &[Self],
+        view: &impl View,
+        sinks: &mut [impl Sink + Default],
+    ) {
+        let batch = &mut sweeps.iter().zip(sinks).filter_map(|(sweep, sink)| {
+            *sink = Default::default();
+            let mut sensor = sweep.sensor::<CAPSULE>()?;
+            sweep.apply_skip(view, &mut sensor);
+            Some((sensor, sink as &mut dyn Sink))
+        });
+        SenseBatch { target: view.target(), batch, options: &view.options() }
+            .dispatch(view.backend());
     }
 }
 
@@ -98,21 +124,36 @@ pub(super) mod sealed {
     pub trait Swept: Sized {
         /// Offers `sink` the hits of `sweep`.
         fn search(sweep: &Sweep<Self>, view: &impl View, sink: &mut dyn Sink);
+
+        /// Resets each sink, and offers it the hits of its sweep.
+        fn search_batch(
+            sweeps: &[Sweep<Self>],
+            view: &impl View,
+            sinks: &mut [impl Sink + Default],
+        );
     }
 
-    impl Swept for Sphere {
-        #[inline]
-        fn search(sweep: &Sweep<Self>, view: &impl View, sink: &mut dyn Sink) {
-            sweep.search::<false>(view, sink);
-        }
-    }
+    macro_rules! swept {
+        ($shape:ty, $is_capsule:literal) => {
+            impl Swept for $shape {
+                #[inline]
+                fn search(sweep: &Sweep<Self>, view: &impl View, sink: &mut dyn Sink) {
+                    sweep.search::<$is_capsule>(view, sink);
+                }
 
-    impl Swept for Capsule {
-        #[inline]
-        fn search(sweep: &Sweep<Self>, view: &impl View, sink: &mut dyn Sink) {
-            sweep.search::<true>(view, sink);
-        }
+                #[inline]
+                fn search_batch(
+                    sweeps: &[Sweep<Self>],
+                    view: &impl View,
+                    sinks: &mut [impl Sink + Default],
+                ) {
+                    Sweep::search_batch::<$is_capsule>(sweeps, view, sinks);
+                }
+            }
+        };
     }
+    swept!(Sphere, false);
+    swept!(Capsule, true);
 }
 
 #[inline]
@@ -122,9 +163,6 @@ pub(super) fn sweep_batch<S: Swept, K: Sink + Default>(
     sinks: &mut [K],
 ) -> Result<(), BatchError> {
     BatchError::check(sweeps, sinks)?;
-    for (sweep, sink) in sweeps.iter().zip(sinks) {
-        *sink = K::default();
-        S::search(sweep, view, sink);
-    }
+    S::search_batch(sweeps, view, sinks);
     Ok(())
 }

@@ -5,7 +5,7 @@ use hitscan_kernels::Backend;
 use super::sense::sense_on;
 use super::{Cover, PoseRef, Warp};
 use crate::mesh::{Compact, MeshRef};
-use crate::query::{Options, Search, Sink, Tally, cast_batch_on, cast_on};
+use crate::query::{Batch, Options, Search, Sink, Tally, cast_batch_on, cast_on, sense_batch_on};
 use crate::sensor::Sensor;
 use crate::solid::SetRef;
 use crate::voxel::GridRef;
@@ -85,6 +85,16 @@ impl<M: Collider, C: Collider> Search for AnyRef<'_, M, C> {
         sink: &mut dyn Sink,
     ) {
         self.sense_placed(backend, sensor, None, options, sink);
+    }
+
+    #[inline(always)]
+    fn sense_batch<B: Backend, T: Tally, S: Sensor>(
+        &self,
+        backend: B,
+        batch: Batch<'_, '_, S>,
+        options: &Options<'_, T>,
+    ) {
+        each!(self, view => sense_batch_on(backend, view, batch, options));
     }
 
     #[inline(always)]

@@ -85,9 +85,9 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
             * self.speed
     }
 
-    /// The contact that blocks, if the primitive ever gets deeper than `allowed`.
+    /// Where the primitive first gets deeper than `allowed`, if it ever does.
     #[inline(never)]
-    fn blocking(&self, primitive: &impl Convex, first: Contact, allowed: f64) -> Option<Contact> {
+    fn deeper_than(&self, primitive: &impl Convex, allowed: f64) -> Option<Contact> {
         let shape = self.shape();
         let magnitude = shape.center.largest_magnitude() + shape.size() + primitive.magnitude();
         // It gets that deep just if it touches a shape that is so much thinner. The centre line is
@@ -102,8 +102,7 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
                 return again.filter(|again| again.distance > 0.0);
             }
         }
-        // Only a hollow primitive can be left and then met again.
-        Some(if first.distance == 0.0 && self.leaves(first.normal) { deep } else { first })
+        Some(deep)
     }
 }
 
@@ -150,7 +149,11 @@ impl<const CAPSULE: bool> Sensor for SweepSensor<CAPSULE> {
     fn test(&self, primitive: &impl Convex, limit: f32) -> Option<(f32, Contact)> {
         let mut contact = primitive.first_touch(&self.path, self.radius, self.length_to(limit))?;
         if let Some(allowed) = self.allowed_depth {
-            contact = self.blocking(primitive, contact, allowed)?;
+            let deep = self.deeper_than(primitive, allowed)?;
+            // Only a hollow primitive can be left and then met again.
+            if contact.distance == 0.0 && self.leaves(contact.normal) {
+                contact = deep;
+            }
         }
         let t = match contact.distance {
             0.0 => self.t_min,

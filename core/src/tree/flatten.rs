@@ -27,12 +27,13 @@ pub(crate) fn count_nodes<const W: usize>(forks: &[Fork], root: &Branch) -> (usi
 }
 
 /// Fills `nodes`, which is as long as [`count_nodes`] says. `write_leaf` is called for each leaf in
-/// depth-first order, and returns its value and its padded box.
+/// depth-first order, and returns its value, its padded box and the least id in it. The least id
+/// below each slot is kept in the node's spare word.
 pub(crate) fn flatten<const W: usize>(
     forks: &[Fork],
     root: &Branch,
     nodes: &mut [Node<W>],
-    write_leaf: &mut dyn FnMut(&Branch) -> (u32, Aabb),
+    write_leaf: &mut dyn FnMut(&Branch) -> (u32, Aabb, u32),
 ) {
     Writer { forks, nodes, written: 0, write_leaf }.node(root, STACK_ENTRIES);
 }
@@ -41,28 +42,29 @@ struct Writer<'a, const W: usize> {
     forks: &'a [Fork],
     nodes: &'a mut [Node<W>],
     written: usize,
-    write_leaf: &'a mut dyn FnMut(&Branch) -> (u32, Aabb),
+    write_leaf: &'a mut dyn FnMut(&Branch) -> (u32, Aabb, u32),
 }
 
 impl<const W: usize> Writer<'_, W> {
-    fn node(&mut self, branch: &Branch, room: usize) -> (Child, Aabb) {
+    fn node(&mut self, branch: &Branch, room: usize) -> (Child, Aabb, u32) {
         let index = self.written;
         self.written += 1;
         self.nodes[index] = Node::EMPTY;
 
         let children = Children::<W>::of(self.forks, branch, room);
-        let mut bounds = Aabb::EMPTY;
+        let (mut bounds, mut least_id) = (Aabb::EMPTY, u32::MAX);
         for (slot, branch) in children.iter().enumerate() {
-            let (child, child_bounds) = if branch.is_leaf() {
-                let (value, bounds) = (self.write_leaf)(branch);
-                (Child::leaf(value), bounds)
+            let (child, child_bounds, id) = if branch.is_leaf() {
+                let (value, bounds, id) = (self.write_leaf)(branch);
+                (Child::leaf(value), bounds, id)
             } else {
                 self.node(branch, children.room_below(room))
             };
             self.nodes[index].children[slot] = child;
             self.nodes[index].set_corners(slot, child_bounds.corners());
-            bounds = bounds.union(child_bounds);
+            self.nodes[index].spare[slot] = id;
+            (bounds, least_id) = (bounds.union(child_bounds), least_id.min(id));
         }
-        (Child::node(index as u32), bounds)
+        (Child::node(index as u32), bounds, least_id)
     }
 }

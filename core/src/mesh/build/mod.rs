@@ -42,6 +42,10 @@ impl Sorted<'_> {
     pub(super) fn items_of(&self, leaf: &Branch) -> &[Item] {
         &self.items[leaf.index as usize..][..leaf.items as usize]
     }
+
+    pub(super) fn least_id(&self, leaf: &Branch) -> u32 {
+        self.items_of(leaf).iter().fold(u32::MAX, |least, item| least.min(item.id()))
+    }
 }
 
 /// Builds meshes of layout `L` in the caller's memory.

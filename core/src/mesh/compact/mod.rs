@@ -104,7 +104,11 @@ impl Arrangement for Compact {
                 }
                 written = numbers.into_iter().fold(written, |most, number| most.max(number + 1));
             }
-            ((first * MAX_LEAF + items.len() - 1) as u32, leaf.bounds.padded())
+            (
+                (first * MAX_LEAF + items.len() - 1) as u32,
+                leaf.bounds.padded(),
+                sorted.least_id(leaf),
+            )
         });
         outcome
     }
