@@ -50,3 +50,21 @@ pub fn leak_rays(triangles: &[Triangle], origin: [f32; 3]) -> Vec<Ray> {
         .map(|target| Ray::new(origin, narrow(wide(target) - wide(origin))))
         .collect()
 }
+
+/// Unit paths of this length in any direction, each from `height` off the middle of a triangle.
+pub fn short_paths(
+    triangles: &[Triangle],
+    height: f32,
+    length: f32,
+    count: usize,
+    seed: u64,
+) -> Vec<Ray> {
+    let mut rng = Rng::new(seed);
+    let path = |_| {
+        let [a, b, c] = triangles[rng.below(triangles.len())].map(wide);
+        let start =
+            (a + b + c) / 3.0 + (b - a).cross(c - a).normalize_or_zero() * f64::from(height);
+        Ray::new(narrow(start), rng.direction()).up_to(length)
+    };
+    (0..count).map(path).collect()
+}

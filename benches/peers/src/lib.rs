@@ -9,6 +9,7 @@ pub mod models;
 pub mod parry_pairs;
 pub mod ploc;
 pub mod rust_rays;
+pub mod sweeps;
 pub mod table;
 pub mod timing;
 pub mod voxels;
