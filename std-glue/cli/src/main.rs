@@ -4,6 +4,7 @@
 
 mod commands;
 mod draw;
+mod entries;
 mod error;
 mod flags;
 mod open;

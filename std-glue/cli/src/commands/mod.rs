@@ -3,6 +3,7 @@
 mod bake;
 mod cast;
 mod contacts;
+mod contour;
 mod demo;
 mod info;
 mod render;
@@ -24,6 +25,8 @@ pub enum Command {
     Contacts(contacts::Args),
     /// Draw a model, or what it costs to query
     Render(render::Args),
+    /// Mesh a distance field, in detail near a camera and coarsely far from it
+    Contour(contour::Args),
     /// Write a model's built structure, to be used in place without building
     Bake(bake::Args),
 }
@@ -36,6 +39,7 @@ impl Command {
             Self::Cast(args) => cast::run(&args),
             Self::Contacts(args) => contacts::run(&args),
             Self::Render(args) => render::run(&args),
+            Self::Contour(args) => contour::run(&args),
             Self::Bake(args) => bake::run(&args),
         }
     }

@@ -3,7 +3,7 @@
 mod camera;
 mod heat;
 mod shade;
-mod text;
+pub mod text;
 
 use rayon::prelude::*;
 

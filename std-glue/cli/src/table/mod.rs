@@ -76,6 +76,11 @@ pub fn read<T: Number, const N: usize>(
     Ok(table)
 }
 
+/// The text of a file in any encoding that a table may have, unless it is binary.
+pub fn text_of(bytes: &[u8]) -> Option<String> {
+    text::decode(bytes).ok()
+}
+
 fn parse<T: Number, const N: usize>(
     bytes: &[u8],
     columns: &[Column<T>; N],

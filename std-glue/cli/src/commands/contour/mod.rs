@@ -1,0 +1,86 @@
+//! `hitscan contour`: the surface of a distance field, in detail near a camera.
+
+mod export;
+mod picture;
+mod scene;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use hitscan::contour::{Budget, Terrain};
+
+use self::export::{Format, Surface};
+use crate::error::{Error, Result};
+use crate::vector::Vector;
+use crate::{flags, output, progress};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A TOML file of shapes and edits, or a preset: terrain or planet
+    scene: PathBuf,
+
+    /// The mesh to write: OBJ or PLY, by its extension
+    #[arg(short, long, value_name = "OUT.obj")]
+    output: PathBuf,
+
+    /// Where the detail is finest [default: the scene's camera]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    camera: Option<Vector>,
+
+    /// Also draw the surface, coloured by level
+    #[arg(long, value_name = "OUT.png")]
+    picture: Option<PathBuf>,
+
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1024x768", requires = "picture",
+          value_parser = flags::picture_size)]
+    size: [u32; 2],
+
+    #[command(flatten)]
+    machine: flags::Machine,
+}
+
+pub fn run(args: &Args) -> Result {
+    let isa = args.machine.start()?;
+    let format = Format::of(&args.output)?;
+    let mut terrain = scene::read(&args.scene)?;
+    if let Some(camera) = args.camera {
+        terrain.set_camera(camera)?;
+    }
+
+    let start = Instant::now();
+    mesh(&mut terrain).map_err(|error| Error::in_file(&args.scene, error))?;
+    let seconds = start.elapsed().as_secs_f64();
+    let surface = Surface::of(&terrain);
+    if surface.triangles.is_empty() {
+        let cause = "no surface was found: the shapes are outside the grid, fill it, or are \
+                     smaller than its cells; change size, cell_size or the camera";
+        return Err(Error::in_file(&args.scene, cause));
+    }
+    output::replace_file(&args.output, |out| surface.write(format, out))?;
+    if let Some(path) = &args.picture {
+        picture::by_level(&terrain, isa, args.size).save(path)?;
+    }
+
+    let mut levels = BTreeMap::<u8, usize>::new();
+    surface.triangles.iter().for_each(|triangle| *levels.entry(triangle.level).or_default() += 1);
+    for (level, triangles) in levels {
+        output::note(format_args!("level {level}: {triangles} triangles"));
+    }
+    let (vertices, triangles) = (surface.vertices.len(), surface.triangles.len());
+    output::note(format_args!("{vertices} vertices and {triangles} triangles in {seconds:.2} s"));
+    Ok(())
+}
+
+fn mesh(terrain: &mut Terrain) -> std::result::Result<(), hitscan::contour::ContourError> {
+    let bar = progress::bar("contouring", 1);
+    loop {
+        let changes = terrain.update_within(Budget::new().time(Duration::from_millis(100)))?;
+        if changes.waiting == 0 {
+            return Ok(());
+        }
+        bar.set_length(bar.position() + (changes.meshed + changes.waiting) as u64);
+        bar.inc(changes.meshed as u64);
+    }
+}
