@@ -1,6 +1,6 @@
 //! The Morton mesh builder: another tree, and the same answers.
 
-use hitscan::mesh::{Builder, Fast, Soup};
+use hitscan::mesh::{Builder, Fast, Indexed, Soup};
 use hitscan::{Collider, Counters, Isa, Line, Mesh, Ray};
 use hitscan_tests::shapes::{self, DOWN, T};
 use hitscan_tests::{Digest, Triangle, oracle, workloads};
@@ -16,6 +16,10 @@ fn build(triangles: &[Triangle]) -> Mesh {
 fn hits_have_the_same_bits_as_with_the_default_builder() {
     for triangles in [shapes::blob(3, 1), shapes::soup(700, 2), shapes::grid(20)] {
         let (quick, default) = (build(&triangles), Mesh::from_soup(&triangles).unwrap());
+        let compact = Mesh::build_with(Builder::new().morton().compact(), &Soup::new(&triangles));
+        let compact = compact.unwrap();
+        compact.view().validate().unwrap();
+        assert_eq!([quick.bounds(), compact.bounds()], [default.bounds(); 2]);
         for ray in workloads::outside_rays(default.bounds(), 300, 3) {
             let expected = default.cast_ray(ray);
             oracle::check_closest(&ray, &triangles, expected.as_ref());
@@ -69,9 +73,31 @@ fn one_far_triangle_does_not_spoil_the_tree() {
 }
 
 #[test]
-fn bad_triangle_is_named() {
-    let mut triangles = vec![T; 20];
-    triangles[13][1][2] = f32::NAN;
-    let error = Mesh::build_with(Builder::new().morton(), &Soup::new(&triangles)).unwrap_err();
-    assert!(error.to_string().contains("triangle 13"), "{error}");
+fn first_bad_triangle_is_named_whichever_coordinate_is_bad() {
+    let error = |vertices: &[[f32; 3]], triangles: &[[u32; 3]]| {
+        let source = Indexed::new(vertices, triangles);
+        let error = Mesh::build_with(Builder::new().morton(), &source).unwrap_err().to_string();
+        assert_eq!(error, Mesh::from_source(&source).unwrap_err().to_string());
+        error
+    };
+    let mut triangles = vec![[0, 1, 2]; 300];
+    triangles[213] = [3, 4, 5];
+    for later in [[0, 1, 2], [0, 1, 6]] {
+        triangles[220] = later;
+        for (place, bad) in (0..9).flat_map(|i| [f32::NAN, f32::INFINITY, -2e12].map(|x| (i, x))) {
+            let mut vertices = [T, T].concat();
+            vertices[3 + place / 3][place % 3] = bad;
+            assert!(error(&vertices, &triangles).contains("triangle 213"));
+        }
+    }
+    assert!(error(&[T, T].concat(), &triangles).contains("triangle 220"));
+}
+
+#[test]
+fn negative_zeros_are_not_kept() {
+    let flat = |zero: f32| {
+        let corners = |i: u8| [[zero, zero, zero], [f32::from(i), zero, zero], [zero, 1.0, zero]];
+        build(&(1..40).map(corners).collect::<Vec<_>>()).bake().unwrap().to_vec()
+    };
+    assert!(flat(-0.0) == flat(0.0));
 }

@@ -4,6 +4,7 @@
 //! only along with a change that is meant to alter results.
 
 mod broad;
+mod contour;
 mod mesh;
 mod solid;
 mod voxel;
@@ -31,4 +32,5 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "solids", run: solid::set, digest: 0x09df_5c59_98ad_5b94 },
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
+    Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
 ];
