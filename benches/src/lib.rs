@@ -4,6 +4,7 @@
 //! iai-callgrind, and `benches/budgets.rs` holds the counts to `budgets.tsv`.
 
 mod broad;
+mod contour;
 mod rays;
 mod scenes;
 mod voxel;
@@ -47,5 +48,6 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(rays::jobs());
     jobs.extend(scenes::jobs());
     jobs.extend(voxel::jobs());
+    jobs.extend(contour::jobs());
     jobs
 }

@@ -9,6 +9,7 @@ pub mod models;
 pub mod parry_pairs;
 pub mod ploc;
 pub mod rust_rays;
+pub mod surface_nets;
 pub mod sweeps;
 pub mod table;
 pub mod timing;
