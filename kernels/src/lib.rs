@@ -23,6 +23,7 @@ mod shear;
 mod slab;
 mod sqrt;
 mod stack;
+mod timetable;
 mod vec3;
 
 pub use axes::{Axes, Xyz};
@@ -38,6 +39,7 @@ pub use round::{Ahead, Around, Gauge, NearKernel, SweepKernel};
 pub use shear::Shear;
 pub use slab::{PADDING, Slabs, has_direction, is_in_range, padding};
 pub use stack::{STACK_ENTRIES, Stack};
+pub use timetable::Timetable;
 pub use vec3::Vec3;
 
 // Without `std`, target features that guarantee a backend fix it, and the others are not compiled.

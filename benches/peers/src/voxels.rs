@@ -135,14 +135,14 @@ impl Bitset {
             exit,
         };
         for axis in 0..3 {
-            let (cell, falls) =
-                ((origin[axis] + direction[axis] * enter).floor(), inverse[axis] < 0.0);
+            let (at, falls) = (origin[axis] + direction[axis] * enter, inverse[axis] < 0.0);
+            // Truncating is the floor here, and unlike `floor` needs no call on plain x86-64.
             // SAFETY: the point is in the box, give or take rounding.
-            start.place += unsafe { (cell + BORDER as f32).to_int_unchecked::<i32>() } as usize
-                * self.strides[axis];
+            let layer = unsafe { (at + BORDER as f32).to_int_unchecked::<i32>() };
+            start.place += layer as usize * self.strides[axis];
             start.steps[axis] =
                 select_unpredictable(falls, self.strides[axis].wrapping_neg(), self.strides[axis]);
-            start.next[axis] = (cell + f32::from(u8::from(!falls)) - origin[axis]) * inverse[axis];
+            start.next[axis] = ((layer - BORDER as i32 + i32::from(!falls)) as f32 - origin[axis]) * inverse[axis];
         }
         Some(start)
     }

@@ -20,6 +20,8 @@ pub(super) struct Beam {
     start: [f32; 3],
     /// The time that it takes to cross a cell, on each axis, with the sign of the direction.
     pace: [f32; 3],
+    /// The part of the ray that is searched.
+    from: f32,
     duration: f32,
     /// In cells. It covers all rounding but that which grows with the size of a block.
     padding: f32,
@@ -39,17 +41,18 @@ const SLOWEST: f32 = (1_u128 << 96) as f32;
 const FAR: f32 = (1 << 16) as f32;
 
 impl Beam {
+    /// Cells that the line has left by `clear_until` may be passed over.
     #[inline(always)]
-    pub fn new(grid: &GridRef, line: &Line) -> Self {
+    pub fn new(grid: &GridRef, line: &Line, clear_until: f32) -> Self {
         let (bounds, size) = (grid.tree.root.bounds, grid.lattice.cell_size());
         let direction = per_axis(|axis| line.direction[axis] as f32);
         // Time is distance along the ray's main axis, so that no length of direction can overflow it.
         let speed = largest(per_axis(|axis| direction[axis].abs()));
         let mut start =
             per_axis(|axis| (line.origin[axis] as f32 - grid.lattice.origin()[axis]) / size[axis]);
-        let mut duration = line.t_max as f32 * speed;
+        let (mut from, mut duration) = (clear_until * speed, line.t_max as f32 * speed);
         if line.t_min > 0.0 || largest(per_axis(|axis| start[axis].abs())) > FAR {
-            (start, duration) = approach(grid, line, speed);
+            (from, (start, duration)) = (0.0, approach(grid, line, speed));
         }
         let pace = per_axis(|axis| (speed / direction[axis].abs() * size[axis]).smaller(SLOWEST));
         let pace = per_axis(|axis| pace[axis].copysign(direction[axis]));
@@ -66,7 +69,7 @@ impl Beam {
             max: per_axis(|axis| nearest(start[axis].larger(end[axis]) + (padding - 0.5))),
         };
         let falling = per_axis(|axis| direction[axis].to_bits() as i32 >> 31);
-        Self { start, pace, duration, padding, falling, region }
+        Self { start, pace, from, duration, padding, falling, region }
     }
 
     /// Those of the `occupied` children that the ray may touch, in the ray's numbering.
@@ -83,7 +86,8 @@ impl Beam {
         let [x, y, z] =
             [self.layers(zero, block, 0), self.layers(zero, block, 1), self.layers(zero, block, 2)];
         let (x_near, x_far) = x.span(backend.load(&X[0], 0));
-        let (x_near, x_far) = (x_near.larger(zero), x_far.smaller(backend.splat(self.duration)));
+        let (x_near, x_far) =
+            (x_near.larger(backend.splat(self.from)), x_far.smaller(backend.splat(self.duration)));
         let mut touched = 0;
         for group in 0..16 / B::Lanes::WIDTH {
             let first = group * B::Lanes::WIDTH;
@@ -108,7 +112,7 @@ impl Beam {
         };
         let mut touched = 0;
         for k in (0..4).filter(|k| occupied >> (16 * k) & 0xffff != 0) {
-            let Some(plane) = narrow((0.0, self.duration), &z, k) else { continue };
+            let Some(plane) = narrow((self.from, self.duration), &z, k) else { continue };
             for j in (0..4).filter(|j| occupied >> (16 * k + 4 * j) & 0xf != 0) {
                 let Some(row) = narrow(plane, &y, j) else { continue };
                 for i in 0..4 {
@@ -123,14 +127,15 @@ impl Beam {
     #[inline(always)]
     fn layers<L: Lanes>(&self, lanes: L, block: Block, axis: usize) -> Layers<L> {
         let side = lanes.constant((block.side() >> 2) as f32);
-        let padding = lanes.constant(self.padding) + side * lanes.constant(4.0 * PADDING);
+        let padding =
+            side.loose_mul_add(lanes.constant(4.0 * PADDING), lanes.constant(self.padding));
         let pace = lanes.constant(self.pace[axis]);
         let first_plane = block.min[axis] + (block.side() & self.falling[axis]);
         let time = (lanes.constant(first_plane as f32) - lanes.constant(self.start[axis])) * pace;
         let pace = pace.abs();
         Layers {
-            near: time - padding * pace,
-            far: time + (side + padding) * pace,
+            near: padding.loose_mul_add(-pace, time),
+            far: (side + padding).loose_mul_add(pace, time),
             step: side * pace,
         }
     }
@@ -169,8 +174,7 @@ struct Layers<L> {
 impl<L: Lanes> Layers<L> {
     #[inline(always)]
     fn span(&self, layer: L) -> (L, L) {
-        let delay = layer * self.step;
-        (self.near + delay, self.far + delay)
+        (layer.loose_mul_add(self.step, self.near), layer.loose_mul_add(self.step, self.far))
     }
 }
 

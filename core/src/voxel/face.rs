@@ -31,10 +31,12 @@ impl Face {
         Self::new(axis, parts[axis] > 0.0)
     }
 
+    #[inline(always)]
     pub fn axis(self) -> usize {
         self as usize / 2
     }
 
+    #[inline(always)]
     pub fn is_high(self) -> bool {
         self as usize % 2 == 1
     }

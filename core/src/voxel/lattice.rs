@@ -42,11 +42,13 @@ impl Lattice {
     }
 
     /// The low corner of cell (0, 0, 0).
+    #[inline]
     pub fn origin(&self) -> [f32; 3] {
         self.origin
     }
 
     /// The sides of a cell.
+    #[inline]
     pub fn cell_size(&self) -> [f32; 3] {
         self.cell_size
     }

@@ -22,6 +22,7 @@ mod ray;
 mod sense;
 mod sight;
 mod storage;
+mod stride;
 mod trace;
 mod tree;
 mod view;

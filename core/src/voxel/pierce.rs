@@ -5,6 +5,8 @@
 //! division is correctly rounded, times that are truly equal come out equal: a ray through an edge
 //! or a corner touches every cell that meets there.
 
+use core::hint::select_unpredictable;
+
 use hitscan_kernels::{PADDING, Real, Vec3};
 
 use super::block::{CellBox, per_axis};
@@ -39,10 +41,8 @@ impl Line {
     pub fn pierce(&self, lattice: &Lattice, cell: [i32; 3]) -> Option<Passage> {
         let planes = lattice.corners(CellBox { min: cell, max: cell });
         let times = |axis: usize| {
-            let time =
-                |side: usize| (planes[side][axis] - self.origin[axis]) / self.direction[axis];
-            let (low, high) = (time(0), time(1));
-            core::hint::select_unpredictable(self.falls(axis), [high, low], [low, high])
+            let (low, high) = (self.time(axis, planes[0][axis]), self.time(axis, planes[1][axis]));
+            select_unpredictable(self.falls(axis), [high, low], [low, high])
         };
         let [x, y, z] = per_axis(times);
         // A ray that lies in a plane has a NaN for it, which `larger` and `smaller` pass over.
@@ -51,6 +51,32 @@ impl Line {
         let passage =
             Passage { cell, planes, near: [x[0], y[0], z[0]], far: [x[1], y[1], z[1]], enter };
         (enter <= exit && exit > self.t_min).then_some(passage)
+    }
+
+    /// When the ray meets the plane of a cell's face, and where that plane is.
+    #[inline(always)]
+    pub fn meet(&self, lattice: &Lattice, cell: [i32; 3], face: Face) -> (f64, f64) {
+        let axis = face.axis();
+        let plane = lattice.coordinate(axis, (cell[axis] + i32::from(face.is_high())).into());
+        (self.time(axis, plane), plane)
+    }
+
+    /// The hit, but for its material, where the ray [meets](Self::meet) the middle of an open face.
+    #[inline(always)]
+    pub fn hit(&self, cell: [i32; 3], face: Face, (time, plane): (f64, f64)) -> Hit {
+        let point =
+            per_axis(|axis| select_unpredictable(axis == face.axis(), plane, self.at(axis, time)));
+        hit(cell, time, point, face, Side::Open(face))
+    }
+
+    #[inline(always)]
+    fn time(&self, axis: usize, plane: f64) -> f64 {
+        (plane - self.origin[axis]) / self.direction[axis]
+    }
+
+    #[inline(always)]
+    fn at(&self, axis: usize, time: f64) -> f64 {
+        self.origin[axis] + self.direction[axis] * time
     }
 
     #[inline(always)]
@@ -77,7 +103,7 @@ impl Line {
 /// A ray's way through a cell that it touches.
 #[derive(Clone, Copy)]
 pub(super) struct Passage {
-    cell: [i32; 3],
+    pub cell: [i32; 3],
     /// The low and high corners of the cell.
     planes: [[f64; 3]; 2],
     /// When the ray meets the plane that faces it on each axis, and the one behind.
@@ -126,21 +152,25 @@ impl Passage {
         };
         let point = per_axis(|axis| {
             let (low, high) = (self.planes[0][axis], self.planes[1][axis]);
-            let plane = core::hint::select_unpredictable(line.falls(axis), high, low);
-            let along =
-                (line.origin[axis] + line.direction[axis] * self.enter).larger(low).smaller(high);
-            core::hint::select_unpredictable(self.near[axis] == self.enter, plane, along)
+            let plane = select_unpredictable(line.falls(axis), high, low);
+            let along = line.at(axis, self.enter).larger(low).smaller(high);
+            select_unpredictable(self.near[axis] == self.enter, plane, along)
         });
-        Hit {
-            t: self.enter as f32 + 0.0,
-            point: Vec3::from(point).to_result(),
-            normal: face.normal(),
-            face_normal: face.normal(),
-            cell: self.cell,
-            feature: if inside { Feature::Inside } else { Feature::Face },
-            front_face: side != Side::Covered,
-            side,
-            ..Hit::default()
-        }
+        let feature = if inside { Feature::Inside } else { Feature::Face };
+        Hit { feature, ..hit(self.cell, self.enter, point, face, side) }
+    }
+}
+
+#[inline(always)]
+fn hit(cell: [i32; 3], time: f64, point: [f64; 3], face: Face, side: Side) -> Hit {
+    Hit {
+        t: time as f32 + 0.0,
+        point: Vec3::from(point).to_result(),
+        normal: face.normal(),
+        face_normal: face.normal(),
+        cell,
+        front_face: side != Side::Covered,
+        side,
+        ..Hit::default()
     }
 }

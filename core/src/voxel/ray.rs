@@ -2,12 +2,13 @@
 
 use core::ops::ControlFlow;
 
-use hitscan_kernels::{Backend, Real};
+use hitscan_kernels::{Backend, Job, Real};
 
 use super::beam::Beam;
 use super::block::Block;
 use super::face::Side;
 use super::pierce::{Line, Passage};
+use super::stride::{Stride, stride};
 use super::tree::Slot;
 use super::walk::{Guide, walk};
 use super::{GridRef, Material};
@@ -59,18 +60,19 @@ where
     }
 }
 
-/// Shows `touched` the solid cells that a line touches, and `watch` every step. No cell comes
-/// before one that is behind it, or level with it, on all three axes.
+/// Shows `touched` the solid cells that a line touches, none of which it leaves before `clear_until`,
+/// and `watch` every step. No cell comes before one that is behind it, or level with it, on all
+/// three axes.
 #[inline(always)]
 pub(super) fn along(
     grid: &GridRef,
     backend: impl Backend,
-    line: &Line,
+    (line, clear_until): (&Line, f32),
     (mask, tally): (u32, impl Tally),
     watch: impl FnMut(Block),
     touched: impl FnMut(&Passage, Material) -> ControlFlow<()>,
 ) {
-    let beam = Beam::new(grid, line);
+    let beam = Beam::new(grid, line, clear_until);
     walk(
         &grid.tree,
         beam.region,
@@ -86,40 +88,96 @@ pub(super) fn search<T: Tally, S: Sink + ?Sized>(
     ray: &Ray,
     options: &Options<'_, T>,
     sink: &mut S,
-    watch: impl FnMut(Block),
+    mut watch: impl FnMut(Block),
 ) {
-    let mut limit = ray.t_max.smaller(f32::MAX).smaller(sink.limit());
+    let limit = ray.t_max.smaller(f32::MAX).smaller(sink.limit());
     if limit < ray.t_min {
         return;
     }
-    let line = Line::new(&ray.up_to(limit));
-    let mut first = true;
-    along(
-        grid,
-        backend,
-        &line,
-        (options.mask, options.tally),
-        watch,
-        #[inline(always)]
-        |passage, material| {
-            // The cell before an entry would have come earlier, so before the first it is empty.
-            let from_empty = core::mem::take(&mut first) && passage.enter > line.t_min;
-            let left = ray.leaving.is_some_and(|error| line.leaves(passage, error));
-            if passage.enter as f32 <= limit && !left {
-                let side = match from_empty {
-                    true => Side::Open(passage.entry(&line)),
-                    false => passage.side(&line, &|cell| grid.is_solid(cell, options.mask)),
-                };
-                if !(options.cull_back_faces && side == Side::Covered) {
+    let (clear_until, offered) =
+        match stride(grid, ray, limit, (options.mask, options.tally), &mut watch) {
+            Stride::Clear => return,
+            Stride::ClearUntil(t) => (t, None),
+            Stride::Enters { cell, face, material } => {
+                let line = Line::new(ray);
+                let meeting = line.meet(grid.lattice, cell, face);
+                let t = meeting.0 as f32;
+                if t <= limit {
                     options.offer(
                         sink,
                         #[inline(always)]
-                        || Hit { primitive: material.into(), ..passage.hit(&line, side) },
+                        || Hit { primitive: material.into(), ..line.hit(cell, face, meeting) },
                     );
-                    limit = limit.smaller(sink.limit());
                 }
+                if limit.smaller(sink.limit()) <= t {
+                    return;
+                }
+                (t, Some(cell))
             }
-            if passage.outlasts(limit) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        },
-    );
+        };
+    Rest { grid, ray, options, sink, watch, clear_until, offered }.apart(backend);
+}
+
+/// The part of a search that stepping leaves to the walker. Apart, it costs a short ray nothing.
+struct Rest<'a, T, S: ?Sized, W> {
+    grid: &'a GridRef<'a>,
+    ray: &'a Ray,
+    options: &'a Options<'a, T>,
+    sink: &'a mut S,
+    watch: W,
+    clear_until: f32,
+    /// The first solid cell, if the sink has had it.
+    offered: Option<[i32; 3]>,
+}
+
+impl<T: Tally, S: Sink + ?Sized, W: FnMut(Block)> Rest<'_, T, S, W> {
+    /// Called directly, a backend's function would be inlined into its like.
+    #[inline(never)]
+    fn apart(self, backend: impl Backend) {
+        backend.call(self);
+    }
+}
+
+impl<T: Tally, S: Sink + ?Sized, W: FnMut(Block)> Job for Rest<'_, T, S, W> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) {
+        let Self { grid, ray, options, sink, watch, clear_until, offered } = self;
+        let mut limit = ray.t_max.smaller(f32::MAX).smaller(sink.limit());
+        let line = Line::new(&ray.up_to(limit));
+        let mut first = offered.is_none();
+        along(
+            grid,
+            backend,
+            (&line, clear_until),
+            (options.mask, options.tally),
+            watch,
+            #[inline(always)]
+            |passage, material| {
+                // The cell before an entry would have come earlier, so before the first it is empty.
+                let from_empty = core::mem::take(&mut first) && passage.enter > line.t_min;
+                let left = ray.leaving.is_some_and(|error| line.leaves(passage, error));
+                if passage.enter as f32 <= limit && !left && offered != Some(passage.cell) {
+                    let side = match from_empty {
+                        true => Side::Open(passage.entry(&line)),
+                        false => passage.side(&line, &|cell| grid.is_solid(cell, options.mask)),
+                    };
+                    if !(options.cull_back_faces && side == Side::Covered) {
+                        options.offer(
+                            sink,
+                            #[inline(always)]
+                            || Hit { primitive: material.into(), ..passage.hit(&line, side) },
+                        );
+                        limit = limit.smaller(sink.limit());
+                    }
+                }
+                if passage.outlasts(limit) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
+    }
 }

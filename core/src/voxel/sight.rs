@@ -8,6 +8,7 @@ use super::GridRef;
 use super::block::per_axis;
 use super::pierce::Line;
 use super::ray::along;
+use super::stride::{Stride, stride};
 use crate::{Isa, Ray};
 
 impl GridRef<'_> {
@@ -28,14 +29,21 @@ impl GridRef<'_> {
         let (from, to) = if a < b { (a, b) } else { (b, a) };
         let origin = from.map(f64::from);
         let direction = per_axis(|axis| f64::from(to[axis]) - origin[axis]);
-        Sight { grid: self, line: Line { origin, direction, t_min: 0.0, t_max: 1.0 } }
-            .dispatch(Isa::detect())
+        let line = Line { origin, direction, t_min: 0.0, t_max: 1.0 };
+        match stride(self, &Ray::between(from, to), 1.0, (u32::MAX, ()), &mut |_| {}) {
+            Stride::Clear => true,
+            Stride::Enters { cell, face, .. } => line.meet(self.lattice, cell, face).0 >= 1.0,
+            Stride::ClearUntil(clear_until) => {
+                Sight { grid: self, line, clear_until }.dispatch(Isa::detect())
+            }
+        }
     }
 }
 
 struct Sight<'a> {
     grid: &'a GridRef<'a>,
     line: Line,
+    clear_until: f32,
 }
 
 impl Job for Sight<'_> {
@@ -47,7 +55,7 @@ impl Job for Sight<'_> {
         along(
             self.grid,
             backend,
-            &self.line,
+            (&self.line, self.clear_until),
             (u32::MAX, ()),
             |_| {},
             |passage, _| {

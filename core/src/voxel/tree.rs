@@ -29,6 +29,7 @@ impl Slot {
     pub const MOST_INDICES: usize = (Self::OWNS - 1) as usize;
 
     /// A block whose solid cells are all of one material. Above level 1, `occupied` is all ones.
+    #[inline]
     pub fn plain(occupied: u64, material: Material) -> Self {
         Self::new(occupied, material.into())
     }
@@ -41,13 +42,14 @@ impl Slot {
         Self::new(occupied, Self::OWNS | index as u32)
     }
 
+    #[inline]
     fn new(occupied: u64, link: u32) -> Self {
-        Self { occupied: [occupied as u32, (occupied >> 32) as u32], link }
+        Self { occupied: bytemuck::cast(occupied), link }
     }
 
     #[inline(always)]
     pub fn occupied(self) -> u64 {
-        u64::from(self.occupied[0]) | u64::from(self.occupied[1]) << 32
+        bytemuck::cast(self.occupied)
     }
 
     #[inline(always)]
@@ -90,6 +92,7 @@ const _: () = assert!(size_of::<Brick>() == 768, "twelve cache lines");
 impl Brick {
     /// A brick to fill storage with.
     pub const EMPTY: Self = Self([Slot::EMPTY; 64]);
+    pub(super) const SOLID: Self = Self([Slot { occupied: [u32::MAX; 2], link: 0 }; 64]);
 }
 
 /// The materials of 4×4×4 cells, needed only where their solid ones differ.

@@ -46,8 +46,8 @@ pub(super) fn walk(tree: &Tree, region: CellBox, guide: &mut impl Guide) {
         slot = tree.child(slot.link(), index);
     }
 
-    let (mut stack, mut depth) = ([Frame::default(); FRAMES], 0);
-    let mut block = top;
+    let mut stack = [Frame::default(); FRAMES];
+    let (mut block, mut depth) = (top, 0);
     loop {
         let mut frame = Frame { pending: guide.enter(block, slot), link: slot.link(), block };
         let index = loop {
