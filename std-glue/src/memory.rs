@@ -23,7 +23,6 @@ pub(crate) fn par_zeroed_lines(count: usize) -> Box<[Line]> {
 fn room_for(count: usize) -> Vec<Line> {
     #[allow(unused_mut, reason = "only Linux is asked for huge pages")]
     let mut lines = Vec::with_capacity(count);
-    #[cfg(all(target_os = "linux", not(miri)))]
     ask_for_huge_pages(lines.spare_capacity_mut());
     lines
 }
@@ -31,7 +30,7 @@ fn room_for(count: usize) -> Vec<Line> {
 /// A query jumps about in its tree, and in a large one with small pages it misses the TLB at nearly
 /// every node. The request is a hint, and covers only whole huge pages, so it takes no more memory.
 #[cfg(all(target_os = "linux", not(miri)))]
-fn ask_for_huge_pages<T>(memory: &mut [T]) {
+pub(crate) fn ask_for_huge_pages<T>(memory: &mut [T]) {
     use std::ffi::{c_int, c_void};
 
     const HUGE_PAGE: usize = 2 << 20;
@@ -48,3 +47,6 @@ fn ask_for_huge_pages<T>(memory: &mut [T]) {
         unsafe { madvise(start.add(skipped).cast(), length, MADV_HUGEPAGE) };
     }
 }
+
+#[cfg(not(all(target_os = "linux", not(miri))))]
+pub(crate) fn ask_for_huge_pages<T>(_: &mut [T]) {}

@@ -102,6 +102,20 @@ impl Hills {
     }
 }
 
+/// A small grid with every kind of block: a solid brick of material 1 below zero in x and y, and
+/// beside it one of material 2 with a pit, whose floor has a cell of material 700.
+///
+/// # Panics
+/// If memory runs out.
+pub fn cave() -> VoxelGrid {
+    let mut grid = VoxelGrid::new(Lattice::new([1.0, 2.0, 3.0], 0.5).unwrap());
+    grid.fill_box(CellBox::new([-16, -16, 0], [-1, -1, 15]), 1).unwrap();
+    grid.fill_box(CellBox::new([0, -16, 0], [15, -1, 15]), 2).unwrap();
+    grid.clear_box(CellBox::new([1, -2, 0], [9, -1, 9])).unwrap();
+    grid.set([2, -3, 0], 700).unwrap();
+    grid
+}
+
 fn towards(from: [f32; 3], to: [f32; 3]) -> Ray {
     Ray::new(from, narrow((wide(to) - wide(from)).normalize()))
 }

@@ -11,4 +11,5 @@ pages! {
     broad_phase: "docs/broad-phase.md",
     queries: "docs/queries.md",
     performance: "docs/performance.md",
+    voxels: "docs/voxels.md",
 }

@@ -38,7 +38,7 @@ impl Bitset {
     pub fn new(hills: &Hills, height: usize) -> Self {
         let side = hills.side + 2 * BORDER;
         let strides = [1, side * side, side];
-        let mut words = vec![0; (side * side * (height + 2 * BORDER)).div_ceil(64)];
+        let mut words = zeros_in_huge_pages((side * side * (height + 2 * BORDER)).div_ceil(64));
         for y in 0..hills.summit() as usize {
             for (x, z) in (0..hills.side).flat_map(|z| (0..hills.side).map(move |x| (x, z))) {
                 let place = x + BORDER + (y + BORDER) * strides[1] + (z + BORDER) * strides[2];
@@ -142,10 +142,27 @@ impl Bitset {
             start.place += layer as usize * self.strides[axis];
             start.steps[axis] =
                 select_unpredictable(falls, self.strides[axis].wrapping_neg(), self.strides[axis]);
-            start.next[axis] = ((layer - BORDER as i32 + i32::from(!falls)) as f32 - origin[axis]) * inverse[axis];
+            start.next[axis] =
+                ((layer - BORDER as i32 + i32::from(!falls)) as f32 - origin[axis]) * inverse[axis];
         }
         Some(start)
     }
+}
+
+/// hitscan asks for huge pages for a large grid, so the steppers do too.
+fn zeros_in_huge_pages(count: usize) -> Vec<u64> {
+    let mut words = Vec::<u64>::with_capacity(count);
+    #[cfg(target_os = "linux")]
+    {
+        let start = words.as_mut_ptr().cast::<u8>();
+        let skipped = start.align_offset(4096);
+        if let Some(length) = (8 * count).checked_sub(skipped + 4096) {
+            // SAFETY: the range is within the allocation, and the advice changes no contents.
+            unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    words.resize(count, 0);
+    words
 }
 
 /// parry's voxel shape.

@@ -2,7 +2,8 @@
 
 use super::frame::Tag;
 use super::{BakedError, Contents, File, Kind, Writer};
-use crate::voxel::{GridRef, Root, Tree};
+use crate::Collider;
+use crate::voxel::{GridRef, Lattice, Root, Storage, StoredGrid, Tree, VoxelError};
 
 const LATTICE: Tag = *b"LATT";
 const BRICKS: Tag = *b"BRIK";
@@ -20,6 +21,41 @@ impl Contents for GridRef<'_> {
         writer.fill(PAGES, size.pages, |pages| _ = self.tree.pack(&mut [], pages));
         // Exact bounds, so that the bytes do not depend on what was once there and has been cleared.
         writer.value(ROOT, &Root { bounds: self.tree.solid_cells(), ..root });
+    }
+}
+
+impl<S: Storage> Contents for StoredGrid<S> {
+    const KIND: Kind = Kind::VoxelGrid;
+
+    fn write(&self, writer: &mut Writer<'_>) {
+        self.view().write(writer);
+    }
+}
+
+impl<S: Storage + Default> StoredGrid<S> {
+    /// A copy of a baked grid, which can be edited. The bytes must be aligned as for
+    /// [`GridRef::from_bytes`], which copies nothing.
+    ///
+    /// # Errors
+    /// If the bytes are misaligned or damaged, hold something else, or do not fit in the storage.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, BakedError> {
+        Self::from_file(&File::open(bytes)?)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), for a file that is open already.
+    ///
+    /// # Errors
+    /// If it holds something else, or a grid that is unsound or does not fit in the storage.
+    pub fn from_file(file: &File<'_>) -> Result<Self, BakedError> {
+        let mut grid = Self::new(Lattice::UNIT);
+        let Err(VoxelError::Full { needed, capacity }) = grid.copy_from(file.voxel_grid()?) else {
+            return Ok(grid);
+        };
+        let (what, needed, capacity) = match needed.bricks > capacity.bricks {
+            true => ("bricks", needed.bricks, capacity.bricks),
+            false => ("material pages", needed.pages, capacity.pages),
+        };
+        Err(BakedError::Full { what, needed, capacity })
     }
 }
 

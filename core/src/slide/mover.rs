@@ -2,7 +2,7 @@
 
 use super::Character;
 use super::planes::{MAX_PLANES, Plane, Planes};
-use super::surroundings::Surroundings;
+use super::surroundings::{Probe, Surroundings};
 use crate::contact::{Vector, ZERO};
 use crate::{Feature, Hit, Ray};
 use hitscan_kernels::{Real, Vec3};
@@ -122,18 +122,13 @@ impl<'a> Mover<'a> {
 
     /// Goes straight as far as it can.
     pub(super) fn advance(&self, from: Vector, step: Vector) -> (Vector, Option<Hit>) {
-        self.advance_shape(from, step, self.half_axis, self.radius)
+        let shape = Probe { half_axis: self.half_axis, radius: self.radius as f32, burrows: false };
+        self.advance_shape(from, step, shape)
     }
 
-    fn advance_shape(
-        &self,
-        from: Vector,
-        step: Vector,
-        half_axis: [f32; 3],
-        radius: f64,
-    ) -> (Vector, Option<Hit>) {
+    fn advance_shape(&self, from: Vector, step: Vector, shape: Probe) -> (Vector, Option<Hit>) {
         let path = Ray::new(from.to_result(), step.to_result()).up_to(1.0);
-        let hit = self.world.first_contact(path, half_axis, radius as f32);
+        let hit = self.world.first_contact(path, shape);
         let step = rounded(step) * hit.map_or(1.0, |hit| hit.t.into());
         // Closing a gap that rounding left would only open another.
         let is_there = hit.is_some() && step.largest_magnitude() <= self.rounding(from);
@@ -230,7 +225,8 @@ impl<'a> Mover<'a> {
             if step.largest_magnitude() <= tolerance / 2.0 {
                 break;
             }
-            position = self.advance_shape(position, step, [0.0; 3], self.skin).0;
+            let center = Probe { half_axis: [0.0; 3], radius: self.skin as f32, burrows: true };
+            position = self.advance_shape(position, step, center).0;
         }
         (best, least_depth > self.skin)
     }

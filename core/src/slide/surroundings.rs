@@ -1,11 +1,21 @@
 //! All that moving a character asks of the world. Being `dyn`, it keeps the rules to one copy.
 
+use crate::voxel::Side;
 use crate::{Capsule, Collider, Flow, Hit, Ray, Sphere, Sweep};
 use hitscan_kernels::Vec3;
 
+/// A sphere or capsule to sweep.
+#[derive(Clone, Copy)]
+pub(super) struct Probe {
+    pub(super) half_axis: [f32; 3],
+    pub(super) radius: f32,
+    /// Whether it passes the faces between solid voxels, as it must to get out from among them.
+    pub(super) burrows: bool,
+}
+
 pub(super) trait Surroundings {
     /// The first contact that blocks a shape, with the skip option.
-    fn first_contact(&self, path: Ray, half_axis: [f32; 3], radius: f32) -> Option<Hit>;
+    fn first_contact(&self, path: Ray, shape: Probe) -> Option<Hit>;
 
     /// The deepest contact of a shape at rest.
     fn deepest_contact(&self, center: [f32; 3], half_axis: [f32; 3], radius: f32) -> Option<Hit>;
@@ -15,11 +25,15 @@ pub(super) trait Surroundings {
 }
 
 impl<C: Collider> Surroundings for C {
-    fn first_contact(&self, path: Ray, half_axis: [f32; 3], radius: f32) -> Option<Hit> {
+    fn first_contact(&self, path: Ray, shape: Probe) -> Option<Hit> {
+        let Probe { half_axis, radius, burrows } = shape;
         // Of the contacts at the start, the deepest: the others may be inner edges of its surface,
         // whose normals lean.
         let mut first: Option<Hit> = None;
         let keep = |hit: &Hit| {
+            if burrows && hit.side == Side::Covered {
+                return Flow::Continue;
+            }
             let order = |best: &Hit| {
                 hit.t
                     .total_cmp(&best.t)

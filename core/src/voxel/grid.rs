@@ -15,23 +15,23 @@ use crate::{Collider, Sphere};
 /// An edit takes time in proportion to its own surface and to the storage that it frees, whatever
 /// the size of the world. It happens wholly or, on an error, not at all.
 #[derive(Clone)]
-pub struct Grid<S> {
+pub struct StoredGrid<S> {
     lattice: Lattice,
     state: State,
     storage: S,
 }
 
-impl<S: Storage> Grid<S> {
+impl<S: Storage> StoredGrid<S> {
     /// An empty grid.
     pub fn new(lattice: Lattice) -> Self
     where
         S: Default,
     {
-        Self::with_storage(lattice, S::default())
+        Self::new_in(lattice, S::default())
     }
 
     /// An empty grid in `storage`, whose present contents do not matter.
-    pub const fn with_storage(lattice: Lattice, storage: S) -> Self {
+    pub const fn new_in(lattice: Lattice, storage: S) -> Self {
         Self { lattice, state: State::EMPTY, storage }
     }
 
@@ -53,6 +53,11 @@ impl<S: Storage> Grid<S> {
     /// How much of its storage is in use. This depends on the cells alone, not on past edits.
     pub fn used(&self) -> PoolSize {
         self.state.used()
+    }
+
+    /// The memory that the bricks and pages in use take.
+    pub fn size_in_bytes(&self) -> usize {
+        self.used().size_in_bytes()
     }
 
     /// Makes a cell solid.
@@ -148,7 +153,7 @@ impl<S: Storage> Grid<S> {
     }
 }
 
-impl<S: Storage> Collider for Grid<S> {
+impl<S: Storage> Collider for StoredGrid<S> {
     type View<'a>
         = GridRef<'a>
     where
@@ -161,9 +166,9 @@ impl<S: Storage> Collider for Grid<S> {
     }
 }
 
-impl<S> fmt::Debug for Grid<S> {
+impl<S> fmt::Debug for StoredGrid<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Grid");
+        let mut fields = f.debug_struct("StoredGrid");
         fields
             .field("lattice", &self.lattice)
             .field("used", &self.state.used())

@@ -1,6 +1,6 @@
 //! Voxel grids: sparse, editable, and queried exactly.
 //!
-//! A [`Grid`] is a tree in which every block has 4×4×4 children and a bit for each. It lives in any
+//! A [`StoredGrid`] is a tree in which every block has 4×4×4 children and a bit for each. It lives in any
 //! [`Storage`]: the caller's slices, a [`Fixed`] pool, or the heap. Queries run on its [`GridRef`],
 //! through the verbs of [`Collider`](crate::Collider), and treat each solid cell as a closed box.
 //!
@@ -34,12 +34,12 @@ pub use block::{CELL_LIMIT, CellBox};
 pub use census::Census;
 pub use error::VoxelError;
 pub(crate) use face::Side;
-pub use grid::Grid;
+pub use grid::StoredGrid;
 pub use lattice::Lattice;
-pub use storage::{Fixed, PoolSize, Storage};
+pub use storage::{Fixed, PoolSize, Slices, Storage};
 pub use tree::{Brick, Material, MaterialPage};
 pub(crate) use tree::{Root, Tree};
 pub use view::GridRef;
 
 /// A grid that holds its own storage, so that it can be a `static`.
-pub type FixedGrid<const BRICKS: usize, const PAGES: usize> = Grid<Fixed<BRICKS, PAGES>>;
+pub type FixedGrid<const BRICKS: usize, const PAGES: usize> = StoredGrid<Fixed<BRICKS, PAGES>>;

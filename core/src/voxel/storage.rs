@@ -41,7 +41,7 @@ impl PoolSize {
     }
 
     /// The memory that they take.
-    pub const fn bytes(self) -> usize {
+    pub const fn size_in_bytes(self) -> usize {
         let bricks = self.bricks.saturating_mul(size_of::<Brick>());
         bricks.saturating_add(self.pages.saturating_mul(size_of::<MaterialPage>()))
     }
@@ -51,7 +51,7 @@ impl PoolSize {
     }
 }
 
-/// Memory for a [`Grid`](super::Grid). It must keep what is written to it, and never shrink.
+/// Memory for a [`StoredGrid`](super::StoredGrid). It must keep what is written to it, and never shrink.
 pub trait Storage {
     /// All the bricks and pages, used or not.
     fn pools(&self) -> (&[Brick], &[MaterialPage]);
@@ -69,15 +69,28 @@ pub trait Storage {
     fn grow(&mut self, _size: PoolSize) {}
 }
 
-/// The caller's own slices.
-impl Storage for (&mut [Brick], &mut [MaterialPage]) {
+/// Storage that the caller lends.
+#[derive(Debug)]
+pub struct Slices<'a> {
+    bricks: &'a mut [Brick],
+    pages: &'a mut [MaterialPage],
+}
+
+impl<'a> Slices<'a> {
+    /// [`PoolSize::for_any_contents`] says how many of each are enough.
+    pub const fn new(bricks: &'a mut [Brick], pages: &'a mut [MaterialPage]) -> Self {
+        Self { bricks, pages }
+    }
+}
+
+impl Storage for Slices<'_> {
     #[inline]
     fn pools(&self) -> (&[Brick], &[MaterialPage]) {
-        (self.0, self.1)
+        (self.bricks, self.pages)
     }
 
     fn pools_mut(&mut self) -> (&mut [Brick], &mut [MaterialPage]) {
-        (self.0, self.1)
+        (self.bricks, self.pages)
     }
 }
 

@@ -1,10 +1,10 @@
 //! Cells from a mesh, or from anything else that can be queried.
 
 use super::edit::Cover;
-use super::{Grid, Material, Storage, VoxelError};
+use super::{Material, Storage, StoredGrid, VoxelError};
 use crate::Collider;
 
-impl<S: Storage> Grid<S> {
+impl<S: Storage> StoredGrid<S> {
     /// Makes solid every cell that a mesh, or any other collider, touches, if only at a corner.
     pub fn fill_surface(
         &mut self,

@@ -3,7 +3,7 @@
 use super::{BakedError, Buffer, File, Kind, Named, Names};
 use crate::mesh::{Compact, Layout};
 use crate::scene::AsModel;
-use crate::{Collider, Mesh, MeshRef, Model, Pose, Shape, SolidSet};
+use crate::{Collider, Mesh, MeshRef, Model, Pose, Shape, SolidSet, VoxelGrid};
 
 /// Opens bytes of any alignment, through a copy if need be.
 pub(crate) fn with_file<T, E: From<BakedError>>(
@@ -96,7 +96,7 @@ impl Shape {
                 Ok(<Pose>::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
             }
             Kind::SolidSet => Ok(SolidSet::from_file(file)?.into()),
-            Kind::VoxelGrid => Ok(crate::voxel::unbake(file)?.into()),
+            Kind::VoxelGrid => Ok(VoxelGrid::from_file(file)?.into()),
             _ => Ok(<Mesh>::from(file.mesh()?).into()),
         })
     }

@@ -15,21 +15,11 @@
 //! # Ok::<(), hitscan::voxel::VoxelError>(())
 //! ```
 
-mod growing;
+mod heap;
 
-use crate::baked::{BakedError, File};
-
-pub use growing::Growing;
+pub use heap::Heap;
 pub use hitscan_core::voxel::*;
 
-/// A grid on the heap, which grows as it is edited.
-pub type VoxelGrid = Grid<Growing>;
-
-/// A copy of the grid in a baked file.
-pub(crate) fn unbake(file: &File) -> Result<VoxelGrid, BakedError> {
-    // The copy is no larger than the file, so it needs no limit of its own.
-    let unlimited = Growing::up_to(PoolSize::new(usize::MAX, usize::MAX));
-    let mut grid = VoxelGrid::with_storage(Lattice::UNIT, unlimited);
-    grid.copy_from(file.voxel_grid()?).expect("out of memory");
-    Ok(grid)
-}
+/// A grid on the heap, which grows as it is edited. [`Buffer::bake`](crate::baked::Buffer::bake)
+/// gives its baked file.
+pub type VoxelGrid = StoredGrid<Heap>;

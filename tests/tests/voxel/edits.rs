@@ -3,8 +3,8 @@
 use std::sync::Mutex;
 
 use hitscan::voxel::{
-    Brick, CELL_LIMIT, CellBox, Fixed, FixedGrid, Grid, Growing, Lattice, MaterialPage, PoolSize,
-    VoxelError, VoxelGrid,
+    Brick, CELL_LIMIT, CellBox, Fixed, FixedGrid, Heap, Lattice, MaterialPage, PoolSize, Slices,
+    StoredGrid, VoxelError, VoxelGrid,
 };
 use hitscan::{Collider, Ray, Sphere};
 use hitscan_tests::{Rng, allocations};
@@ -99,8 +99,7 @@ fn full_pool_is_an_error_that_changes_nothing_and_says_what_would_do() {
     assert!((50..350).contains(&failures), "{failures}");
 
     let sphere = Sphere::new([3.0; 3], 30.0);
-    let fill =
-        |size| Grid::with_storage(Lattice::UNIT, Growing::up_to(size)).fill_sphere(sphere, 1);
+    let fill = |size| StoredGrid::new_in(Lattice::UNIT, Heap::up_to(size)).fill_sphere(sphere, 1);
     let Err(VoxelError::Full { needed, .. }) = fill(PoolSize::new(2, 0)) else { panic!("it fits") };
     assert_eq!(fill(needed), Ok(()));
     assert!(fill(PoolSize::new(needed.bricks - 1, 0)).is_err());
@@ -124,7 +123,7 @@ fn storage_for_any_contents_holds_the_worst() {
     const SIZE: PoolSize = PoolSize::for_any_contents([18, 6, 2]);
     let (mut bricks, mut pages) = ([Brick::EMPTY; SIZE.bricks], [MaterialPage::EMPTY; SIZE.pages]);
     for corner in [0, -1, 767, -87_297] {
-        let mut grid = Grid::with_storage(Lattice::UNIT, (&mut bricks[..], &mut pages[..]));
+        let mut grid = StoredGrid::new_in(Lattice::UNIT, Slices::new(&mut bricks, &mut pages));
         let region = CellBox::new([corner; 3], [corner + 17, corner + 5, corner + 1]);
         grid.fill_with(region, |[x, y, z]| Some((x + 3 * y + 9 * z) as u16)).unwrap();
         assert_eq!(grid.view().census().voxels, 18 * 6 * 2);
@@ -197,7 +196,7 @@ fn lattice_places_cells_on_either_side_of_its_origin() {
 #[test]
 fn static_grid_is_edited_and_queried_with_no_allocation() {
     static GRID: Mutex<FixedGrid<64, 8>> =
-        Mutex::new(Grid::with_storage(Lattice::UNIT, Fixed::new()));
+        Mutex::new(StoredGrid::new_in(Lattice::UNIT, Fixed::new()));
     let mut grid = GRID.lock().unwrap();
     let allocations = allocations::during(|| {
         grid.fill_sphere(Sphere::new([0.0; 3], 10.0), 1).unwrap();

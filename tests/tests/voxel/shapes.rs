@@ -55,7 +55,7 @@ fn sweep_stops_at_its_first_touch() {
     for seed in 0..6 {
         let (grid, cells, mut rng) = scene(seed);
         for _ in 0..60 {
-            let (from, to) = (rng.point(8.0), rng.point(3.0).map(|part| part - 1.0));
+            let (from, to) = (rng.point(6.0), rng.point(3.0).map(|part| part - 1.0));
             let (shape, ray) = (capsule(&mut rng, from), Ray::between(from, to));
             let hit = everywhere(&grid, |query| match shape.a == shape.b {
                 true => query.cast_sphere(ray, shape.radius),

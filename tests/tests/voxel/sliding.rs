@@ -68,12 +68,14 @@ fn character_under_gravity_does_not_catch_on_the_seams_of_a_flat_floor() {
 #[test]
 fn buried_character_comes_up_through_the_floor() {
     let grid = floor(1.0);
-    let moved =
-        grid.move_and_slide(&Character::sphere(0.4), [2.5, -2.2, 3.3], [0.0; 3], &mut []).unwrap();
-    assert!(
-        !moved.squeezed && wide(moved.position).distance(wide([2.5, 0.4, 3.3])) < 0.03,
-        "{moved:?}"
-    );
+    let shapes = [(Character::sphere(0.4), 0.4), (Character::capsule([0.0, 0.5, 0.0], 0.4), 0.9)];
+    for (character, height) in shapes {
+        for [x, y, z] in [[2.5, -2.2, 3.3], [2.3, -1.0, 0.3], [-4.0, -0.3, 0.0], [1.0, 0.0, 1.0]] {
+            let moved = grid.move_and_slide(&character, [x, y, z], [0.0; 3], &mut []).unwrap();
+            let off = wide(moved.position).distance(wide([x, height, z]));
+            assert!(!moved.squeezed && off < 0.03, "from {:?} to {moved:?}", [x, y, z]);
+        }
+    }
 }
 
 #[test]

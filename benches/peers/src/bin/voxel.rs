@@ -3,7 +3,6 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use hitscan::voxel::Brick;
 use hitscan::{Capsule, Collider, Counters, Ray, Sphere, VoxelGrid};
 use hitscan_tests::hills::Hills;
 use peers::table::{Column, Table};
@@ -24,7 +23,7 @@ fn main() {
         let bitset = Bitset::new(&hills, side);
         println!(
             "\n## {side}³ terrain\n\nBuilt in {seconds:.2} s. Occupancy: {:.2} MB, against {:.1} MB as a bitset.",
-            megabytes(grid.used().bricks * size_of::<Brick>()),
+            megabytes(grid.size_in_bytes()),
             megabytes(bitset.bytes()),
         );
         let workloads = [

@@ -84,7 +84,7 @@ fn structure(shape: &Shape, report: &mut Report) {
         Shape::CompactPose(pose) => model_structure(pose, report),
         Shape::Voxels(grid) => {
             report.add("parts", 1);
-            report.add("bytes", grid.used().bytes());
+            report.add("bytes", grid.size_in_bytes());
         }
         _ => {}
     }

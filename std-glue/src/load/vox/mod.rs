@@ -8,7 +8,7 @@ use std::path::Path;
 use super::context::Context;
 use super::limits::check;
 use super::{Error, ErrorKind, Loader, Location};
-use crate::voxel::{Brick, Growing, Lattice, MaterialPage, PoolSize, VoxelError, VoxelGrid};
+use crate::voxel::{Brick, Heap, Lattice, MaterialPage, PoolSize, VoxelError, VoxelGrid};
 
 /// The contents of a MagicaVoxel file. Z is up, and a cell is one unit across.
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error>
 
     let room = usize::try_from(limits.grid_bytes).unwrap_or(usize::MAX);
     let room = PoolSize::new(room / size_of::<Brick>(), room / size_of::<MaterialPage>());
-    let mut grid = VoxelGrid::with_storage(Lattice::UNIT, Growing::up_to(room));
+    let mut grid = VoxelGrid::new_in(Lattice::UNIT, Heap::up_to(room));
     let mut done = 0;
     for instance in &instances {
         // Colour 0 is the editor's empty cell.
@@ -63,7 +63,7 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error>
             if let Err(error) = grid.set(instance.cell([x, y, z]), colour.into()) {
                 let kind = match error {
                     VoxelError::Full { needed, .. } => {
-                        check("grid_bytes", needed.bytes() as u64, limits.grid_bytes)?;
+                        check("grid_bytes", needed.size_in_bytes() as u64, limits.grid_bytes)?;
                         ErrorKind::Io(std::io::ErrorKind::OutOfMemory)
                     }
                     _ => ErrorKind::Unsupported,
@@ -75,7 +75,7 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error>
             done += 1;
             context.advance([0.0, 1.0], done, total as usize);
         }
-        check("grid_bytes", grid.used().bytes() as u64, limits.grid_bytes)?;
+        check("grid_bytes", grid.size_in_bytes() as u64, limits.grid_bytes)?;
     }
     if grid.is_empty() {
         return Err(Error::new(ErrorKind::Empty, "the file has no visible voxels"));

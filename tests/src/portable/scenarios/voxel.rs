@@ -2,16 +2,15 @@
 
 use super::super::Digest;
 use super::mesh::{digest_rays, ray};
-use hitscan_core::voxel::{Brick, CellBox, Grid, Lattice, MaterialPage};
+use hitscan_core::voxel::{CellBox, Lattice, Slices, StoredGrid};
 use hitscan_core::{Collider, Isa, Line, Sphere};
 
 /// Stepped ground over [0, 12]², with a cave and a boulder, under rays, sweeps and distances.
 pub(super) fn grid(isa: Isa, memory: &mut [Line]) -> Digest {
     let (bricks, pages) = memory[..40 * 12 + 200 * 2].split_at_mut(40 * 12);
-    let storage: (&mut [Brick], &mut [MaterialPage]) =
-        (bytemuck::cast_slice_mut(bricks), bytemuck::cast_slice_mut(pages));
+    let storage = Slices::new(bytemuck::cast_slice_mut(bricks), bytemuck::cast_slice_mut(pages));
     let lattice = Lattice::with_sides([6.0, 6.0, 0.1], [0.5, 0.5, 0.3]).expect("it is in range");
-    let mut grid = Grid::with_storage(lattice, storage);
+    let mut grid = StoredGrid::new_in(lattice, storage);
     let ground = |[x, y, z]: [i32; 3]| (z <= (x * x + 3 * y) / 40).then_some(z as u16 % 3);
     grid.fill_with(CellBox::new([-12, -12, -5], [11, 11, 4]), ground).expect("there is room");
     grid.clear_sphere(Sphere::new([4.0, 7.0, 0.0], 1.3)).expect("there is room");

@@ -6,13 +6,13 @@ use hitscan_core::voxel::{Brick, MaterialPage, PoolSize, Storage};
 
 /// Storage that grows on demand, up to a limit. Running out of memory is an error from the edit.
 #[derive(Clone)]
-pub struct Growing {
+pub struct Heap {
     bricks: Vec<Brick>,
     pages: Vec<MaterialPage>,
     limit: PoolSize,
 }
 
-impl Growing {
+impl Heap {
     /// Empty storage that will never hold more than `limit`.
     pub fn up_to(limit: PoolSize) -> Self {
         Self { bricks: Vec::new(), pages: Vec::new(), limit }
@@ -20,13 +20,13 @@ impl Growing {
 }
 
 /// Up to 3 GiB of bricks and 2 GiB of material pages.
-impl Default for Growing {
+impl Default for Heap {
     fn default() -> Self {
         Self::up_to(PoolSize::new(1 << 22, 1 << 24))
     }
 }
 
-impl Storage for Growing {
+impl Storage for Heap {
     #[inline]
     fn pools(&self) -> (&[Brick], &[MaterialPage]) {
         (&self.bricks, &self.pages)
@@ -53,15 +53,20 @@ fn grow<T: Copy>(items: &mut Vec<T>, needed: usize, limit: usize, empty: T) {
     }
     let ample = (items.len() + items.len() / 2).min(limit).max(needed);
     for length in [ample, needed] {
-        if items.try_reserve_exact(length - items.len()).is_ok() {
-            return items.resize(length, empty);
+        let mut larger = Vec::new();
+        if larger.try_reserve_exact(length).is_ok() {
+            crate::memory::ask_for_huge_pages(larger.spare_capacity_mut());
+            larger.extend_from_slice(items);
+            larger.resize(length, empty);
+            *items = larger;
+            return;
         }
     }
 }
 
-impl fmt::Debug for Growing {
+impl fmt::Debug for Heap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = PoolSize::new(self.bricks.len(), self.pages.len());
-        f.debug_struct("Growing").field("size", &size).field("limit", &self.limit).finish()
+        f.debug_struct("Heap").field("size", &size).field("limit", &self.limit).finish()
     }
 }
