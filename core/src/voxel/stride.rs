@@ -6,7 +6,7 @@
 
 use core::hint::select_unpredictable;
 
-use hitscan_kernels::Timetable;
+use hitscan_kernels::{Backend, Timetable};
 
 use super::block::{Block, per_axis};
 use super::face::Face;
@@ -40,11 +40,7 @@ pub(super) fn stride(
     if ray.t_min > 0.0 || ray.leaving.is_some() {
         return UNKNOWN;
     }
-    let lattice = [grid.lattice.origin(), grid.lattice.cell_size()];
-    let Some(times) = Timetable::new([ray.origin, ray.direction], limit, lattice) else {
-        return UNKNOWN;
-    };
-    let Some(mut place) = Place::new(times.cell, root) else { return UNKNOWN };
+    let Some((times, mut place)) = start(grid, ray, limit) else { return UNKNOWN };
     let (mut link, mut brick) = place.brick(tree);
     // The walker is quicker through empty space, unless the ray is about to end.
     let is_short = times.length <= Timetable::REACH;
@@ -91,6 +87,25 @@ pub(super) fn stride(
         }
     }
     if is_short { Stride::Clear } else { Stride::ClearUntil(times.before(times.horizon)) }
+}
+
+/// Starts to fetch the cells around the start of a ray, which need not be castable.
+#[inline(always)]
+pub(super) fn prefetch(grid: &GridRef, backend: impl Backend, ray: &Ray) {
+    if let Some((_, place)) = start(grid, ray, 0.0) {
+        // One layer of a brick's blocks is three cache lines.
+        let layer = &place.brick(&grid.tree).1.0[place.index(2) as usize & 48..][..16];
+        for slot in [0, 5, 10, 15] {
+            backend.prefetch((&raw const layer[slot]).cast());
+        }
+    }
+}
+
+#[inline(always)]
+fn start(grid: &GridRef, ray: &Ray, limit: f32) -> Option<(Timetable, Place)> {
+    let lattice = [grid.lattice.origin(), grid.lattice.cell_size()];
+    let times = Timetable::new([ray.origin, ray.direction], limit, lattice)?;
+    Some((times, Place::new(times.cell, grid.tree.root.block)?))
 }
 
 /// The next crossing on one axis: its time in the high half, and in the low half the time from one

@@ -105,6 +105,28 @@ impl Search for GridRef<'_> {
         super::ray::search(self, backend, ray, options, sink, |_| {});
     }
 
+    /// In a grid too large for the nearer caches, fetches for later rays while it casts each one.
+    #[inline(always)]
+    fn rays<B: Backend, T: Tally, S: Sink + Default>(
+        &self,
+        backend: B,
+        rays: &[Ray],
+        options: &Options<'_, T>,
+        sinks: &mut [S],
+    ) {
+        const AHEAD: usize = 3;
+        let is_large = size_of_val(self.tree.bricks) > 1 << 20;
+        for (at, (ray, sink)) in rays.iter().zip(sinks).enumerate() {
+            if let Some(later) = rays.get(at + AHEAD).filter(|_| is_large) {
+                super::stride::prefetch(self, backend, later);
+            }
+            *sink = S::default();
+            if ray.is_castable() {
+                self.ray(backend, ray, options, sink);
+            }
+        }
+    }
+
     #[inline(always)]
     fn sense<B: Backend, T: Tally, S: Sensor>(
         &self,

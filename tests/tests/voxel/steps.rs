@@ -26,6 +26,20 @@ fn terrain_four_times_as_wide_costs_rays_little_more_and_storage_as_its_surface(
 }
 
 #[test]
+fn batch_in_a_grid_large_enough_to_fetch_ahead_matches_single_rays() {
+    let hills = Hills::new(64);
+    let mut grid = hills.grid();
+    (0..1500).for_each(|at| grid.set([at % 40 * 16, -1, at / 40 * 16], 1).unwrap());
+    let mut rays = hills.picking_rays(200);
+    rays[50] = Ray::new([f32::NAN; 3], [f32::INFINITY; 3]).up_to(f32::NAN);
+    rays[60] = Ray::new([-1e30; 3], [0.0; 3]);
+    let mut hits = vec![None; rays.len()];
+    grid.cast_rays(&rays, &mut hits).unwrap();
+    assert!(grid.size_in_bytes() > 1 << 20 && hits.iter().flatten().count() > 100);
+    assert!(rays.iter().map(|&ray| grid.cast_ray(ray)).eq(hits));
+}
+
+#[test]
 fn trace_lists_the_steps_and_ends_at_the_hit() {
     let hills = Hills::new(64);
     let grid = hills.grid();
