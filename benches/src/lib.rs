@@ -5,6 +5,7 @@
 
 mod broad;
 mod contour;
+mod files;
 mod rays;
 mod scenes;
 mod voxel;
@@ -45,6 +46,7 @@ impl std::fmt::Debug for Job {
 pub fn jobs() -> Vec<Job> {
     let mut jobs = Vec::new();
     jobs.extend(broad::jobs());
+    jobs.extend(files::jobs());
     jobs.extend(rays::jobs());
     jobs.extend(scenes::jobs());
     jobs.extend(voxel::jobs());

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use hitscan::load::Format;
 
+const TARGETS: [(&str, Format); 7] = [
+    ("obj", Format::Obj), ("stl", Format::Stl), ("ply", Format::Ply), ("gltf", Format::Gltf), ("pof", Format::Pof), ("vox", Format::Vox), ("baked", Format::Baked)];
+
 fn main() -> std::io::Result<()> {
-    for format in [Format::Obj, Format::Stl, Format::Ply, Format::Gltf, Format::Pof] {
-        let target = format.to_string().to_lowercase();
+    for (target, format) in TARGETS {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/corpus").join(target);
         std::fs::create_dir_all(&folder)?;
         for (index, sample) in hitscan_tests::files::samples(format).iter().enumerate() {

@@ -10,6 +10,8 @@ macro_rules! pages {
 pages! {
     broad_phase: "docs/broad-phase.md",
     queries: "docs/queries.md",
+    baked_format: "docs/baked-format.md",
+    loading: "docs/loading.md",
     performance: "docs/performance.md",
     voxels: "docs/voxels.md",
 }

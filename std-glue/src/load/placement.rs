@@ -59,9 +59,12 @@ impl Placement {
 
     /// Whether the map presses space into a plane, or so nearly that f32 could not invert it.
     pub fn is_flat(&self) -> bool {
-        let lengths = [0, 1, 2].map(|axis| dot(self.0[axis], self.0[axis]).sqrt());
-        let is_short = lengths.iter().any(|&length| length < 1.0 / f64::from(1 << 30));
-        is_short || self.determinant().abs() * f64::from(1 << 16) <= lengths.iter().product()
+        let [x, y, z, _] = self.0;
+        let norm = |columns: [Vector; 3]| columns.iter().map(|&c| dot(c, c)).sum::<f64>().sqrt();
+        // The norms of the map and of its inverse, the latter times the determinant.
+        let (forward, backward) = (norm([x, y, z]), norm([cross(y, z), cross(z, x), cross(x, y)]));
+        let volume = self.determinant().abs();
+        forward * backward >= volume * f64::from(1 << 16) || backward >= volume * f64::from(1 << 30)
     }
 
     pub fn determinant(&self) -> f64 {

@@ -1,5 +1,6 @@
 //! Model files written from generated geometry, for the tests, fuzzers and benchmarks of loading.
 
+pub mod baked;
 mod gltf;
 mod pof;
 mod samples;
@@ -8,7 +9,7 @@ mod soundness;
 
 pub use gltf::Gltf;
 pub use pof::{Pof, Submodel};
-pub use samples::{samples, ship};
+pub use samples::{baked_samples, fixtures, samples, ship};
 pub use simple::PlyEncoding;
 pub use soundness::{assert_sound, load_untrusted};
 

@@ -1,8 +1,10 @@
 //! Small sound files that use all that each parser reads: the seeds of fuzzing.
 
-use hitscan::load::Format;
+use hitscan::load::{self, Format, Loader};
+use hitscan::{Mesh, Shape};
 
 use super::{Gltf, PlyEncoding, Pof, Submodel, Surface, floats};
+use crate::{shapes, vox};
 
 const OBJ: &str = "mtllib a.mtl\no slab\nv 0 0 0\nv 4 0 0 1\nv 4 4 0 1 1 1\nv 2 1 0\nv 0 4 0\n\
     v 1 0.5 0\nv 2 0 0\nvt 0 0\nvt 1 0.5\nvn 0 0 1\ng top\nusemtl stone\nf 1/1/1 2/2/1 3/1/1 \\\n\
@@ -33,8 +35,22 @@ pub fn samples(format: Format) -> Vec<Vec<u8>> {
             vec![Gltf::of(&cube).glb(Gltf::MESH), gltf.glb(fields), gltf.embedded(fields).into()]
         }
         Format::Pof => [1900, 2117, 2301].map(|version| ship().bytes(version)).into(),
+        Format::Vox => vec![vox::plain(), vox::scene()],
+        Format::Baked => {
+            baked_samples().iter().map(|shape| shape.bake().unwrap().to_vec()).collect()
+        }
         _ => Vec::new(),
     }
+}
+
+/// A small structure of each kind that can be baked.
+pub fn baked_samples() -> Vec<Shape> {
+    vec![
+        loaded(OBJ.as_bytes()),
+        loaded(Surface::ground(7, 6).obj().as_bytes()),
+        loaded(&ship().bytes(2117)),
+        Loader::new().parse_shape(&vox::scene(), None).unwrap(),
+    ]
 }
 
 fn busy_gltf() -> (Gltf, &'static str) {
@@ -81,4 +97,17 @@ pub fn ship() -> Pof {
     ];
     let textures = vec!["plating", "Invisible"];
     Pof { submodels, details: vec![0, 2], debris: vec![7], textures, shield: Surface::cube(10.0) }
+}
+
+/// What the files of `tests/fixtures` were baked from, by name.
+pub fn fixtures() -> [(&'static str, Shape); 3] {
+    [
+        ("square.hsb", Mesh::from_soup(&shapes::Q).unwrap().into()),
+        ("ground.hsb", loaded(Surface::ground(8, 8).obj().as_bytes())),
+        ("ship.hsb", loaded(&ship().bytes(2117))),
+    ]
+}
+
+fn loaded(bytes: &[u8]) -> Shape {
+    load::parse(bytes).unwrap().to_shape().unwrap()
 }

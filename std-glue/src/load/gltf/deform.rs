@@ -44,7 +44,9 @@ impl<'a> Deformation<'a> {
         let mut targets = Vec::new();
         if !weights.is_empty() {
             for (weight, target) in weights.iter().zip(primitive.objects("targets")?) {
-                if let Some(weight) = weight.as_f64().filter(|&weight| weight != 0.0) {
+                let wrong = || usage.weights.fault("`weights` must be numbers");
+                let weight = weight.as_f64().ok_or_else(wrong)?;
+                if weight != 0.0 {
                     targets
                         .extend(data.accessor(&target, "POSITION")?.map(|moves| (weight, moves)));
                 }

@@ -1,0 +1,31 @@
+use hitscan_tests::files::{Gltf, Surface};
+
+use crate::asset;
+
+/// Open, non-manifold and inconsistent edges, zero-area triangles, and whether it is closed.
+fn faults(change: impl FnOnce(&mut Surface)) -> ([usize; 4], bool) {
+    let mut cube = Surface::cube(1.0);
+    change(&mut cube);
+    let survey = asset(cube.obj()).survey();
+    let edges = [survey.open_edges, survey.nonmanifold_edges, survey.inconsistent_edges];
+    ([edges[0], edges[1], edges[2], survey.zero_area_triangles], survey.is_closed())
+}
+
+#[test]
+fn each_fault_is_counted() {
+    assert_eq!(faults(|_| {}), ([0; 4], true));
+    assert_eq!(faults(|cube| drop(cube.faces.pop())), ([4, 0, 0, 0], false));
+    assert_eq!(faults(|cube| cube.faces.push(vec![0, 1, 6])), ([1, 2, 0, 0], false));
+    assert_eq!(faults(|cube| cube.faces[0].reverse()), ([0, 0, 4, 0], false));
+    assert_eq!(faults(|cube| cube.faces[0].insert(1, 0)), ([0, 0, 0, 1], true));
+}
+
+#[test]
+fn parts_join_only_where_they_meet_exactly() {
+    let square = Surface::polygon(&[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]);
+    let open_edges = |offset: &str| {
+        let nodes = format!(r#""nodes":[{{"mesh":0}},{{"mesh":0,"translation":[1,{offset},0]}}]"#);
+        asset(Gltf::of(&square).glb(&format!("{},{nodes}", Gltf::MESH))).survey().open_edges
+    };
+    assert_eq!([open_edges("0"), open_edges("1e-9")], [6, 8]);
+}
