@@ -5,7 +5,14 @@ use std::path::Path;
 use hitscan::load::Format;
 
 const TARGETS: [(&str, Format); 7] = [
-    ("obj", Format::Obj), ("stl", Format::Stl), ("ply", Format::Ply), ("gltf", Format::Gltf), ("pof", Format::Pof), ("vox", Format::Vox), ("baked", Format::Baked)];
+    ("obj", Format::Obj),
+    ("stl", Format::Stl),
+    ("ply", Format::Ply),
+    ("gltf", Format::Gltf),
+    ("pof", Format::Pof),
+    ("vox", Format::Vox),
+    ("baked", Format::Baked),
+];
 
 fn main() -> std::io::Result<()> {
     for (target, format) in TARGETS {

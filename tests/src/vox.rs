@@ -2,7 +2,7 @@
 
 use hitscan::Collider;
 use hitscan::baked::Buffer;
-use hitscan::load::{Error, Limits, Loader};
+use hitscan::load::{Limits, LoadError, Loader};
 use hitscan::voxel::GridRef;
 
 /// The bytes of some numbers.
@@ -93,7 +93,7 @@ pub fn plain() -> Vec<u8> {
 ///
 /// # Panics
 /// If they give a grid that the validator of baked grids refuses.
-pub fn load_untrusted(bytes: &[u8]) -> Result<(), Error> {
+pub fn load_untrusted(bytes: &[u8]) -> Result<(), LoadError> {
     let mut limits = Limits::default();
     (limits.parts, limits.voxels, limits.grid_bytes) = (2000, 20_000, 1 << 22);
     let grid = Loader::new().limits(limits).parse_voxels(bytes)?.grid;

@@ -12,6 +12,7 @@ use crate::{Aabb, Collider};
 
 /// Names one instance of one scene, until it is removed and never again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)] // The C API lends arrays of these.
 pub struct Handle {
     index: u32,
     generation: u32,

@@ -58,27 +58,26 @@ pub fn open_with_asset(source: &Source, layout: Option<Layout>) -> Result<Opened
 impl Source {
     fn open(&self, unbake: bool, layout: Option<Layout>) -> Result<Opened> {
         let path: &Path = self;
-        let loader = self.allow_folder.iter().fold(Loader::new(), Loader::allow_folder);
+        let loader = self.allow_folder.iter().fold(Loader::new().path(path), Loader::allow_folder);
         let bytes = progress::during("reading", || loader.read(path))?;
         let format = Format::detect(&bytes, Some(path));
         if format == Some(Format::Vox) {
-            let (shape, build_time) = timed("building", || loader.parse_shape(&bytes, Some(path)))?;
+            let (shape, build_time) = timed("building", || loader.parse_shape(&bytes))?;
             return Ok(Opened { shape, asset: None, build_time });
         }
         if format == Some(Format::Baked) {
             let (shape, build_time) = timed("checking", || {
-                let shape = loader.parse_shape(&bytes, Some(path))?;
+                let shape = loader.parse_shape(&bytes)?;
                 layout.into_iter().try_fold(shape, |shape, layout| layout.convert(shape))
             })?;
             let has_triangles = matches!(
                 shape,
                 Shape::Mesh(_) | Shape::Pose(_) | Shape::CompactMesh(_) | Shape::CompactPose(_)
             );
-            let asset =
-                (unbake && has_triangles).then(|| parse(loader, &bytes, path)).transpose()?;
+            let asset = (unbake && has_triangles).then(|| parse(loader, &bytes)).transpose()?;
             return Ok(Opened { shape, asset, build_time });
         }
-        let asset = parse(loader, &bytes, path)?;
+        let asset = parse(loader, &bytes)?;
         drop(bytes);
         let build = || match layout {
             Some(Layout::Compact) => asset.to_shape_with(Builder::new().compact()),
@@ -90,10 +89,10 @@ impl Source {
     }
 }
 
-fn parse(loader: Loader, bytes: &[u8], path: &Path) -> Result<Asset> {
+fn parse(loader: Loader, bytes: &[u8]) -> Result<Asset> {
     let bar = progress::bar("loading", 1000);
     let show = |fraction: f32| bar.set_position((1000.0 * fraction) as u64);
-    Ok(loader.progress(&show).parse_file(bytes, path)?)
+    Ok(loader.progress(&show).parse(bytes)?)
 }
 
 fn timed<E: Into<Error>>(

@@ -1,8 +1,8 @@
 //! What a model file holds, whatever its format.
 
 use super::limits::check;
-use super::placement::Placement;
-use super::{Error, ErrorKind, Format, Limits, MeshData};
+use super::{Format, Limits, LoadError, LoadErrorKind, MeshData};
+use crate::Transform;
 
 /// Meshes, and a hierarchy of parts that places them, in the file's own axes and units.
 ///
@@ -32,9 +32,8 @@ pub struct PartData {
     pub source: u32,
     /// The part that carries this one, which comes earlier.
     pub parent: Option<u32>,
-    /// The part's x, y and z axes and then its pivot, in its parent's frame. The axes may be
-    /// mirrored or sheared, but are never flat.
-    pub transform: [[f32; 3]; 4],
+    /// From the part's frame to its parent's. It may mirror or shear, but is never flat.
+    pub transform: Transform,
     /// The full-detail mesh, as an index into [`Asset::meshes`].
     pub mesh: Option<u32>,
     /// The meshes of detail levels 1, 2 and so on.
@@ -72,7 +71,7 @@ impl PartData {
             name: String::new(),
             source: 0,
             parent: None,
-            transform: Placement::IDENTITY.to_columns(),
+            transform: Transform::IDENTITY,
             mesh,
             coarser: Vec::new(),
             wreck_of: None,
@@ -93,16 +92,16 @@ impl Asset {
         let ([mesh], [part]) = (&self.meshes[..], &self.parts[..]) else { return None };
         let plain = part.mesh.is_some()
             && part.collides
-            && part.transform == Placement::IDENTITY.to_columns()
+            && part.transform == Transform::IDENTITY
             && !self.materials.iter().any(|material| material.invisible);
         plain.then_some(mesh)
     }
 
     /// Checks what holds for every format: there are triangles, and not too many once placed.
-    pub(super) fn check(&self, limits: &Limits) -> Result<(), Error> {
+    pub(super) fn check(&self, limits: &Limits) -> Result<(), LoadError> {
         if self.meshes.iter().all(|mesh| mesh.triangles.is_empty()) {
             let cause = "the file has no triangles; points and lines cannot be collided with";
-            return Err(Error::new(ErrorKind::Empty, cause));
+            return Err(LoadError::new(LoadErrorKind::Empty, cause));
         }
         let meshes = self.parts.iter().filter_map(|part| part.mesh);
         let placed = meshes.map(|mesh| self.meshes[mesh as usize].triangles.len() as u64).sum();

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::{Asset, Error, ErrorKind, Format, Loader, MeshData, PartData};
+use super::{Asset, Format, LoadError, LoadErrorKind, Loader, MeshData, PartData};
 use crate::mesh::{Attributes, BuildError, Builder, Indexed, Layout};
 use crate::scene::Part;
 use crate::{Mesh, Model, Pose, Shape};
@@ -39,7 +39,7 @@ impl MeshData {
 
 impl PartData {
     fn to_part(&self) -> Part {
-        let mut part = Part::new().placed(self.transform.into());
+        let mut part = Part::new().placed(self.transform);
         part = self.parent.map_or(part, |parent| part.child_of(parent));
         part = self.mesh.map_or(part, |mesh| part.mesh(mesh));
         part =
@@ -55,7 +55,7 @@ impl Asset {
     ///
     /// # Errors
     /// If a coordinate or a transform is out of range.
-    pub fn to_model(&self) -> Result<Model, Error> {
+    pub fn to_model(&self) -> Result<Model, LoadError> {
         self.to_model_with(Builder::new())
     }
 
@@ -63,7 +63,7 @@ impl Asset {
     ///
     /// # Errors
     /// If a coordinate or a transform is out of range.
-    pub fn to_model_with<L: Layout>(&self, builder: Builder<L>) -> Result<Model<L>, Error> {
+    pub fn to_model_with<L: Layout>(&self, builder: Builder<L>) -> Result<Model<L>, LoadError> {
         self.build_model(builder, &|_| {})
     }
 
@@ -72,7 +72,7 @@ impl Asset {
     ///
     /// # Errors
     /// If a coordinate or a transform is out of range.
-    pub fn to_shape(&self) -> Result<Shape, Error> {
+    pub fn to_shape(&self) -> Result<Shape, LoadError> {
         self.to_shape_with(Builder::new())
     }
 
@@ -80,7 +80,7 @@ impl Asset {
     ///
     /// # Errors
     /// If a coordinate or a transform is out of range.
-    pub fn to_shape_with<L: Layout>(&self, builder: Builder<L>) -> Result<Shape, Error>
+    pub fn to_shape_with<L: Layout>(&self, builder: Builder<L>) -> Result<Shape, LoadError>
     where
         Shape: From<Mesh<L>> + From<Pose<L>>,
     {
@@ -91,7 +91,7 @@ impl Asset {
         &self,
         builder: Builder<L>,
         progress: &dyn Fn(f32),
-    ) -> Result<Shape, Error>
+    ) -> Result<Shape, LoadError>
     where
         Shape: From<Mesh<L>> + From<Pose<L>>,
     {
@@ -105,7 +105,7 @@ impl Asset {
         &self,
         builder: Builder<L>,
         progress: &dyn Fn(f32),
-    ) -> Result<Model<L>, Error> {
+    ) -> Result<Model<L>, LoadError> {
         let total: usize = self.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
         let (mut meshes, mut done) = (Vec::new(), 0);
         for (index, mesh) in self.meshes.iter().enumerate() {
@@ -126,8 +126,8 @@ impl Asset {
     }
 }
 
-fn out_of_range(cause: impl Display) -> Error {
-    Error::new(ErrorKind::OutOfRange, cause.to_string())
+fn out_of_range(cause: impl Display) -> LoadError {
+    LoadError::new(LoadErrorKind::OutOfRange, cause.to_string())
 }
 
 impl Loader<'_> {
@@ -136,17 +136,17 @@ impl Loader<'_> {
     ///
     /// # Errors
     /// As for [`open`](Self::open), and if a coordinate or a transform is out of range.
-    pub fn open_shape(&self, path: impl AsRef<Path>) -> Result<Shape, Error> {
-        self.parse_shape(&self.read(&path)?, Some(path.as_ref()))
+    pub fn open_shape(&self, path: impl AsRef<Path>) -> Result<Shape, LoadError> {
+        self.clone().path(path.as_ref()).parse_shape(&self.read(path)?)
     }
 
-    /// As [`open_shape`](Self::open_shape), from a file's contents and, if it has one, its path.
+    /// As [`open_shape`](Self::open_shape), from a file's contents.
     ///
     /// # Errors
     /// As for [`open_shape`](Self::open_shape).
-    pub fn parse_shape(&self, bytes: &[u8], path: Option<&Path>) -> Result<Shape, Error> {
+    pub fn parse_shape(&self, bytes: &[u8]) -> Result<Shape, LoadError> {
         let report = |fraction| self.progress.into_iter().for_each(|progress| progress(fraction));
-        let load = || match self.format_of(bytes, path)? {
+        let load = || match self.format_of(bytes)? {
             Format::Baked => Ok(Shape::from_bytes(bytes)?),
             #[cfg(feature = "vox")]
             Format::Vox => {
@@ -158,8 +158,7 @@ impl Loader<'_> {
                 Ok(self.clone().progress(&loading).parse_voxels(bytes)?.grid.into())
             }
             _ => {
-                let asset =
-                    self.clone().progress(&|done| report(LOADING * done)).load(bytes, path)?;
+                let asset = self.clone().progress(&|done| report(LOADING * done)).parse(bytes)?;
                 let building = |done| report(LOADING + (1.0 - LOADING) * done);
                 match self.compact {
                     true => asset.build_shape(Builder::new().compact(), &building),
@@ -167,9 +166,7 @@ impl Loader<'_> {
                 }
             }
         };
-        load()
-            .inspect(|_| report(1.0))
-            .map_err(|error| path.into_iter().fold(error, Error::in_file))
+        load().inspect(|_| report(1.0)).map_err(|error| self.with_path(error))
     }
 }
 
@@ -178,7 +175,7 @@ impl Shape {
     ///
     /// # Errors
     /// As for [`Loader::open_shape`].
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Loader::new().open_shape(path)
     }
 }

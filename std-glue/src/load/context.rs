@@ -1,7 +1,7 @@
 //! What one load carries from start to end: its limits, what it has used of them, its progress.
 
 use super::limits::check;
-use super::{Error, Limits};
+use super::{Limits, LoadError};
 
 /// Progress is reported in this many steps at most, so that a callback may be slow.
 const STEPS: usize = 256;
@@ -19,16 +19,16 @@ impl<'a> Context<'a> {
     }
 
     /// Counts triangles that are about to be stored.
-    pub fn add_triangles(&mut self, count: usize) -> Result<(), Error> {
+    pub fn add_triangles(&mut self, count: usize) -> Result<(), LoadError> {
         self.triangles = self.triangles.saturating_add(count as u64);
         check("triangles", self.triangles, self.limits.triangles)
     }
 
     /// Counts the triangles of a polygon that is about to be stored.
-    pub fn add_polygon(&mut self, corners: usize) -> Result<(), Error> {
+    pub fn add_polygon(&mut self, corners: usize) -> Result<(), LoadError> {
         if corners < 3 {
             let cause = format!("a face needs at least 3 corners, but this one has {corners}");
-            return Err(Error::damaged(cause));
+            return Err(LoadError::damaged(cause));
         }
         check("polygon_corners", corners as u64, self.limits.polygon_corners)?;
         self.add_triangles(corners - 2)

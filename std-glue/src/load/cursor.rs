@@ -1,6 +1,6 @@
 //! Reads little-endian binary data, and knows its offset in the file for errors.
 
-use super::{Error, Location};
+use super::{LoadError, Location};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
@@ -16,12 +16,12 @@ impl<'a> Cursor<'a> {
     }
 
     /// An error at the current offset.
-    pub fn fault(&self, cause: impl Into<String>) -> Error {
-        Error::damaged(cause).at(Location::Offset(self.offset))
+    pub fn fault(&self, cause: impl Into<String>) -> LoadError {
+        LoadError::damaged(cause).at(Location::Offset(self.offset))
     }
 
     /// Moves past the next `length` bytes, and returns a cursor over them alone.
-    pub fn take(&mut self, length: usize, what: &str) -> Result<Self, Error> {
+    pub fn take(&mut self, length: usize, what: &str) -> Result<Self, LoadError> {
         let (taken, rest) =
             self.rest.split_at_checked(length).ok_or_else(|| self.cut_short(length, what))?;
         let taken = Self { rest: taken, offset: self.offset };
@@ -29,26 +29,26 @@ impl<'a> Cursor<'a> {
         Ok(taken)
     }
 
-    pub fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N], Error> {
+    pub fn array<const N: usize>(&mut self, what: &str) -> Result<[u8; N], LoadError> {
         let (array, rest) = self.rest.split_first_chunk().ok_or_else(|| self.cut_short(N, what))?;
         *self = Self { rest, offset: self.offset + N };
         Ok(*array)
     }
 
-    pub fn u32(&mut self, what: &str) -> Result<u32, Error> {
+    pub fn u32(&mut self, what: &str) -> Result<u32, LoadError> {
         self.array(what).map(u32::from_le_bytes)
     }
 
-    pub fn i32(&mut self, what: &str) -> Result<i32, Error> {
+    pub fn i32(&mut self, what: &str) -> Result<i32, LoadError> {
         self.array(what).map(i32::from_le_bytes)
     }
 
-    pub fn f32(&mut self, what: &str) -> Result<f32, Error> {
+    pub fn f32(&mut self, what: &str) -> Result<f32, LoadError> {
         self.array(what).map(f32::from_le_bytes)
     }
 
     /// Three finite coordinates.
-    pub fn point(&mut self, what: &str) -> Result<[f32; 3], Error> {
+    pub fn point(&mut self, what: &str) -> Result<[f32; 3], LoadError> {
         let start = *self;
         let point = [self.f32(what)?, self.f32(what)?, self.f32(what)?];
         if point.iter().all(|coordinate| coordinate.is_finite()) {
@@ -58,7 +58,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A 32-bit count of items, which is safe to allocate for: that many of `item_bytes` follow.
-    pub fn count(&mut self, item_bytes: usize, what: &str) -> Result<usize, Error> {
+    pub fn count(&mut self, item_bytes: usize, what: &str) -> Result<usize, LoadError> {
         let start = *self;
         let (count, left) = (self.u32(what)? as usize, self.rest.len());
         if count <= left / item_bytes {
@@ -74,7 +74,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
-    fn cut_short(&self, length: usize, what: &str) -> Error {
+    fn cut_short(&self, length: usize, what: &str) -> LoadError {
         let left = self.rest.len();
         self.fault(format!("cut short: {what} needs {length} bytes, but {left} are left"))
     }

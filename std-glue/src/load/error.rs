@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// The broad cause of an [`Error`].
+/// The broad cause of an [`LoadError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ErrorKind {
+pub enum LoadErrorKind {
     /// The file, or one that it refers to, could not be read.
     Io(std::io::ErrorKind),
     /// Neither the contents nor the extension are those of a known format.
@@ -37,20 +37,20 @@ pub enum Location {
 
 /// A failed load. It prints as one line with the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Details>);
+pub struct LoadError(Box<Details>);
 
 /// Boxed, so that the results passed about in parsing loops stay small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
-    kind: ErrorKind,
+    kind: LoadErrorKind,
     path: Option<PathBuf>,
     location: Option<Location>,
     cause: String,
 }
 
-impl Error {
+impl LoadError {
     /// The broad cause.
-    pub fn kind(&self) -> ErrorKind {
+    pub fn kind(&self) -> LoadErrorKind {
         self.0.kind
     }
 
@@ -65,21 +65,21 @@ impl Error {
     }
 
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: LoadErrorKind, cause: impl Into<String>) -> Self {
         let cause = printable(&cause.into());
         Self(Box::new(Details { kind, path: None, location: None, cause }))
     }
 
     pub(crate) fn damaged(cause: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Damaged, cause)
+        Self::new(LoadErrorKind::Damaged, cause)
     }
 
     pub(crate) fn unsupported(cause: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Unsupported, cause)
+        Self::new(LoadErrorKind::Unsupported, cause)
     }
 
     pub(crate) fn io(error: &std::io::Error) -> Self {
-        Self::new(ErrorKind::Io(error.kind()), error.to_string())
+        Self::new(LoadErrorKind::Io(error.kind()), error.to_string())
     }
 
     /// Sets the place, unless a more exact one is known already.
@@ -105,7 +105,7 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.path().map(Path::display), self.location()) {
             (Some(path), Some(Location::Line(line))) => write!(f, "{path}:{line}: ")?,
@@ -119,4 +119,4 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for LoadError {}

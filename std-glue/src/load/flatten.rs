@@ -66,7 +66,8 @@ impl Asset {
         self.parts.iter().filter_map(move |part| {
             let parent = part.parent.map_or(Some(Placement::IDENTITY), |p| placements[p as usize]);
             let parent = parent.filter(|_| part.wreck_of.is_none());
-            let placement = parent.map(|p| p.after(&Placement::from_columns(part.transform)));
+            let placement =
+                parent.map(|p| p.after(&Placement::from_columns(part.transform.columns())));
             placements.push(placement);
             let placement = placement.filter(|_| part.collides)?;
             let (mesh, is_mirrored) =

@@ -1,6 +1,6 @@
 //! Bounds on what a file may ask of the loader.
 
-use super::{Error, ErrorKind};
+use super::{LoadError, LoadErrorKind};
 
 /// Bounds on a load's time and memory. The defaults lie far above real models; lower them for
 /// files from strangers.
@@ -49,7 +49,7 @@ impl Default for Limits {
 }
 
 /// Fails if `amount` exceeds `limit`, the field of [`Limits`] called `name`.
-pub(crate) fn check(name: &str, amount: u64, limit: impl Into<u64>) -> Result<(), Error> {
+pub(crate) fn check(name: &str, amount: u64, limit: impl Into<u64>) -> Result<(), LoadError> {
     let limit = limit.into();
     if amount <= limit {
         return Ok(());
@@ -58,5 +58,5 @@ pub(crate) fn check(name: &str, amount: u64, limit: impl Into<u64>) -> Result<()
         "the limit `{name}` is {limit}, but the model needs at least {amount}; \
          raise it if the file is sound"
     );
-    Err(Error::new(ErrorKind::Limit, cause))
+    Err(LoadError::new(LoadErrorKind::Limit, cause))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::limits::check;
-use super::{Asset, Error, ErrorKind, Format, Limits};
+use super::{Asset, Format, Limits, LoadError, LoadErrorKind};
 
 /// Loads model files, with options.
 #[derive(Clone, Default)]
@@ -15,6 +15,7 @@ pub struct Loader<'a> {
     format: Option<Format>,
     pub(super) progress: Option<&'a dyn Fn(f32)>,
     pub(super) compact: bool,
+    path: Option<PathBuf>,
     folders: Vec<PathBuf>,
     resolver: Option<Resolver<'a>>,
 }
@@ -45,6 +46,13 @@ impl<'a> Loader<'a> {
     #[must_use]
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
+    }
+
+    /// Says where the bytes given to [`parse`](Self::parse) and its kin came from. That gives the
+    /// extension, the name in errors and the folder of any file that they refer to.
+    #[must_use]
+    pub fn path(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
     }
 
     /// Calls `progress` with the fraction done: rising, a few hundred times at most, and last
@@ -81,51 +89,55 @@ impl<'a> Loader<'a> {
     /// Loads the file at `path`.
     ///
     /// # Errors
-    /// If it cannot be read, is damaged, has no triangles or exceeds a limit: see [`ErrorKind`].
-    pub fn open(&self, path: impl AsRef<Path>) -> Result<Asset, Error> {
-        self.parse_file(&self.read(&path)?, path)
+    /// If it cannot be read, is damaged, has no triangles or exceeds a limit: see [`LoadErrorKind`].
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Asset, LoadError> {
+        self.clone().path(path.as_ref()).parse(&self.read(path)?)
     }
 
     /// Loads a file's contents.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
-    pub fn parse(&self, bytes: &[u8]) -> Result<Asset, Error> {
-        self.load(bytes, None)
-    }
-
-    /// Loads contents that came from `path`, which gives the extension, the name in errors and the
-    /// folder of any file that they refer to.
-    pub fn parse_file(&self, bytes: &[u8], path: impl AsRef<Path>) -> Result<Asset, Error> {
-        let path = path.as_ref();
-        self.load(bytes, Some(path)).map_err(|error| error.in_file(path))
+    pub fn parse(&self, bytes: &[u8]) -> Result<Asset, LoadError> {
+        self.load(bytes).map_err(|error| self.with_path(error))
     }
 
     /// Reads a file's contents within the limit on bytes, for a caller that wants to
     /// [detect](Format::detect) the format before it loads them.
-    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+    #[doc(hidden)]
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, LoadError> {
         let path = path.as_ref();
         read_within(path, self.limits.bytes).map_err(|error| error.in_file(path))
     }
 
+    pub(super) fn with_path(&self, error: LoadError) -> LoadError {
+        self.path.iter().fold(error, |error, path| error.in_file(path))
+    }
+
     /// Checks that some bytes are worth parsing, and says as what.
-    pub(super) fn format_of(&self, bytes: &[u8], path: Option<&Path>) -> Result<Format, Error> {
+    pub(super) fn format_of(&self, bytes: &[u8]) -> Result<Format, LoadError> {
         check("bytes", bytes.len() as u64, self.limits.bytes)?;
         if bytes.is_empty() {
-            return Err(Error::new(ErrorKind::Empty, "the file is empty, so it has no triangles"));
+            return Err(LoadError::new(
+                LoadErrorKind::Empty,
+                "the file is empty, so it has no triangles",
+            ));
         }
         refuse_wrapper(bytes)?;
-        self.format.or_else(|| Format::detect(bytes, path)).ok_or_else(|| {
+        self.format.or_else(|| Format::detect(bytes, self.path.as_deref())).ok_or_else(|| {
             let cause = "unknown format: export the model as OBJ, STL, PLY, glTF, GLB or POF";
-            Error::new(ErrorKind::UnknownFormat, cause)
+            LoadError::new(LoadErrorKind::UnknownFormat, cause)
         })
     }
 
-    pub(super) fn load(&self, bytes: &[u8], path: Option<&Path>) -> Result<Asset, Error> {
-        let format = self.format_of(bytes, path)?;
+    fn load(&self, bytes: &[u8]) -> Result<Asset, LoadError> {
+        let format = self.format_of(bytes)?;
         let mut context = Context::new(self.limits, self.progress);
-        let references =
-            References { model: path, folders: &self.folders, resolver: self.resolver };
+        let references = References {
+            model: self.path.as_deref(),
+            folders: &self.folders,
+            resolver: self.resolver,
+        };
         let asset = parse_as(format, bytes, references, &mut context)?;
         asset.check(&self.limits)?;
         context.finish();
@@ -145,7 +157,7 @@ fn parse_as(
     bytes: &[u8],
     references: References,
     context: &mut Context,
-) -> Result<Asset, Error> {
+) -> Result<Asset, LoadError> {
     match format {
         #[cfg(feature = "obj")]
         Format::Obj => super::obj::parse(bytes, context),
@@ -158,20 +170,22 @@ fn parse_as(
         #[cfg(feature = "pof")]
         Format::Pof => super::pof::parse(bytes, context),
         #[cfg(feature = "vox")]
-        Format::Vox => Err(Error::unsupported(
+        Format::Vox => Err(LoadError::unsupported(
             "this file holds voxels: load it with `open_voxels` or `open_shape`",
         )),
         Format::Baked => super::unbake::parse(bytes, context),
         #[allow(unreachable_patterns, reason = "reachable when a format's feature is off")]
         _ => {
             let feature = format.to_string().to_lowercase();
-            Err(Error::unsupported(format!("reading {format} needs hitscan's `{feature}` feature")))
+            Err(LoadError::unsupported(format!(
+                "reading {format} needs hitscan's `{feature}` feature"
+            )))
         }
     }
 }
 
 /// Names what people often have in place of the model that they meant to load.
-fn refuse_wrapper(bytes: &[u8]) -> Result<(), Error> {
+fn refuse_wrapper(bytes: &[u8]) -> Result<(), LoadError> {
     const WRAPPERS: [(&[u8], &str); 5] = [
         (b"\x1f\x8b\x08", "this is a gzip archive: unpack it first"),
         (b"PK\x03\x04", "this is a zip archive: unpack it first"),
@@ -180,20 +194,20 @@ fn refuse_wrapper(bytes: &[u8]) -> Result<(), Error> {
         (b"BLENDER-v", "a Blender project cannot be read: export the model as glTF or OBJ"),
     ];
     match WRAPPERS.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        Some(&(_, cause)) => Err(Error::unsupported(cause)),
+        Some(&(_, cause)) => Err(LoadError::unsupported(cause)),
         None => Ok(()),
     }
 }
 
 /// Reads a whole file of at most `limit` bytes. It may be a pipe, whose length is not known.
-fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
-    check("bytes", path.metadata().map_err(|error| Error::io(&error))?.len(), limit)?;
+fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>, LoadError> {
+    check("bytes", path.metadata().map_err(|error| LoadError::io(&error))?.len(), limit)?;
     let bytes = read_start(path, limit.saturating_add(1))?;
     check("bytes", bytes.len() as u64, limit).map(|()| bytes)
 }
 
 /// Reads a file to its end, or to `most` bytes.
-pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>, Error> {
+pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>, LoadError> {
     let read = || {
         let file = std::fs::File::open(path)?;
         let mut bytes = Vec::new();
@@ -201,5 +215,5 @@ pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>, Error> {
             .try_reserve_exact(file.metadata()?.len().min(most).try_into().unwrap_or(usize::MAX))?;
         file.take(most).read_to_end(&mut bytes).map(|_| bytes)
     };
-    read().map_err(|error| Error::io(&error))
+    read().map_err(|error| LoadError::io(&error))
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::placement::{Vector, cross, difference, dot, widen};
+use crate::Aabb;
 
 /// Indexed triangles and what the file says about each. No tree has been built over them.
 ///
@@ -44,11 +45,9 @@ impl MeshData {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
     }
 
-    /// The least and the greatest corner of the box round the vertices, if there are any.
-    pub fn bounds(&self) -> Option<[[f32; 3]; 2]> {
-        self.vertices.iter().map(|&vertex| [vertex; 2]).reduce(|[min, max], [vertex, _]| {
-            [[0, 1, 2].map(|i| min[i].min(vertex[i])), [0, 1, 2].map(|i| max[i].max(vertex[i]))]
-        })
+    /// The box round the vertices, which is empty if there are none.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.vertices.iter().copied())
     }
 
     /// The sum of the triangles' areas.

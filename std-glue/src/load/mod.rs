@@ -2,7 +2,7 @@
 //!
 //! Every format gives an [`Asset`]: meshes whose vertices are merged and whose polygons are
 //! triangulated, placed by a hierarchy of parts. A load is all or nothing: a damaged file gives an
-//! [`Error`] with the line or offset, and never a part of the model.
+//! [`LoadError`] with the line or offset, and never a part of the model.
 //!
 //! ```
 //! # #[cfg(feature = "obj")] {
@@ -10,7 +10,7 @@
 //! let world = asset.flatten();
 //! assert_eq!((world.triangles.len(), world.area()), (2, 4.0));
 //! # }
-//! # Ok::<(), hitscan::load::Error>(())
+//! # Ok::<(), hitscan::load::LoadError>(())
 //! ```
 
 // The formats share their helpers, and each uses only some.
@@ -58,7 +58,7 @@ mod vox;
 mod weld;
 
 pub use asset::{Asset, Material, PartData};
-pub use error::{Error, ErrorKind, Location};
+pub use error::{LoadError, LoadErrorKind, Location};
 pub use format::Format;
 pub use limits::Limits;
 pub use loader::Loader;
@@ -68,11 +68,11 @@ pub use survey::Survey;
 pub use vox::VoxelAsset;
 
 /// Loads a file with the default options of [`Loader`].
-pub fn open(path: impl AsRef<std::path::Path>) -> Result<Asset, Error> {
+pub fn open(path: impl AsRef<std::path::Path>) -> Result<Asset, LoadError> {
     Loader::new().open(path)
 }
 
 /// Loads a file's contents with the default options of [`Loader`].
-pub fn parse(bytes: &[u8]) -> Result<Asset, Error> {
+pub fn parse(bytes: &[u8]) -> Result<Asset, LoadError> {
     Loader::new().parse(bytes)
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::assemble::{Assembler, Polygon, Pool};
 use super::context::Context;
 use super::text::{self, Lines, Words, quote};
-use super::{Asset, Error, Format, Location, Material};
+use super::{Asset, Format, LoadError, Location, Material};
 
 /// The share of the time that goes to reading the text, the rest going to assembly.
 const READING: f32 = 0.75;
@@ -43,7 +43,7 @@ struct Document {
     material: Option<u32>,
 }
 
-pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
     let text = text::decode(bytes);
     let mut lines = Lines::new(text::without_terminator(&text));
     let mut document = Document::default();
@@ -94,7 +94,7 @@ fn name(words: &Words) -> String {
 }
 
 impl Document {
-    fn read(&mut self, line: &[u8], number: usize, context: &mut Context) -> Result<(), Error> {
+    fn read(&mut self, line: &[u8], number: usize, context: &mut Context) -> Result<(), LoadError> {
         let mut words = Words::new(line);
         match words.next().unwrap_or_default() {
             [] | [b'#', ..] | b"vn" => {}
@@ -112,10 +112,13 @@ impl Document {
             }
             b"surf" => {
                 let cause = "free-form surfaces cannot be read: export them as a polygon mesh";
-                return Err(Error::unsupported(cause));
+                return Err(LoadError::unsupported(cause));
             }
             keyword if is_debris(keyword) => {
-                return Err(Error::damaged(format!("{} is not an OBJ statement", quote(keyword))));
+                return Err(LoadError::damaged(format!(
+                    "{} is not an OBJ statement",
+                    quote(keyword)
+                )));
             }
             // Lines, smoothing groups, and the many extensions that exporters have made up.
             _ => {}
@@ -123,7 +126,12 @@ impl Document {
         Ok(())
     }
 
-    fn read_face(&mut self, words: Words, line: usize, context: &mut Context) -> Result<(), Error> {
+    fn read_face(
+        &mut self,
+        words: Words,
+        line: usize,
+        context: &mut Context,
+    ) -> Result<(), LoadError> {
         let start = self.corners.len();
         for word in values(words) {
             let mut fields = word.split(|&byte| byte == b'/');
@@ -146,7 +154,7 @@ impl Document {
         Ok(())
     }
 
-    fn assemble(self, context: &mut Context) -> Result<Asset, Error> {
+    fn assemble(self, context: &mut Context) -> Result<Asset, LoadError> {
         let mut materials = vec![Material::default(); self.materials.len()];
         for (name, id) in self.materials {
             materials[id as usize] = Material::named(name);
@@ -166,7 +174,7 @@ impl Document {
             }
             let missing = |what: &str, index: u32, count: usize| {
                 let cause = format!("face uses {what} {}, but the file has {count}", index + 1);
-                Error::damaged(cause).at(Location::Line(face.line))
+                LoadError::damaged(cause).at(Location::Line(face.line))
             };
             corners.clear();
             uvs.clear();
@@ -226,8 +234,8 @@ fn is_debris(keyword: &[u8]) -> bool {
 }
 
 /// An index from 0, given one that counts from 1, or back from the `so_far` that have been read.
-fn index(word: &[u8], so_far: usize, what: &str) -> Result<u32, Error> {
-    let fault = |why: &str| Error::damaged(format!("face uses {what} {}, {why}", quote(word)));
+fn index(word: &[u8], so_far: usize, what: &str) -> Result<u32, LoadError> {
+    let fault = |why: &str| LoadError::damaged(format!("face uses {what} {}, {why}", quote(word)));
     let index = match text::integer(word).ok_or_else(|| fault("which is not a whole number"))? {
         0 => return Err(fault("but OBJ counts from 1")),
         back @ ..0 => so_far as i64 + back,

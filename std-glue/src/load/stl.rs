@@ -5,9 +5,9 @@ use super::context::Context;
 use super::cursor::Cursor;
 use super::format::{STL_HEADER, STL_RECORD, is_binary_stl};
 use super::text::{self, Lines, Words, quote};
-use super::{Asset, Error, Format, Location};
+use super::{Asset, Format, LoadError, Location};
 
-pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
     let mut mesh = Assembler::default();
     match as_text(bytes) {
         Some(text) => read_ascii(text::without_terminator(&text), &mut mesh, context)?,
@@ -27,7 +27,7 @@ fn as_text(bytes: &[u8]) -> Option<std::borrow::Cow<'_, [u8]>> {
     (has_loop || !start.contains(&0)).then_some(text)
 }
 
-fn read_binary(bytes: &[u8], mesh: &mut Assembler, context: &mut Context) -> Result<(), Error> {
+fn read_binary(bytes: &[u8], mesh: &mut Assembler, context: &mut Context) -> Result<(), LoadError> {
     let mut file = Cursor::new(bytes);
     file.take(STL_HEADER - 4, "the header")?;
     let mut count = file.count(STL_RECORD, "triangles")?;
@@ -38,7 +38,7 @@ fn read_binary(bytes: &[u8], mesh: &mut Assembler, context: &mut Context) -> Res
     context.add_triangles(count)?;
     for done in 0..count {
         file.take(12, "a normal")?;
-        let mut corner = || Ok::<_, Error>(mesh.vertex(file.point("a vertex")?));
+        let mut corner = || Ok::<_, LoadError>(mesh.vertex(file.point("a vertex")?));
         let corners = [corner()?, corner()?, corner()?];
         file.take(2, "an attribute")?;
         mesh.add(Polygon { corners: &corners, uvs: &[], material: None });
@@ -71,7 +71,7 @@ struct Ascii<'a> {
     corners: Vec<u32>,
 }
 
-fn read_ascii(text: &[u8], mesh: &mut Assembler, context: &mut Context) -> Result<(), Error> {
+fn read_ascii(text: &[u8], mesh: &mut Assembler, context: &mut Context) -> Result<(), LoadError> {
     let mut reader = Ascii { mesh, within: Within::File, solid: None, corners: Vec::new() };
     let mut lines = Lines::new(text);
     while let Some(line) = lines.next() {
@@ -81,18 +81,19 @@ fn read_ascii(text: &[u8], mesh: &mut Assembler, context: &mut Context) -> Resul
     match (reader.within, reader.solid) {
         (Within::File, Some(_)) => Ok(()),
         (Within::File, None) => {
-            Err(Error::damaged("an ASCII STL file must start with `solid`").at(Location::Line(1)))
+            Err(LoadError::damaged("an ASCII STL file must start with `solid`")
+                .at(Location::Line(1)))
         }
         _ => {
             let cause = "cut short: the file ends before `endsolid`";
-            Err(Error::damaged(cause).at(Location::Line(lines.number)))
+            Err(LoadError::damaged(cause).at(Location::Line(lines.number)))
         }
     }
 }
 
 impl Ascii<'_> {
     /// Reads a line, which may hold any number of statements.
-    fn read(&mut self, mut words: Words, context: &mut Context) -> Result<(), Error> {
+    fn read(&mut self, mut words: Words, context: &mut Context) -> Result<(), LoadError> {
         while let Some(word) = words.next() {
             // Some writers put a space in `end loop`, `end facet` and `end solid`.
             let (ends, keyword) = match word.split_at_checked(3) {
@@ -141,14 +142,14 @@ impl Ascii<'_> {
         Ok(())
     }
 
-    fn unexpected(&self, word: &[u8]) -> Error {
+    fn unexpected(&self, word: &[u8]) -> LoadError {
         let expected = match self.within {
             Within::File => "`solid`",
             Within::Solid => "`facet` or `endsolid`",
             Within::FacetHead => "`vertex`",
             Within::FacetBody => "`vertex`, `endloop` or `endfacet`",
         };
-        Error::damaged(format!("expected {expected}, but found {}", quote(word)))
+        LoadError::damaged(format!("expected {expected}, but found {}", quote(word)))
     }
 }
 

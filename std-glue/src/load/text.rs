@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::Error;
+use super::LoadError;
 
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
 
@@ -160,14 +160,14 @@ pub(crate) fn integer(word: &[u8]) -> Option<i64> {
 }
 
 /// The next three words as a finite point.
-pub(crate) fn point<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Result<[f32; 3], Error> {
+pub(crate) fn point<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Result<[f32; 3], LoadError> {
     let mut point = [0.0; 3];
     for (found, coordinate) in point.iter_mut().enumerate() {
         let word = words.next().ok_or_else(|| {
-            Error::damaged(format!("a vertex needs 3 coordinates, but this one has {found}"))
+            LoadError::damaged(format!("a vertex needs 3 coordinates, but this one has {found}"))
         })?;
         *coordinate = number(word).filter(|value| value.is_finite()).ok_or_else(|| {
-            Error::damaged(format!("coordinate {} is not a finite number", quote(word)))
+            LoadError::damaged(format!("coordinate {} is not a finite number", quote(word)))
         })?;
     }
     Ok(point)

@@ -3,34 +3,34 @@
 use super::assemble::{Assembler, Polygon};
 use super::context::Context;
 use super::limits::check;
-use super::{Asset, Error, ErrorKind, Format, Material, MeshData, PartData};
+use super::{Asset, Format, LoadError, LoadErrorKind, Material, MeshData, PartData};
 use crate::MeshRef;
 use crate::baked::{BakedError, File, Kind, with_file};
 use crate::mesh::{Compact, Fast, Layout};
-use crate::scene::{Part, PartState, Transform};
+use crate::scene::{Part, PartState};
 
-impl From<BakedError> for Error {
+impl From<BakedError> for LoadError {
     fn from(error: BakedError) -> Self {
         let kind = match error {
             BakedError::Version { .. }
             | BakedError::Unknown { .. }
             | BakedError::Kind { .. }
             | BakedError::Layout { .. }
-            | BakedError::BigEndian => ErrorKind::Unsupported,
-            _ => ErrorKind::Damaged,
+            | BakedError::BigEndian => LoadErrorKind::Unsupported,
+            _ => LoadErrorKind::Damaged,
         };
         Self::new(kind, error.to_string())
     }
 }
 
-pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
     with_file(bytes, |file| match file.has_layout::<Compact>() {
         true => unbake::<Compact>(file, context),
         false => unbake::<Fast>(file, context),
     })
 }
 
-fn unbake<L: Layout>(file: &File, context: &mut Context) -> Result<Asset, Error> {
+fn unbake<L: Layout>(file: &File, context: &mut Context) -> Result<Asset, LoadError> {
     let mut views = vec![MeshRef::<L>::EMPTY; file.mesh_count()];
     let mut asset = Asset::from_mesh(Format::Baked, MeshData::default(), Vec::new());
     let mut invisible: &[u32] = &[];
@@ -63,7 +63,7 @@ fn unbake<L: Layout>(file: &File, context: &mut Context) -> Result<Asset, Error>
         asset.meshes.iter_mut().for_each(|mesh| mesh.materials.clear());
         return match invisible {
             [] => Ok(asset),
-            _ => Err(Error::unsupported("its materials are numbered too high to be listed")),
+            _ => Err(LoadError::unsupported("its materials are numbered too high to be listed")),
         };
     }
     let material = |index: u32| Material {
@@ -77,7 +77,7 @@ fn unbake<L: Layout>(file: &File, context: &mut Context) -> Result<Asset, Error>
 /// The most materials without a name that are listed. Beyond that, triangles lose their materials.
 const UNNAMED_MATERIALS: u64 = 1 << 16;
 
-fn part_data(parts: &[Part], file: &File) -> Result<Vec<PartData>, Error> {
+fn part_data(parts: &[Part], file: &File) -> Result<Vec<PartData>, LoadError> {
     let names = file.part_names()?;
     let mut data = Vec::new();
     let mut is_subtree_off: Vec<bool> = Vec::new();
@@ -94,7 +94,7 @@ fn part_data(parts: &[Part], file: &File) -> Result<Vec<PartData>, Error> {
             name: names.get(source as usize).unwrap_or_default().to_owned(),
             source,
             parent: part.parent(),
-            transform: Transform::columns(&part.rest_transform()),
+            transform: part.rest_transform(),
             mesh: part.mesh_at(0),
             coarser: levels.into_iter().skip(1).collect(),
             wreck_of: part.replaces(),
@@ -105,7 +105,7 @@ fn part_data(parts: &[Part], file: &File) -> Result<Vec<PartData>, Error> {
     Ok(data)
 }
 
-fn mesh_data<L: Layout>(view: &MeshRef<L>, context: &mut Context) -> Result<MeshData, Error> {
+fn mesh_data<L: Layout>(view: &MeshRef<L>, context: &mut Context) -> Result<MeshData, LoadError> {
     context.add_triangles(view.triangle_count())?;
     let mut soup = vec![None; view.triangle_count()];
     view.triangles()
@@ -114,7 +114,7 @@ fn mesh_data<L: Layout>(view: &MeshRef<L>, context: &mut Context) -> Result<Mesh
     let attributes = view.attributes();
     for (index, corners) in soup.into_iter().enumerate() {
         let corners =
-            corners.ok_or_else(|| Error::damaged(format!("triangle {index} is missing")))?;
+            corners.ok_or_else(|| LoadError::damaged(format!("triangle {index} is missing")))?;
         let corners = corners.map(|corner| mesh.vertex(corner));
         let uvs = attributes.uvs().get(index).map_or(&[][..], |uvs| uvs);
         let material = attributes.materials().get(index).copied();

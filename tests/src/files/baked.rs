@@ -2,6 +2,7 @@
 
 use hitscan::baked::BakedError;
 use hitscan::load::{self, Limits, Loader};
+use hitscan::mesh::Layout;
 use hitscan::scene::Selection;
 use hitscan::{Aabb, Collider, Hit, Mesh, Ray, Shape, Sphere};
 
@@ -78,8 +79,10 @@ pub fn query_untrusted(bytes: &[u8]) -> Result<Shape, BakedError> {
     let everything = Selection::new().hull_and_shield().invisible().detail(1);
     exercise(&shape, &rays);
     exercise(&shape.select(&everything), &rays[..2]);
-    if let Shape::Mesh(mesh) = &shape {
-        compare_with_rebuilt(mesh, &rays);
+    match &shape {
+        Shape::Mesh(mesh) => compare_with_rebuilt(mesh, &rays),
+        Shape::CompactMesh(mesh) => compare_with_rebuilt(mesh, &rays),
+        _ => {}
     }
     Ok(shape)
 }
@@ -104,8 +107,7 @@ fn exercise(shape: &impl Collider, rays: &[Ray]) {
     shape.signed_distance(point, 100.0);
 }
 
-#[inline]
-fn compare_with_rebuilt(mesh: &Mesh, rays: &[Ray]) {
+fn compare_with_rebuilt<L: Layout>(mesh: &Mesh<L>, rays: &[Ray]) {
     let view = mesh.view();
     let is_seen = |id: u32| view.attributes().masks().get(id as usize) != Some(&0);
     let triangles = view.triangles().filter(|triangle| is_seen(triangle.primitive));

@@ -49,7 +49,9 @@ pub fn baked_samples() -> Vec<Shape> {
         loaded(OBJ.as_bytes()),
         loaded(Surface::ground(7, 6).obj().as_bytes()),
         loaded(&ship().bytes(2117)),
-        Loader::new().parse_shape(&vox::scene(), None).unwrap(),
+        Loader::new().compact().parse_shape(Surface::ground(7, 6).obj().as_bytes()).unwrap(),
+        Loader::new().compact().parse_shape(&ship().bytes(2117)).unwrap(),
+        Loader::new().parse_shape(&vox::scene()).unwrap(),
     ]
 }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use hitscan::load::{Asset, Error, Format, Limits, Loader, MeshData};
+use hitscan::load::{Asset, Format, Limits, LoadError, Loader, MeshData};
 
 /// Loads bytes that may be anything, and panics unless they give a sound asset or a one-line error.
-pub fn load_untrusted(format: Format, bytes: &[u8]) -> Result<Asset, Error> {
+pub fn load_untrusted(format: Format, bytes: &[u8]) -> Result<Asset, LoadError> {
     let mut limits = Limits::default();
     (limits.triangles, limits.placed_triangles, limits.parts) = (50_000, 50_000, 5_000);
     Format::detect(bytes, None);
@@ -32,7 +32,7 @@ pub fn assert_sound(asset: &Asset) {
         let mut meshes = part.mesh.iter().chain(&part.coarser).chain(&asset.shield);
         assert!(meshes.all(|&mesh| (mesh as usize) < asset.meshes.len()));
         assert!(part.wreck_of.is_none_or(|of| of != index && (of as usize) < asset.parts.len()));
-        assert!(part.transform.as_flattened().iter().all(|entry| entry.is_finite()));
+        assert!(part.transform.columns().as_flattened().iter().all(|entry| entry.is_finite()));
     }
     assert!(asset.survey().zero_area_triangles <= asset.flatten().triangles.len());
 }

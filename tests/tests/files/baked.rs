@@ -67,7 +67,7 @@ fn a_baked_model_is_posed_without_a_heap() {
         assert_eq!(pose.select(&Selection::new().shield()).cast_ray(shot).unwrap().t, 10.0);
     });
     assert_eq!(allocated, 0);
-    let copy = Model::from_bytes(&buffer).unwrap();
+    let copy = <Model>::from_bytes(&buffer).unwrap();
     assert_eq!(
         (copy.part_names(), copy.material_names()),
         (model.part_names(), model.material_names())
@@ -118,8 +118,8 @@ fn the_bytes_do_not_depend_on_what_memory_held() {
 fn empty_is_valid() {
     let mesh = Buffer::bake(&<MeshRef>::EMPTY).unwrap();
     assert_eq!(<MeshRef>::from_bytes(&mesh).unwrap().triangle_count(), 0);
-    let model = Model::new(Vec::new(), Vec::new()).unwrap().bake().unwrap();
-    assert!(Model::from_bytes(&model).unwrap().parts().is_empty());
+    let model = <Model>::new(Vec::new(), Vec::new()).unwrap().bake().unwrap();
+    assert!(<Model>::from_bytes(&model).unwrap().parts().is_empty());
     let error = <MeshRef>::from_bytes(&model).unwrap_err();
     assert_eq!(error.to_string(), "the file holds a model, but was opened as a mesh");
 }
@@ -151,7 +151,8 @@ fn any_alignment_answers_or_says_how_to_align() {
 #[test]
 fn exact_allocations_are_enough() {
     let triangle: Box<[[f32; 3]; 3]> = Box::new(shapes::T);
-    let built = Mesh::build(&triangle[..], &Box::new([[0_u16, 1, 2]])[..]).unwrap();
+    let indices: Box<[[u16; 3]]> = Box::new([[0, 1, 2]]);
+    let built = Mesh::build(&triangle[..], &indices).unwrap();
     let baked = built.bake().unwrap();
     let down = Ray::new([1.0, 1.0, 5.0], [0.0, 0.0, -1.0]);
     for view in [built.view(), MeshRef::from_bytes(&baked).unwrap()] {

@@ -1,6 +1,6 @@
 //! The quick, seeded form of the fuzz targets in `tests/fuzz`.
 
-use hitscan::load::{ErrorKind, Format};
+use hitscan::load::{Format, LoadErrorKind};
 use hitscan_tests::Rng;
 use hitscan_tests::files::baked::{query_untrusted, reseal};
 use hitscan_tests::files::{load_untrusted, samples};
@@ -67,7 +67,7 @@ fn a_file_cut_short_never_loses_triangles_in_silence() {
             let needed = find(b"endsolid").or(find(b"TXTR")).unwrap_or(sample.len() - 2);
             for length in (1..needed).step_by(1 + needed / 300) {
                 let error = load_untrusted(format, &sample[..length]).unwrap_err();
-                assert_eq!(error.kind(), ErrorKind::Damaged, "{format} at {length}: {error}");
+                assert_eq!(error.kind(), LoadErrorKind::Damaged, "{format} at {length}: {error}");
                 assert!(error.location().is_some(), "{format} at {length}: {error}");
             }
         }

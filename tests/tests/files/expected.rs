@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use hitscan::load::{self, ErrorKind};
+use hitscan::load::{self, LoadErrorKind};
 
 type Row<'a> = HashMap<&'a str, &'a str>;
 
@@ -26,9 +26,9 @@ fn real_files_match_their_known_values() {
                 let bytes = std::fs::read(&path).unwrap();
                 assert_eq!(load::Format::detect(&bytes, None), Some(asset.format), "{path:?}");
             }
-            Err(error) if error.kind() == ErrorKind::Empty && row["triangles"] == "0" => {}
+            Err(error) if error.kind() == LoadErrorKind::Empty && row["triangles"] == "0" => {}
             Err(error)
-                if error.kind() == ErrorKind::Unsupported
+                if error.kind() == LoadErrorKind::Unsupported
                     && row["notes"].contains("unsupported-extension") => {}
             Err(error) => faults.push(error.to_string()),
         }
@@ -39,7 +39,7 @@ fn real_files_match_their_known_values() {
 fn differences(row: &Row, asset: &load::Asset) -> impl Iterator<Item = String> {
     let world = asset.flatten();
     let survey = asset.survey();
-    let [min, max] = world.bounds().unwrap().map(|corner| corner.map(f64::from));
+    let [min, max] = [world.bounds().min, world.bounds().max].map(|corner| corner.map(f64::from));
     let reach = min.iter().chain(&max).fold(0.0, |reach: f64, value| reach.max(value.abs()));
     let relative = if row["notes"].contains("allow 1.5%") { 0.015 } else { 1e-4 };
     let shield = asset.shield.map_or(0, |mesh| asset.meshes[mesh as usize].triangles.len());

@@ -1,4 +1,4 @@
-use hitscan::load::{self, ErrorKind, Format};
+use hitscan::load::{self, Format, LoadErrorKind};
 use hitscan::{Collider, Ray};
 use hitscan_tests::files::{Gltf, Surface, floats};
 
@@ -86,7 +86,7 @@ fn strips_and_fans_face_one_way_and_lines_are_left_out() {
                 .front_face
         );
     }
-    assert_fails(load::parse(&file(r#""mode":1"#)), ErrorKind::Empty, "no triangles");
+    assert_fails(load::parse(&file(r#""mode":1"#)), LoadErrorKind::Empty, "no triangles");
     assert_damaged(
         Format::Gltf,
         file(r#""mode":4"#),
@@ -164,7 +164,7 @@ fn materials_and_uvs_reach_a_hit_though_textures_are_missing() {
 #[test]
 fn what_cannot_be_read_names_the_way_round() {
     let refused =
-        |file: &[u8], words| assert_fails(load::parse(file), ErrorKind::Unsupported, words);
+        |file: &[u8], words| assert_fails(load::parse(file), LoadErrorKind::Unsupported, words);
     for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {
         let file = triangle().glb(&format!(r#"{},"extensionsRequired":["{name}"]"#, Gltf::MESH));
         refused(&file, name);

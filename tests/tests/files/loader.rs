@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use hitscan::Shape;
-use hitscan::load::{self, ErrorKind, Format, Limits, Loader, Location};
+use hitscan::load::{self, Format, Limits, LoadErrorKind, Loader, Location};
 use hitscan_tests::files::{Gltf, PlyEncoding, Surface, samples, ship};
 
 use crate::{Folder, assert_fails};
@@ -32,17 +32,21 @@ fn an_error_names_the_file_and_what_it_is() {
     assert_eq!((error.path(), error.location()), (Some(&*path), Some(Location::Line(2))));
     assert!(error.to_string().ends_with("ship.OBJ:2: face uses vertex 1, but the file has 0"));
     let open = |name, bytes: &[u8]| Shape::open(folder.write(name, bytes));
-    assert_fails(open("a.glb", b""), ErrorKind::Empty, "a.glb: the file is empty");
-    assert_fails(open("a.txt", b"hello"), ErrorKind::UnknownFormat, "export the model as");
-    assert_fails(open("a.ply", b"\x1f\x8b\x08\0"), ErrorKind::Unsupported, "unpack it first");
-    assert_fails(open("a.obj", b"version https://git-lfs"), ErrorKind::Unsupported, "git lfs pull");
-    assert_fails(open("a.hsb", b"hello"), ErrorKind::Damaged, "not the start of a baked file");
+    assert_fails(open("a.glb", b""), LoadErrorKind::Empty, "a.glb: the file is empty");
+    assert_fails(open("a.txt", b"hello"), LoadErrorKind::UnknownFormat, "export the model as");
+    assert_fails(open("a.ply", b"\x1f\x8b\x08\0"), LoadErrorKind::Unsupported, "unpack it first");
+    assert_fails(
+        open("a.obj", b"version https://git-lfs"),
+        LoadErrorKind::Unsupported,
+        "git lfs pull",
+    );
+    assert_fails(open("a.hsb", b"hello"), LoadErrorKind::Damaged, "not the start of a baked file");
     assert_fails(
         open("far.obj", b"v 0 0 0\nv 1 0 0\nv 0 1e20 0\nf 1 2 3"),
-        ErrorKind::OutOfRange,
+        LoadErrorKind::OutOfRange,
         "triangle 0",
     );
-    let missing = ErrorKind::Io(std::io::ErrorKind::NotFound);
+    let missing = LoadErrorKind::Io(std::io::ErrorKind::NotFound);
     assert_fails(load::open(folder.0.join("gone.obj")), missing, "gone.obj");
 }
 
@@ -55,7 +59,7 @@ fn each_limit_admits_its_value_and_no_more() {
             Loader::new().limits(limits).parse(file)
         };
         load(needed).unwrap();
-        assert_fails(load(needed - 1), ErrorKind::Limit, &format!("the limit `{name}`"));
+        assert_fails(load(needed - 1), LoadErrorKind::Limit, &format!("the limit `{name}`"));
     };
     let cube = Surface::cube(1.0);
     let chain = r#""nodes":[{"mesh":0,"children":[1,2]},{"mesh":0,"children":[2]},{"mesh":0}]"#;
@@ -84,7 +88,7 @@ fn nodes_that_double_at_each_level_meet_the_default_limit() {
     let levels = (1..60).map(|next| format!(r#"{{"children":[{next},{next}]}},"#));
     let nodes = format!(r#"{},"nodes":[{}{{"mesh":0}}]"#, Gltf::MESH, String::from_iter(levels));
     let file = Gltf::of(&Surface::cube(1.0)).glb(&nodes);
-    assert_fails(load::parse(&file), ErrorKind::Limit, "the limit `parts` is 1000000");
+    assert_fails(load::parse(&file), LoadErrorKind::Limit, "the limit `parts` is 1000000");
 }
 
 #[test]
@@ -94,7 +98,7 @@ fn progress_rises_to_one() {
     for file in [ground.obj().into(), ground.binary_stl(), ply, glb, ship().bytes(2301)] {
         let calls = RefCell::new(Vec::new());
         let record = |fraction| calls.borrow_mut().push(fraction);
-        Loader::new().progress(&record).parse_shape(&file, None).unwrap();
+        Loader::new().progress(&record).parse_shape(&file).unwrap();
         let calls = calls.take();
         assert!(
             calls.is_sorted() && calls.last() == Some(&1.0) && (5..600).contains(&calls.len()),

@@ -16,7 +16,7 @@ mod saving;
 mod stl;
 mod survey;
 
-use hitscan::load::{self, Asset, ErrorKind, Format, Loader, MeshData};
+use hitscan::load::{self, Asset, Format, LoadErrorKind, Loader, MeshData};
 
 fn asset(file: impl AsRef<[u8]>) -> Asset {
     let asset = load::parse(file.as_ref()).unwrap_or_else(|error| panic!("{error}"));
@@ -39,14 +39,14 @@ fn groups(mesh: &MeshData) -> Vec<(&str, std::ops::Range<u32>)> {
 }
 
 #[track_caller]
-fn assert_fails<T>(result: Result<T, load::Error>, kind: ErrorKind, words: &str) {
+fn assert_fails<T>(result: Result<T, load::LoadError>, kind: LoadErrorKind, words: &str) {
     let error = result.err().unwrap_or_else(|| panic!("no error, in place of `{words}`"));
     assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
 }
 
 #[track_caller]
 fn assert_damaged(format: Format, file: impl AsRef<[u8]>, words: &str) {
-    assert_fails(Loader::new().format(format).parse(file.as_ref()), ErrorKind::Damaged, words);
+    assert_fails(Loader::new().format(format).parse(file.as_ref()), LoadErrorKind::Damaged, words);
 }
 
 /// A new folder that is removed when this is dropped.

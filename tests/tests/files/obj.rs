@@ -1,4 +1,4 @@
-use hitscan::load::{self, ErrorKind, Format};
+use hitscan::load::{self, Format, LoadErrorKind};
 
 use crate::{assert_damaged, assert_fails, asset, groups, materials, world};
 
@@ -75,7 +75,7 @@ fn damage_is_reported_with_its_line() {
 
 #[test]
 fn what_has_no_polygons_says_so() {
-    assert_fails(load::parse(CORNERS.as_bytes()), ErrorKind::Empty, "no triangles");
+    assert_fails(load::parse(CORNERS.as_bytes()), LoadErrorKind::Empty, "no triangles");
     let nurbs = format!("{CORNERS}f 1 2 3\ncstype bspline\nsurf 0 1 0 1 1 2 3 4");
-    assert_fails(load::parse(nurbs.as_bytes()), ErrorKind::Unsupported, "as a polygon mesh");
+    assert_fails(load::parse(nurbs.as_bytes()), LoadErrorKind::Unsupported, "as a polygon mesh");
 }

@@ -1,4 +1,4 @@
-use hitscan::load::{self, Asset, ErrorKind, Format};
+use hitscan::load::{self, Asset, Format, LoadErrorKind};
 use hitscan::scene::{PartState, Selection};
 use hitscan::{Collider, Pose, Ray};
 use hitscan_tests::files::{Pof, Submodel, Surface, ship, words};
@@ -36,7 +36,7 @@ fn every_version_gives_the_same_ship() {
         // Five faces of the hull, then the turret and the barrel. The root's offset is not applied.
         let world = asset.flatten();
         assert_eq!((world.triangles.len(), world.area()), (34, 5.0 * 64.0 + 24.0 + 6.0));
-        assert_eq!(world.bounds(), Some([[-4.0; 3], [4.0, 6.0, 4.0]]));
+        assert_eq!(world.bounds(), hitscan::Aabb::new([-4.0; 3], [4.0, 6.0, 4.0]));
         assert_eq!(world.uvs[0], [[-4.0, -4.0], [-4.0, 4.0], [4.0, 4.0]]);
     }
 }
@@ -106,7 +106,7 @@ fn damage_is_reported_with_its_offset() {
     broken(|ship| ship.details[1] = 9, "offset 60: a detail level is 9");
     broken(|ship| ship.submodels[7].surface.vertices[2][1] = f32::NAN, "not finite");
     broken(|ship| ship.shield.faces[0][0] = 8, "uses vertex 8, but there are 8");
-    assert_fails(load::parse(&ship().bytes(2400)), ErrorKind::Unsupported, "version 2400");
+    assert_fails(load::parse(&ship().bytes(2400)), LoadErrorKind::Unsupported, "version 2400");
 
     let file = ship().bytes(2301);
     let patched = |at: usize, word: u32| [&file[..at], &words(&[word]), &file[at + 4..]].concat();

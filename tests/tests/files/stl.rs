@@ -1,4 +1,4 @@
-use hitscan::load::{self, ErrorKind, Format};
+use hitscan::load::{self, Format, LoadErrorKind};
 use hitscan_tests::files::{Surface, floats, words};
 
 use crate::{assert_damaged, assert_fails, groups, world};
@@ -21,7 +21,7 @@ fn binary_files_load_whatever_their_header_and_padding() {
         with(80, &[0; 4]),
     ];
     for file in files {
-        let mesh = load::Loader::new().parse_file(&file, "cube.STL").unwrap().flatten();
+        let mesh = load::Loader::new().path("cube.STL").parse(&file).unwrap().flatten();
         assert!(mesh.soup().eq(cube.soup()) && mesh.vertices.len() == 8);
     }
 }
@@ -72,6 +72,6 @@ fn damage_is_reported_with_its_place() {
 fn empty_files_say_so() {
     let nothing = Surface::default();
     for file in [nothing.binary_stl(), nothing.ascii_stl("").into()] {
-        assert_fails(load::parse(&file), ErrorKind::Empty, "no triangles");
+        assert_fails(load::parse(&file), LoadErrorKind::Empty, "no triangles");
     }
 }

@@ -1,7 +1,7 @@
 //! MagicaVoxel files: written here chunk by chunk, damaged, and real.
 
 use hitscan::Collider;
-use hitscan::load::{Error, ErrorKind, Limits, Loader, Location};
+use hitscan::load::{Limits, LoadError, LoadErrorKind, Loader, Location};
 use hitscan_tests::Rng;
 use hitscan_tests::vox::{
     chunk, dictionary, file, group, ints, load_untrusted, model, plain, scene, shape, transform,
@@ -10,7 +10,7 @@ use hitscan_tests::vox::{
 use crate::oracle::Cells;
 use crate::world::contents;
 
-fn load(bytes: &[u8]) -> Result<Cells, Error> {
+fn load(bytes: &[u8]) -> Result<Cells, LoadError> {
     Loader::new().parse_voxels(bytes).map(|asset| contents(asset.grid.view()))
 }
 
@@ -65,8 +65,8 @@ fn faults_are_named_with_their_offset() {
         assert!(error.to_string().contains(cause), "{error}");
         assert!(matches!(error.location(), Some(Location::Offset(20..))), "{error}");
     }
-    assert_eq!(load(&file(&[model([1; 3], &[])])).unwrap_err().kind(), ErrorKind::Empty);
-    assert_eq!(load(b"v 0 0 0").unwrap_err().kind(), ErrorKind::UnknownFormat);
+    assert_eq!(load(&file(&[model([1; 3], &[])])).unwrap_err().kind(), LoadErrorKind::Empty);
+    assert_eq!(load(b"v 0 0 0").unwrap_err().kind(), LoadErrorKind::UnknownFormat);
 }
 
 #[test]
@@ -85,7 +85,10 @@ fn limits_stop_a_small_file_from_asking_for_much() {
         (scene(), lowered(|limits| limits.grid_bytes = 1000), "`grid_bytes`"),
     ] {
         let error = Loader::new().limits(limits).parse_voxels(&bytes).unwrap_err();
-        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(name), "{error}");
+        assert!(
+            error.kind() == LoadErrorKind::Limit && error.to_string().contains(name),
+            "{error}"
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use hitscan::load::{Asset, Survey};
 use hitscan::mesh::Layout;
 use hitscan::scene::Part;
-use hitscan::{Aabb, Collider, Mesh, Pose, Shape, VoxelGrid};
+use hitscan::{Collider, Mesh, Pose, Shape, VoxelGrid};
 
 use crate::error::Result;
 use crate::open::{self, Opened};
@@ -51,7 +51,7 @@ fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
     };
     let whole = asset.flatten();
     report.add("triangles", whole.triangles.len());
-    report.add("bounds", Aabb::around(whole.vertices.iter().copied()));
+    report.add("bounds", whole.bounds());
     report.add("area", whole.area());
     report.add("closed", survey.is_closed());
     report.add("volume", survey.is_closed().then(|| whole.volume()));

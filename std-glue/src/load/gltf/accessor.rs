@@ -8,7 +8,7 @@ use super::json::Json;
 use super::uri;
 use crate::load::limits::check;
 use crate::load::loader::References;
-use crate::load::{Error, Limits};
+use crate::load::{Limits, LoadError};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Component {
@@ -21,7 +21,7 @@ enum Component {
 }
 
 impl Component {
-    fn of(json: &Json) -> Result<Self, Error> {
+    fn of(json: &Json) -> Result<Self, LoadError> {
         Ok(match json.needed_whole("componentType")? {
             5120 => Self::I8,
             5121 => Self::U8,
@@ -82,7 +82,7 @@ pub(super) struct Accessor<'a, const N: usize> {
 }
 
 impl<const N: usize> Accessor<'_, N> {
-    pub fn get(&self, index: usize) -> Result<[f64; N], Error> {
+    pub fn get(&self, index: usize) -> Result<[f64; N], LoadError> {
         if index >= self.count {
             let count = self.count;
             return Err(self
@@ -107,7 +107,7 @@ impl<const N: usize> Accessor<'_, N> {
     }
 
     /// Fails unless the numbers can be indices.
-    pub fn check_unsigned(&self) -> Result<(), Error> {
+    pub fn check_unsigned(&self) -> Result<(), LoadError> {
         match self.component {
             Component::U8 | Component::U16 | Component::U32 if !self.normalized => Ok(()),
             _ => Err(self.json.fault("indices must be unsigned integers")),
@@ -134,7 +134,7 @@ impl<'a> Data<'a> {
         references: References<'a>,
         file_bytes: usize,
         limits: Limits,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, LoadError> {
         let buffers = vec![OnceCell::new(); root.list("buffers")?.len()];
         let sparse_indices = vec![OnceCell::new(); root.list("accessors")?.len()];
         let bytes = Cell::new(file_bytes as u64);
@@ -146,7 +146,7 @@ impl<'a> Data<'a> {
         &self,
         from: &Json<'a>,
         key: &str,
-    ) -> Result<Option<Accessor<'_, N>>, Error> {
+    ) -> Result<Option<Accessor<'_, N>>, LoadError> {
         let Some(json) = self.root.follow(from, key, "accessors")? else { return Ok(None) };
         let kind = match N {
             1 => "SCALAR",
@@ -168,7 +168,7 @@ impl<'a> Data<'a> {
 
     /// Fails if an accessor that stores nothing claims more elements than the files have bytes.
     /// Every other count is checked against a buffer.
-    pub fn check_backed<const N: usize>(&self, accessor: &Accessor<N>) -> Result<(), Error> {
+    pub fn check_backed<const N: usize>(&self, accessor: &Accessor<N>) -> Result<(), LoadError> {
         if accessor.is_stored() || accessor.count as u64 <= self.bytes.get() {
             return Ok(());
         }
@@ -181,12 +181,12 @@ impl<'a> Data<'a> {
         sparse: &Json<'a>,
         limit: usize,
         size: usize,
-    ) -> Result<(&[u32], Elements<'_>), Error> {
+    ) -> Result<(&[u32], Elements<'_>), LoadError> {
         let count = sparse.needed_whole("count")?;
         let stored = |key, size: Option<usize>| {
             let json = sparse.need(key, sparse.object(key)?)?;
             let size = size.map_or_else(|| Component::of(&json).map(Component::size), Ok)?;
-            Ok::<_, Error>((json, json.need("bufferView", self.elements(&json, count, size)?)?))
+            Ok::<_, LoadError>((json, json.need("bufferView", self.elements(&json, count, size)?)?))
         };
         let indices = once(&self.sparse_indices[sparse.index], || {
             let (json, elements) = stored("indices", None)?;
@@ -207,7 +207,7 @@ impl<'a> Data<'a> {
         from: &Json<'a>,
         count: usize,
         size: usize,
-    ) -> Result<Option<Elements<'_>>, Error> {
+    ) -> Result<Option<Elements<'_>>, LoadError> {
         let Some(view) = self.root.follow(from, "bufferView", "bufferViews")? else {
             return Ok(None);
         };
@@ -223,7 +223,7 @@ impl<'a> Data<'a> {
         Ok(Some(Elements { bytes, stride }))
     }
 
-    fn fetch(&self, buffer: &Json) -> Result<Cow<'a, [u8]>, Error> {
+    fn fetch(&self, buffer: &Json) -> Result<Cow<'a, [u8]>, LoadError> {
         let length = buffer.needed_whole("byteLength")?;
         let external = |uri| {
             self.bytes.set(self.bytes.get().saturating_add(length as u64));
@@ -251,7 +251,7 @@ fn slice<'a>(
     bytes: &'a [u8],
     length: usize,
     container: &str,
-) -> Result<&'a [u8], Error> {
+) -> Result<&'a [u8], LoadError> {
     let offset = json.whole("byteOffset")?.unwrap_or(0);
     bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
         let found = bytes.len();
@@ -261,7 +261,10 @@ fn slice<'a>(
     })
 }
 
-fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, Error>) -> Result<&T, Error> {
+fn once<T>(
+    cell: &OnceCell<T>,
+    make: impl FnOnce() -> Result<T, LoadError>,
+) -> Result<&T, LoadError> {
     match cell.get() {
         Some(value) => Ok(value),
         None => make().map(|value| cell.get_or_init(|| value)),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::json::Json;
 use crate::load::cursor::Cursor;
-use crate::load::{Error, Location, text};
+use crate::load::{LoadError, Location, text};
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
@@ -26,7 +26,7 @@ const HARMLESS: [&str; 13] = [
 ];
 
 /// The document, and a GLB's binary chunk.
-pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), Error> {
+pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), LoadError> {
     let (document, binary) = match bytes.starts_with(b"glTF") {
         true => open_glb(bytes)?,
         false => (parse_json(&text::decode(bytes), |error| Location::Line(error.line()))?, None),
@@ -35,7 +35,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), Error> {
     Ok((document, binary))
 }
 
-fn open_glb(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), Error> {
+fn open_glb(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), LoadError> {
     let mut header = Cursor::new(bytes);
     header.take(4, "the magic number")?;
     let version = header.u32("the version")?;
@@ -68,18 +68,19 @@ fn open_glb(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), Error> {
 fn parse_json(
     text: &[u8],
     locate: impl FnOnce(&serde_json::Error) -> Location,
-) -> Result<Value, Error> {
+) -> Result<Value, LoadError> {
     let padding = text.iter().rev().take_while(|byte| matches!(byte, 0 | 0x1a | b' ')).count();
     let text = &text[..text.len() - padding];
     let document = match str::from_utf8(text) {
         Ok(text) => serde_json::from_str(text),
         Err(_) => serde_json::from_str(&text::name(text)),
     };
-    document.map_err(|error| Error::damaged(format!("invalid JSON: {error}")).at(locate(&error)))
+    document
+        .map_err(|error| LoadError::damaged(format!("invalid JSON: {error}")).at(locate(&error)))
 }
 
-fn check_support(root: &Json) -> Result<(), Error> {
-    let not_gltf = || Error::damaged("this JSON is not glTF: it has no `asset`");
+fn check_support(root: &Json) -> Result<(), LoadError> {
+    let not_gltf = || LoadError::damaged("this JSON is not glTF: it has no `asset`");
     let version = root.object("asset")?.ok_or_else(not_gltf)?.text("version").unwrap_or("2");
     if version.split('.').next() != Some("2") {
         return Err(other_version(version));
@@ -89,12 +90,12 @@ fn check_support(root: &Json) -> Result<(), Error> {
     unknown.next().map_or(Ok(()), |name| Err(unsupported_extension(name)))
 }
 
-fn other_version(version: &str) -> Error {
+fn other_version(version: &str) -> LoadError {
     let version = text::quote(version.as_bytes());
-    Error::unsupported(format!("glTF version {version} cannot be read: export it as glTF 2.0"))
+    LoadError::unsupported(format!("glTF version {version} cannot be read: export it as glTF 2.0"))
 }
 
-pub(super) fn unsupported_extension(name: &str) -> Error {
+pub(super) fn unsupported_extension(name: &str) -> LoadError {
     let decompress = "export it without compression, or run `gltf-transform copy IN OUT.glb`";
     let (what, remedy) = match name {
         DRACO => ("Draco compression", decompress),
@@ -102,5 +103,7 @@ pub(super) fn unsupported_extension(name: &str) -> Error {
         _ => ("an extension", "export it without that extension"),
     };
     let name = text::quote(name.as_bytes());
-    Error::unsupported(format!("the file needs {what} ({name}), which is not supported: {remedy}"))
+    LoadError::unsupported(format!(
+        "the file needs {what} ({name}), which is not supported: {remedy}"
+    ))
 }

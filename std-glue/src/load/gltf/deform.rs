@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::accessor::{Accessor, Data};
 use super::json::{self, Json};
 use super::nodes::{Usage, from_matrix};
-use crate::load::Error;
+use crate::load::LoadError;
 use crate::load::placement::{Placement, Vector};
 
 /// The most morph targets and sets of four joints that are read, which bounds a vertex's cost.
@@ -35,11 +35,11 @@ impl<'a> Deformation<'a> {
         primitive: &Json<'d>,
         attributes: &Json<'d>,
         placements: &'a [Option<Placement>],
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, LoadError> {
         let weights = usage.weights.list("weights")?;
         if weights.len().min(primitive.list("targets")?.len()) > TARGETS {
             let cause = format!("it has over {TARGETS} morph targets: export it without them");
-            return Err(primitive.blame(Error::unsupported(cause)));
+            return Err(primitive.blame(LoadError::unsupported(cause)));
         }
         let mut targets = Vec::new();
         if !weights.is_empty() {
@@ -56,7 +56,7 @@ impl<'a> Deformation<'a> {
         Ok(Self { targets, skin: skin.transpose()?, flattening: usage.flattening })
     }
 
-    pub fn apply(&self, vertex: usize, mut position: Vector) -> Result<Vector, Error> {
+    pub fn apply(&self, vertex: usize, mut position: Vector) -> Result<Vector, LoadError> {
         for (weight, moves) in &self.targets {
             position = add_scaled(position, moves.get(vertex)?, *weight);
         }
@@ -73,7 +73,7 @@ impl<'a> Skin<'a> {
         json: Json<'d>,
         attributes: &Json<'d>,
         placements: &'a [Option<Placement>],
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, LoadError> {
         let mut influences = Vec::new();
         for set in 0..JOINT_SETS {
             let joints = data.accessor(attributes, &format!("JOINTS_{set}"))?;
@@ -85,7 +85,7 @@ impl<'a> Skin<'a> {
         Ok(Self { json, joints: json.list("joints")?, inverse_binds, influences, placements })
     }
 
-    fn apply(&self, vertex: usize, position: Vector) -> Result<Vector, Error> {
+    fn apply(&self, vertex: usize, position: Vector) -> Result<Vector, LoadError> {
         let (mut sum, mut total) = ([0.0; 3], 0.0);
         for [joints, weights] in &self.influences {
             let pairs = joints.get(vertex)?.into_iter().zip(weights.get(vertex)?);
@@ -98,7 +98,7 @@ impl<'a> Skin<'a> {
     }
 
     /// Where a joint alone would put a position.
-    fn carry(&self, joint: usize, position: Vector) -> Result<Vector, Error> {
+    fn carry(&self, joint: usize, position: Vector) -> Result<Vector, LoadError> {
         let node = self.joints.get(joint).and_then(json::whole);
         let absent = || self.json.fault(format_args!("its joint {joint} is not in the scene"));
         let world = node.and_then(|node| *self.placements.get(node)?).ok_or_else(absent)?;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use crate::load::Error;
+use crate::load::LoadError;
 
 /// A JSON object within the entry `index` of the top-level array `array`.
 #[derive(Clone, Copy)]
@@ -19,12 +19,12 @@ impl<'a> Json<'a> {
         Self { value, array: "", index: 0 }
     }
 
-    pub fn fault(&self, cause: impl Display) -> Error {
-        self.blame(Error::damaged(cause.to_string()))
+    pub fn fault(&self, cause: impl Display) -> LoadError {
+        self.blame(LoadError::damaged(cause.to_string()))
     }
 
     /// Says that an error concerns this object.
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn blame(&self, error: LoadError) -> LoadError {
         match self.array {
             "" => error,
             array => error.about(&format!("{array}[{}]", self.index)),
@@ -41,21 +41,21 @@ impl<'a> Json<'a> {
         key: &str,
         expected: &str,
         read: impl FnOnce(&'a Value) -> Option<T>,
-    ) -> Result<Option<T>, Error> {
+    ) -> Result<Option<T>, LoadError> {
         let wrong = || self.fault(format_args!("`{key}` must be {expected}"));
         self.field(key).map(|value| read(value).ok_or_else(wrong)).transpose()
     }
 
     /// Fails if the field `key` was not `found`.
-    pub fn need<T>(&self, key: &str, found: Option<T>) -> Result<T, Error> {
+    pub fn need<T>(&self, key: &str, found: Option<T>) -> Result<T, LoadError> {
         found.ok_or_else(|| self.fault(format_args!("`{key}` is missing")))
     }
 
-    pub fn object(&self, key: &str) -> Result<Option<Self>, Error> {
+    pub fn object(&self, key: &str) -> Result<Option<Self>, LoadError> {
         self.typed(key, "an object", |value| value.is_object().then_some(Self { value, ..*self }))
     }
 
-    pub fn extension(&self, name: &str) -> Result<Option<Self>, Error> {
+    pub fn extension(&self, name: &str) -> Result<Option<Self>, LoadError> {
         self.object("extensions")?.map_or(Ok(None), |extensions| extensions.object(name))
     }
 
@@ -71,31 +71,31 @@ impl<'a> Json<'a> {
         self.field(key) == Some(&Value::Bool(true))
     }
 
-    pub fn whole(&self, key: &str) -> Result<Option<usize>, Error> {
+    pub fn whole(&self, key: &str) -> Result<Option<usize>, LoadError> {
         self.typed(key, "a whole number", whole)
     }
 
-    pub fn needed_whole(&self, key: &str) -> Result<usize, Error> {
+    pub fn needed_whole(&self, key: &str) -> Result<usize, LoadError> {
         self.need(key, self.whole(key)?)
     }
 
     /// An array, which is empty if it is missing.
-    pub fn list(&self, key: &str) -> Result<&'a [Value], Error> {
+    pub fn list(&self, key: &str) -> Result<&'a [Value], LoadError> {
         Ok(self.typed(key, "an array", Value::as_array)?.map_or(&[], Vec::as_slice))
     }
 
-    pub fn objects(&self, key: &str) -> Result<Vec<Self>, Error> {
+    pub fn objects(&self, key: &str) -> Result<Vec<Self>, LoadError> {
         let object = |value: &'a Value| value.is_object().then_some(Self { value, ..*self });
         let objects = |value: &'a Value| value.as_array()?.iter().map(object).collect();
         Ok(self.typed(key, "an array of objects", objects)?.unwrap_or_default())
     }
 
-    pub fn indices(&self, key: &str) -> Result<Vec<usize>, Error> {
+    pub fn indices(&self, key: &str) -> Result<Vec<usize>, LoadError> {
         let indices = |value: &Value| value.as_array()?.iter().map(whole).collect();
         Ok(self.typed(key, "an array of indices", indices)?.unwrap_or_default())
     }
 
-    pub fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[f64; N]>, Error> {
+    pub fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[f64; N]>, LoadError> {
         self.typed(key, &format!("{N} numbers"), |value| {
             let values: &[Value; N] = value.as_array()?.as_slice().try_into().ok()?;
             let numbers = values.each_ref().map(Value::as_f64);
@@ -104,7 +104,7 @@ impl<'a> Json<'a> {
     }
 
     /// The entry of one of this root's arrays, to which `from` refers.
-    pub fn entry(&self, array: &'static str, index: usize, from: &Self) -> Result<Self, Error> {
+    pub fn entry(&self, array: &'static str, index: usize, from: &Self) -> Result<Self, LoadError> {
         let entries = self.list(array)?;
         let count = entries.len();
         let missing =
@@ -119,7 +119,7 @@ impl<'a> Json<'a> {
         from: &Self,
         key: &str,
         array: &'static str,
-    ) -> Result<Option<Self>, Error> {
+    ) -> Result<Option<Self>, LoadError> {
         from.whole(key)?.map(|index| self.entry(array, index, from)).transpose()
     }
 }

@@ -23,7 +23,7 @@ use super::assemble::Assembler;
 use super::context::Context;
 use super::limits::check;
 use super::loader::References;
-use super::{Asset, Error, Format, Material};
+use super::{Asset, Format, LoadError, Material};
 
 /// The primitives that have triangles, and their total, by the index of their mesh.
 type Primitives<'a, 'd> = HashMap<usize, (Vec<Primitive<'a, 'd>>, usize)>;
@@ -32,7 +32,7 @@ pub(super) fn parse(
     bytes: &[u8],
     references: References,
     context: &mut Context,
-) -> Result<Asset, Error> {
+) -> Result<Asset, LoadError> {
     let (document, binary) = container::open(bytes)?;
     let data = Data::new(Json::root(&document), binary, references, bytes.len(), context.limits)?;
     let scene = Scene::read(&data, &context.limits)?;
@@ -79,7 +79,7 @@ fn count_triangles<'a, 'd>(
     data: &'a Data<'d>,
     scene: &Scene<'d>,
     context: &mut Context,
-) -> Result<(Primitives<'a, 'd>, usize), Error> {
+) -> Result<(Primitives<'a, 'd>, usize), LoadError> {
     let mut primitives = Primitives::new();
     let mut stored = 0;
     for usage in &scene.usages {

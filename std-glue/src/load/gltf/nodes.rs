@@ -6,7 +6,7 @@ use super::accessor::{Accessor, Data};
 use super::json::Json;
 use crate::load::limits::check;
 use crate::load::placement::Placement;
-use crate::load::{Error, Limits, PartData};
+use crate::load::{Limits, LoadError, PartData};
 
 /// A node with several parents becomes a part under each. Its name is cut to this many characters
 /// in all but the first, so that repeating it cannot fill the memory.
@@ -62,7 +62,7 @@ struct Walk<'a, 'b> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn read(data: &Data<'a>, limits: &Limits) -> Result<Self, Error> {
+    pub fn read(data: &Data<'a>, limits: &Limits) -> Result<Self, LoadError> {
         let root = &data.root;
         let placements = vec![None; root.list("nodes")?.len()];
         let mut is_open = vec![false; placements.len()];
@@ -101,7 +101,7 @@ impl<'a> Scene<'a> {
 }
 
 /// The nodes of the default scene, or else of the first, or else all that have no parent.
-fn roots<'a>(root: &Json<'a>) -> Result<Vec<Json<'a>>, Error> {
+fn roots<'a>(root: &Json<'a>) -> Result<Vec<Json<'a>>, LoadError> {
     let first = (!root.list("scenes")?.is_empty()).then_some(0);
     if let Some(index) = root.whole("scene")?.or(first) {
         let scene = root.entry("scenes", index, root)?;
@@ -128,7 +128,7 @@ fn roots<'a>(root: &Json<'a>) -> Result<Vec<Json<'a>>, Error> {
 
 impl<'a> Walk<'a, '_> {
     /// Adds a node's part and those of its instances, and returns where its children hang.
-    fn add_node(&mut self, node: Json<'a>, anchor: Anchor) -> Result<Anchor, Error> {
+    fn add_node(&mut self, node: Json<'a>, anchor: Anchor) -> Result<Anchor, LoadError> {
         let mut mesh = self.data.root.follow(&node, "mesh", "meshes")?;
         let is_repeat = self.scene.placements[node.index].is_some();
         if node.whole("skin")?.is_some() && mesh.take().is_some() && !is_repeat {
@@ -164,7 +164,7 @@ impl<'a> Walk<'a, '_> {
         local: Placement,
         anchor: Anchor,
         mesh: Option<Json<'a>>,
-    ) -> Result<Anchor, Error> {
+    ) -> Result<Anchor, LoadError> {
         let index = self.scene.parts.len();
         check("parts", index as u64 + 1, self.limits.parts)?;
         check("depth", anchor.depth + 1, self.limits.depth)?;
@@ -186,7 +186,7 @@ impl<'a> Walk<'a, '_> {
             name: name.to_owned(),
             source: node.index as u32,
             parent: anchor.parent,
-            transform: local.to_columns(),
+            transform: local.to_columns().into(),
             ..PartData::new(mesh)
         });
         Ok(Anchor { parent: Some(index as u32), depth: anchor.depth + 1, world, flattening })
@@ -197,7 +197,7 @@ impl<'a> Walk<'a, '_> {
         node: &Json<'a>,
         mesh: Json<'a>,
         flattening: Option<Placement>,
-    ) -> Result<u32, Error> {
+    ) -> Result<u32, LoadError> {
         let weighted = Some(*node).filter(|node| node.list("weights").is_ok_and(|w| !w.is_empty()));
         let skin = self.data.root.follow(node, "skin", "skins")?;
         let bits = flattening.map(|map| map.0.map(|column| column.map(f64::to_bits)));
@@ -217,11 +217,11 @@ fn length<const N: usize>(accessor: &Option<Accessor<N>>) -> usize {
 fn element<const N: usize>(
     accessor: &Option<Accessor<N>>,
     index: usize,
-) -> Result<Option<[f64; N]>, Error> {
+) -> Result<Option<[f64; N]>, LoadError> {
     accessor.as_ref().map(|accessor| accessor.get(index)).transpose()
 }
 
-fn local_placement(node: &Json) -> Result<Placement, Error> {
+fn local_placement(node: &Json) -> Result<Placement, LoadError> {
     Ok(match node.numbers("matrix")? {
         Some(matrix) => from_matrix(matrix),
         None => {

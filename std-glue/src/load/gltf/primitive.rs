@@ -4,7 +4,7 @@ use super::accessor::{Accessor, Data};
 use super::container::{DRACO, unsupported_extension};
 use super::deform::Deformation;
 use super::json::Json;
-use crate::load::Error;
+use crate::load::LoadError;
 use crate::load::assemble::{Assembler, Polygon};
 use crate::load::placement::narrow;
 use crate::load::triangulate::strip_triangle;
@@ -31,7 +31,7 @@ pub(super) struct Primitive<'a, 'd> {
 
 impl<'a, 'd> Primitive<'a, 'd> {
     /// Checks a primitive, and returns it unless it has no triangles.
-    pub fn new(data: &'a Data<'d>, json: Json<'d>) -> Result<Option<Self>, Error> {
+    pub fn new(data: &'a Data<'d>, json: Json<'d>) -> Result<Option<Self>, LoadError> {
         let mode = match json.whole("mode")?.unwrap_or(4) {
             0..4 => return Ok(None),
             4 => Mode::List,
@@ -74,7 +74,7 @@ impl<'a, 'd> Primitive<'a, 'd> {
         material: Option<u32>,
         deformation: &Deformation,
         mesh: &mut Assembler,
-    ) -> Result<(), Error> {
+    ) -> Result<(), LoadError> {
         let elements = match self.mode {
             Mode::List => [0, 1, 2].map(|corner| 3 * triangle + corner),
             Mode::Strip => strip_triangle(triangle),

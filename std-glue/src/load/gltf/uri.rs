@@ -8,7 +8,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
 use crate::load::loader::{References, read_start};
-use crate::load::{Error, ErrorKind, text};
+use crate::load::{LoadError, LoadErrorKind, text};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -18,24 +18,26 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 /// The contents of a data URI, if that is what `uri` is.
-pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, Error>> {
+pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, LoadError>> {
     uri.get(..5).filter(|scheme| scheme.eq_ignore_ascii_case("data:"))?;
     let Some((media_type, data)) = uri.split_once(',') else {
-        return Some(Err(Error::damaged("its data URI has no comma")));
+        return Some(Err(LoadError::damaged("its data URI has no comma")));
     };
     let mut data = Cow::from(percent_decode_str(data)).into_owned();
     if !media_type.to_ascii_lowercase().ends_with(";base64") {
         return Some(Ok(data));
     }
     data.retain(|byte| !byte.is_ascii_whitespace());
-    Some(BASE64.decode(data).map_err(|error| Error::damaged(format!("invalid base64: {error}"))))
+    Some(
+        BASE64.decode(data).map_err(|error| LoadError::damaged(format!("invalid base64: {error}"))),
+    )
 }
 
 /// The buffer that another file holds, of which no more than `length` bytes are read.
-pub(super) fn external(uri: &str, length: usize, from: &References) -> Result<Vec<u8>, Error> {
+pub(super) fn external(uri: &str, length: usize, from: &References) -> Result<Vec<u8>, LoadError> {
     let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));
     let bytes = match from.resolver {
-        Some(resolver) => resolver(&decoded).map_err(|error| Error::io(&error)),
+        Some(resolver) => resolver(&decoded).map_err(|error| LoadError::io(&error)),
         // Not every exporter escapes the `%` in a file's name.
         None => locate(&decoded, from)
             .or_else(|error| locate(uri, from).map_err(|_| error))
@@ -45,9 +47,9 @@ pub(super) fn external(uri: &str, length: usize, from: &References) -> Result<Ve
 }
 
 /// The real path of a regular file within an allowed folder.
-fn locate(uri: &str, from: &References) -> Result<PathBuf, Error> {
-    let forbidden = |cause| Error::new(ErrorKind::Forbidden, cause);
-    let io = |error| Error::io(&error);
+fn locate(uri: &str, from: &References) -> Result<PathBuf, LoadError> {
+    let forbidden = |cause| LoadError::new(LoadErrorKind::Forbidden, cause);
+    let io = |error| LoadError::io(&error);
     let model = from.model.ok_or_else(|| {
         forbidden("a model given as bytes has no folder: load it from its path, or give a resolver")
     })?;

@@ -1,7 +1,7 @@
 //! The header of a PLY file, which declares the elements that follow and their properties.
 
 use crate::load::text::{self, Lines, Words, quote};
-use crate::load::{Error, Location};
+use crate::load::{LoadError, Location};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
@@ -50,14 +50,14 @@ pub(super) struct Header {
 
 impl Header {
     /// Reads the header, and leaves `lines` at the first byte after it.
-    pub fn read(lines: &mut Lines) -> Result<Self, Error> {
+    pub fn read(lines: &mut Lines) -> Result<Self, LoadError> {
         let mut header = Self::default();
         let (mut begun, mut lone_returns) = (false, false);
         loop {
             let before = lines.rest;
             let Some(line) = lines.next() else {
                 let cause = "cut short: the file ends before `end_header`";
-                return Err(Error::damaged(cause).at(Location::Line(lines.number.max(1))));
+                return Err(LoadError::damaged(cause).at(Location::Line(lines.number.max(1))));
             };
             let here = Location::Line(lines.number);
             let mut words = Words::new(line);
@@ -68,7 +68,7 @@ impl Header {
                     lone_returns = before[..before.len() - lines.rest.len()].ends_with(b"\r");
                 }
                 (_, false) => {
-                    return Err(Error::damaged("a PLY file must start with `ply`").at(here));
+                    return Err(LoadError::damaged("a PLY file must start with `ply`").at(here));
                 }
                 (b"end_header", _) => {
                     // Where lines end in CR alone, an LF after this one is binary data.
@@ -82,7 +82,7 @@ impl Header {
         }
     }
 
-    fn add(&mut self, keyword: &[u8], mut words: Words, line: usize) -> Result<(), Error> {
+    fn add(&mut self, keyword: &[u8], mut words: Words, line: usize) -> Result<(), LoadError> {
         let mut next = || words.next().unwrap_or_default().to_ascii_lowercase();
         match keyword {
             b"format" => {
@@ -97,7 +97,7 @@ impl Header {
                 let (name, count) = (text::name(&next()), next());
                 let count =
                     text::integer(&count).and_then(|n| n.try_into().ok()).ok_or_else(|| {
-                        Error::damaged(format!("{} is not a count of elements", quote(&count)))
+                        LoadError::damaged(format!("{} is not a count of elements", quote(&count)))
                     })?;
                 self.elements.push(Element { name, count, properties: Vec::new(), line });
             }
@@ -106,13 +106,13 @@ impl Header {
                     b"list" => (Some(scalar(&next())?), scalar(&next())?),
                     other => (None, scalar(other)?),
                 };
-                let orphan = || Error::damaged("this property comes before any element");
+                let orphan = || LoadError::damaged("this property comes before any element");
                 let element = self.elements.last_mut().ok_or_else(orphan)?;
                 element.properties.push(Property { name: text::name(&next()), length, value });
             }
             b"comment" if next() == b"texturefile" => self.textures.push(text::name(words.rest())),
             [b'0'..=b'9' | b'-', ..] => {
-                return Err(Error::damaged("data begins before `end_header`"));
+                return Err(LoadError::damaged("data begins before `end_header`"));
             }
             // Comments, which some writers leave without their keyword.
             _ => {}
@@ -121,7 +121,7 @@ impl Header {
     }
 }
 
-fn scalar(name: &[u8]) -> Result<Scalar, Error> {
+fn scalar(name: &[u8]) -> Result<Scalar, LoadError> {
     Ok(match name {
         b"char" | b"int8" => Scalar::I8,
         b"uchar" | b"uint8" => Scalar::U8,
@@ -137,6 +137,6 @@ fn scalar(name: &[u8]) -> Result<Scalar, Error> {
     })
 }
 
-fn unknown(what: &str, word: &[u8]) -> Error {
-    Error::damaged(format!("{} is not a PLY {what}", quote(word)))
+fn unknown(what: &str, word: &[u8]) -> LoadError {
+    LoadError::damaged(format!("{} is not a PLY {what}", quote(word)))
 }

@@ -13,7 +13,7 @@ use super::context::Context;
 use super::cursor::Cursor;
 use super::text::{self, Lines, Words};
 use super::triangulate::strip_triangle;
-use super::{Asset, Error, Format, Location, Material};
+use super::{Asset, Format, LoadError, Location, Material};
 
 /// The share of the time that goes to reading, the rest going to assembly.
 const READING: f32 = 0.7;
@@ -50,7 +50,7 @@ struct Document {
     strips: Vec<Option<u32>>,
 }
 
-pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
     let text = text::decode(bytes);
     let mut lines = Lines::new(&text);
     let header = Header::read(&mut lines)?;
@@ -67,7 +67,7 @@ pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error>
         }
         None => {
             let cause = "the header has no `format` line";
-            return Err(Error::damaged(cause).at(Location::Line(lines.number)));
+            return Err(LoadError::damaged(cause).at(Location::Line(lines.number)));
         }
     };
     Ok(document.assemble(materials(header), context))
@@ -85,7 +85,7 @@ fn materials(header: Header) -> Vec<Material> {
 }
 
 /// The role of each of an element's properties. Of two with the same role, the first has it.
-fn roles(element: &Element) -> Result<Vec<Role>, Error> {
+fn roles(element: &Element) -> Result<Vec<Role>, LoadError> {
     let role = |p: &Property| match (element.name.as_str(), p.name.as_str(), p.length.is_some()) {
         ("vertex", "x", false) => Role::Coordinate(0),
         ("vertex", "y", false) => Role::Coordinate(1),
@@ -111,7 +111,7 @@ fn roles(element: &Element) -> Result<Vec<Role>, Error> {
     };
     if element.count > 0 && !needed.iter().all(|role| roles.contains(role)) {
         let cause = format!("the element `{}` needs {names}", element.name);
-        return Err(Error::damaged(cause).at(Location::Line(element.line)));
+        return Err(LoadError::damaged(cause).at(Location::Line(element.line)));
     }
     Ok(roles)
 }
@@ -126,7 +126,7 @@ impl Document {
         header: &Header,
         mut values: impl Values,
         context: &mut Context,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, LoadError> {
         let vertices = header.elements.iter().filter(|element| element.name == "vertex");
         let vertex_count = vertices.fold(0, |sum: u64, element| sum.saturating_add(element.count));
         let mut document = Self { vertex_count, ..Self::default() };
@@ -144,7 +144,7 @@ impl Document {
         }
         if values.has_more() {
             let cause = "the file goes on after all that its header declares; mend the counts";
-            return Err(Error::damaged(cause).at(values.location()));
+            return Err(LoadError::damaged(cause).at(values.location()));
         }
         Ok(document)
     }
@@ -155,14 +155,14 @@ impl Document {
         roles: &[Role],
         values: &mut impl Values,
         context: &mut Context,
-    ) -> Result<(), Error> {
+    ) -> Result<(), LoadError> {
         values.begin()?;
         let mut coordinates = [None; 5];
         let mut material = None;
         let (corners, uvs) = (self.corners.len(), self.corner_uvs.len());
         for (property, &role) in element.properties.iter().zip(roles) {
             let length = property.length.map_or(Ok(1.0), |scalar| values.next(scalar, false))?;
-            let wrong = || Error::damaged(format!("{length} is not the length of a list"));
+            let wrong = || LoadError::damaged(format!("{length} is not the length of a list"));
             for _ in 0..whole(length).ok_or_else(wrong)? {
                 let mut next = || values.next(property.value, role == Role::Strips);
                 match role {
@@ -194,16 +194,16 @@ impl Document {
         self.add_strips(material, context)
     }
 
-    fn vertex(&self, index: f64) -> Result<u32, Error> {
+    fn vertex(&self, index: f64) -> Result<u32, LoadError> {
         let count = self.vertex_count;
         let missing =
-            || Error::damaged(format!("it uses vertex {index}, but the file has {count}"));
+            || LoadError::damaged(format!("it uses vertex {index}, but the file has {count}"));
         whole(index).filter(|&index| u64::from(index) < count).ok_or_else(missing)
     }
 
-    fn add_vertex(&mut self, position: [f32; 3], uv: Option<[f32; 2]>) -> Result<(), Error> {
+    fn add_vertex(&mut self, position: [f32; 3], uv: Option<[f32; 2]>) -> Result<(), LoadError> {
         if !position.iter().all(|coordinate| coordinate.is_finite()) {
-            return Err(Error::damaged(format!("{position:?} is not finite")));
+            return Err(LoadError::damaged(format!("{position:?} is not finite")));
         }
         if let Some(uv) = uv {
             self.vertex_uvs.resize(self.positions.len(), [0.0; 2]);
@@ -213,7 +213,11 @@ impl Document {
         Ok(())
     }
 
-    fn add_strips(&mut self, material: Option<u32>, context: &mut Context) -> Result<(), Error> {
+    fn add_strips(
+        &mut self,
+        material: Option<u32>,
+        context: &mut Context,
+    ) -> Result<(), LoadError> {
         for strip in self.strips.split(Option::is_none) {
             let count = strip.len().saturating_sub(2);
             context.add_triangles(count)?;

@@ -3,18 +3,18 @@
 use super::header::Scalar;
 use crate::load::cursor::Cursor;
 use crate::load::text::{self, Lines, Words, quote};
-use crate::load::{Error, Location};
+use crate::load::{LoadError, Location};
 
 /// Every call that succeeds consumes input, so a false count ends in an error and never in a hang.
 pub(super) trait Values {
     /// Moves to the next element.
-    fn begin(&mut self) -> Result<(), Error>;
+    fn begin(&mut self) -> Result<(), LoadError>;
 
     /// The next number. Only a list that `wraps` may go on to another line.
-    fn next(&mut self, scalar: Scalar, wraps: bool) -> Result<f64, Error>;
+    fn next(&mut self, scalar: Scalar, wraps: bool) -> Result<f64, LoadError>;
 
     /// Passes over a value that is not needed, and so need not be a number.
-    fn skip(&mut self, scalar: Scalar) -> Result<(), Error>;
+    fn skip(&mut self, scalar: Scalar) -> Result<(), LoadError>;
 
     /// Whether more than padding is left, and if so moves there.
     fn has_more(&mut self) -> bool;
@@ -31,18 +31,18 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    fn word(&mut self) -> Result<&'a [u8], Error> {
-        let short = || Error::damaged("the line has fewer values than the header declares");
+    fn word(&mut self) -> Result<&'a [u8], LoadError> {
+        let short = || LoadError::damaged("the line has fewer values than the header declares");
         self.words.next().ok_or_else(short)
     }
 }
 
 impl Values for Text<'_> {
-    fn begin(&mut self) -> Result<(), Error> {
-        self.has_more().then_some(()).ok_or_else(|| Error::damaged("cut short: the file ends"))
+    fn begin(&mut self) -> Result<(), LoadError> {
+        self.has_more().then_some(()).ok_or_else(|| LoadError::damaged("cut short: the file ends"))
     }
 
-    fn next(&mut self, scalar: Scalar, wraps: bool) -> Result<f64, Error> {
+    fn next(&mut self, scalar: Scalar, wraps: bool) -> Result<f64, LoadError> {
         if wraps && self.words.rest().is_empty() {
             self.begin()?;
         }
@@ -52,10 +52,10 @@ impl Values for Text<'_> {
             _ => text::integer(word).map(|value| value as f64),
         };
         let value = whole.or_else(|| text::number(word).map(f64::from));
-        value.ok_or_else(|| Error::damaged(format!("{} is not a number", quote(word))))
+        value.ok_or_else(|| LoadError::damaged(format!("{} is not a number", quote(word))))
     }
 
-    fn skip(&mut self, _: Scalar) -> Result<(), Error> {
+    fn skip(&mut self, _: Scalar) -> Result<(), LoadError> {
         self.word().map(drop)
     }
 
@@ -84,7 +84,7 @@ pub(super) struct Binary<'a> {
 }
 
 impl Binary<'_> {
-    fn little_endian<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+    fn little_endian<const N: usize>(&mut self) -> Result<[u8; N], LoadError> {
         let mut bytes = self.cursor.array("a value")?;
         if self.big_endian {
             bytes.reverse();
@@ -94,12 +94,12 @@ impl Binary<'_> {
 }
 
 impl Values for Binary<'_> {
-    fn begin(&mut self) -> Result<(), Error> {
+    fn begin(&mut self) -> Result<(), LoadError> {
         self.start = self.cursor.offset;
         Ok(())
     }
 
-    fn next(&mut self, scalar: Scalar, _: bool) -> Result<f64, Error> {
+    fn next(&mut self, scalar: Scalar, _: bool) -> Result<f64, LoadError> {
         Ok(match scalar {
             Scalar::I8 => i8::from_le_bytes(self.little_endian()?).into(),
             Scalar::U8 => u8::from_le_bytes(self.little_endian()?).into(),
@@ -114,7 +114,7 @@ impl Values for Binary<'_> {
         })
     }
 
-    fn skip(&mut self, scalar: Scalar) -> Result<(), Error> {
+    fn skip(&mut self, scalar: Scalar) -> Result<(), LoadError> {
         self.next(scalar, false).map(drop)
     }
 

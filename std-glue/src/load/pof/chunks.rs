@@ -2,7 +2,7 @@
 
 use crate::load::cursor::Cursor;
 use crate::load::limits::check;
-use crate::load::{Error, Limits, Location, text};
+use crate::load::{Limits, LoadError, Location, text};
 
 const VERSIONS: std::ops::RangeInclusive<i32> = 1900..=2301;
 /// The version from which a submodel has a type and an axis of translation.
@@ -40,7 +40,7 @@ struct Header {
 }
 
 impl<'a> Chunks<'a> {
-    pub fn read(bytes: &'a [u8], limits: &Limits) -> Result<Self, Error> {
+    pub fn read(bytes: &'a [u8], limits: &Limits) -> Result<Self, LoadError> {
         let mut file = Cursor::new(bytes);
         let version = read_version(&mut file)?;
         let mut header = None;
@@ -91,7 +91,7 @@ impl<'a> Chunks<'a> {
     }
 }
 
-fn read_version(file: &mut Cursor) -> Result<i32, Error> {
+fn read_version(file: &mut Cursor) -> Result<i32, LoadError> {
     let start = *file;
     if &file.array("the magic number")? != b"PSPO" {
         return Err(start.fault("a POF file must start with `PSPO`"));
@@ -102,11 +102,11 @@ fn read_version(file: &mut Cursor) -> Result<i32, Error> {
     }
     let (oldest, newest) = VERSIONS.into_inner();
     let cause = format!("POF version {version} cannot be read: save it as {oldest} to {newest}");
-    Err(Error::unsupported(cause).at(Location::Offset(4)))
+    Err(LoadError::unsupported(cause).at(Location::Offset(4)))
 }
 
 /// Reads a header that `following` bytes of the file follow.
-fn read_header(mut chunk: Cursor, is_new: bool, following: usize) -> Result<Header, Error> {
+fn read_header(mut chunk: Cursor, is_new: bool, following: usize) -> Result<Header, LoadError> {
     chunk.take(if is_new { 8 } else { 0 }, "the radius and flags")?;
     let start = chunk;
     let submodels = chunk.u32("the count of submodels")? as usize;
@@ -115,7 +115,7 @@ fn read_header(mut chunk: Cursor, is_new: bool, following: usize) -> Result<Head
         return Err(start.fault(cause));
     }
     chunk.take(if is_new { 24 } else { 32 }, "the bounds")?;
-    let mut list = |what, item| -> Result<Vec<usize>, Error> {
+    let mut list = |what, item| -> Result<Vec<usize>, LoadError> {
         (0..chunk.count(4, what)?).map(|_| submodel_index(&mut chunk, submodels, item)).collect()
     };
     let details = list("detail levels", "a detail level")?;
@@ -127,7 +127,7 @@ fn read_submodel(
     is_new: bool,
     version: i32,
     count: usize,
-) -> Result<Submodel<'_>, Error> {
+) -> Result<Submodel<'_>, LoadError> {
     let location = Location::Offset(chunk.offset);
     chunk.take(if is_new { 4 } else { 0 }, "the radius")?;
     let parent = match chunk.rest.first_chunk() {
@@ -141,7 +141,7 @@ fn read_submodel(
     chunk.take(if version >= WITH_TRANSLATION { 16 } else { 8 }, "the movement")?;
     if chunk.i32("the reserved field")? > 0 {
         let cause = "this submodel is split into chunks: save it again with a current POF editor";
-        return Err(Error::unsupported(cause).at(location));
+        return Err(LoadError::unsupported(cause).at(location));
     }
     let length = chunk.count(1, "bytes of geometry")?;
     Ok(Submodel {
@@ -156,14 +156,14 @@ fn read_submodel(
     })
 }
 
-fn submodel_index(chunk: &mut Cursor, count: usize, what: &str) -> Result<usize, Error> {
+fn submodel_index(chunk: &mut Cursor, count: usize, what: &str) -> Result<usize, LoadError> {
     let start = *chunk;
     let index = chunk.i32(what)?;
     let missing = || start.fault(format!("{what} is {index}, but there are {count} submodels"));
     usize::try_from(index).ok().filter(|&index| index < count).ok_or_else(missing)
 }
 
-fn string<'a>(chunk: &mut Cursor<'a>) -> Result<&'a [u8], Error> {
+fn string<'a>(chunk: &mut Cursor<'a>) -> Result<&'a [u8], LoadError> {
     let length = chunk.count(1, "bytes of text")?;
     let padded = chunk.take(length, "a name")?.rest;
     Ok(padded.split(|&byte| byte == 0).next().unwrap_or(padded))

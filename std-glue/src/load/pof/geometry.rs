@@ -3,7 +3,7 @@
 use crate::load::assemble::{Assembler, Polygon, Pool};
 use crate::load::context::Context;
 use crate::load::cursor::Cursor;
-use crate::load::{Error, MeshData};
+use crate::load::{LoadError, MeshData};
 
 const EOF: u32 = 0;
 const DEFPOINTS: u32 = 1;
@@ -28,7 +28,11 @@ struct Walk<'a> {
 }
 
 /// Reads a submodel's geometry block. A polygon without a texture gets the material `textures`.
-pub(super) fn read(block: Cursor, textures: u32, context: &mut Context) -> Result<MeshData, Error> {
+pub(super) fn read(
+    block: Cursor,
+    textures: u32,
+    context: &mut Context,
+) -> Result<MeshData, LoadError> {
     if block.rest.is_empty() || block.rest.starts_with(&EOF.to_le_bytes()) {
         return Ok(MeshData::default());
     }
@@ -42,7 +46,7 @@ pub(super) fn read(block: Cursor, textures: u32, context: &mut Context) -> Resul
 }
 
 /// The vertices, and the start of the record after them.
-fn read_vertices(block: Cursor) -> Result<(Pool, usize), Error> {
+fn read_vertices(block: Cursor) -> Result<(Pool, usize), LoadError> {
     let mut head = block;
     if head.u32("an opcode")? != DEFPOINTS {
         return Err(block.fault("a submodel's geometry must start with its vertices"));
@@ -61,7 +65,7 @@ fn read_vertices(block: Cursor) -> Result<(Pool, usize), Error> {
 }
 
 impl Walk<'_> {
-    fn read_record(&mut self, start: usize, context: &mut Context) -> Result<(), Error> {
+    fn read_record(&mut self, start: usize, context: &mut Context) -> Result<(), LoadError> {
         let mut record = self.block;
         record.take(start, "the way to a record")?;
         let head = record;
@@ -104,7 +108,7 @@ impl Walk<'_> {
         opcode: u32,
         record: &mut Cursor,
         context: &mut Context,
-    ) -> Result<(), Error> {
+    ) -> Result<(), LoadError> {
         let (count, texture) = if opcode == TMAP2POLY {
             record.take(36, "a polygon's bounds")?;
             let texture = record.u32("a texture")?;
@@ -137,7 +141,7 @@ impl Walk<'_> {
     }
 }
 
-pub(super) fn read_shield(mut chunk: Cursor, context: &mut Context) -> Result<MeshData, Error> {
+pub(super) fn read_shield(mut chunk: Cursor, context: &mut Context) -> Result<MeshData, LoadError> {
     let vertices = (0..chunk.count(12, "shield vertices")?).map(|_| chunk.point("a shield vertex"));
     let mut pool = Pool::new(vertices.collect::<Result<_, _>>()?);
     let count = chunk.count(36, "shield triangles")?;
@@ -154,7 +158,7 @@ pub(super) fn read_shield(mut chunk: Cursor, context: &mut Context) -> Result<Me
     Ok(mesh.finish())
 }
 
-fn vertex(mesh: &mut Assembler, pool: &mut Pool, index: u32, at: Cursor) -> Result<u32, Error> {
+fn vertex(mesh: &mut Assembler, pool: &mut Pool, index: u32, at: Cursor) -> Result<u32, LoadError> {
     mesh.pooled_vertex(pool, index as usize).ok_or_else(|| {
         at.fault(format!("a polygon uses vertex {index}, but there are {}", pool.len()))
     })

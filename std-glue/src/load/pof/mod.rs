@@ -13,9 +13,9 @@ use self::chunks::{Chunks, Submodel};
 use self::names::Levels;
 use super::context::Context;
 use super::limits::check;
-use super::{Asset, Error, Format, Limits, Material, MeshData, PartData, text};
+use super::{Asset, Format, Limits, LoadError, Material, MeshData, PartData, text};
 
-pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, Error> {
+pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
     let Chunks { submodels, root, textures, shield } = Chunks::read(bytes, &context.limits)?;
     let untextured = textures.len() as u32;
     // Every submodel is read, since damage to one that is not used still shows an unsound file.
@@ -70,7 +70,7 @@ fn hierarchy(
     submodels: &[Submodel],
     root: Option<usize>,
     limits: &Limits,
-) -> Result<Vec<PartData>, Error> {
+) -> Result<Vec<PartData>, LoadError> {
     let mut children = vec![Vec::new(); submodels.len()];
     let mut rooted = Vec::new();
     for (index, submodel) in submodels.iter().enumerate() {
@@ -84,7 +84,7 @@ fn hierarchy(
     }
     if let Some(index) = is_rooted.iter().position(|&rooted| !rooted) {
         let cause = format!("the parents of submodel {index} form a cycle");
-        return Err(Error::damaged(cause).at(submodels[index].location));
+        return Err(LoadError::damaged(cause).at(submodels[index].location));
     }
 
     let mut parts = Vec::new();
@@ -97,7 +97,7 @@ fn hierarchy(
         let mut part = PartData { name, source: index as u32, parent, ..PartData::new(None) };
         // The root's frame is the model's, whatever offset it has.
         if parent.is_some() {
-            part.transform[3] = submodels[index].pivot;
+            part.transform = crate::Transform::from_translation(submodels[index].pivot);
         }
         parts.push(part);
     }

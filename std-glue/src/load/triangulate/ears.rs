@@ -85,7 +85,11 @@ impl Ring<'_> {
         let around_next = [previous, self.triangle(next)[2]];
         for (neighbour, links) in [(previous, around_previous), (next, around_next)] {
             self.links[neighbour] = Some(links);
-            self.queue.push_back((neighbour, links));
+            // A spike goes at once: the corners at its base would pass for ears, though outside.
+            match self.is_empty_corner(neighbour) {
+                true => self.queue.push_front((neighbour, links)),
+                false => self.queue.push_back((neighbour, links)),
+            }
         }
         self.links[corner] = None;
         self.left -= 1;

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::graph::Transform;
 use crate::load::cursor::Cursor;
-use crate::load::{Error, ErrorKind};
+use crate::load::{LoadError, LoadErrorKind};
 
 /// A box of cells, of which the solid ones are listed.
 pub(super) struct Model<'a> {
@@ -39,10 +39,10 @@ pub(super) struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn read(bytes: &'a [u8]) -> Result<Self, Error> {
+    pub fn read(bytes: &'a [u8]) -> Result<Self, LoadError> {
         if !bytes.starts_with(b"VOX ") {
             let cause = "not a MagicaVoxel file: it does not begin with `VOX `";
-            return Err(Error::new(ErrorKind::UnknownFormat, cause));
+            return Err(LoadError::new(LoadErrorKind::UnknownFormat, cause));
         }
         let mut whole = Cursor::new(bytes);
         // The version follows. Every one so far has only added kinds of chunk.
@@ -100,7 +100,7 @@ struct Attributes {
 }
 
 /// The name, content and children of the next chunk.
-fn chunk<'a>(cursor: &mut Cursor<'a>) -> Result<([u8; 4], Cursor<'a>, Cursor<'a>), Error> {
+fn chunk<'a>(cursor: &mut Cursor<'a>) -> Result<([u8; 4], Cursor<'a>, Cursor<'a>), LoadError> {
     let name: [u8; 4] = cursor.array("a chunk's name")?;
     let (content, children) = (cursor.u32("a chunk's size")?, cursor.u32("a chunk's size")?);
     let what = format!("chunk `{}`", name.escape_ascii());
@@ -108,12 +108,15 @@ fn chunk<'a>(cursor: &mut Cursor<'a>) -> Result<([u8; 4], Cursor<'a>, Cursor<'a>
 }
 
 /// A count, and as many items of `N` bytes.
-fn list<'a, const N: usize>(cursor: &mut Cursor<'a>, what: &str) -> Result<&'a [[u8; N]], Error> {
+fn list<'a, const N: usize>(
+    cursor: &mut Cursor<'a>,
+    what: &str,
+) -> Result<&'a [[u8; N]], LoadError> {
     let count = cursor.count(N, what)?;
     Ok(cursor.take(count * N, what)?.rest.as_chunks().0)
 }
 
-fn model<'a>(cursor: &mut Cursor<'a>, size: [i32; 3]) -> Result<Model<'a>, Error> {
+fn model<'a>(cursor: &mut Cursor<'a>, size: [i32; 3]) -> Result<Model<'a>, LoadError> {
     let (offset, voxels) = (cursor.offset, list(cursor, "voxels")?);
     let outside = |voxel: &[u8; 4]| (0..3).any(|axis| i32::from(voxel[axis]) >= size[axis]);
     if let Some(index) = voxels.iter().position(outside) {
@@ -126,14 +129,14 @@ fn model<'a>(cursor: &mut Cursor<'a>, size: [i32; 3]) -> Result<Model<'a>, Error
     Ok(Model { size, voxels, offset })
 }
 
-fn palette(cursor: &mut Cursor) -> Result<Box<[[u8; 4]; 256]>, Error> {
+fn palette(cursor: &mut Cursor) -> Result<Box<[[u8; 4]; 256]>, LoadError> {
     let mut palette = Box::new([[0; 4]; 256]);
     // The first entry stored is that of colour 1.
     palette[1..].copy_from_slice(cursor.take(4 * 255, "the palette")?.rest.as_chunks().0);
     Ok(palette)
 }
 
-fn node(name: [u8; 4], cursor: &mut Cursor) -> Result<Node, Error> {
+fn node(name: [u8; 4], cursor: &mut Cursor) -> Result<Node, LoadError> {
     let (offset, hidden) = (cursor.offset, attributes(cursor)?.hidden);
     let kind = match &name {
         b"nTRN" => {
@@ -156,8 +159,8 @@ fn node(name: [u8; 4], cursor: &mut Cursor) -> Result<Node, Error> {
 /// Reads a list of key frames, each a `head` and a dictionary, and keeps the earliest.
 fn first_frame<T>(
     cursor: &mut Cursor,
-    head: impl Fn(&mut Cursor) -> Result<T, Error>,
-) -> Result<Option<(T, Attributes)>, Error> {
+    head: impl Fn(&mut Cursor) -> Result<T, LoadError>,
+) -> Result<Option<(T, Attributes)>, LoadError> {
     let mut first: Option<(T, Attributes)> = None;
     for _ in 0..cursor.count(4, "frames")? {
         let next = (head(cursor)?, attributes(cursor)?);
@@ -168,7 +171,7 @@ fn first_frame<T>(
     Ok(first)
 }
 
-fn attributes(cursor: &mut Cursor) -> Result<Attributes, Error> {
+fn attributes(cursor: &mut Cursor) -> Result<Attributes, LoadError> {
     let mut attributes = Attributes::default();
     for _ in 0..cursor.count(8, "attributes")? {
         let mut string = || list::<1>(cursor, "bytes of text").map(<[_]>::as_flattened);

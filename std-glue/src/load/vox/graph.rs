@@ -2,7 +2,7 @@
 
 use super::chunks::{File, Kind, Model};
 use crate::load::limits::check;
-use crate::load::{Error, Limits, Location};
+use crate::load::{Limits, LoadError, Location};
 
 /// A turn by right angles or a mirror, then a move by whole cells.
 #[derive(Clone, Copy)]
@@ -61,7 +61,10 @@ impl Instance<'_> {
 }
 
 /// The visible instances, in the order of the graph.
-pub(super) fn instances<'a>(file: &'a File, limits: &Limits) -> Result<Vec<Instance<'a>>, Error> {
+pub(super) fn instances<'a>(
+    file: &'a File,
+    limits: &Limits,
+) -> Result<Vec<Instance<'a>>, LoadError> {
     if file.nodes.is_empty() {
         // Without a graph, further models are the later frames of an animation.
         let place = |model: &'a Model| Instance {
@@ -74,7 +77,8 @@ pub(super) fn instances<'a>(file: &'a File, limits: &Limits) -> Result<Vec<Insta
     let (mut instances, mut reached) = (Vec::new(), 0);
     let mut pending = vec![(0, Transform::default(), 1, 0)];
     while let Some((id, outer, depth, referrer)) = pending.pop() {
-        let damaged = |cause: String, offset| Error::damaged(cause).at(Location::Offset(offset));
+        let damaged =
+            |cause: String, offset| LoadError::damaged(cause).at(Location::Offset(offset));
         let Some(node) = file.nodes.get(&id) else {
             return Err(damaged(
                 format!("the scene graph uses node {id}, which the file lacks"),

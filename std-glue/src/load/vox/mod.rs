@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::context::Context;
 use super::limits::check;
-use super::{Error, ErrorKind, Loader, Location};
 use crate::voxel::{Brick, Heap, Lattice, MaterialPage, PoolSize, VoxelError, VoxelGrid};
+use super::{LoadError, LoadErrorKind, Loader, Location};
 
 /// The contents of a MagicaVoxel file. Z is up, and a cell is one unit across.
 #[derive(Clone, Debug)]
@@ -23,21 +23,16 @@ pub struct VoxelAsset {
 
 impl Loader<'_> {
     /// Loads the MagicaVoxel file at `path`.
-    pub fn open_voxels(&self, path: impl AsRef<Path>) -> Result<VoxelAsset, Error> {
-        self.parse_voxels_file(&self.read(&path)?, path)
-    }
-
-    /// Loads the contents of a MagicaVoxel file that came from `path`, which errors will name.
-    pub fn parse_voxels_file(
-        &self,
-        bytes: &[u8],
-        path: impl AsRef<Path>,
-    ) -> Result<VoxelAsset, Error> {
-        self.parse_voxels(bytes).map_err(|error| error.in_file(path.as_ref()))
+    pub fn open_voxels(&self, path: impl AsRef<Path>) -> Result<VoxelAsset, LoadError> {
+        self.clone().path(path.as_ref()).parse_voxels(&self.read(path)?)
     }
 
     /// Loads the contents of a MagicaVoxel file.
-    pub fn parse_voxels(&self, bytes: &[u8]) -> Result<VoxelAsset, Error> {
+    pub fn parse_voxels(&self, bytes: &[u8]) -> Result<VoxelAsset, LoadError> {
+        self.load_voxels(bytes).map_err(|error| self.with_path(error))
+    }
+
+    fn load_voxels(&self, bytes: &[u8]) -> Result<VoxelAsset, LoadError> {
         check("bytes", bytes.len() as u64, self.limits.bytes)?;
         let mut context = Context::new(self.limits, self.progress);
         let file = chunks::File::read(bytes)?;
@@ -47,7 +42,7 @@ impl Loader<'_> {
     }
 }
 
-fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error> {
+fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, LoadError> {
     let limits = context.limits;
     let instances = graph::instances(file, &limits)?;
     let total = instances.iter().map(|instance| instance.model.voxels.len() as u64).sum();
@@ -64,12 +59,12 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error>
                 let kind = match error {
                     VoxelError::Full { needed, .. } => {
                         check("grid_bytes", needed.size_in_bytes() as u64, limits.grid_bytes)?;
-                        ErrorKind::Io(std::io::ErrorKind::OutOfMemory)
+                        LoadErrorKind::Io(std::io::ErrorKind::OutOfMemory)
                     }
-                    _ => ErrorKind::Unsupported,
+                    _ => LoadErrorKind::Unsupported,
                 };
                 return Err(
-                    Error::new(kind, error.to_string()).at(Location::Offset(instance.offset))
+                    LoadError::new(kind, error.to_string()).at(Location::Offset(instance.offset))
                 );
             }
             done += 1;
@@ -78,7 +73,7 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, Error>
         check("grid_bytes", grid.size_in_bytes() as u64, limits.grid_bytes)?;
     }
     if grid.is_empty() {
-        return Err(Error::new(ErrorKind::Empty, "the file has no visible voxels"));
+        return Err(LoadError::new(LoadErrorKind::Empty, "the file has no visible voxels"));
     }
     Ok(grid)
 }

@@ -34,5 +34,5 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
     Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
-    Scenario { name: "baked", run: baked::run, digest: 0 },
+    Scenario { name: "baked", run: baked::run, digest: 0x48d6_39d7_8e5f_f89b },
 ];

@@ -49,11 +49,13 @@ pub fn against_peers() {
 /// The ship at a diagonal of 100.
 fn load_scaled(name: &str) -> Asset {
     let mut asset = load::open(data::path(&format!("pof/{name}.pof"))).expect("the ship is sound");
-    let [min, max] = asset.flatten().bounds().expect("it has triangles");
-    let scale = (100.0 / wide(min).distance(wide(max))) as f32;
+    let scale = (100.0 / wide(asset.flatten().bounds().size()).length()) as f32;
     let vertices = asset.meshes.iter_mut().flat_map(|mesh| &mut mesh.vertices);
-    let pivots = asset.parts.iter_mut().map(|part| &mut part.transform[3]);
-    vertices.chain(pivots).flatten().for_each(|coordinate| *coordinate *= scale);
+    vertices.flatten().for_each(|coordinate| *coordinate *= scale);
+    for part in &mut asset.parts {
+        part.transform =
+            Transform::from_translation(part.transform.translation().map(|x| x * scale));
+    }
     asset
 }
 
