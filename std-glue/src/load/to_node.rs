@@ -10,7 +10,7 @@ impl Asset {
         let mut pieces = self.pieces().peekable();
         let mut nodes = Vec::new();
         for part in &self.parts {
-            let mut node = Node::new(&part.name).with_transform(part.transform.into());
+            let mut node = Node::new(&part.name).with_transform(part.transform);
             if let Some(piece) = pieces.next_if(|piece| std::ptr::eq(piece.part, part)) {
                 let vertex = |index: u32| piece.mesh.vertices[index as usize];
                 let corners = |triangle: usize| piece.mesh.triangles[triangle].map(vertex);

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::context::Context;
 use super::limits::check;
-use crate::voxel::{Brick, Heap, Lattice, MaterialPage, PoolSize, VoxelError, VoxelGrid};
 use super::{LoadError, LoadErrorKind, Loader, Location};
+use crate::voxel::{Brick, Heap, Lattice, MaterialPage, PoolSize, VoxelError, VoxelGrid};
 
 /// The contents of a MagicaVoxel file. Z is up, and a cell is one unit across.
 #[derive(Clone, Debug)]

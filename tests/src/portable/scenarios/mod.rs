@@ -3,9 +3,9 @@
 //! Other tests show that results are right. These digests show that they have not moved: one changes
 //! only along with a change that is meant to alter results.
 
+mod baked;
 mod broad;
 mod contour;
-mod baked;
 mod mesh;
 mod solid;
 mod voxel;
