@@ -1,8 +1,8 @@
 //! Each backend's kernels, held to plain scalar arithmetic and to geometry.
 
 use hitscan_kernels::{
-    Backend, Block, Child, Entered, Isa, Job, Lanes, Mask, Node, Real, STACK_ENTRIES, Shear, Slabs,
-    Stack,
+    Axes, Backend, Block, Child, Entered, Isa, Job, Lanes, Mask, Node, Real, STACK_ENTRIES, Shear,
+    Slabs, Stack, Xyz,
 };
 
 /// Defines a test that runs on every backend of this CPU, with seeded numbers.
@@ -195,4 +195,11 @@ on_each_backend! {
             }
         }
     }
+}
+
+#[test]
+fn transposing_gathers_each_axis() {
+    let vectors = [1.0, 4.0, 7.0].map(|x| Xyz::from_array([x, x + 1.0, x + 2.0, f32::NAN]));
+    let axes = Xyz::transposed(vectors).map(Axes::to_array);
+    assert_eq!(axes, [1.0, 2.0, 3.0].map(|x| [x, x + 3.0, x + 6.0, x + 6.0]));
 }

@@ -4,7 +4,7 @@ use super::levels::{LANES, Layout, height};
 use super::node::Kind;
 use super::order::Order;
 use super::{
-    Buffers, Codes, Encloses, Error, Group, Id, Leaf, MAX_LEAVES, Options, Volume, words_for,
+    BroadError, Codes, Encloses, Group, Id, Leaf, MAX_LEAVES, Options, Slices, Volume, words_for,
 };
 use crate::morton::{Coordinate, Extent, Grid, Key, Key30, Key63};
 use crate::workers::Crew;
@@ -29,15 +29,15 @@ pub(super) struct Build<'a, V: Volume, I> {
 }
 
 impl<'a, V: Volume, I: Id> Build<'a, V, I> {
-    pub fn check(volumes: &'a [V], ids: Ids<'a, I>, options: &Options) -> Result<Self, Error> {
+    pub fn check(volumes: &'a [V], ids: Ids<'a, I>, options: &Options) -> Result<Self, BroadError> {
         let count = volumes.len();
         if count > MAX_LEAVES {
-            return Err(Error::TooManyVolumes);
+            return Err(BroadError::TooManyVolumes);
         }
         if let Ids::Given(ids) = ids
             && ids.len() != count
         {
-            return Err(Error::IdCount { volumes: count, ids: ids.len() });
+            return Err(BroadError::IdCount { volumes: count, ids: ids.len() });
         }
         let level = options.up_to.map_or(Ok(1), |level| level.number(count))?;
         let layout = Layout::new(count, height(count).saturating_sub(level - 1));
@@ -50,7 +50,7 @@ impl<'a, V: Volume, I: Id> Build<'a, V, I> {
             None => name_flaw(volumes).map(|()| Extent::of(core::iter::empty()))?,
         };
         if let Some(bounds) = options.bounds {
-            bounds.flaw().map_or(Ok(()), |flaw| Err(Error::BadBounds(flaw)))?;
+            bounds.flaw().map_or(Ok(()), |flaw| Err(BroadError::BadBounds(flaw)))?;
             extent.min = bounds.min.map(Coordinate::saturating_from);
             extent.max = bounds.max.map(Coordinate::saturating_from);
         }
@@ -63,12 +63,12 @@ impl<'a, V: Volume, I: Id> Build<'a, V, I> {
         })
     }
 
-    pub fn write<N: Encloses<V>>(&self, buffers: Buffers<V, I, N>) -> Result<(), Error> {
-        let Buffers { leaves, groups, words } = buffers;
+    pub fn write<N: Encloses<V>>(&self, slices: Slices<V, I, N>) -> Result<(), BroadError> {
+        let Slices { leaves, groups, words } = slices;
         let (count, layout) = (self.layout.leaves, &self.layout);
-        Error::check_room("leaves", count, leaves.len())?;
-        Error::check_room("groups", layout.groups(), groups.len())?;
-        Error::check_room("words", words_for(count, self.codes), words.len())?;
+        BroadError::check_room("leaves", count, leaves.len())?;
+        BroadError::check_room("groups", layout.groups(), groups.len())?;
+        BroadError::check_room("words", words_for(count, self.codes), words.len())?;
 
         let words = &mut words[..words_for(count, self.codes)];
         let (leaves, lowest) = (&mut leaves[..count], &mut groups[layout.tier(0)]);
@@ -143,9 +143,9 @@ fn survey<V: Volume>(volumes: &[V]) -> Option<Extent<V::Scalar>> {
 }
 
 #[cold]
-fn name_flaw<V: Volume>(volumes: &[V]) -> Result<(), Error> {
+fn name_flaw<V: Volume>(volumes: &[V]) -> Result<(), BroadError> {
     let check = |(index, volume): (usize, &V)| {
-        volume.flaw().map_or(Ok(()), |flaw| Err(Error::BadVolume { index, flaw }))
+        volume.flaw().map_or(Ok(()), |flaw| Err(BroadError::BadVolume { index, flaw }))
     };
     volumes.iter().enumerate().try_for_each(check)
 }

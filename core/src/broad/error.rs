@@ -5,7 +5,7 @@ use core::fmt;
 /// Why a tree could not be built or a query could not finish. A tree is unchanged by an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Error {
+pub enum BroadError {
     /// A volume is not a shape.
     #[non_exhaustive]
     BadVolume {
@@ -48,13 +48,13 @@ pub enum Error {
     },
     /// A buffer is too short.
     #[non_exhaustive]
-    NoRoom {
+    TooSmall {
         /// Which: `leaves`, `groups`, `words`, `scratch` or `results`.
         buffer: &'static str,
         /// The length that would do.
         needed: usize,
         /// The length that it has.
-        available: usize,
+        given: usize,
     },
 }
 
@@ -70,13 +70,13 @@ pub enum Flaw {
     Inverted,
 }
 
-impl Error {
+impl BroadError {
     pub(super) fn check_room(
         buffer: &'static str,
         needed: usize,
-        available: usize,
+        given: usize,
     ) -> Result<(), Self> {
-        if needed <= available { Ok(()) } else { Err(Self::NoRoom { buffer, needed, available }) }
+        if needed <= given { Ok(()) } else { Err(Self::TooSmall { buffer, needed, given }) }
     }
 }
 
@@ -90,7 +90,7 @@ impl fmt::Display for Flaw {
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for BroadError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::BadVolume { index, flaw } => write!(f, "volume {index} {flaw}"),
@@ -109,11 +109,11 @@ impl fmt::Display for Error {
             Self::LevelNotBuilt { level, built, levels } => {
                 write!(f, "cannot start at level {level}, as levels {built} to {levels} are built")
             }
-            Self::NoRoom { buffer, needed, available } => {
-                write!(f, "the buffer for {buffer} has room for {available}, but needs {needed}")
+            Self::TooSmall { buffer, needed, given } => {
+                write!(f, "the buffer for {buffer} has room for {given}, but needs {needed}")
             }
         }
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for BroadError {}

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::Error;
+use super::BroadError;
 
 /// How many nodes make a group, which is also how many children a stored node has.
 pub(super) const LANES: usize = 8;
@@ -13,6 +13,7 @@ const _: () = assert!(MAX_TIERS <= hitscan_kernels::STACK_ENTRIES);
 
 /// A level of the binary tree. A `u32` or an `f32` converts to one.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Level {
     /// Counted down from the root, which is level 1.
     Number(u32),
@@ -34,13 +35,13 @@ impl From<f32> for Level {
 
 impl Level {
     /// Its number in a tree of this many leaves. That may lie below the leaves.
-    pub(super) fn number(self, leaves: usize) -> Result<u32, Error> {
+    pub(super) fn number(self, leaves: usize) -> Result<u32, BroadError> {
         match self {
             Self::Number(number @ 1..) => Ok(number),
             Self::Fraction(fraction @ 0.0..=1.0) => {
                 Ok(1 + height(leaves) - (fraction * height(leaves) as f32 + 0.5) as u32)
             }
-            _ => Err(Error::BadLevel),
+            _ => Err(BroadError::BadLevel),
         }
     }
 }

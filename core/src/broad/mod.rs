@@ -18,7 +18,7 @@
 //! let mut pairs = [(0, 0); 8];
 //! let report = tree.pairs().write_to(&mut pairs)?;
 //! assert_eq!(pairs[..report.found as usize], [(0, 1)]);
-//! # Ok::<(), hitscan_core::broad::Error>(())
+//! # Ok::<(), hitscan_core::broad::BroadError>(())
 //! ```
 
 mod build;
@@ -36,14 +36,14 @@ mod tree;
 mod view;
 mod volume;
 
-pub use error::{Error, Flaw};
+pub use error::{BroadError, Flaw};
 pub use levels::Level;
 pub use options::{Codes, Options};
 pub use query::{Filter, MIN_SCRATCH, Query, Report, Unfiltered};
 pub use ray::Ray64;
-pub use search::{Between, Crossing, Question, Touching, Within};
-pub use storage::{Buffers, Fixed, Group, Leaf, Storage, groups_for, words_for};
-pub use tree::TreeIn;
+pub use search::{Between, Crossed, Question, Touching, Within};
+pub use storage::{Fixed, Group, Leaf, Slices, Storage, groups_for, words_for};
+pub use tree::StoredTree;
 pub use view::TreeRef;
 pub use volume::{Aabb64, Encloses, Id, Sphere64, Volume};
 

@@ -9,6 +9,7 @@ use crate::{Axis, Workers};
 /// Leaves that share a code are sorted again on a finer grid, so the short codes serve any scene.
 /// The long ones can save that second sort where a few far-off volumes stretch the bounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Codes {
     /// Ten bits an axis.
     #[default]

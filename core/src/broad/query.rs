@@ -2,7 +2,7 @@
 
 use core::ops::{Add, ControlFlow, Range};
 
-use super::Error;
+use super::BroadError;
 use super::search::{Plan, Question, Traversal};
 use crate::Isa;
 
@@ -95,8 +95,8 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
     ///
     /// # Errors
     /// If `scratch` is shorter than [`MIN_SCRATCH`].
-    pub fn breadth_first(self, scratch: &'a mut [u64]) -> Result<Self, Error> {
-        Error::check_room("scratch", MIN_SCRATCH, scratch.len())?;
+    pub fn breadth_first(self, scratch: &'a mut [u64]) -> Result<Self, BroadError> {
+        BroadError::check_room("scratch", MIN_SCRATCH, scratch.len())?;
         Ok(Self { traversal: Traversal::BreadthFirst(scratch), ..self })
     }
 
@@ -149,8 +149,8 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
     ///
     /// # Errors
     /// If they do not all fit. The buffer is then full, and the error says how many there are.
-    pub fn write_to(self, buffer: &mut [Q::Item]) -> Result<Report, Error> {
-        let available = buffer.len();
+    pub fn write_to(self, buffer: &mut [Q::Item]) -> Result<Report, BroadError> {
+        let given = buffer.len();
         let mut places = buffer.iter_mut();
         let report = self.for_each(|item| {
             if let Some(place) = places.next() {
@@ -158,6 +158,6 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
             }
         });
         let needed = usize::try_from(report.found).unwrap_or(usize::MAX);
-        Error::check_room("results", needed, available).map(|()| report)
+        BroadError::check_room("results", needed, given).map(|()| report)
     }
 }

@@ -57,22 +57,22 @@ pub trait Storage {
     fn groups(&self) -> &[Group<Self::Node>];
 
     /// All the memory, to write. Storage that can grow first makes room for this many leaves.
-    fn buffers(
+    fn slices(
         &mut self,
         leaves: usize,
         codes: Codes,
-    ) -> Buffers<'_, Self::Volume, Self::Id, Self::Node>;
+    ) -> Slices<'_, Self::Volume, Self::Id, Self::Node>;
 }
 
 /// Storage in the caller's slices.
 #[derive(Debug)]
-pub struct Buffers<'a, V, I = u32, N: Volume = Aabb> {
+pub struct Slices<'a, V, I = u32, N: Volume = Aabb> {
     pub(super) leaves: &'a mut [Leaf<V, I>],
     pub(super) groups: &'a mut [Group<N>],
     pub(super) words: &'a mut [u32],
 }
 
-impl<'a, V, I, N: Volume> Buffers<'a, V, I, N> {
+impl<'a, V, I, N: Volume> Slices<'a, V, I, N> {
     /// From one leaf for each volume, and as much else as [`groups_for`] and [`words_for`] say.
     pub const fn new(
         leaves: &'a mut [Leaf<V, I>],
@@ -83,7 +83,7 @@ impl<'a, V, I, N: Volume> Buffers<'a, V, I, N> {
     }
 }
 
-impl<V: Volume, I: Id, N: Encloses<V>> Storage for Buffers<'_, V, I, N> {
+impl<V: Volume, I: Id, N: Encloses<V>> Storage for Slices<'_, V, I, N> {
     type Volume = V;
     type Id = I;
     type Node = N;
@@ -96,8 +96,8 @@ impl<V: Volume, I: Id, N: Encloses<V>> Storage for Buffers<'_, V, I, N> {
         self.groups
     }
 
-    fn buffers(&mut self, _: usize, _: Codes) -> Buffers<'_, V, I, N> {
-        Buffers::new(self.leaves, self.groups, self.words)
+    fn slices(&mut self, _: usize, _: Codes) -> Slices<'_, V, I, N> {
+        Slices::new(self.leaves, self.groups, self.words)
     }
 }
 
@@ -134,8 +134,8 @@ impl<V: Volume, I: Id, N: Encloses<V>, const LEAVES: usize, const GROUPS: usize>
         &self.groups
     }
 
-    fn buffers(&mut self, _: usize, _: Codes) -> Buffers<'_, V, I, N> {
-        Buffers::new(&mut self.leaves, &mut self.groups, self.words.as_flattened_mut())
+    fn slices(&mut self, _: usize, _: Codes) -> Slices<'_, V, I, N> {
+        Slices::new(&mut self.leaves, &mut self.groups, self.words.as_flattened_mut())
     }
 }
 
@@ -143,14 +143,14 @@ impl<V: Volume, I: Id, N: Encloses<V>, const LEAVES: usize, const GROUPS: usize>
 ///
 /// `fixed_tree!(Sphere; 100)` has `u32` ids and [`Aabb`] nodes, and
 /// `fixed_tree!(Sphere, u64, Sphere; 100)` names all three. Make one with
-/// [`TreeIn::fixed`](crate::broad::TreeIn::fixed).
+/// [`StoredTree::fixed`](crate::broad::StoredTree::fixed).
 #[macro_export]
 macro_rules! fixed_tree {
     ($volume:ty; $leaves:expr) => {
         $crate::fixed_tree!($volume, u32, $crate::Aabb; $leaves)
     };
     ($volume:ty, $id:ty, $node:ty; $leaves:expr) => {
-        $crate::broad::TreeIn<
+        $crate::broad::StoredTree<
             $crate::broad::Fixed<$volume, $id, $node, { $leaves }, { $crate::broad::groups_for($leaves) }>,
         >
     };

@@ -3,7 +3,7 @@
 use super::build::{Build, Ids};
 use super::levels::Layout;
 use super::{
-    Between, Crossing, Encloses, Error, Fixed, Id, Options, Query, Ray64, Storage, Touching,
+    Between, BroadError, Crossed, Encloses, Fixed, Id, Options, Query, Ray64, Storage, Touching,
     TreeRef, Volume, Within,
 };
 use crate::Aabb;
@@ -12,38 +12,38 @@ type View<'a, S> = TreeRef<'a, <S as Storage>::Volume, <S as Storage>::Id, <S as
 
 /// A broad-phase tree in the storage `S`. Rebuilding reuses that memory.
 #[derive(Clone, Debug)]
-pub struct TreeIn<S> {
+pub struct StoredTree<S> {
     storage: S,
     options: Options,
     layout: Layout,
 }
 
-impl<S: Storage + Default> TreeIn<S> {
+impl<S: Storage + Default> StoredTree<S> {
     /// An empty tree that will be built with these options.
     pub fn new(options: Options) -> Self {
         Self::new_in(S::default(), options)
     }
 }
 
-impl<S: Storage + Default> Default for TreeIn<S> {
+impl<S: Storage + Default> Default for StoredTree<S> {
     fn default() -> Self {
         Self::new(Options::new())
     }
 }
 
-impl<S: Storage<Id = u32, Node = Aabb> + Default> TreeIn<S> {
+impl<S: Storage<Id = u32, Node = Aabb> + Default> StoredTree<S> {
     /// A tree over `volumes` with the default options. Each id is the volume's place in the slice.
     ///
     /// # Errors
     /// As for [`Self::rebuild`].
-    pub fn build(volumes: &[S::Volume]) -> Result<Self, Error> {
+    pub fn build(volumes: &[S::Volume]) -> Result<Self, BroadError> {
         let mut tree = Self::default();
         tree.rebuild(volumes).map(|()| tree)
     }
 }
 
 impl<V: Volume, I: Id, N: Encloses<V>, const LEAVES: usize, const GROUPS: usize>
-    TreeIn<Fixed<V, I, N, LEAVES, GROUPS>>
+    StoredTree<Fixed<V, I, N, LEAVES, GROUPS>>
 {
     /// An empty tree of fixed capacity that will be built with these options.
     pub const fn fixed(options: Options) -> Self {
@@ -51,7 +51,7 @@ impl<V: Volume, I: Id, N: Encloses<V>, const LEAVES: usize, const GROUPS: usize>
     }
 }
 
-impl<S: Storage> TreeIn<S> {
+impl<S: Storage> StoredTree<S> {
     /// An empty tree in `storage` that will be built with these options.
     pub const fn new_in(storage: S, options: Options) -> Self {
         Self { storage, options, layout: Layout::EMPTY }
@@ -62,7 +62,7 @@ impl<S: Storage> TreeIn<S> {
     /// # Errors
     /// If a volume has a [`Flaw`](super::Flaw), an option is bad, or the storage is too small. The
     /// tree then stays as it was.
-    pub fn rebuild(&mut self, volumes: &[S::Volume]) -> Result<(), Error> {
+    pub fn rebuild(&mut self, volumes: &[S::Volume]) -> Result<(), BroadError> {
         self.write(volumes, Ids::Places)
     }
 
@@ -70,7 +70,11 @@ impl<S: Storage> TreeIn<S> {
     ///
     /// # Errors
     /// As for [`Self::rebuild`], and if the slices differ in length.
-    pub fn rebuild_with_ids(&mut self, volumes: &[S::Volume], ids: &[S::Id]) -> Result<(), Error> {
+    pub fn rebuild_with_ids(
+        &mut self,
+        volumes: &[S::Volume],
+        ids: &[S::Id],
+    ) -> Result<(), BroadError> {
         self.write(volumes, Ids::Given(ids))
     }
 
@@ -81,16 +85,19 @@ impl<S: Storage> TreeIn<S> {
     /// # Errors
     /// If a volume has a [`Flaw`](super::Flaw), or their number has changed. The tree then stays as
     /// it was.
-    pub fn refit(&mut self, volumes: &[S::Volume]) -> Result<(), Error> {
+    pub fn refit(&mut self, volumes: &[S::Volume]) -> Result<(), BroadError> {
         if volumes.len() != self.layout.leaves {
-            return Err(Error::LeafCount { volumes: volumes.len(), leaves: self.layout.leaves });
+            return Err(BroadError::LeafCount {
+                volumes: volumes.len(),
+                leaves: self.layout.leaves,
+            });
         }
         self.write(volumes, Ids::Kept)
     }
 
-    fn write(&mut self, volumes: &[S::Volume], ids: Ids<S::Id>) -> Result<(), Error> {
+    fn write(&mut self, volumes: &[S::Volume], ids: Ids<S::Id>) -> Result<(), BroadError> {
         let build = Build::check(volumes, ids, &self.options)?;
-        build.write(self.storage.buffers(volumes.len(), self.options.codes))?;
+        build.write(self.storage.slices(volumes.len(), self.options.codes))?;
         self.layout = build.layout;
         Ok(())
     }
@@ -119,7 +126,7 @@ impl<S: Storage> TreeIn<S> {
     pub fn crossed_by<'a, R: Copy + Into<Ray64>>(
         &'a self,
         rays: &'a [R],
-    ) -> Query<'a, Crossing<'a, S::Volume, S::Id, S::Node, R>> {
+    ) -> Query<'a, Crossed<'a, S::Volume, S::Id, S::Node, R>> {
         self.view().crossed_by(rays)
     }
 
@@ -133,8 +140,8 @@ impl<S: Storage> TreeIn<S> {
     }
 }
 
-impl<'a, S: Storage> From<&'a TreeIn<S>> for View<'a, S> {
-    fn from(tree: &'a TreeIn<S>) -> Self {
+impl<'a, S: Storage> From<&'a StoredTree<S>> for View<'a, S> {
+    fn from(tree: &'a StoredTree<S>) -> Self {
         tree.view()
     }
 }

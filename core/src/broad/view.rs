@@ -3,7 +3,7 @@
 use super::levels::{LANES, Layout, height, nodes_at_height, tier_of_height};
 use super::search::Tiers;
 use super::{
-    Between, Crossing, Error, Group, Id, Leaf, Level, Query, Ray64, Touching, Volume, Within,
+    Between, BroadError, Crossed, Group, Id, Leaf, Level, Query, Ray64, Touching, Volume, Within,
 };
 use crate::Aabb;
 
@@ -65,7 +65,7 @@ impl<'a, V: Volume, I: Id, N: Volume> TreeRef<'a, V, I, N> {
     ///
     /// # Errors
     /// If that level is not built.
-    pub fn starting_at(self, level: impl Into<Level>) -> Result<Self, Error> {
+    pub fn starting_at(self, level: impl Into<Level>) -> Result<Self, BroadError> {
         Ok(Self { start_height: self.height_of(level.into())?, ..self })
     }
 
@@ -77,7 +77,7 @@ impl<'a, V: Volume, I: Id, N: Volume> TreeRef<'a, V, I, N> {
     pub fn nodes(
         self,
         level: impl Into<Level>,
-    ) -> Result<impl ExactSizeIterator<Item = N> + 'a, Error> {
+    ) -> Result<impl ExactSizeIterator<Item = N> + 'a, BroadError> {
         let height = self.height_of(level.into())?;
         let groups = self.tiers().tier(tier_of_height(height));
         let width = 1 << (height % 3);
@@ -92,11 +92,11 @@ impl<'a, V: Volume, I: Id, N: Volume> TreeRef<'a, V, I, N> {
         }))
     }
 
-    fn height_of(self, level: Level) -> Result<u32, Error> {
+    fn height_of(self, level: Level) -> Result<u32, BroadError> {
         let (level, built, levels) = (level.number(self.len())?, self.built_level(), self.levels());
         match (built..=levels).contains(&level) {
             true => Ok(levels - level),
-            false => Err(Error::LevelNotBuilt { level, built, levels }),
+            false => Err(BroadError::LevelNotBuilt { level, built, levels }),
         }
     }
 
@@ -119,8 +119,8 @@ impl<'a, V: Volume, I: Id, N: Volume> TreeRef<'a, V, I, N> {
     pub fn crossed_by<R: Copy + Into<Ray64>>(
         self,
         rays: &'a [R],
-    ) -> Query<'a, Crossing<'a, V, I, N, R>> {
-        Query::new(Crossing(self, rays))
+    ) -> Query<'a, Crossed<'a, V, I, N, R>> {
+        Query::new(Crossed(self, rays))
     }
 
     /// The id of every leaf that touches a box or sphere. One with a [`Flaw`](super::Flaw) touches none.

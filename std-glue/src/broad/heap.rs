@@ -1,7 +1,7 @@
 //! Storage that grows.
 
 use hitscan_core::broad::{
-    Buffers, Codes, Encloses, Group, Id, Leaf, Storage, Volume, groups_for, words_for,
+    Codes, Encloses, Group, Id, Leaf, Slices, Storage, Volume, groups_for, words_for,
 };
 
 /// The storage of a [`Tree`](super::Tree). It grows as needed, and never shrinks.
@@ -31,8 +31,8 @@ impl<V: Volume, I: Id, N: Encloses<V>> Storage for Heap<V, I, N> {
         &self.groups
     }
 
-    fn buffers(&mut self, leaves: usize, codes: Codes) -> Buffers<'_, V, I, N> {
-        Buffers::new(
+    fn slices(&mut self, leaves: usize, codes: Codes) -> Slices<'_, V, I, N> {
+        Slices::new(
             grown(&mut self.leaves, leaves, Leaf::EMPTY),
             grown(&mut self.groups, groups_for(leaves), Group::EMPTY),
             grown(&mut self.words, words_for(leaves, codes), 0),

@@ -17,7 +17,7 @@
 //! tree.rebuild(&balls)?;
 //! contacts.fill(tree.pairs());
 //! assert_eq!(*contacts, [(1, 2)]);
-//! # Ok::<(), hitscan::broad::Error>(())
+//! # Ok::<(), hitscan::broad::BroadError>(())
 //! ```
 
 mod found;
@@ -30,4 +30,5 @@ pub use heap::Heap;
 pub use hitscan_core::broad::*;
 
 /// A broad-phase tree that owns its memory, with leaves `V`, ids `I` and nodes `N`.
-pub type Tree<V = hitscan_core::Sphere, I = u32, N = hitscan_core::Aabb> = TreeIn<Heap<V, I, N>>;
+pub type Tree<V = hitscan_core::Sphere, I = u32, N = hitscan_core::Aabb> =
+    StoredTree<Heap<V, I, N>>;

@@ -1,7 +1,7 @@
 //! The shape of the implicit tree.
 
 use hitscan::Aabb;
-use hitscan::broad::{Error, Options, Tree};
+use hitscan::broad::{BroadError, Options, Tree};
 use hitscan_tests::Rng;
 use hitscan_tests::particles::{Spread, bounds};
 
@@ -64,11 +64,11 @@ fn start_level_outside_the_built_range_is_an_error() {
         assert_eq!(tree.view().starting_at(level).unwrap_err().to_string(), message);
         assert!(tree.view().nodes(level).is_err());
     }
-    assert_eq!(tree.view().starting_at(0).unwrap_err(), Error::BadLevel);
+    assert_eq!(tree.view().starting_at(0).unwrap_err(), BroadError::BadLevel);
     for fraction in [-0.1, 1.1, f32::NAN] {
-        assert_eq!(tree.view().starting_at(fraction).unwrap_err(), Error::BadLevel);
+        assert_eq!(tree.view().starting_at(fraction).unwrap_err(), BroadError::BadLevel);
         let mut tree = Tree::<Aabb>::new(Options::new().up_to(fraction));
-        assert_eq!(tree.rebuild(&boxes(5)), Err(Error::BadLevel));
+        assert_eq!(tree.rebuild(&boxes(5)), Err(BroadError::BadLevel));
     }
 }
 

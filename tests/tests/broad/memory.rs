@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use hitscan::broad::{
-    Buffers, Codes, Found, Group, Leaf, Options, Tree, TreeIn, groups_for, words_for,
+    Codes, Found, Group, Leaf, Options, Slices, StoredTree, Tree, groups_for, words_for,
 };
 use hitscan::{Aabb, Sphere, fixed_tree};
 use hitscan_tests::particles::{Spread, jostle};
@@ -32,7 +32,7 @@ fn steps_after_the_first_allocate_nothing() {
 #[test]
 fn a_static_tree_holds_its_capacity_and_says_when_that_is_passed() {
     static TREE: Mutex<fixed_tree!(Sphere; 100)> =
-        Mutex::new(TreeIn::fixed(Options::new().codes(Codes::Bits64)));
+        Mutex::new(StoredTree::fixed(Options::new().codes(Codes::Bits64)));
     let mut tree = TREE.lock().unwrap();
     let spheres = Spread::Uniform.spheres(101, &mut Rng::new(14));
     assert_eq!(sorted(tree.pairs()), []);
@@ -52,7 +52,7 @@ fn slices_of_the_stated_sizes_suffice_and_shorter_ones_are_named() {
         let mut groups = vec![Group::<Aabb>::EMPTY; groups_for(600) - short[1]];
         let mut words = vec![0; words_for(600, Codes::Bits32) - short[2]];
         let mut tree =
-            TreeIn::new_in(Buffers::new(&mut leaves, &mut groups, &mut words), Options::new());
+            StoredTree::new_in(Slices::new(&mut leaves, &mut groups, &mut words), Options::new());
         tree.rebuild(&spheres).map(|()| sorted(tree.pairs())).map_err(|error| error.to_string())
     };
     assert_eq!(build([0; 3]), Ok(sorted(Tree::build(&spheres).unwrap().pairs())));

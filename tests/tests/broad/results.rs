@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use hitscan::broad::{Error, Found, Tree};
+use hitscan::broad::{BroadError, Found, Tree};
 use hitscan::{Aabb, Ray, Sphere};
 use hitscan_tests::Rng;
 use hitscan_tests::particles::Spread;
@@ -63,13 +63,15 @@ fn a_full_buffer_is_reported_with_the_room_needed() {
     all.fill(tree.pairs());
     let mut buffer = vec![(0, 0); all.len()];
     let error = tree.pairs().write_to(&mut buffer[..100]).unwrap_err();
-    assert!(matches!(error, Error::NoRoom { needed, available: 100, .. } if needed == all.len()));
+    assert!(
+        matches!(error, BroadError::TooSmall { needed, given: 100, .. } if needed == all.len())
+    );
     assert_eq!(buffer[..100], all[..100]);
     assert_eq!(tree.pairs().write_to(&mut buffer).unwrap().found, all.len() as u64);
     assert_eq!(buffer, *all);
     assert!(matches!(
         tree.pairs().breadth_first(&mut [0; 9]),
-        Err(Error::NoRoom { needed: 512, .. })
+        Err(BroadError::TooSmall { needed: 512, .. })
     ));
 }
 

@@ -13,7 +13,7 @@ mod walk;
 
 use core::ops::ControlFlow;
 
-pub use questions::{Between, Crossing, Question, Touching, Within};
+pub use questions::{Between, Crossed, Question, Touching, Within};
 
 use super::levels::{LANES, Layout};
 use super::{Group, MIN_SCRATCH, Volume};

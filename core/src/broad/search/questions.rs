@@ -133,7 +133,7 @@ impl<V: Volume, I: Id, W: Volume, J: Id, N: Volume> Question for Between<'_, V, 
 
 /// The question of [`TreeRef::crossed_by`].
 #[derive(Clone, Copy, Debug)]
-pub struct Crossing<'a, V, I, N: Volume, R>(
+pub struct Crossed<'a, V, I, N: Volume, R>(
     pub(in crate::broad) TreeRef<'a, V, I, N>,
     pub(in crate::broad) &'a [R],
 );
@@ -141,7 +141,7 @@ pub struct Crossing<'a, V, I, N: Volume, R>(
 /// How many rays descend together.
 const BUNDLE: usize = if cfg!(target_pointer_width = "64") { 32 } else { 2 };
 
-impl<V: Volume, I: Id, N: Volume, R: Copy + Into<Ray64>> Question for Crossing<'_, V, I, N, R> {
+impl<V: Volume, I: Id, N: Volume, R: Copy + Into<Ray64>> Question for Crossed<'_, V, I, N, R> {
     type Item = (I, usize);
 
     fn parts(self) -> usize {

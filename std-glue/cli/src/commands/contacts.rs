@@ -69,7 +69,7 @@ fn read(path: &Path, build_seconds: &mut f64) -> Result<Spheres> {
     let mut tree = Spheres::new(Options::new().workers(&Threads));
     let path = if path == Path::new("-") { Path::new("standard input") } else { path };
     tree.rebuild(&spheres).map_err(|error| match error {
-        broad::Error::BadVolume { index, flaw, .. } => {
+        broad::BroadError::BadVolume { index, flaw, .. } => {
             Error::at_line(path, table.lines[index], format_args!("sphere {index} {flaw}"))
         }
         error => Error::in_file(path, error),
