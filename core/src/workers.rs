@@ -26,11 +26,17 @@ impl Crew {
         Self(Some(workers))
     }
 
-    /// The same threads, if there are enough items to repay waking them.
+    /// The same threads, if a pass over this many items repays waking them.
+    #[inline]
+    pub fn for_pass(self, items: usize) -> Self {
+        Self(self.0.filter(|workers| items >= 1 << 13 && workers.count() > 1))
+    }
+
+    /// The same threads, which are awake already, if this many items repay a task of their own. Small
+    /// tasks let all the threads finish together.
     #[inline]
     pub fn for_items(self, items: usize) -> Self {
-        const MIN_ITEMS: usize = 1 << 13;
-        Self(self.0.filter(|workers| items >= MIN_ITEMS && workers.count() > 1))
+        Self(self.0.filter(|_| items >= 1 << 9))
     }
 
     pub fn is_alone(self) -> bool {

@@ -82,6 +82,11 @@ impl<L: Layout> Mesh<L> {
         builder: Builder<L>,
         source: &impl TriangleSource,
     ) -> Result<Self, BuildError> {
+        /// Fewer are built sooner than a thread wakes.
+        const MIN_TRIANGLES: usize = 1 << 13;
+        if source.triangle_count() < MIN_TRIANGLES {
+            return Self::build_with(builder, source);
+        }
         // From inside the pool, the steps of a build need not each wake it.
         let builder = builder.workers(&crate::Threads);
         rayon::scope(|_| Self::build_in(builder, source, crate::memory::par_zeroed_lines))

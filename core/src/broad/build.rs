@@ -42,7 +42,7 @@ impl<'a, V: Volume, I: Id> Build<'a, V, I> {
         let level = options.up_to.map_or(Ok(1), |level| level.number(count))?;
         let layout = Layout::new(count, height(count).saturating_sub(level - 1));
 
-        let crew = options.crew.for_items(count);
+        let crew = options.crew.for_pass(count);
         let both = |a: Option<Extent<_>>, b: Option<_>| Some(a?.union(b?));
         let surveyed = crew.reduce(volumes.chunks(crew.piece(count)), survey, both).flatten();
         let mut extent = match surveyed {
@@ -80,7 +80,7 @@ impl<'a, V: Volume, I: Id> Build<'a, V, I> {
             let (below, above) = groups.split_at_mut(layout.tier(tier).start);
             let (children, parents) =
                 (&below[layout.tier(tier - 1)], &mut above[..layout.tier(tier).len()]);
-            let crew = self.order.crew.for_items(children.len());
+            let crew = self.order.crew.for_pass(children.len());
             let piece = crew.piece(parents.len());
             let tasks = children.chunks(piece * LANES).zip(parents.chunks_mut(piece));
             crew.each(tasks, |(children, parents)| merge_groups(children, parents));

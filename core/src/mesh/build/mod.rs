@@ -128,7 +128,7 @@ impl<L: Layout> Builder<L> {
         if scratch.len() < needed {
             return Err(BuildError::ScratchTooSmall { needed, given: scratch.len() });
         }
-        let crew = self.crew.for_items(triangles);
+        let crew = self.crew.for_pass(triangles);
         let mut sorted = sort(source, triangles, L::MAX_LEAF, self.morton, crew, scratch)?;
         let mut header = Header::EMPTY;
         if triangles != 0 {

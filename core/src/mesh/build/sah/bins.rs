@@ -19,7 +19,8 @@ const SHARED_LEVELS: usize = 3;
 #[inline(never)]
 pub(super) fn split(items: &mut [Item], max_leaf: usize, height: usize, crew: Crew) -> usize {
     // Only the first few splits leave threads idle. The rest have a subtree for each.
-    let crew = if height + SHARED_LEVELS > MAX_HEIGHT { crew } else { Crew::ALONE };
+    let crew =
+        if height + SHARED_LEVELS > MAX_HEIGHT { crew.for_pass(items.len()) } else { Crew::ALONE };
     let (grid, leaves) = (Grid::new(items, crew), items.len().div_ceil(max_leaf));
     // Halving from here on would take this many levels. Any other split may waste one.
     if (leaves.next_power_of_two().ilog2() as usize) < height {
