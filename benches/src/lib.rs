@@ -4,6 +4,7 @@
 //! iai-callgrind, and `benches/budgets.rs` holds the counts to `budgets.tsv`.
 
 mod broad;
+mod compact;
 mod contour;
 mod files;
 mod rays;
@@ -48,6 +49,7 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(broad::jobs());
     jobs.extend(files::jobs());
     jobs.extend(rays::jobs());
+    jobs.extend(compact::jobs());
     jobs.extend(scenes::jobs());
     jobs.extend(voxel::jobs());
     jobs.extend(contour::jobs());

@@ -1,6 +1,7 @@
 //! Model files written from generated geometry, for the tests, fuzzers and benchmarks of loading.
 
 pub mod baked;
+mod compact;
 mod gltf;
 mod pof;
 mod samples;

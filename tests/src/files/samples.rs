@@ -102,11 +102,13 @@ pub fn ship() -> Pof {
 }
 
 /// What the files of `tests/fixtures` were baked from, by name.
-pub fn fixtures() -> [(&'static str, Shape); 3] {
+pub fn fixtures() -> [(&'static str, Shape); 5] {
     [
         ("square.hsb", Mesh::from_soup(&shapes::Q).unwrap().into()),
         ("ground.hsb", loaded(Surface::ground(8, 8).obj().as_bytes())),
         ("ship.hsb", loaded(&ship().bytes(2117))),
+        ("ground-compact.hsb", super::compact::ground()),
+        ("outpost-compact.hsb", super::compact::outpost()),
     ]
 }
 

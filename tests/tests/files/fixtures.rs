@@ -5,6 +5,7 @@
 use hitscan::scene::Selection;
 use hitscan::{Collider, MeshRef, Ray, Shape, include_baked};
 use hitscan_tests::files::fixtures;
+use hitscan_tests::scenarios::compact;
 
 static SQUARE: &[u8] = include_baked!("../../fixtures/square.hsb");
 static GROUND: &[u8] = include_baked!("../../fixtures/ground.hsb");
@@ -32,7 +33,8 @@ fn the_included_model_has_its_parts_and_shield() {
 /// This runs on every CPU that is tested, and the fixtures came from one of them.
 #[test]
 fn every_machine_bakes_the_same_bytes() {
-    for ((name, shape), committed) in fixtures().into_iter().zip([SQUARE, GROUND, SHIP]) {
+    let files = [SQUARE, GROUND, SHIP, compact::GROUND, compact::OUTPOST];
+    for ((name, shape), committed) in fixtures().into_iter().zip(files) {
         assert!(
             shape.bake().unwrap()[..] == *committed,
             "{name} differs; has the builder changed?"

@@ -7,7 +7,8 @@ use hitscan_core::{Collider, Hit, Isa, Line, Ray};
 const SIDE: usize = 12;
 
 /// Rough ground over [0, 12]², with 100 loose triangles above it. It takes no memory.
-pub(super) struct Ground;
+#[derive(Debug)]
+pub struct Ground;
 
 impl TriangleSource for Ground {
     fn triangle_count(&self) -> usize {
@@ -41,7 +42,7 @@ pub(super) fn ground<L: Layout>(
 }
 
 /// Rays from above the ground: at random, at its vertices, and straight down through its edges.
-pub(super) fn ray(rng: &mut Rng) -> Ray {
+pub fn ray(rng: &mut Rng) -> Ray {
     let [x, y, z] = rng.point(6.0);
     let origin = [x + 6.0, y + 6.0, z + 8.0];
     let [vertex, ..] =
@@ -53,8 +54,11 @@ pub(super) fn ray(rng: &mut Rng) -> Ray {
     }
 }
 
+/// What [`digest_rays`] gives on the ground, however that was built.
+pub const RAYS: u64 = 0x43bc_f96f_8e70_bfcc;
+
 /// Digests every kind of ray query.
-pub(super) fn digest_rays(collider: &impl Collider) -> Digest {
+pub fn digest_rays(collider: &impl Collider) -> Digest {
     let (mut rng, mut digest) = (Rng::new(1), Digest::default());
     for _ in 0..20 {
         let (rays, mut batch) = ([(); 20].map(|()| ray(&mut rng)), [None; 20]);
@@ -76,4 +80,8 @@ pub(super) fn digest_rays(collider: &impl Collider) -> Digest {
 
 pub(super) fn rays(isa: Isa, memory: &mut [Line]) -> Digest {
     digest_rays(&ground(Builder::new(), memory).0.query().isa(isa))
+}
+
+pub(super) fn compact_rays(isa: Isa, memory: &mut [Line]) -> Digest {
+    digest_rays(&ground(Builder::new().compact(), memory).0.query().isa(isa))
 }

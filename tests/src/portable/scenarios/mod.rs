@@ -5,8 +5,9 @@
 
 mod baked;
 mod broad;
+pub mod compact;
 mod contour;
-mod mesh;
+pub mod mesh;
 mod solid;
 mod voxel;
 
@@ -29,7 +30,11 @@ pub struct Scenario {
 
 /// Every scenario.
 pub const ALL: &[Scenario] = &[
-    Scenario { name: "rays", run: mesh::rays, digest: 0x43bc_f96f_8e70_bfcc },
+    Scenario { name: "rays", run: mesh::rays, digest: mesh::RAYS },
+    Scenario { name: "compact rays", run: mesh::compact_rays, digest: mesh::RAYS },
+    Scenario { name: "compact in flash", run: compact::rays, digest: mesh::RAYS },
+    Scenario { name: "compact casts", run: compact::casts, digest: compact::CASTS },
+    Scenario { name: "compact model", run: compact::model, digest: 0x3d75_dfb5_df14_213a },
     Scenario { name: "solids", run: solid::set, digest: 0x09df_5c59_98ad_5b94 },
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },

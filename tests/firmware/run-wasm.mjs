@@ -1,0 +1,20 @@
+// Runs the scenarios of src/bin/wasm.rs, and fails unless each gives the desktop's digest.
+
+import { readFileSync } from "node:fs";
+
+const text = (at, length) => Buffer.from(instance.exports.memory.buffer, at, length).toString();
+const verdicts = [];
+const host = {
+  report(name, length, digest, expected) {
+    const hex = BigInt.asUintN(64, digest).toString(16).padStart(16, "0");
+    const verdict = digest === expected ? "as on the desktop" : "WRONG";
+    console.log(`${text(name, length).padEnd(20)} digest ${hex} ${verdict}`);
+    verdicts.push(digest === expected);
+  },
+  panicked(file, length, line) {
+    throw new Error(`panicked at ${text(file, length)}:${line}`);
+  },
+};
+const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]), { host });
+instance.exports.run();
+process.exitCode = verdicts.length > 0 && verdicts.every(Boolean) ? 0 : 1;
