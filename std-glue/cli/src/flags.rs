@@ -96,6 +96,12 @@ impl Parts {
     }
 }
 
+/// Reads a radius or a distance.
+pub fn length(text: &str) -> std::result::Result<f32, &'static str> {
+    let length = text.trim().parse().ok().filter(|length| (0.0..=1e18).contains(length));
+    length.ok_or("expected a length from 0 to 1e18, as in 0.25")
+}
+
 /// Reads `WIDTHxHEIGHT`.
 pub fn picture_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16384).contains(side));

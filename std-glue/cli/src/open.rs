@@ -4,13 +4,13 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use hitscan::Shape;
 use hitscan::load::{Asset, Format, Loader};
 use hitscan::mesh::Builder;
+use hitscan::{Isa, Shape};
 
 use crate::error::{Error, Result};
 use crate::flags::Layout;
-use crate::progress;
+use crate::{output, progress};
 
 /// A model file. It dereferences to the path.
 #[derive(clap::Args)]
@@ -38,6 +38,18 @@ pub struct Opened {
     pub asset: Option<Asset>,
     /// How long building took, or checking a baked file, without reading and parsing.
     pub build_time: Duration,
+}
+
+impl Opened {
+    /// Prints the line of `--stats`.
+    pub fn note_stats(&self, isa: Isa, query_time: Duration, queries: usize) {
+        output::note(format_args!(
+            "isa={isa} build_seconds={:.6} query_seconds={:.6} queries={queries} threads={}",
+            self.build_time.as_secs_f64(),
+            query_time.as_secs_f64(),
+            rayon::current_num_threads(),
+        ));
+    }
 }
 
 /// Opens a file of any format. A baked one is not built again, and so has no asset.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use hitscan::{Collider, Hit, ParallelCollider, Ray};
+use hitscan::{Collider, Crossings, Hit, ParallelCollider, Ray, Sphere, Sweep};
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -21,11 +21,15 @@ pub struct Args {
     #[arg(value_name = "QUERIES.csv")]
     queries: PathBuf,
 
+    /// Sweep a sphere of this radius along each ray, and add the column depth
+    #[arg(long, value_name = "R", value_parser = flags::length, allow_negative_numbers = true)]
+    radius: Option<f32>,
+
     /// Say only whether each query hits anything
     #[arg(long)]
     any: bool,
 
-    /// Write a row for each crossing, nearest first
+    /// Write a row for each crossing, or each primitive that a sphere touches, nearest first
     #[arg(long, conflicts_with = "any")]
     all: bool,
 
@@ -72,7 +76,8 @@ pub fn run(args: &Args) -> Result {
     let model = selected.query().isa(isa);
     let model = if args.cull_back { model.cull_back_faces() } else { model };
 
-    output::print(|out| writeln!(out, "{HEADER}"))?;
+    let rows_of = Rows { model: &model, with_depth: args.radius.is_some() };
+    output::print(|out| rows_of.header(out))?;
     let bar = progress::bar("casting", rows.len() as u64);
     let mut answers = Answers::new(args);
     let mut query_time = Duration::ZERO;
@@ -81,21 +86,18 @@ pub fn run(args: &Args) -> Result {
         let rays: Vec<Ray> = rows.iter().map(ray).collect();
         answers.resize(rays.len());
         let start = Instant::now();
-        answers.cast_rays(&model, &rays)?;
+        match args.radius {
+            Some(radius) => answers.cast_spheres(&model, &rays, radius)?,
+            None => answers.cast_rays(&model, &rays)?,
+        }
         query_time += start.elapsed();
-        bar.suspend(|| output::print(|out| answers.write(out, &model, first)))?;
+        bar.suspend(|| output::print(|out| answers.write(out, &rows_of, first)))?;
         bar.inc(rays.len() as u64);
     }
     drop(bar);
 
     if args.stats {
-        output::note(format_args!(
-            "isa={isa} build_seconds={:.6} query_seconds={:.6} queries={} threads={}",
-            opened.build_time.as_secs_f64(),
-            query_time.as_secs_f64(),
-            rows.len(),
-            rayon::current_num_threads(),
-        ));
+        opened.note_stats(isa, query_time, rows.len());
     }
     Ok(())
 }
@@ -128,59 +130,100 @@ impl Answers {
         match self {
             Self::Closest(hits) => model.par_cast_rays(rays, hits)?,
             Self::Any(blocked) => model.par_blocks_rays(rays, blocked)?,
+            Self::All(lists) => list_all(lists, rays, |ray, room| model.crossings(ray, room)),
+        }
+        Ok(())
+    }
+
+    fn cast_spheres(
+        &mut self,
+        model: &(impl Collider + Sync),
+        paths: &[Ray],
+        radius: f32,
+    ) -> Result {
+        let sweeps: Vec<Sweep<Sphere>> =
+            paths.iter().map(|&path| Sweep::sphere(path, radius)).collect();
+        match self {
+            Self::Closest(hits) => model.par_cast_sweeps(&sweeps, hits)?,
+            Self::Any(blocked) => model.par_blocks_sweeps(&sweeps, blocked)?,
             Self::All(lists) => {
-                let room = || vec![Hit::default(); 16];
-                lists.par_iter_mut().zip(rays).for_each_init(room, |room, (list, &ray)| {
-                    let mut crossings = model.crossings(ray, room);
-                    while crossings.more {
-                        room.resize(4 * room.len(), Hit::default());
-                        crossings = model.crossings(ray, room);
-                    }
-                    room[..crossings.count].clone_into(list);
-                });
+                list_all(lists, &sweeps, |sweep, room| model.sweep_hits(sweep, room))
             }
         }
         Ok(())
     }
 
     /// Writes the rows, numbering the queries from `first`.
-    fn write(&self, out: &mut impl Write, model: &impl Collider, first: usize) -> io::Result<()> {
+    fn write(
+        &self,
+        out: &mut impl Write,
+        rows: &Rows<impl Collider>,
+        first: usize,
+    ) -> io::Result<()> {
         match self {
             Self::Closest(hits) => (first..)
                 .zip(hits)
-                .try_for_each(|(query, hit)| write_hits(out, model, query, hit.as_slice())),
+                .try_for_each(|(query, hit)| rows.hits(out, query, hit.as_slice())),
             Self::Any(blocked) => (first..)
                 .zip(blocked)
-                .try_for_each(|(query, &blocked)| write_bare(out, query, blocked)),
-            Self::All(lists) => (first..)
-                .zip(lists)
-                .try_for_each(|(query, hits)| write_hits(out, model, query, hits)),
+                .try_for_each(|(query, &blocked)| rows.bare(out, query, blocked)),
+            Self::All(lists) => {
+                (first..).zip(lists).try_for_each(|(query, hits)| rows.hits(out, query, hits))
+            }
         }
     }
 }
 
-/// A row with nothing after `hit`.
-fn write_bare(out: &mut impl Write, query: usize, hit: bool) -> io::Result<()> {
-    writeln!(out, "{query},{},,,,,,,,,,,", u8::from(hit))
+/// Gives each list all the hits of its query, however many there are.
+fn list_all<Q: Copy + Sync>(
+    lists: &mut [Vec<Hit>],
+    queries: &[Q],
+    search: impl Fn(Q, &mut [Hit]) -> Crossings + Sync,
+) {
+    let room = || vec![Hit::default(); 16];
+    lists.par_iter_mut().zip(queries).for_each_init(room, |room, (list, &query)| {
+        let mut found = search(query, room);
+        while found.more {
+            room.resize(4 * room.len(), Hit::default());
+            found = search(query, room);
+        }
+        room[..found.count].clone_into(list);
+    });
 }
 
-fn write_hits(
-    out: &mut impl Write,
-    model: &impl Collider,
-    query: usize,
-    hits: &[Hit],
-) -> io::Result<()> {
-    if hits.is_empty() {
-        return write_bare(out, query, false);
+/// The form of the output.
+struct Rows<'a, C> {
+    model: &'a C,
+    with_depth: bool,
+}
+
+impl<C: Collider> Rows<'_, C> {
+    fn header(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{HEADER}{}", if self.with_depth { ",depth" } else { "" })
     }
-    for hit in hits {
-        let (t, point, normal) = (Float(hit.t), Point(hit.point), Point(hit.normal));
-        let (part, primitive, front) = (hit.part, hit.primitive, u8::from(hit.front_face));
-        write!(out, "{query},1,{t},{point},{normal},{part},{primitive},{front},")?;
-        match model.material(hit) {
-            Some(material) => writeln!(out, "{material}")?,
-            None => writeln!(out)?,
+
+    /// A row with nothing after `hit`.
+    fn bare(&self, out: &mut impl Write, query: usize, hit: bool) -> io::Result<()> {
+        let depth = if self.with_depth { "," } else { "" };
+        writeln!(out, "{query},{},,,,,,,,,,,{depth}", u8::from(hit))
+    }
+
+    fn hits(&self, out: &mut impl Write, query: usize, hits: &[Hit]) -> io::Result<()> {
+        if hits.is_empty() {
+            return self.bare(out, query, false);
         }
+        for hit in hits {
+            let (t, point, normal) = (Float(hit.t), Point(hit.point), Point(hit.normal));
+            let (part, primitive, front) = (hit.part, hit.primitive, u8::from(hit.front_face));
+            write!(out, "{query},1,{t},{point},{normal},{part},{primitive},{front},")?;
+            if let Some(material) = self.model.material(hit) {
+                write!(out, "{material}")?;
+            }
+            if self.with_depth {
+                write!(out, ",{}", Float(hit.depth))?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
     }
-    Ok(())
 }

@@ -6,6 +6,7 @@ mod contacts;
 mod contour;
 mod demo;
 mod info;
+mod nearest;
 mod render;
 
 use crate::error::Result;
@@ -16,8 +17,10 @@ pub enum Command {
     Demo(demo::Args),
     /// Describe a model, and what to mend in it
     Info(info::Args),
-    /// Cast the rays of a CSV file at a model
+    /// Cast the rays of a CSV file at a model, or sweep a sphere along them
     Cast(cast::Args),
+    /// Find the point of a model that is nearest to each point of a CSV file
+    Nearest(nearest::Args),
     /// List the pairs of spheres in a CSV file that touch
     ///
     /// Prints `a,b`: the numbers, from 0, of two spheres that touch or overlap, sorted. With one
@@ -37,6 +40,7 @@ impl Command {
             Self::Demo(args) => demo::run(&args),
             Self::Info(args) => info::run(&args),
             Self::Cast(args) => cast::run(&args),
+            Self::Nearest(args) => nearest::run(&args),
             Self::Contacts(args) => contacts::run(&args),
             Self::Render(args) => render::run(&args),
             Self::Contour(args) => contour::run(&args),
