@@ -12,6 +12,7 @@ pages! {
     queries: "docs/queries.md",
     baked_format: "docs/baked-format.md",
     loading: "docs/loading.md",
+    sweeps: "docs/sweeps.md",
     performance: "docs/performance.md",
     voxels: "docs/voxels.md",
 }
