@@ -18,26 +18,31 @@ pub struct Attributes<'a> {
 
 impl<'a> Attributes<'a> {
     /// No attributes.
+    #[inline]
     pub const fn new() -> Self {
         Attributes { masks: &[], materials: &[], polygons: &[], uvs: &[] }
     }
 
     /// A triangle is hit only by queries whose mask shares a bit with its own.
+    #[inline]
     pub const fn with_masks(self, masks: &'a [u32]) -> Self {
         Attributes { masks, ..self }
     }
 
     /// The caller's number for each triangle's material.
+    #[inline]
     pub const fn with_materials(self, materials: &'a [u32]) -> Self {
         Attributes { materials, ..self }
     }
 
     /// The polygon that each triangle was cut from.
+    #[inline]
     pub const fn with_polygons(self, polygons: &'a [u32]) -> Self {
         Attributes { polygons, ..self }
     }
 
     /// The texture coordinates of each triangle's corners.
+    #[inline]
     pub const fn with_uvs(self, uvs: &'a [[[f32; 2]; 3]]) -> Self {
         Attributes { uvs, ..self }
     }
@@ -82,6 +87,7 @@ impl<'a> Attributes<'a> {
             + size_of_val(self.uvs)
     }
 
+    #[inline]
     pub(super) fn check(&self, triangles: usize) -> Result<(), BuildError> {
         let counts = [
             ("masks", self.masks.len()),

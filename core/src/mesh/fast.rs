@@ -154,6 +154,11 @@ impl Arrangement for Fast {
         tree::walk_batch(backend, data.nodes, tally, queries);
     }
 
+    #[inline]
+    fn wide_nodes<'a>(data: Self::Data<'a>) -> &'a [Node<8>] {
+        data.nodes
+    }
+
     fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32> {
         tree::leaves(data.nodes)
     }

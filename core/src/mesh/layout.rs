@@ -121,6 +121,11 @@ pub trait Arrangement {
         room: &'a mut Block,
     ) -> &'a Block;
 
+    /// The nodes, if they are 8-wide.
+    fn wide_nodes<'a>(_data: Self::Data<'a>) -> &'a [hitscan_kernels::Node<8>] {
+        &[]
+    }
+
     /// Where a leaf's data starts, for any value of `leaf`.
     fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;
 }

@@ -222,6 +222,11 @@ impl<L: Layout> Search for MeshRef<'_, L> {
         Cover::new(self.extent(), Kind::Mesh)
     }
 
+    #[inline]
+    fn wide_nodes(&self) -> &[Node<8>] {
+        L::wide_nodes(self.data())
+    }
+
     fn material_at(&self, hit: &Hit) -> Option<u32> {
         self.attributes.materials().get(hit.primitive as usize).copied()
     }
@@ -277,8 +282,14 @@ impl<L: Layout> Search for MeshRef<'_, L> {
         options: &Options<'_, T>,
         sink: &mut dyn Sink,
     ) {
-        let Some(warp) = warp else { return self.sense(backend, sensor, options, sink) };
-        let sink = &mut warp.unswap(sink);
+        let mut unswapped;
+        let sink: &mut dyn Sink = match warp {
+            Some(warp) => {
+                unswapped = warp.unswap(sink);
+                &mut unswapped
+            }
+            None => sink,
+        };
         let test = SensorTest::new(sensor, &self.attributes, options, sink);
         self.walk(backend, options.tally, Warped { warp, test });
     }

@@ -5,9 +5,10 @@ use crate::scene::Warp;
 use crate::tree::Probe;
 use hitscan_kernels::{Backend, Block, Entered, Node};
 
-/// Shows `test` each box and triangle as `warp` places it.
+/// Shows `test` each box and triangle as `warp` places it, or with none, as it is. A branch that
+/// always goes one way costs next to nothing, and spares each sensor a second copy of the walk.
 pub(super) struct Warped<'a, Q> {
-    pub warp: &'a Warp,
+    pub warp: Option<&'a Warp>,
     pub test: Q,
 }
 
@@ -19,9 +20,13 @@ impl<Q: Probe> Probe for Warped<'_, Q> {
         node: &Node<W>,
         distance: f32,
     ) -> Entered<W> {
-        let mut moved = *node;
-        self.warp.move_boxes(&mut moved);
-        self.test.enter(backend, &moved, distance)
+        let (mut node, mut moved) = (node, None);
+        if let Some(warp) = self.warp {
+            let copy = moved.insert(*node);
+            warp.move_boxes(backend, copy);
+            node = copy;
+        }
+        self.test.enter(backend, node, distance)
     }
 
     #[inline(always)]
@@ -38,6 +43,12 @@ impl<Q: Probe> Probe for Warped<'_, Q> {
 impl<Q: Blocks> Blocks for Warped<'_, Q> {
     #[inline(always)]
     fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize) {
-        self.test.block(backend, &self.warp.block(block), count);
+        let (mut block, mut moved) = (block, None);
+        if let Some(warp) = self.warp {
+            let copy = moved.insert(*block);
+            warp.move_triangles(backend, copy);
+            block = copy;
+        }
+        self.test.block(backend, block, count);
     }
 }

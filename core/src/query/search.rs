@@ -5,7 +5,7 @@ use super::{Batch, Hit, Sink, Tally};
 use crate::scene::{Cover, Kind, Selection, Warp};
 use crate::sensor::Sensor;
 use crate::{Aabb, Isa, Ray};
-use hitscan_kernels::Backend;
+use hitscan_kernels::{Backend, Node};
 
 /// The filters and counters of one query.
 #[derive(Clone, Copy)]
@@ -59,6 +59,12 @@ pub trait Search {
     #[inline]
     fn cover(&self) -> Cover {
         Cover::new(self.extent(), Kind::Rigid)
+    }
+
+    /// Its tree, root first, if it has an 8-wide one from which a scene can take a closer box.
+    #[inline]
+    fn wide_nodes(&self) -> &[Node<8>] {
+        &[]
     }
 
     /// A hit of this geometry, in the frame of the part or instance that it is on.

@@ -1,6 +1,6 @@
 //! A view of whichever kind, chosen at run time: what lets one scene hold several kinds.
 
-use hitscan_kernels::Backend;
+use hitscan_kernels::{Backend, Node};
 
 use super::sense::sense_on;
 use super::{Cover, PoseRef, Warp};
@@ -52,6 +52,10 @@ impl<M: Collider, C: Collider> Search for AnyRef<'_, M, C> {
 
     fn cover(&self) -> Cover {
         each!(self, view => view.cover())
+    }
+
+    fn wide_nodes(&self) -> &[Node<8>] {
+        each!(self, view => view.wide_nodes())
     }
 
     #[inline(always)]

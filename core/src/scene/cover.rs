@@ -25,6 +25,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    #[inline]
     fn is_rigid(self) -> bool {
         matches!(self, Self::Rigid | Self::RigidModel)
     }
@@ -77,6 +78,7 @@ impl Cover {
         self.margin / PADDING
     }
 
+    #[inline]
     fn is_endless(&self) -> bool {
         self.bounds.largest_magnitude() >= f32::MAX
     }
@@ -152,7 +154,7 @@ impl Cover {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(super) struct Placed {
-    /// First, and together, what each rebuild reads.
+    /// The tree's box. First, and together, is what each rebuild reads.
     pub padded: Aabb,
     pub cover: Cover,
     pub frame: Frame,

@@ -5,6 +5,7 @@ use hitscan_kernels::{Backend, Entered, Node, Real, Vec3};
 use super::Selection;
 use super::cover::Placed;
 use super::frame::Frame;
+use super::top::Top;
 use crate::Hit;
 use crate::query::{Options, Predicate, Resolve, Sink, Tally};
 use crate::tree::{self, Leaves, Probe};
@@ -48,8 +49,22 @@ pub(super) trait Inquiry: Probe {
     fn member<B: Backend, V: Resolve>(&mut self, backend: B, member: Member<'_, V>);
 }
 
-/// Members that are numbered as the leaves of a tree are.
+/// A pose or a scene. Every method is `#[inline(always)]`.
 pub(super) trait Group {
+    /// The slack of its cover, and how far what stands for a member can reach out of its box.
+    fn leeway(&self) -> (f32, f32);
+
+    /// Leads `inquiry` into every member that it enters and that the options choose.
+    fn search<B: Backend, T: Tally>(
+        &self,
+        backend: B,
+        options: &Options<'_, T>,
+        inquiry: &mut impl Inquiry,
+    );
+}
+
+/// Members that are numbered as the leaves of a tree are.
+pub(super) trait Members {
     /// Leads `inquiry` into a member, if it is one that the query should meet. `#[inline(always)]`.
     fn meet<B: Backend>(&self, backend: B, member: u32, inquiry: &mut impl Inquiry);
 
@@ -58,22 +73,26 @@ pub(super) trait Group {
     fn walk<B: Backend, T: Tally>(
         &self,
         backend: B,
-        nodes: &[Node<8>],
+        (top, nodes): (&Top, &[Node<8>]),
         options: &Options<'_, T>,
         inquiry: &mut impl Inquiry,
     ) {
-        let mut walk = Walk { group: self, mask: options.mask, inquiry };
+        let mask = (options.mask & top.shared_bits == 0).then_some(options.mask);
+        let mut walk = Walk { group: self, mask, inquiry };
         tree::walk(backend, nodes, options.tally, &mut walk);
     }
 }
 
 struct Walk<'a, G: ?Sized, Q> {
     group: &'a G,
-    mask: u32,
+    /// None if every member shares a bit with the query's.
+    mask: Option<u32>,
     inquiry: &'a mut Q,
 }
 
 impl<G: ?Sized, Q: Probe> Probe for Walk<'_, G, Q> {
+    const PLAIN: bool = Q::PLAIN;
+
     #[inline(always)]
     fn enter<B: Backend, const W: usize>(
         &self,
@@ -81,8 +100,18 @@ impl<G: ?Sized, Q: Probe> Probe for Walk<'_, G, Q> {
         node: &Node<W>,
         distance: f32,
     ) -> Entered<W> {
+        let masked;
+        let node = match self.mask {
+            Some(mask) if Q::PLAIN => {
+                masked = without_strangers(node, mask);
+                &masked
+            }
+            _ => node,
+        };
         let mut entered = self.inquiry.enter(backend, node, distance);
-        entered.slots &= tree::morton::slots_sharing(node, self.mask);
+        if let (Some(mask), false) = (self.mask, Q::PLAIN) {
+            entered.slots &= tree::morton::slots_sharing(node, mask);
+        }
         entered
     }
 
@@ -97,7 +126,21 @@ impl<G: ?Sized, Q: Probe> Probe for Walk<'_, G, Q> {
     }
 }
 
-impl<G: Group + ?Sized, Q: Inquiry> Leaves for Walk<'_, G, Q> {
+/// The node with an empty box wherever nothing below shares a bit with `mask`. Unlike clearing
+/// those slots after the test, this leaves its result plain.
+#[inline(always)]
+fn without_strangers<const W: usize>(node: &Node<W>, mask: u32) -> Node<W> {
+    let mut masked = *node;
+    let [low, high] = &mut masked.planes[0];
+    for slot in 0..W {
+        let is_stranger = node.spare[slot] & mask == 0;
+        low[slot] = if is_stranger { f32::INFINITY } else { low[slot] };
+        high[slot] = if is_stranger { f32::NEG_INFINITY } else { high[slot] };
+    }
+    masked
+}
+
+impl<G: Members + ?Sized, Q: Inquiry> Leaves for Walk<'_, G, Q> {
     #[inline(always)]
     fn leaf<B: Backend>(&mut self, backend: B, leaf: u32) {
         self.group.meet(backend, leaf, self.inquiry);
@@ -115,6 +158,8 @@ pub(super) struct Lift<'a> {
     pub depth_scale: f32,
     /// The limit of `sink`, or less.
     pub outer_limit: f32,
+    /// The `t` of the last hit that it passed on.
+    last_t: f32,
     label: Label,
     predicate: Option<&'a dyn Predicate>,
     sink: &'a mut dyn Sink,
@@ -129,7 +174,8 @@ impl<'a> Lift<'a> {
         sink: &'a mut dyn Sink,
         outer_limit: f32,
     ) -> Self {
-        Self { frame: None, t_scale: 1.0, depth_scale: 1.0, outer_limit, label, predicate, sink }
+        let (t_scale, depth_scale, last_t) = (1.0, 1.0, f32::INFINITY);
+        Self { frame: None, t_scale, depth_scale, outer_limit, last_t, label, predicate, sink }
     }
 }
 
@@ -165,6 +211,7 @@ impl Sink for Lift<'_> {
             && self.predicate.is_none_or(|predicate| predicate.accepts(&hit))
         {
             self.sink.take(&hit);
+            self.last_t = hit.t;
             self.outer_limit = self.outer_limit.smaller(self.sink.limit());
         }
     }
@@ -178,6 +225,14 @@ impl Sink for Lift<'_> {
             self.outer_limit = self.outer_limit.smaller(self.sink.limit());
         }
         taken
+    }
+
+    #[inline(always)]
+    fn wants(&self, t: f32, primitive: u32) -> bool {
+        // Once this member has had a hit at `t`, the best is its own or beats all that it has, so
+        // primitives alone decide. A predicate might have turned that hit away for another part's.
+        let is_own_tie = t == self.last_t && self.t_scale == 1.0 && self.predicate.is_none();
+        if is_own_tie { self.sink.wants(t, primitive) } else { t <= self.limit() }
     }
 }
 

@@ -36,7 +36,7 @@ impl Handle {
     }
 }
 
-/// What a [`Scene`] keeps for one instance.
+/// What a [`StoredScene`] keeps for one instance.
 #[derive(Clone, Debug)]
 pub struct InstanceSlot<T> {
     pub(super) instance: Option<Instance<T>>,
@@ -77,12 +77,16 @@ impl<T> Instance<T> {
 
 impl<T: Collider> Instance<T> {
     fn place(item: &T, transform: Transform, index: Option<u32>) -> Result<Placed, SceneError> {
-        let cover = item.view().target().cover();
+        let view = item.view();
+        let cover = view.target().cover();
         if cover.kind == Kind::Scene {
             return Err(SceneError::Nested);
         }
         let placed = Frame::new(transform).and_then(|frame| Placed::new(&cover, frame));
-        placed.map_err(|cause| SceneError::Transform { instance: index, cause })
+        let mut placed =
+            placed.map_err(|cause| SceneError::Transform { instance: index, cause })?;
+        placed.tighten(view.target().wide_nodes());
+        Ok(placed)
     }
 
     fn move_to(&mut self, transform: Transform, index: u32) -> Result<(), SceneError> {
@@ -97,10 +101,10 @@ impl<T: Collider> Instance<T> {
 /// To share one mesh among many instances, let `T` be a reference, a view or an `Arc`.
 ///
 /// ```
-/// # use hitscan_core::scene::{Scene, SceneError, Transform};
+/// # use hitscan_core::scene::{StoredScene, SceneError, Transform};
 /// # use hitscan_core::{Collider, Ray};
 /// # fn place<M: Collider>(rock: &M) -> Result<(), SceneError> {
-/// let mut scene: hitscan_core::fixed_scene!(&M, 64) = Scene::new();
+/// let mut scene: hitscan_core::fixed_scene!(&M, 64) = StoredScene::new();
 /// let mut edit = scene.edit();
 /// let near = edit.insert(rock, Transform::from_translation([0.0, 0.0, 5.0]))?;
 /// edit.insert(rock, Transform::from_scale([3.0, 1.0, 1.0]).translated([0.0, 0.0, 20.0]))?;
@@ -111,7 +115,7 @@ impl<T: Collider> Instance<T> {
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug)]
-pub struct Scene<T, S> {
+pub struct StoredScene<T, S> {
     storage: S,
     /// How many slots have ever held an instance. What the others hold means nothing.
     used: usize,
@@ -121,7 +125,7 @@ pub struct Scene<T, S> {
     items: core::marker::PhantomData<T>,
 }
 
-impl<T: Collider, S: Storage<InstanceSlot<T>>> Scene<T, S> {
+impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
     /// An empty scene in new storage.
     pub fn new() -> Self
     where
@@ -225,13 +229,13 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Scene<T, S> {
     }
 }
 
-impl<T: Collider, S: Storage<InstanceSlot<T>> + Default> Default for Scene<T, S> {
+impl<T: Collider, S: Storage<InstanceSlot<T>> + Default> Default for StoredScene<T, S> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for Scene<T, S> {
+impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for StoredScene<T, S> {
     type View<'a>
         = SceneRef<'a, T>
     where
@@ -240,15 +244,15 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for Scene<T, S> {
     #[inline]
     fn view(&self) -> Self::View<'_> {
         let nodes = self.tree.nodes(self.storage.get().1);
-        SceneRef { slots: self.slots(), nodes, cover: &self.tree.cover, selection: None }
+        SceneRef { slots: self.slots(), nodes, top: &self.tree, selection: None }
     }
 }
 
-/// A [`Scene`] that is being changed. Dropping it commits too, but hides any error.
+/// A [`StoredScene`] that is being changed. Dropping it commits too, but hides any error.
 ///
 /// ```compile_fail,E0502
 /// # use hitscan_core::{Collider, Ray, scene::*};
-/// # fn stale<T: Collider, S: Storage<InstanceSlot<T>>>(mut scene: Scene<T, S>, rock: Handle, ray: Ray) {
+/// # fn stale<T: Collider, S: Storage<InstanceSlot<T>>>(mut scene: StoredScene<T, S>, rock: Handle, ray: Ray) {
 /// let mut edit = scene.edit();
 /// edit.set_transform(rock, Transform::from_translation([0.0, 0.0, 2.0]));
 /// scene.cast_ray(ray); // A stale scene cannot be queried.
@@ -257,7 +261,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for Scene<T, S> {
 #[derive(Debug)]
 #[must_use = "change the scene through this, then commit"]
 pub struct SceneEdit<'a, T: Collider, S: Storage<InstanceSlot<T>>> {
-    scene: &'a mut Scene<T, S>,
+    scene: &'a mut StoredScene<T, S>,
     committed: bool,
 }
 

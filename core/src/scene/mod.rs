@@ -1,7 +1,7 @@
 //! Models with moving parts, and scenes of instances.
 //!
-//! A [`ModelRef`] is a hierarchy of [`Part`]s over shared meshes. A [`Pose`] is one copy of it, with
-//! each part turned, slid or switched off. A [`Scene`] places poses, meshes or any other colliders in
+//! A [`ModelRef`] is a hierarchy of [`Part`]s over shared meshes. A [`StoredPose`] is one copy of it, with
+//! each part turned, slid or switched off. A [`StoredScene`] places poses, meshes or any other colliders in
 //! the world. Both keep a Morton-built tree over what they hold, which each commit rebuilds, and a
 //! [`Selection`] chooses what their queries meet.
 //!
@@ -24,6 +24,7 @@ mod ray;
 mod scene_view;
 mod selection;
 mod sense;
+mod snug;
 mod storage;
 mod top;
 mod transform;
@@ -32,10 +33,10 @@ mod warp;
 pub use any::AnyRef;
 pub(crate) use cover::{Cover, Kind};
 pub use error::{ModelError, SceneError, TransformError};
-pub use instances::{Handle, InstanceSlot, Scene, SceneEdit};
+pub use instances::{Handle, InstanceSlot, SceneEdit, StoredScene};
 pub use model::{AsModel, ModelRef};
 pub use part::{Part, PartState};
-pub use pose::{PartSlot, Pose, PoseEdit};
+pub use pose::{PartSlot, PoseEdit, StoredPose};
 pub use pose_view::PoseRef;
 pub use scene_view::SceneRef;
 pub use selection::Selection;

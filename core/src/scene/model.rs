@@ -6,7 +6,7 @@ use super::{ModelError, Part};
 use crate::Collider;
 use crate::query::{Resolve, Search};
 
-/// A checked hierarchy of parts over a list of meshes. To query it, make a [`Pose`](super::Pose).
+/// A checked hierarchy of parts over a list of meshes. To query it, make a [`StoredPose`](super::StoredPose).
 ///
 /// `M` is a mesh, or any other [`Collider`] that is not a model or a scene.
 #[derive(Debug)]
@@ -105,7 +105,7 @@ impl<'a, M> ModelRef<'a, M> {
     }
 }
 
-/// What a [`Pose`](super::Pose) can be a pose of: a [`ModelRef`], or whatever owns one's contents.
+/// What a [`StoredPose`](super::StoredPose) can be a pose of: a [`ModelRef`], or whatever owns one's contents.
 pub trait AsModel {
     /// The type of its meshes.
     type Mesh: Collider;

@@ -8,16 +8,26 @@ use crate::{Aabb, Isa};
 
 impl<T> SceneRef<'_, T> {
     pub(super) fn touching_pairs(&self, visit: &mut dyn FnMut(Handle, Handle)) {
-        let bounds_of = |index| Some(self.instance(index)?.sound_bounds());
+        let placed = |index| {
+            let instance = self.instance(index)?;
+            let bounds = instance.sound_bounds();
+            (!bounds.is_empty()).then_some((bounds, &instance.placed))
+        };
         let handle = |index: u32| self.slots[index as usize].handle(index);
         for first in 0..self.slots.len() as u32 {
-            let Some(bounds) = bounds_of(first) else { continue };
-            // The tree's boxes are padded, so the instances' own have the last word.
+            let Some((bounds, own)) = placed(first) else { continue };
+            // Bounds may reach out of the tree's boxes. Each pair is left to the one whose bounds
+            // reach farther, since looking that far is sure to find the other.
+            let overhang = own.overhang();
             let found = &mut |second| {
-                if first < second && bounds_of(second).is_some_and(|other| touch(bounds, other)) {
-                    visit(handle(first), handle(second));
+                if let Some((other, theirs)) = placed(second)
+                    && touch(bounds, other)
+                    && (theirs.overhang(), first) < (overhang, second)
+                {
+                    visit(handle(first.min(second)), handle(first.max(second)));
                 }
             };
+            let bounds = if overhang > 0.0 { bounds.grown(overhang).padded() } else { bounds };
             Touching { nodes: self.nodes, bounds, found }.dispatch(Isa::detect());
         }
     }

@@ -7,9 +7,9 @@ use super::frame::Frame;
 use super::storage::{self, Slot, Storage};
 use super::top::Top;
 use super::{AsModel, ModelError, Part, PartState, PoseRef, Selection, Transform, TransformError};
-use crate::Collider;
+use crate::{Collider, Line};
 
-/// What a [`Pose`] keeps for one part.
+/// What a [`StoredPose`] keeps for one part.
 #[derive(Clone, Debug)]
 pub struct PartSlot {
     /// In the model's frame. An error until it is first placed, and while it cannot be.
@@ -38,6 +38,7 @@ impl Slot for PartSlot {
 }
 
 impl PartSlot {
+    #[inline]
     fn is_on(&self) -> bool {
         self.attached && self.state == PartState::On && !self.own.bounds.is_empty()
     }
@@ -50,15 +51,15 @@ impl PartSlot {
 }
 
 /// One copy of a model, whose parts turn, slide and come off. It is a [`Collider`] in the model's
-/// frame, and goes in a [`Scene`](super::Scene) to be placed in the world.
+/// frame, and goes in a [`StoredScene`](super::StoredScene) to be placed in the world.
 ///
 /// ```
-/// # use hitscan_core::scene::{Fixed, ModelRef, Part, Pose, Transform};
+/// # use hitscan_core::scene::{Fixed, ModelRef, Part, StoredPose, Transform};
 /// # use hitscan_core::{Collider, Ray};
 /// # fn turn<M: Collider>(meshes: &[M]) -> Result<(), hitscan_core::scene::ModelError> {
 /// let parts = [Part::new().mesh(0), Part::new().child_of(0).at([0.0, 2.0, 0.0]).mesh(1)];
 /// let model = ModelRef::new(&parts, meshes, &[])?;
-/// let mut ship: hitscan_core::fixed_pose!(_, 16) = Pose::new(model)?;
+/// let mut ship: hitscan_core::fixed_pose!(_, 16) = StoredPose::new(model)?;
 ///
 /// let mut edit = ship.edit();
 /// edit.set_rotation(1, Transform::from_axis_angle([0.0, 1.0, 0.0], 0.5))?;
@@ -67,15 +68,14 @@ impl PartSlot {
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug)]
-pub struct Pose<M, S> {
+pub struct StoredPose<M, S> {
     model: M,
     storage: S,
     /// Over the hull's parts, and over the shield's.
     trees: [Top; 2],
-    shields: usize,
 }
 
-impl<M: AsModel, S: Storage<PartSlot>> Pose<M, S> {
+impl<M: AsModel, S: Storage<PartSlot>> StoredPose<M, S> {
     /// The model at rest, in new storage.
     pub fn new(model: M) -> Result<Self, ModelError>
     where
@@ -94,17 +94,18 @@ impl<M: AsModel, S: Storage<PartSlot>> Pose<M, S> {
             let (to_parent, state) = (part.rest_transform(), part.rest_state());
             *slot = PartSlot { own: view.cover(part), to_parent, state, ..PartSlot::EMPTY };
         }
-        let shields = view.parts().iter().filter(|part| part.is_shield()).count();
-        let mut pose = Self { model, storage, trees: [Top::EMPTY; 2], shields };
-        pose.rebuild()?;
+        let mut pose = Self { model, storage, trees: [Top::EMPTY; 2] };
+        pose.edit().commit()?;
         Ok(pose)
     }
 
     /// Begins to move parts or change their state. Nothing can query the pose until the edit ends.
-    pub fn edit(&mut self) -> PoseEdit<'_, M, S> {
+    pub fn edit(&mut self) -> PoseEdit<'_> {
         // Should the edit be leaked, the pose stays empty rather than stale.
         self.trees = [Top::EMPTY; 2];
-        PoseEdit { pose: self, committed: false }
+        let (parts, (slots, lines)) = (self.model.as_model().parts(), self.storage.get_mut());
+        let (slots, trees) = (&mut slots[..parts.len()], &mut self.trees);
+        PoseEdit { parts, slots, lines, trees, committed: false }
     }
 
     /// The same pose, for queries that meet only what `selection` chooses.
@@ -137,33 +138,6 @@ impl<M: AsModel, S: Storage<PartSlot>> Pose<M, S> {
     fn slot(&self, part: u32) -> Option<&PartSlot> {
         self.storage.get().0[..self.model.as_model().parts().len()].get(part as usize)
     }
-
-    /// Places the parts that moved, and builds both trees anew.
-    fn rebuild(&mut self) -> Result<(), ModelError> {
-        let parts = self.model.as_model().parts();
-        let (slots, lines) = self.storage.get_mut();
-        let slots = &mut slots[..parts.len()];
-        let mut outcome = Ok(());
-        for (index, part) in parts.iter().enumerate() {
-            place(slots, index, part);
-            if let (Ok(()), Err(cause), true) =
-                (outcome, &slots[index].placed, slots[index].is_on())
-            {
-                outcome = Err(ModelError::Transform { part: index as u32, cause: *cause });
-            }
-        }
-        slots.iter_mut().for_each(|slot| slot.moved = false);
-
-        let layer = |shield: bool| {
-            let all = (0..).zip(parts.iter().zip(&*slots));
-            all.filter(move |(_, (part, _))| part.is_shield() == shield).filter_map(
-                |(index, (part, slot))| Some((index, slot.colliding()?, part.mask_bits())),
-            )
-        };
-        let hull = Top::build(layer(false), parts.len() - self.shields, lines, &Top::EMPTY);
-        self.trees = [hull, Top::build(layer(true), self.shields, lines, &hull)];
-        outcome
-    }
 }
 
 /// Brings a part up to date, given that all before it are.
@@ -183,7 +157,7 @@ fn place(slots: &mut [PartSlot], index: usize, part: &Part) {
     }
 }
 
-impl<M: AsModel, S: Storage<PartSlot>> Collider for Pose<M, S> {
+impl<M: AsModel, S: Storage<PartSlot>> Collider for StoredPose<M, S> {
     type View<'a>
         = PoseRef<'a, M::Mesh>
     where
@@ -195,11 +169,11 @@ impl<M: AsModel, S: Storage<PartSlot>> Collider for Pose<M, S> {
     }
 }
 
-/// A [`Pose`] that is being changed. Dropping it commits too, but hides any error.
+/// A [`StoredPose`] that is being changed. Dropping it commits too, but hides any error.
 ///
 /// ```compile_fail,E0502
 /// # use hitscan_core::{Collider, Ray, scene::*};
-/// # fn stale<M: AsModel, S: Storage<PartSlot>>(mut ship: Pose<M, S>, ray: Ray) {
+/// # fn stale<M: AsModel, S: Storage<PartSlot>>(mut ship: StoredPose<M, S>, ray: Ray) {
 /// let mut edit = ship.edit();
 /// edit.set_translation(0, [0.0, 0.0, 2.0]);
 /// ship.cast_ray(ray); // A stale pose cannot be queried.
@@ -207,12 +181,15 @@ impl<M: AsModel, S: Storage<PartSlot>> Collider for Pose<M, S> {
 /// ```
 #[derive(Debug)]
 #[must_use = "change the pose through this, then commit"]
-pub struct PoseEdit<'a, M: AsModel, S: Storage<PartSlot>> {
-    pose: &'a mut Pose<M, S>,
+pub struct PoseEdit<'a> {
+    parts: &'a [Part],
+    slots: &'a mut [PartSlot],
+    lines: &'a mut [Line],
+    trees: &'a mut [Top; 2],
     committed: bool,
 }
 
-impl<M: AsModel, S: Storage<PartSlot>> PoseEdit<'_, M, S> {
+impl PoseEdit<'_> {
     /// Turns a part about its pivot, from where it is at rest. The axes are the part's own, and any
     /// translation in `rotation` is ignored.
     pub fn set_rotation(&mut self, part: u32, rotation: Transform) -> Result<(), ModelError> {
@@ -250,13 +227,38 @@ impl<M: AsModel, S: Storage<PartSlot>> PoseEdit<'_, M, S> {
     /// nothing until it is moved again. The error names the first; the rest of the pose is sound.
     pub fn commit(mut self) -> Result<(), ModelError> {
         self.committed = true;
-        self.pose.rebuild()
+        self.rebuild()
     }
 
     fn part(&mut self, part: u32) -> Result<(&Part, &mut PartSlot), ModelError> {
-        let (parts, slots) = (self.pose.model.as_model().parts(), self.pose.storage.get_mut().0);
-        let found = parts.get(part as usize).zip(slots.get_mut(part as usize));
-        found.ok_or(ModelError::NoSuchPart { part, parts: parts.len() })
+        let found = self.parts.get(part as usize).zip(self.slots.get_mut(part as usize));
+        found.ok_or(ModelError::NoSuchPart { part, parts: self.parts.len() })
+    }
+
+    /// Places the parts that moved, and builds both trees anew.
+    fn rebuild(&mut self) -> Result<(), ModelError> {
+        let (parts, slots) = (self.parts, &mut *self.slots);
+        let (mut outcome, mut shields) = (Ok(()), 0);
+        for (index, part) in parts.iter().enumerate() {
+            place(slots, index, part);
+            shields += usize::from(part.is_shield());
+            if let (Ok(()), Err(cause), true) =
+                (outcome, &slots[index].placed, slots[index].is_on())
+            {
+                outcome = Err(ModelError::Transform { part: index as u32, cause: *cause });
+            }
+        }
+        slots.iter_mut().for_each(|slot| slot.moved = false);
+
+        let layer = |shield: bool| {
+            let all = (0..).zip(parts.iter().zip(&*slots));
+            all.filter(move |(_, (part, _))| part.is_shield() == shield).filter_map(
+                |(index, (part, slot))| Some((index, slot.colliding()?, part.mask_bits())),
+            )
+        };
+        let hull = Top::build(layer(false), parts.len() - shields, self.lines, &Top::EMPTY);
+        *self.trees = [hull, Top::build(layer(true), shields, self.lines, &hull)];
+        outcome
     }
 }
 
@@ -268,11 +270,11 @@ fn move_to(slot: &mut PartSlot, part: u32, to_parent: Transform) -> Result<(), M
     Ok(())
 }
 
-impl<M: AsModel, S: Storage<PartSlot>> Drop for PoseEdit<'_, M, S> {
+impl Drop for PoseEdit<'_> {
     fn drop(&mut self) {
         if !self.committed {
             // The next commit reports the same error.
-            let _ = self.pose.rebuild();
+            let _ = self.rebuild();
         }
     }
 }

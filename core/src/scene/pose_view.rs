@@ -2,22 +2,22 @@
 
 use core::fmt;
 
-use hitscan_kernels::{Backend, Real};
+use hitscan_kernels::{Backend, Job, Real};
 
 use super::cover::{Cover, Kind, Placed};
 use super::frame::Frame;
-use super::group::{self, Group, Inquiry, Label, Lent, Member};
+use super::group::{self, Group, Inquiry, Label, Member, Members};
 use super::outline::{self, Outline};
-use super::ray::RayInquiry;
+use super::ray::cast_through;
 use super::selection::{Proxy, Scope};
-use super::sense::{SensorInquiry, sense_on};
+use super::sense::{sense_on, sense_through};
 use super::top::Top;
 use super::{ModelRef, PartSlot, Selection, Warp};
 use crate::query::{Options, Predicate, Resolve, Search, Sink, Tally};
 use crate::sensor::Sensor;
 use crate::{Aabb, Collider, Hit, Line, Ray};
 
-/// A borrowed [`Pose`](super::Pose) with a [`Selection`]. Query it through [`Collider`].
+/// A borrowed [`StoredPose`](super::StoredPose) with a [`Selection`]. Query it through [`Collider`].
 pub struct PoseRef<'a, M> {
     pub(super) model: ModelRef<'a, M>,
     pub(super) slots: &'a [PartSlot],
@@ -36,7 +36,15 @@ impl<'a, M: Collider> PoseRef<'a, M> {
         Cover { girth, ..cover }
     }
 
-    /// The trees' slack. No part reaches out of its box.
+    /// The mesh that a hit is on.
+    fn mesh_of(&self, hit: &Hit) -> Option<&'a M> {
+        let mesh = self.model.parts().get(hit.part as usize)?.mesh_at(hit.detail.into())?;
+        self.model.meshes().get(mesh as usize)
+    }
+}
+
+impl<M: Collider> Group for PoseRef<'_, M> {
+    /// No part reaches out of its box.
     #[inline(always)]
     fn leeway(&self) -> (f32, f32) {
         (self.trees[0].cover.slack.larger(self.trees[1].cover.slack), 0.0)
@@ -52,22 +60,17 @@ impl<'a, M: Collider> PoseRef<'a, M> {
         let selection = options.selection.unwrap_or(self.selection);
         let parts = Parts { pose: self, selection, mask: options.mask };
         if selection.proxy == Proxy::Sphere {
-            if let Some((part, sphere)) = parts.sphere() {
-                inquiry.member(backend, outlined(&sphere, &Placed::UNMOVED, part));
+            if let Some((part, outline)) = parts.sphere() {
+                backend.call(MeetOutline { inquiry, outline, placed: &Placed::UNMOVED, part });
             }
             return;
         }
         for layer in 0..2 {
             if selection.layers[layer] {
-                parts.walk(backend, self.trees[layer].nodes(self.lines), options, inquiry);
+                let top = &self.trees[layer];
+                parts.walk(backend, (top, top.nodes(self.lines)), options, inquiry);
             }
         }
-    }
-
-    /// The mesh that a hit is on.
-    fn mesh_of(&self, hit: &Hit) -> Option<&'a M> {
-        let mesh = self.model.parts().get(hit.part as usize)?.mesh_at(hit.detail.into())?;
-        self.model.meshes().get(mesh as usize)
     }
 }
 
@@ -97,33 +100,36 @@ impl<M: Collider> Parts<'_, M> {
                     selection.layers[usize::from(part.is_shield())]
                         && part.mask_bits() & self.mask != 0
                 });
-            let boxes = chosen.filter_map(|(_, index)| Some(self.named(index)?.cover.bounds));
-            boxes.fold(Aabb::EMPTY, Aabb::union)
+            let named = chosen.filter(|&(_, index)| self.is_named(index));
+            let placed = named.filter_map(|(_, index)| self.pose.slots[index as usize].colliding());
+            placed.fold(Aabb::EMPTY, |bounds, placed| bounds.union(placed.cover.bounds))
         };
         Some((first, Outline::Sphere(outline::sphere_round(bounds)?)))
     }
 
-    /// A part's place, if it collides and is among those that the selection names.
+    /// Whether a part is among those that the selection names.
     #[inline(always)]
-    fn named(&self, part: u32) -> Option<&Placed> {
-        let is_named = match self.selection.scope {
+    fn is_named(&self, part: u32) -> bool {
+        let is_in_scope = match self.selection.scope {
             Scope::All => true,
             Scope::Part(only) => part == only,
             Scope::Subtree(root) => self.pose.model.descends_from(part, root),
         };
-        let placed = self.pose.slots[part as usize].colliding();
-        placed.filter(|_| is_named && !self.selection.skipped_parts.contains(&part))
+        let skipped = self.selection.skipped_parts;
+        is_in_scope && (skipped.is_empty() || !skipped.contains(&part))
     }
 }
 
-impl<M: Collider> Group for Parts<'_, M> {
+impl<M: Collider> Members for Parts<'_, M> {
     #[inline(always)]
     fn meet<B: Backend>(&self, backend: B, index: u32, inquiry: &mut impl Inquiry) {
         let model = &self.pose.model;
-        let Some(placed) = self.named(index) else { return };
+        // The trees hold only parts that collide.
+        let slot = &self.pose.slots[index as usize];
+        let (Ok(placed), true) = (&slot.placed, self.is_named(index)) else { return };
         if self.selection.proxy == Proxy::PartBoxes {
-            let outline = Outline::Box(self.pose.slots[index as usize].own.bounds);
-            return inquiry.member(backend, outlined(&outline, placed, index));
+            let outline = Outline::Box(slot.own.bounds);
+            return backend.call(MeetOutline { inquiry, outline, placed, part: index });
         }
         let part = &model.parts()[index as usize];
         let Some((detail, mesh)) = part.level_at(self.selection.detail.into()) else { return };
@@ -139,14 +145,23 @@ impl<M: Collider> Group for Parts<'_, M> {
     }
 }
 
-#[inline(always)]
-fn outlined<'a>(view: &'a Outline, placed: &'a Placed, part: u32) -> Member<'a, Outline> {
-    Member {
-        view,
-        placed,
-        label: Label::Part { part, detail: 0 },
-        predicate: None,
-        selection: None,
+/// Leads a query into what stands for a part. As a job, it stays out of the walk over meshes.
+struct MeetOutline<'a, Q> {
+    inquiry: &'a mut Q,
+    outline: Outline,
+    placed: &'a Placed,
+    part: u32,
+}
+
+impl<Q: Inquiry> Job for MeetOutline<'_, Q> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) {
+        let (view, placed) = (&self.outline, self.placed);
+        let label = Label::Part { part: self.part, detail: 0 };
+        let member = Member { view, placed, label, predicate: None, selection: None };
+        self.inquiry.member(backend, member);
     }
 }
 
@@ -186,8 +201,7 @@ impl<M: Collider> Search for PoseRef<'_, M> {
         options: &Options<'_, T>,
         sink: &mut S,
     ) {
-        let sink = &mut Lent(sink);
-        self.search(backend, options, &mut RayInquiry::new(ray, self.leeway(), options, sink));
+        cast_through(backend, self, ray, options, sink);
     }
 
     #[inline(always)]
@@ -210,8 +224,7 @@ impl<M: Collider> Search for PoseRef<'_, M> {
         options: &Options<'_, T>,
         sink: &mut dyn Sink,
     ) {
-        let inquiry = &mut SensorInquiry::new(sensor, warp, self.leeway(), options, sink);
-        self.search(backend, options, inquiry);
+        sense_through(backend, self, sensor, warp, options, sink);
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {

@@ -2,15 +2,48 @@
 //!
 //! The direction is transformed but not normalised, so `t` means the same in every frame.
 
-use hitscan_kernels::{Backend, Entered, Node, Real, Slabs, Vec3, padding};
+use hitscan_kernels::{Backend, Entered, Job, Node, Real, Slabs, Vec3, padding};
 
 use super::frame::Frame;
-use super::group::{Inquiry, Lift, Member};
+use super::group::{Group, Inquiry, Lent, Lift, Member};
 use crate::Ray;
 use crate::query::{Options, Resolve, Sink, Tally, cast_on};
 use crate::tree::Probe;
 
-pub(super) struct RayInquiry<'a, T> {
+/// Casts a ray through a group. The walk is compiled once, whatever sinks a program has.
+#[inline(always)]
+pub(super) fn cast_through<B: Backend, T: Tally, S: Sink + ?Sized>(
+    backend: B,
+    group: &impl Group,
+    ray: &Ray,
+    options: &Options<'_, T>,
+    sink: &mut S,
+) {
+    backend.call(Through { group, ray, options, sink: &mut Lent(sink) });
+}
+
+struct Through<'a, G, T> {
+    group: &'a G,
+    ray: &'a Ray,
+    options: &'a Options<'a, T>,
+    sink: &'a mut dyn Sink,
+}
+
+impl<G: Group, T: Tally> Job for Through<'_, G, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) {
+        let Self { group, ray, options, sink } = self;
+        let (slack, overhang) = group.leeway();
+        let reach = slack * padding(Vec3::from(ray.origin).largest_magnitude()) + overhang;
+        let slabs = Slabs::new(ray.origin, ray.direction, ray.t_min, [reach; 3]);
+        let limit = ray.t_max.smaller(f32::MAX).smaller(sink.limit());
+        group.search(backend, options, &mut RayInquiry { slabs, limit, ray, options, sink });
+    }
+}
+
+struct RayInquiry<'a, T> {
     slabs: Slabs,
     /// The least of the ray's end and the sink's limit, and finite.
     limit: f32,
@@ -19,22 +52,9 @@ pub(super) struct RayInquiry<'a, T> {
     sink: &'a mut dyn Sink,
 }
 
-impl<'a, T> RayInquiry<'a, T> {
-    /// `slack` is that of the group's cover, and `overhang` how far members reach out of their boxes.
-    #[inline(always)]
-    pub fn new(
-        ray: &'a Ray,
-        (slack, overhang): (f32, f32),
-        options: &'a Options<'a, T>,
-        sink: &'a mut dyn Sink,
-    ) -> Self {
-        let reach = slack * padding(Vec3::from(ray.origin).largest_magnitude()) + overhang;
-        let slabs = Slabs::new(ray.origin, ray.direction, ray.t_min, [reach; 3]);
-        Self { slabs, limit: ray.t_max.smaller(f32::MAX).smaller(sink.limit()), ray, options, sink }
-    }
-}
-
 impl<T> Probe for RayInquiry<'_, T> {
+    const PLAIN: bool = true;
+
     #[inline(always)]
     fn enter<B: Backend, const W: usize>(
         &self,

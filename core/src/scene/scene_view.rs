@@ -5,38 +5,53 @@ use core::fmt;
 use hitscan_kernels::{Backend, Node};
 
 use super::cover::{Cover, Kind};
-use super::group::{self, Group, Inquiry, Label, Lent, Member};
+use super::group::{self, Group, Inquiry, Label, Member, Members};
 use super::instances::Instance;
-use super::ray::RayInquiry;
-use super::sense::SensorInquiry;
+use super::ray::cast_through;
+use super::sense::sense_through;
+use super::top::Top;
 use super::{InstanceSlot, Selection};
 use crate::query::{Options, Search, Sink, Tally};
 use crate::sensor::Sensor;
 use crate::{Aabb, Collider, Hit, Ray};
 
-/// A borrowed [`Scene`](super::Scene) with a [`Selection`]. Query it through [`Collider`].
+/// A borrowed [`StoredScene`](super::StoredScene) with a [`Selection`]. Query it through [`Collider`].
 pub struct SceneRef<'a, T> {
     pub(super) slots: &'a [InstanceSlot<T>],
     pub(super) nodes: &'a [Node<8>],
-    pub(super) cover: &'a Cover,
+    pub(super) top: &'a Top,
     /// With none, each instance answers as it would alone.
     pub(super) selection: Option<&'a Selection<'a>>,
 }
 
 impl<'a, T> SceneRef<'a, T> {
-    /// The tree's slack, and how far what stands for an instance can reach out of its box.
-    #[inline(always)]
-    fn leeway(&self) -> (f32, f32) {
-        (self.cover.slack, self.selection.map_or(0.0, |selection| selection.overhang(self.cover)))
-    }
-
     #[inline(always)]
     pub(super) fn instance(&self, index: u32) -> Option<&'a Instance<T>> {
         self.slots.get(index as usize)?.instance.as_ref()
     }
 }
 
-impl<T: Collider> Group for SceneRef<'_, T> {
+impl<I: Collider> Group for SceneRef<'_, I> {
+    #[inline(always)]
+    fn leeway(&self) -> (f32, f32) {
+        (
+            self.top.cover.slack,
+            self.selection.map_or(0.0, |selection| selection.overhang(&self.top.cover)),
+        )
+    }
+
+    #[inline(always)]
+    fn search<B: Backend, T: Tally>(
+        &self,
+        backend: B,
+        options: &Options<'_, T>,
+        inquiry: &mut impl Inquiry,
+    ) {
+        self.walk(backend, (self.top, self.nodes), options, inquiry);
+    }
+}
+
+impl<T: Collider> Members for SceneRef<'_, T> {
     #[inline(always)]
     fn meet<B: Backend>(&self, backend: B, index: u32, inquiry: &mut impl Inquiry) {
         let Some(Instance { placed, item, .. }) = self.instance(index) else { return };
@@ -55,11 +70,11 @@ impl<T: Collider> Group for SceneRef<'_, T> {
 
 impl<I: Collider> Search for SceneRef<'_, I> {
     fn extent(&self) -> Aabb {
-        self.cover.bounds.grown(self.leeway().1)
+        self.top.cover.bounds.grown(self.leeway().1)
     }
 
     fn cover(&self) -> Cover {
-        Cover { kind: Kind::Scene, ..*self.cover }
+        Cover { kind: Kind::Scene, ..self.top.cover }
     }
 
     #[inline(always)]
@@ -70,9 +85,7 @@ impl<I: Collider> Search for SceneRef<'_, I> {
         options: &Options<'_, T>,
         sink: &mut S,
     ) {
-        let sink = &mut Lent(sink);
-        let inquiry = &mut RayInquiry::new(ray, self.leeway(), options, sink);
-        self.walk(backend, self.nodes, options, inquiry);
+        cast_through(backend, self, ray, options, sink);
     }
 
     #[inline(always)]
@@ -83,8 +96,7 @@ impl<I: Collider> Search for SceneRef<'_, I> {
         options: &Options<'_, T>,
         sink: &mut dyn Sink,
     ) {
-        let inquiry = &mut SensorInquiry::new(sensor, None, self.leeway(), options, sink);
-        self.walk(backend, self.nodes, options, inquiry);
+        sense_through(backend, self, sensor, None, options, sink);
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {

@@ -18,7 +18,7 @@ pub(super) enum Scope {
     Subtree(u32),
 }
 
-/// Chooses what queries meet in a [`Pose`](super::Pose) or a [`Scene`](super::Scene). Pass it to
+/// Chooses what queries meet in a [`StoredPose`](super::StoredPose) or a [`StoredScene`](super::StoredScene). Pass it to
 /// their `select`. It applies to rays, sweeps, overlaps and distances alike.
 ///
 /// By default that is every instance, and of each model the visible triangles of its hull at full

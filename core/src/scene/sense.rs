@@ -7,12 +7,29 @@ use hitscan_kernels::{Backend, Entered, Job, Node, Real, Vec3, padding};
 
 use super::Warp;
 use super::frame::Frame;
-use super::group::{Inquiry, Lift, Member};
+use super::group::{Group, Inquiry, Lift, Member};
 use crate::query::{Options, Resolve, Search, Sink, Tally};
 use crate::sensor::{Sensor, Similarity};
 use crate::tree::Probe;
 
-pub(super) struct SensorInquiry<'a, S, T> {
+/// Runs a sensor through a group, which `warp` may place.
+#[inline(always)]
+pub(super) fn sense_through<B: Backend, S: Sensor, T: Tally>(
+    backend: B,
+    group: &impl Group,
+    sensor: &S,
+    warp: Option<&Warp>,
+    options: &Options<'_, T>,
+    sink: &mut dyn Sink,
+) {
+    let ((slack, overhang), (reach, path)) = (group.leeway(), sensor.envelope(0.0));
+    let size = Vec3::from(path.origin).largest_magnitude() + reach.largest_magnitude();
+    let (growth, limit) = (slack * padding(size) + overhang, sensor.limit().smaller(sink.limit()));
+    let inquiry = &mut SensorInquiry { sensor, warp, growth, limit, options, sink };
+    group.search(backend, options, inquiry);
+}
+
+struct SensorInquiry<'a, S, T> {
     sensor: &'a S,
     /// From the group's frame to the sensor's, if they differ.
     warp: Option<&'a Warp>,
@@ -22,24 +39,6 @@ pub(super) struct SensorInquiry<'a, S, T> {
     limit: f32,
     options: &'a Options<'a, T>,
     sink: &'a mut dyn Sink,
-}
-
-impl<'a, S: Sensor, T> SensorInquiry<'a, S, T> {
-    /// `slack` is that of the group's cover, and `overhang` how far members reach out of their boxes.
-    #[inline(always)]
-    pub fn new(
-        sensor: &'a S,
-        warp: Option<&'a Warp>,
-        (slack, overhang): (f32, f32),
-        options: &'a Options<'a, T>,
-        sink: &'a mut dyn Sink,
-    ) -> Self {
-        let (reach, path) = sensor.envelope(0.0);
-        let size = Vec3::from(path.origin).largest_magnitude() + reach.largest_magnitude();
-        let (growth, limit) =
-            (slack * padding(size) + overhang, sensor.limit().smaller(sink.limit()));
-        Self { sensor, warp, growth, limit, options, sink }
-    }
 }
 
 impl<S: Sensor, T> Probe for SensorInquiry<'_, S, T> {
@@ -52,7 +51,7 @@ impl<S: Sensor, T> Probe for SensorInquiry<'_, S, T> {
     ) -> Entered<W> {
         let mut moved = *node;
         if let Some(warp) = self.warp {
-            warp.move_boxes(&mut moved);
+            warp.move_boxes(backend, &mut moved);
         } else {
             for [low, high] in &mut moved.planes {
                 for slot in 0..W {
@@ -81,8 +80,7 @@ impl<S: Sensor, T: Tally> Inquiry for SensorInquiry<'_, S, T> {
         let (target, options) = (view.target(), &member.options(self.options));
         let mut lift = Lift::new(label, self.options.predicate, self.sink, self.limit);
         if let (None, Some(scale)) = (self.warp, placed.uniform_scale()) {
-            let inward = Inward { frame: &placed.frame, scale: 1.0 / f64::from(scale) };
-            let Some(sensor) = &self.sensor.moved(&inward) else { return };
+            let Some(sensor) = &moved_in(self.sensor, &placed.frame, scale) else { return };
             lift.frame = Some(&placed.frame);
             (lift.depth_scale, lift.t_scale) = (scale, if S::SWEEPS { 1.0 } else { scale });
             sense_on(backend, target, sensor, None, options, &mut lift);
@@ -92,6 +90,12 @@ impl<S: Sensor, T: Tally> Inquiry for SensorInquiry<'_, S, T> {
         }
         self.limit = lift.outer_limit;
     }
+}
+
+/// The sensor within a frame of uniform scale. One copy serves every backend and kind of group.
+#[inline(never)]
+fn moved_in<S: Sensor>(sensor: &S, frame: &Frame, scale: f32) -> Option<S> {
+    sensor.moved(&Inward { frame, scale: 1.0 / f64::from(scale) })
 }
 
 /// The way into a frame of uniform scale.

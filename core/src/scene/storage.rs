@@ -14,7 +14,7 @@ pub trait Slot {
     const EMPTY: Self;
 }
 
-/// Memory for a [`Pose`](super::Pose) or a [`Scene`](super::Scene): [`Slices`], [`Fixed`], or one of
+/// Memory for a [`StoredPose`](super::StoredPose) or a [`StoredScene`](super::StoredScene): [`Slices`], [`Fixed`], or one of
 /// your own. It must keep what is written to it.
 pub trait Storage<S> {
     /// The slots and the tree's lines.
@@ -95,11 +95,11 @@ impl<S, const SLOTS: usize, const LINES: usize> Storage<S> for Fixed<S, SLOTS, L
     }
 }
 
-/// The type of a [`Pose`](crate::scene::Pose) of a `$model` with room for `$parts` parts.
+/// The type of a [`StoredPose`](crate::scene::StoredPose) of a `$model` with room for `$parts` parts.
 #[macro_export]
 macro_rules! fixed_pose {
     ($model:ty, $parts:expr) => {
-        $crate::scene::Pose<
+        $crate::scene::StoredPose<
             $model,
             $crate::scene::Fixed<
                 $crate::scene::PartSlot,
@@ -110,11 +110,11 @@ macro_rules! fixed_pose {
     };
 }
 
-/// The type of a [`Scene`](crate::scene::Scene) with room for `$instances` instances of `$item`.
+/// The type of a [`StoredScene`](crate::scene::StoredScene) with room for `$instances` instances of `$item`.
 #[macro_export]
 macro_rules! fixed_scene {
     ($item:ty, $instances:expr) => {
-        $crate::scene::Scene<
+        $crate::scene::StoredScene<
             $item,
             $crate::scene::Fixed<
                 $crate::scene::InstanceSlot<$item>,

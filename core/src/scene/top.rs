@@ -1,13 +1,13 @@
 //! The top-level tree, over the parts of a pose or the instances of a scene, rebuilt at each commit.
 
-use hitscan_kernels::Node;
+use hitscan_kernels::{Node, Real, Vec3};
 
 use super::cover::{Cover, Placed};
-use crate::Line;
 use crate::memory::{self, take, take_mut};
-use crate::morton::{self, Key, Key30};
+use crate::morton::{self, Extent, Grid, Key, Key30};
 pub(super) use crate::tree::morton::MAX_ITEMS;
 use crate::tree::morton::{Item, build, nodes_for};
+use crate::{Aabb, Line};
 
 /// The nodes come first, and stay. The rest is scratch: an item and two keys each.
 pub(super) const fn lines_for(items: usize) -> usize {
@@ -25,10 +25,13 @@ pub(super) struct Top {
     nodes: usize,
     /// Of all that is in it.
     pub cover: Cover,
+    /// The bits that are set in the mask of every leaf.
+    pub shared_bits: u32,
 }
 
 impl Top {
-    pub const EMPTY: Self = Self { start: 0, nodes: 0, cover: Cover::NOTHING };
+    pub const EMPTY: Self =
+        Self { start: 0, nodes: 0, cover: Cover::NOTHING, shared_bits: u32::MAX };
 
     /// Builds over at most `most` leaves, each a value, a place and a mask, in the lines that follow
     /// those of the tree `after`.
@@ -47,20 +50,21 @@ impl Top {
         let items: &mut [Item] = take_mut(lines, most);
         let keys: &mut [Key30] = take_mut(lines, 2 * most);
 
-        let (mut cover, mut count) = (Cover::NOTHING, 0);
+        let (mut cover, mut shared_bits, mut count) = (Cover::NOTHING, u32::MAX, 0);
         for (value, placed, mask) in leaves {
             if placed.padded.min[0] <= placed.padded.max[0] {
                 items[count] = Item { bounds: placed.padded, mask, value };
                 cover = cover.union(placed.cover);
+                shared_bits &= mask;
                 count += 1;
             }
         }
 
         let (keys, spare) = keys.split_at_mut(count);
-        morton::order(keys, spare, None, |item| items[item].bounds.center());
+        order(keys, spare, items, cover.bounds);
         let (code, item) =
             (|rank: usize| keys[rank].code(), |rank: usize| items[keys[rank].index()]);
-        Self { start, nodes: build(count, code, item, nodes), cover }
+        Self { start, nodes: build(count, code, item, nodes), cover, shared_bits }
     }
 
     /// The nodes, in the lines that it was built in. The first is the root.
@@ -68,4 +72,28 @@ impl Top {
     pub fn nodes<'a>(&self, lines: &'a [Line]) -> &'a [Node<8>] {
         take(&mut &lines[self.start..], self.nodes)
     }
+}
+
+/// Sorts the items in Morton order, but sets apart those that are half as large as the `whole`, or
+/// sixteen times the mean.
+///
+/// A hull among its turrets, or a terrain among its trees, would stretch every box above it. Set
+/// apart, it hangs from the root.
+fn order(keys: &mut [Key30], spare: &mut [Key30], items: &[Item], whole: Aabb) {
+    /// Above every bit of a cell's code, so that the first split is on it.
+    const GIANT: u64 = 1 << (3 * Key30::AXIS_BITS);
+
+    let longest = |bounds: Aabb| Vec3::from(bounds.size()).largest_magnitude();
+    let center = |item: usize| items[item].bounds.center();
+    let grid = Grid::new(Extent { min: whole.min, max: whole.max }, None);
+    grid.encode(keys, |item| (item as u32, center(item)));
+    let sum: f32 = items[..keys.len()].iter().map(|item| longest(item.bounds)).sum();
+    let large = (0.5 * longest(whole)).smaller(16.0 * sum / keys.len() as f32);
+    for (key, item) in keys.iter_mut().zip(items) {
+        if longest(item.bounds) >= large {
+            *key = Key30::new(key.code() | GIANT, key.index() as u32);
+        }
+    }
+    morton::sort(keys, spare);
+    morton::refine(keys, spare, None, &center);
 }

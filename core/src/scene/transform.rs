@@ -26,6 +26,7 @@ impl Transform {
 
     /// From the images of the x, y and z axes, then the translation: what glam's
     /// `Affine3A::to_cols_array_2d` returns.
+    #[inline]
     pub const fn from_columns(columns: [[f32; 3]; 4]) -> Self {
         Self { columns }
     }
@@ -74,6 +75,7 @@ impl Transform {
 
     /// This transform, then a move by `offset`.
     #[must_use]
+    #[inline]
     pub fn translated(mut self, offset: impl Into<[f32; 3]>) -> Self {
         let ([x, y, z], [dx, dy, dz]) = (self.columns[3], offset.into());
         self.columns[3] = [x + dx, y + dy, z + dz];
@@ -81,11 +83,13 @@ impl Transform {
     }
 
     /// The images of the x, y and z axes, then the translation.
+    #[inline]
     pub const fn columns(&self) -> [[f32; 3]; 4] {
         self.columns
     }
 
     /// Where the origin goes.
+    #[inline]
     pub const fn translation(&self) -> [f32; 3] {
         self.columns[3]
     }

@@ -3,7 +3,7 @@
 //! The query then stays where it is, and each box and triangle that it comes to is moved out to it.
 //! A vertex goes to the same bits whichever triangle or mesh it is in, so no seam opens.
 
-use hitscan_kernels::{Block, Child, Node, Vec3, padding};
+use hitscan_kernels::{Backend, Block, Child, Job, Node, Vec3, padding};
 
 use super::frame::{Frame, Matrix};
 use crate::query::Sink;
@@ -48,40 +48,61 @@ impl Warp {
         Aabb { min: (center - half).to_result(), max: (center + half).to_result() }
     }
 
-    /// Replaces a node's boxes with boxes round their images.
+    /// Replaces a node's boxes with boxes round their images. All queries share one copy of this.
     #[inline(always)]
-    pub(crate) fn move_boxes<const W: usize>(&self, node: &mut Node<W>) {
+    pub(crate) fn move_boxes<B: Backend, const W: usize>(&self, backend: B, node: &mut Node<W>) {
+        backend.call(Move(self, node));
+    }
+
+    /// Replaces a block's triangles with their images, likewise. A mirror swaps two corners, to keep
+    /// the outside outside.
+    #[inline(always)]
+    pub(crate) fn move_triangles<B: Backend>(&self, backend: B, block: &mut Block) {
+        backend.call(Move(self, block));
+    }
+
+    /// A sink for hits on moved triangles, which names their corners as the mesh does.
+    #[inline(always)]
+    pub(crate) fn unswap<'a>(&self, sink: &'a mut dyn Sink) -> impl Sink + 'a {
+        Unswap { swapped: self.mirrors, sink }
+    }
+}
+
+struct Move<'a, T>(&'a Warp, &'a mut T);
+
+impl<const W: usize> Job for Move<'_, Node<W>> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<B: Backend>(self, _: B) {
+        let Move(&warp, node) = self;
         for slot in 0..W {
-            let bounds = self.bounds(Aabb::from_corners(node.corners(slot)));
+            let bounds = warp.bounds(Aabb::from_corners(node.corners(slot)));
             // Once as any tree pads its boxes, and once for the rounding of these and of the vertices.
             let bounds = bounds.grown(2.0 * padding(bounds.largest_magnitude()));
             let is_used = node.children[slot] != Child::NONE;
             node.set_corners(slot, if is_used { bounds } else { Aabb::EMPTY }.corners());
         }
     }
+}
 
-    /// The images of a block's triangles. A mirror swaps two corners, to keep the outside outside.
+impl Job for Move<'_, Block> {
+    type Output = ();
+
     #[inline(always)]
-    pub(crate) fn block(&self, block: &Block) -> Block {
-        let mut moved = *block;
-        let [x, y, z] = &block.rows;
+    fn run<B: Backend>(self, _: B) {
+        let Move(&warp, block) = self;
+        let [x, y, z] = &mut block.rows;
         for corner in 0..3 {
-            let from = if self.mirrors { [0, 2, 1][corner] } else { corner };
+            let (x, y, z) = (&mut x[corner], &mut y[corner], &mut z[corner]);
             for lane in 0..Block::LANES {
-                let point = Vec3::new(x[from][lane], y[from][lane], z[from][lane]).widen();
-                let point = self.point(point).to_result();
-                for (rows, value) in moved.rows.iter_mut().zip(point) {
-                    rows[corner][lane] = value;
-                }
+                let point = Vec3::new(x[lane], y[lane], z[lane]).widen();
+                [x[lane], y[lane], z[lane]] = warp.point(point).to_result();
             }
         }
-        moved
-    }
-
-    /// A sink for hits on the triangles of [`Self::block`], which names their corners as the mesh does.
-    #[inline(always)]
-    pub(crate) fn unswap<'a>(&self, sink: &'a mut dyn Sink) -> impl Sink + 'a {
-        Unswap { swapped: self.mirrors, sink }
+        if warp.mirrors {
+            block.rows.iter_mut().for_each(|corners| corners.swap(1, 2));
+        }
     }
 }
 
@@ -110,5 +131,9 @@ impl Sink for Unswap<'_> {
 
     fn take_unseen(&mut self) -> bool {
         self.sink.take_unseen()
+    }
+
+    fn wants(&self, t: f32, primitive: u32) -> bool {
+        self.sink.wants(t, primitive)
     }
 }

@@ -38,10 +38,10 @@ pub use model::Model;
 pub use shape::Shape;
 
 /// One copy of a [`Model`], whose parts turn, slide and come off. Its methods are those of
-/// [the pose in any storage](hitscan_core::scene::Pose). Only making or cloning it allocates.
-pub type Pose<L = crate::mesh::Fast> = hitscan_core::scene::Pose<Model<L>, Heap<PartSlot>>;
+/// [the pose in any storage](StoredPose). Only making or cloning it allocates.
+pub type Pose<L = crate::mesh::Fast> = StoredPose<Model<L>, Heap<PartSlot>>;
 
 /// Colliders placed in the world. Its methods are those of
-/// [the scene in any storage](hitscan_core::scene::Scene). Only inserting beyond the most instances
+/// [the scene in any storage](StoredScene). Only inserting beyond the most instances
 /// that it has held allocates.
-pub type Scene<T = Shape> = hitscan_core::scene::Scene<T, Heap<InstanceSlot<T>>>;
+pub type Scene<T = Shape> = StoredScene<T, Heap<InstanceSlot<T>>>;

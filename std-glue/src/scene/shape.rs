@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hitscan_core::scene::{AnyRef, Selection};
+use hitscan_core::scene::{AnyRef, PoseEdit, Selection};
 
 use super::Pose;
 use crate::mesh::Compact;
@@ -50,6 +50,15 @@ impl Shape {
     /// The set of solids, if it is one.
     pub fn as_solids(&self) -> Option<&SolidSet> {
         if let Self::Solids(set) = self { Some(set) } else { None }
+    }
+
+    /// [`Pose::edit`] for a posed model of either layout.
+    pub fn edit_parts(&mut self) -> Option<PoseEdit<'_>> {
+        match self {
+            Self::Pose(pose) => Some(pose.edit()),
+            Self::CompactPose(pose) => Some(pose.edit()),
+            _ => None,
+        }
     }
 
     /// The voxel grid, if it is one.

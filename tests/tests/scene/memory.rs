@@ -7,7 +7,7 @@ use hitscan::scene::{
     tree_lines_for,
 };
 use hitscan::{Collider, Line, Mesh, Model, Ray, Transform, fixed_pose, fixed_scene};
-use hitscan_core::scene::{Pose, Scene};
+use hitscan_core::scene::{StoredPose, StoredScene};
 use hitscan_tests::allocations;
 use hitscan_tests::shapes::{DOWN, T};
 
@@ -47,7 +47,7 @@ fn storage_of_just_the_stated_size_serves_any_count() {
         let mut slots = vec![PartSlot::EMPTY; count];
         let mut lines = vec![Line::ZERO; tree_lines_for(count)];
         let allocated = allocations::during(|| {
-            let pose = Pose::new_in(model, Slices::new(&mut slots, &mut lines)).unwrap();
+            let pose = StoredPose::new_in(model, Slices::new(&mut slots, &mut lines)).unwrap();
             for (i, part) in parts.iter().enumerate() {
                 let down = Ray::new([8.0 * i as f32 + 1.0, 1.0, 5.0], DOWN);
                 assert_eq!(pose.blocks(down), !part.is_shield());
@@ -65,7 +65,7 @@ fn too_little_room_is_an_error_that_says_how_much_is_needed() {
 
     // Here it is the tree that has too little.
     let (mut slots, mut lines) = ([InstanceSlot::EMPTY; 50], [Line::ZERO; tree_lines_for(20)]);
-    let mut scene = Scene::new_in(Slices::new(&mut slots, &mut lines));
+    let mut scene = StoredScene::new_in(Slices::new(&mut slots, &mut lines));
     let mut edit = scene.edit();
     let error = (0..50).find_map(|_| edit.insert(&meshes[0], Transform::IDENTITY).err());
     assert!(matches!(error, Some(SceneError::Full { needed: 21, capacity: 20, .. })), "{error:?}");
@@ -75,7 +75,7 @@ fn too_little_room_is_an_error_that_says_how_much_is_needed() {
 
 #[test]
 fn fixed_scene_can_be_a_static() {
-    static SCENE: Mutex<fixed_scene!(Mesh, 1)> = Mutex::new(Scene::new_in(Fixed::new()));
+    static SCENE: Mutex<fixed_scene!(Mesh, 1)> = Mutex::new(StoredScene::new_in(Fixed::new()));
     let mut scene = SCENE.lock().unwrap();
     scene.edit().insert(mesh(&[T]), at([0.0, 0.0, 2.0])).unwrap();
     assert_eq!(scene.cast_ray(Ray::new([1.0, 1.0, 5.0], DOWN)).map(|hit| hit.t), Some(3.0));

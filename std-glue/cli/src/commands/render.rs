@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hitscan::{Collider, Counters};
+use hitscan::{Aabb, Collider, Counters, Scene, Transform};
 
 use crate::draw::{self, Camera};
 use crate::error::{Error, Result};
@@ -60,12 +60,16 @@ pub fn run(args: &Args) -> Result {
     let isa = args.machine.start()?;
     let shape = open::open(&args.model)?.shape;
     let selection = args.parts.selection(&shape, &args.model)?;
-    let selected = shape.select(&selection);
-    let model = selected.query().isa(isa);
-    let model = if args.cull_back { model.cull_back_faces() } else { model };
     // MagicaVoxel models stand along z.
     let up = args.up.unwrap_or(if shape.as_voxels().is_some() { Up::Z } else { Up::Y });
-    let camera = camera(args, up, &model)?;
+    let camera = camera(args, up, shape.select(&selection).bounds())?;
+
+    // As an instance, the model is searched by code that the demo needs anyway.
+    let mut scene = Scene::new();
+    scene.edit().insert(shape, Transform::IDENTITY).map_err(|e| Error::in_file(&args.model, e))?;
+    let selected = scene.select(&selection);
+    let model = selected.query().isa(isa);
+    let model = if args.cull_back { model.cull_back_faces() } else { model };
 
     let picture = if args.heat {
         draw::heat(args.size, |x, y| {
@@ -85,14 +89,14 @@ pub fn run(args: &Args) -> Result {
     picture.save(&args.output)
 }
 
-fn camera(args: &Args, up: Up, model: &impl Collider) -> Result<Camera> {
+fn camera(args: &Args, up: Up, bounds: Aabb) -> Result<Camera> {
     // From above and to one side, so that no wall or floor is seen edge-on.
     let (up, direction) = match up {
         Up::X => ([1.0, 0.0, 0.0], [-0.45, -0.6, -0.8]),
         Up::Y => ([0.0, 1.0, 0.0], [-0.6, -0.45, -0.8]),
         Up::Z => ([0.0, 0.0, 1.0], [-0.6, 0.8, -0.45]),
     };
-    let (bounds, aspect) = (model.bounds(), f64::from(args.size[0]) / f64::from(args.size[1]));
+    let aspect = f64::from(args.size[0]) / f64::from(args.size[1]);
     let Some(eye) = args.camera else {
         return Ok(Camera::framing(bounds, Vector(direction), Vector(up), aspect));
     };

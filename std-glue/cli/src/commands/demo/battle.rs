@@ -11,8 +11,8 @@ use crate::vector::Vector;
 /// How many shots a turret fires each frame.
 const BURST: usize = 4;
 
-/// A shield falls to this many hits, and a turret to this many.
-const SHIELD_STRENGTH: u32 = 1500;
+/// The hits that bring a shield down, for each class of ship, and those that wreck a turret.
+const SHIELD_STRENGTHS: [u32; 3] = [20_000, 1000, 4000];
 const TURRET_STRENGTH: u32 = 30;
 
 /// One ship of the battle.
@@ -89,8 +89,7 @@ impl Battle {
 
             let [x, y, z] = (self.vessels[vessel.enemy].station - vessel.station).0;
             let (bearing, elevation) = (x.atan2(z) as f32 - heading, y.atan2(x.hypot(z)) as f32);
-            let Some(pose) = edit.get_mut(vessel.handle)?.as_pose_mut() else { continue };
-            let mut parts = pose.edit();
+            let Some(mut parts) = edit.get_mut(vessel.handle)?.edit_parts() else { continue };
             let damage = |part: u32| vessel.damage[part as usize];
             parts.set_rotation(self.ship.radar, turn(Y, 3.0 * time))?;
             for turret in &self.ship.turrets {
@@ -100,7 +99,8 @@ impl Battle {
                     parts.set_state(turret.base, PartState::Destroyed)?;
                 }
             }
-            if damage(self.ship.shield) >= SHIELD_STRENGTH {
+            let class = vessel.handle.index() as usize % SHIELD_STRENGTHS.len();
+            if damage(self.ship.shield) >= SHIELD_STRENGTHS[class] {
                 parts.set_state(self.ship.shield, PartState::Off)?;
             }
             parts.commit()?;
