@@ -15,4 +15,5 @@ pages! {
     sweeps: "docs/sweeps.md",
     performance: "docs/performance.md",
     voxels: "docs/voxels.md",
+    scenes: "docs/scenes.md",
 }

@@ -3,19 +3,43 @@
 use std::collections::BTreeSet;
 
 use hitscan::{Collider, Hit, OrientedBox, Ray, Sphere, Sweep};
-use hitscan_tests::oracle::{self, V, wide};
-use hitscan_tests::{Digest, Rng};
+use hitscan_tests::{Digest, Rng, V, oracle, wide};
 
-use crate::world::{Placed, SIZE, World, id, random_transform};
+use crate::world::{Item, Placed, SIZE, World, id, random_transform};
 use crate::{mesh, on_each_backend};
+
+macro_rules! test_on_meshes_and_poses {
+    ($($name:ident,)*) => {$(
+        mod $name {
+            #[test]
+            fn meshes() {
+                super::$name::<hitscan::Mesh>();
+            }
+
+            #[test]
+            fn poses() {
+                super::$name::<hitscan::Pose>();
+            }
+        }
+    )*};
+}
+
+test_on_meshes_and_poses! {
+    rays_hit_what_they_certainly_cross_and_nothing_else,
+    swept_sphere_stops_at_its_first_touch,
+    nearest_points_and_overlaps_agree_with_distances,
+    capsules_and_boxes_answer_as_against_one_mesh,
+    every_backend_and_batch_gives_the_same_bits,
+    sweep_that_starts_deep_names_the_lowest_of_its_contacts,
+}
 
 /// Two levels of transforms, each of which may magnify the rounding of one mesh a few times.
 const TOLERANCE: f64 = 4.0 * oracle::ACCURACY * SIZE as f64;
 
 /// Calls `check` with many worlds, and several random paths through each.
-fn for_random_paths(paths: usize, mut check: impl FnMut(&World, Ray, &mut Rng)) {
+fn for_random_paths<T: Item>(paths: usize, mut check: impl FnMut(&World<T>, Ray, &mut Rng)) {
     for seed in 0..12 {
-        let (world, rng) = (World::random(seed), &mut Rng::new(seed + 100));
+        let (world, rng) = (World::<T>::random(seed), &mut Rng::new(seed + 100));
         for _ in 0..paths {
             let path = Ray::between(rng.point(SIZE), rng.point(0.5 * SIZE));
             check(&world, if rng.below(2) == 0 { path } else { path.up_to(f32::INFINITY) }, rng);
@@ -28,7 +52,7 @@ fn along(path: &Ray, t: f64) -> V {
 }
 
 /// Checks what holds for any hit: its point, weights and face normal are its triangle's.
-fn check_surface(world: &World, hit: &Hit) {
+fn check_surface(world: &World<impl Item>, hit: &Hit) {
     let placed = world.triangle(hit);
     let weighted: V =
         (0..3).map(|i| wide(placed.corners[i]) * f64::from(hit.barycentrics[i])).sum();
@@ -40,10 +64,9 @@ fn check_surface(world: &World, hit: &Hit) {
     assert!((wide(hit.normal).length() - 1.0).abs() < 1e-6);
 }
 
-#[test]
-fn rays_hit_what_they_certainly_cross_and_nothing_else() {
+fn rays_hit_what_they_certainly_cross_and_nothing_else<T: Item>() {
     let mut crossed = 0;
-    for_random_paths(150, |world, ray, _| {
+    for_random_paths::<T>(300, |world, ray, _| {
         let mut hits = Vec::new();
         world.scene.for_each_hit(ray, |hit| hits.push(*hit));
         for hit in &hits {
@@ -95,10 +118,9 @@ fn clearance(path: &Ray, end: f64, placed: &Placed, matters: f64) -> f64 {
     }
 }
 
-#[test]
-fn swept_sphere_stops_at_its_first_touch() {
+fn swept_sphere_stops_at_its_first_touch<T: Item>() {
     let mut touches = 0;
-    for_random_paths(20, |world, path, rng| {
+    for_random_paths::<T>(30, |world, path, rng| {
         let (path, radius) = (path.up_to(1.0), rng.range(0.01, 1.0));
         let hit = world.scene.cast_sphere(path, radius);
         assert_eq!(world.scene.blocks_sweep(Sweep::sphere(path, radius)), hit.is_some());
@@ -121,10 +143,9 @@ fn swept_sphere_stops_at_its_first_touch() {
     assert!(touches > 100, "only {touches} sweeps hit");
 }
 
-#[test]
-fn nearest_points_and_overlaps_agree_with_distances() {
+fn nearest_points_and_overlaps_agree_with_distances<T: Item>() {
     let mut overlaps = 0;
-    for_random_paths(25, |world, path, rng| {
+    for_random_paths::<T>(25, |world, path, rng| {
         let (point, radius) = (path.at(0.8), rng.range(0.1, 2.5));
         let distance = |placed: &Placed| oracle::distance(wide(point), &placed.corners);
         let hit = world.scene.closest_point(point, f32::INFINITY).unwrap();
@@ -152,11 +173,10 @@ fn nearest_points_and_overlaps_agree_with_distances() {
 
 /// Each answer lies between those that one mesh of all the triangles gives for a shape that is a
 /// little larger and one that is a little smaller.
-#[test]
-fn capsules_and_boxes_answer_as_against_one_mesh() {
+fn capsules_and_boxes_answer_as_against_one_mesh<T: Item>() {
     let (margin, mut found) = (TOLERANCE as f32, [0, 0]);
     for seed in 0..12 {
-        let (world, rng) = (World::random(seed), &mut Rng::new(seed));
+        let (world, rng) = (World::<T>::random(seed), &mut Rng::new(seed));
         let whole = mesh(&world.triangles.iter().map(Placed::oriented).collect::<Vec<_>>());
         for _ in 0..50 {
             let path = Ray::between(rng.point(SIZE), rng.point(0.5 * SIZE));
@@ -184,9 +204,8 @@ fn capsules_and_boxes_answer_as_against_one_mesh() {
     assert!(found[0] > 200 && found[1] > 1000, "only {found:?} were found");
 }
 
-#[test]
-fn every_backend_and_batch_gives_the_same_bits() {
-    let (world, rng) = (World::random(7), &mut Rng::new(7));
+fn every_backend_and_batch_gives_the_same_bits<T: Item>() {
+    let (world, rng) = (World::<T>::random(7), &mut Rng::new(7));
     let rays: Vec<_> =
         (0..400).map(|_| Ray::between(rng.point(SIZE), rng.point(0.5 * SIZE))).collect();
     let sweeps: Vec<_> = rays.iter().map(|&ray| Sweep::sphere(ray, 0.3)).collect();
@@ -208,14 +227,19 @@ fn every_backend_and_batch_gives_the_same_bits() {
     }
 }
 
-/// The other tests vouch for these answers. This one fails where a CPU gives other bits.
-#[test]
-fn results_have_the_committed_digest() {
-    let mut digest = Digest::default();
-    for_random_paths(20, |world, path, _| {
-        digest.hit(world.scene.cast_ray(path).as_ref());
-        digest.hit(world.scene.cast_capsule(path, [0.0, 0.5, 0.0], 0.25).as_ref());
-        digest.hit(world.scene.closest_point(path.origin(), 4.0).as_ref());
+/// Many triangles tie at the start, and a search skips those that cannot win the tie.
+fn sweep_that_starts_deep_names_the_lowest_of_its_contacts<T: Item>() {
+    let mut ties = 0;
+    for_random_paths::<T>(10, |world, path, _| {
+        let sweep = Sweep::sphere(Ray::between(path.at(1.0), path.origin()), 3.0);
+        let mut hits = Vec::new();
+        world.scene.for_each_sweep_hit(sweep, |hit| hits.push(*hit));
+        hits.sort_by(|a, b| a.t.total_cmp(&b.t).then(id(a).cmp(&id(b))));
+        assert_eq!(world.scene.cast_sweep(sweep), hits.first().copied());
+        let is_odd = |hit: &Hit| (hit.part + hit.primitive) % 2 == 1;
+        let odd = world.scene.query().filter(is_odd).cast_sweep(sweep);
+        assert_eq!(odd, hits.iter().copied().find(is_odd));
+        ties += hits.iter().filter(|hit| hit.t == 0.0).count();
     });
-    assert_eq!(digest, Digest(0));
+    assert!(ties > 1000, "only {ties} contacts tied");
 }

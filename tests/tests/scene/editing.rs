@@ -116,7 +116,11 @@ fn touching_pairs_are_those_of_brute_force() {
     assert_eq!(pairs_of(&row), [[0, 1]], "touching counts, and a hair's breadth does not");
 
     let transforms: Vec<_> = (0..300).map(|kind| random_transform(rng, kind, 20.0)).collect();
-    let corners = self::cube().concat();
+    // A ball's tree lets the scene keep a box that is well inside its bounds.
+    let ball = mesh(&hitscan_tests::shapes::blob(3, 1));
+    let Aabb { min, max } = ball.bounds();
+    let corners: Vec<_> =
+        (0..8).map(|i| [0, 1, 2].map(|axis| [min, max][i >> axis & 1][axis])).collect();
     let around =
         |transform: &Transform| Aabb::around(corners.iter().map(|&at| transform.point(at)));
     let boxes: Vec<_> = transforms.iter().map(around).collect();
@@ -127,7 +131,7 @@ fn touching_pairs_are_those_of_brute_force() {
     let all = (0..300).flat_map(|a| (a + 1..300).map(move |b| [a, b]));
     let expected: Vec<_> = all.filter(touch).collect();
     assert!(expected.len() > 100);
-    assert_eq!(pairs_of(&scene_of(transforms.iter().map(|&to| (&cube, to)))), expected);
+    assert_eq!(pairs_of(&scene_of(transforms.iter().map(|&to| (&ball, to)))), expected);
 }
 
 #[test]
@@ -159,7 +163,8 @@ fn flattened_or_far_instance_does_not_slow_queries_on_the_others() {
         counters.nodes()
     };
     let odd = scene_of(grid().chain([(&cube, floor), (&cube, at([1e9; 3]))]));
-    assert!(nodes(&odd) <= 3 * nodes(&scene_of(grid())));
+    let (odd, plain) = (nodes(&odd), nodes(&scene_of(grid())));
+    assert!(odd <= 3 * plain, "{odd} nodes against {plain}");
 }
 
 #[test]
@@ -168,10 +173,11 @@ fn character_walks_over_tiles_and_stops_at_a_wall() {
     let tiles = (0..5).map(|i| (&tile, at([4.0 * i as f32, 0.0, 0.0])));
     let wall = Transform::from_scale([1.0, 9.0, 9.0]).translated([18.0, 0.0, 0.0]);
     let scene = scene_of(tiles.chain([(&cube, wall)]));
-    let ball = Character::sphere(0.5).up([0.0, 0.0, 1.0]);
+    let ball = Character::sphere(0.5);
     let mut position = [1.0, 2.0, 0.5];
     for step in 1..=20 {
-        position = scene.move_and_slide(&ball, position, [1.0, 0.0, -0.25], &mut []).position;
+        position =
+            scene.move_and_slide(&ball, position, [1.0, 0.0, -0.25], &mut []).unwrap().position;
         let expected = [(1.0 + step as f32).min(16.5), 2.0, 0.5];
         assert!((0..3).all(|axis| (position[axis] - expected[axis]).abs() < 0.05), "{position:?}");
     }

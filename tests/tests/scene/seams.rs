@@ -2,9 +2,8 @@
 
 use hitscan::scene::Part;
 use hitscan::{Collider, Hit, Mesh, Model, Pose, Ray, Transform};
-use hitscan_tests::oracle::wide;
 use hitscan_tests::shapes::{blob, cube, moved};
-use hitscan_tests::{Rng, Triangle, workloads};
+use hitscan_tests::{Rng, Triangle, wide, workloads};
 
 use crate::world::random_transform;
 use crate::{at, mesh, on_each_backend, scene_of};
@@ -112,4 +111,35 @@ fn bounce_off_a_flattened_instance_still_meets_its_nearby_wall() {
     let bounce = Ray::new([999.95, -0.5, 3.0], [1.0, 1.0, 0.0]).leaving_surface();
     let hit = scene.cast_ray(bounce).unwrap();
     assert!(wide(hit.point).distance(wide([1000.0, -0.45, 3.0])) < 1e-3, "{hit:?}");
+}
+
+/// The scene's box round a turned mesh is taken from the mesh's tree, and must lose nothing.
+#[test]
+fn ray_that_grazes_a_turned_mesh_hits_just_as_it_does_under_a_loose_box() {
+    let (rng, triangles) = (&mut Rng::new(5), blob(3, 2));
+    let mut grazes = 0;
+    for kind in 0..60 {
+        let center = rng.point([0.0, 300.0][kind % 2]);
+        let triangles: Vec<_> = triangles.iter().map(|&at| moved(at, center)).collect();
+        let (ball, reach) = (mesh(&triangles), [1.0, 10.0, 1e4][kind % 3]);
+        let transform = random_transform(rng, kind, reach);
+        let part = Part::new().mesh(0).placed(transform);
+        let model = Model::new(vec![part], vec![ball.clone()]).unwrap();
+        let (loose, scene) = (Pose::new(model).unwrap(), scene_of([(&ball, transform)]));
+
+        let corners: Vec<_> = triangles.concat().iter().map(|&at| transform.point(at)).collect();
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+            let order =
+                |a: &&[f32; 3], b: &&[f32; 3]| (sign * a[axis]).total_cmp(&(sign * b[axis]));
+            let farthest = *corners.iter().max_by(order).unwrap();
+            for _ in 0..8 {
+                let mut from = Transform::from_translation(rng.point(3.0)).point(farthest);
+                from[axis] = farthest[axis];
+                let ray = Ray::between(from, farthest).up_to(2.0);
+                assert_eq!(scene.cast_ray(ray), loose.cast_ray(ray), "{ray:?}");
+                grazes += usize::from(scene.blocks(ray));
+            }
+        }
+    }
+    assert!(grazes > 200, "only {grazes} rays hit");
 }

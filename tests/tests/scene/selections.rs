@@ -78,7 +78,7 @@ fn assert_meets(collider: &impl Collider, expected: &[(u32, f32)]) {
 fn assert_selects(pose: &Pose, selection: Selection, expected: &[(u32, f32)]) {
     assert_meets(&pose.select(&selection), expected);
     for transform in [at([-0.5, 0.0, 0.0]), Transform::from_scale([2.0, 1.0, 1.0])] {
-        let scene = scene_of([(Shape::from(pose.clone()), transform)]);
+        let scene = scene_of([(pose, transform)]);
         assert_meets(&scene.select(&selection), expected);
     }
 }
@@ -220,10 +220,15 @@ fn scene_keeps_to_an_instance_or_skips_some_and_counts_a_mesh_as_hull() {
     let (tower, plate) = (Shape::from(tower()), Shape::from(plates(&[(60.0, 0)])));
     let scene = scene_of([(tower, Transform::IDENTITY), (plate, Transform::IDENTITY)]);
     let plate = scene.handle(1).unwrap();
-    assert_meets(&scene.select(&ALL.only_instance(plate)), &[(0, 60.0)]);
-    assert_meets(&scene.select(&ALL.skip_instances(&[plate])), &HULL);
-    assert_meets(&scene.select(&ALL.shield()), &[(5, 40.0), (5, 15.0)]);
-    assert_meets(&scene.select(&ALL.only_part(3)), &[(0, 60.0), (3, 30.0)]);
+    let met = |selection: Selection| {
+        let mut hits = [Hit::default(); 16];
+        let count = scene.select(&selection).crossings(down(), &mut hits).count;
+        hits[..count].iter().map(|hit| (hit.part, 100.0 - hit.t)).collect::<Vec<_>>()
+    };
+    assert_eq!(met(ALL.only_instance(plate)), [(0, 60.0)]);
+    assert_eq!(met(ALL.skip_instances(&[plate])), HULL);
+    assert_eq!(met(ALL.shield()), [(5, 40.0), (5, 15.0)]);
+    assert_eq!(met(ALL.only_part(3)), [(0, 60.0), (3, 30.0)]);
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use glam::DAffine3;
 use hitscan::scene::{Part, PartState};
-use hitscan::{Hit, Model, Pose, Scene, Shape, Transform};
-use hitscan_tests::oracle::{narrow, wide};
-use hitscan_tests::{Rng, Triangle, shapes};
+use hitscan::{Collider, Hit, Mesh, Model, Pose, Scene, Transform};
+use hitscan_tests::{Rng, Triangle, narrow, shapes, wide};
 
 use crate::{mesh, scene_of};
 
@@ -28,8 +27,36 @@ impl Placed {
     }
 }
 
-pub struct World {
-    pub scene: Scene,
+/// The number, soup and transform of each part that collides.
+type Pieces = Vec<(u32, usize, DAffine3)>;
+
+/// What the instances of a world are. With `Shape`, every query would be compiled for every kind.
+pub trait Item: Collider + Sized {
+    /// How many make a world.
+    const COUNT: u32;
+
+    fn random(rng: &mut Rng, soups: &[Vec<Triangle>]) -> (Self, Pieces);
+}
+
+impl Item for Mesh {
+    const COUNT: u32 = 40;
+
+    fn random(rng: &mut Rng, soups: &[Vec<Triangle>]) -> (Self, Pieces) {
+        let soup = rng.below(soups.len());
+        (mesh(&soups[soup]), vec![(0, soup, DAffine3::IDENTITY)])
+    }
+}
+
+impl Item for Pose {
+    const COUNT: u32 = 10;
+
+    fn random(rng: &mut Rng, soups: &[Vec<Triangle>]) -> (Self, Pieces) {
+        random_pose(rng, soups)
+    }
+}
+
+pub struct World<T> {
+    pub scene: Scene<T>,
     /// All that collide by default, in the order of their ids.
     pub triangles: Vec<Placed>,
 }
@@ -58,20 +85,15 @@ fn affine(transform: Transform) -> DAffine3 {
     DAffine3::from_cols(x, y, z, offset)
 }
 
-impl World {
-    pub fn random(seed: u64) -> World {
+impl<T: Item> World<T> {
+    pub fn random(seed: u64) -> Self {
         let rng = &mut Rng::new(seed);
         let soups = [shapes::cube(), shapes::blob(1, seed), shapes::soup(10, seed)];
         let (mut instances, mut triangles) = (Vec::new(), Vec::new());
-        for instance in 0..10 {
+        for instance in 0..T::COUNT {
             let transform = random_transform(rng, instance as usize, 0.5 * SIZE);
-            let (shape, pieces) = if (u64::from(instance) + seed) % 2 == 0 {
-                let soup = rng.below(soups.len());
-                (Shape::from(mesh(&soups[soup])), vec![(0, soup, DAffine3::IDENTITY)])
-            } else {
-                random_pose(rng, &soups)
-            };
-            instances.push((shape, transform));
+            let (item, pieces) = T::random(rng, &soups);
+            instances.push((item, transform));
             for (part, soup, to_model) in pieces {
                 let to_world = affine(transform) * to_model;
                 triangles.extend((0..).zip(&soups[soup]).map(|(primitive, corners)| Placed {
@@ -91,8 +113,7 @@ impl World {
     }
 }
 
-/// A pose, and the number, soup and transform of each part that collides.
-fn random_pose(rng: &mut Rng, soups: &[Vec<Triangle>]) -> (Shape, Vec<(u32, usize, DAffine3)>) {
+fn random_pose(rng: &mut Rng, soups: &[Vec<Triangle>]) -> (Pose, Pieces) {
     const PARTS: u32 = 12;
     let mut parts = Vec::new();
     for index in 0..PARTS {
@@ -154,5 +175,5 @@ fn random_pose(rng: &mut Rng, soups: &[Vec<Triangle>]) -> (Shape, Vec<(u32, usiz
             pieces.push((index, soup as usize, to_model));
         }
     }
-    (pose.into(), pieces)
+    (pose, pieces)
 }

@@ -4,7 +4,7 @@ use super::super::{Digest, Rng};
 use super::mesh::{digest_rays, ray};
 use hitscan_core::baked::File;
 use hitscan_core::mesh::Compact;
-use hitscan_core::scene::{PartSlot, Pose, Slices, Slot};
+use hitscan_core::scene::{PartSlot, Slices, Slot, StoredPose};
 use hitscan_core::{Collider, Hit, Isa, Line, MeshRef, Transform, include_baked};
 
 /// The generated ground.
@@ -62,7 +62,8 @@ pub(super) fn model(isa: Isa, memory: &mut [Line]) -> Digest {
     let (mut meshes, mut slots) = ([MeshRef::<Compact>::EMPTY; 2], [PartSlot::EMPTY; 3]);
     let model = File::open(OUTPOST).and_then(|file| file.model(&mut meshes));
     let model = model.expect("the fixture is sound");
-    let mut pose = Pose::new_in(model, Slices::new(&mut slots, memory)).expect("there is room");
+    let mut pose =
+        StoredPose::new_in(model, Slices::new(&mut slots, memory)).expect("there is room");
     let mut edit = pose.edit();
     let turned = edit.set_rotation(2, Transform::from_axis_angle([0.0, 0.0, 1.0], 0.6));
     turned.and(edit.commit()).expect("the pose is sound");

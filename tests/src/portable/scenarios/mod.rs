@@ -8,6 +8,7 @@ mod broad;
 pub mod compact;
 mod contour;
 pub mod mesh;
+mod scene;
 mod solid;
 mod sweeps;
 mod voxel;
@@ -42,4 +43,5 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
     Scenario { name: "baked", run: baked::run, digest: 0x48d6_39d7_8e5f_f89b },
     Scenario { name: "sweeps", run: sweeps::sweeps, digest: 0x8db7_dcc9_52b0_6ed5 },
+    Scenario { name: "scene", run: scene::moving, digest: 0xa76e_e84f_f380_4045 },
 ];

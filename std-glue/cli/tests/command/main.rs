@@ -1,0 +1,80 @@
+//! The command, run as a user runs it.
+
+mod cast;
+mod demo;
+mod info;
+mod proximity;
+mod render;
+
+use std::fs;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+/// The cube [−1, 1]³, facing outward. Its top is triangles 0 and 1, and its bottom 2 and 3.
+const CUBE: &str = "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\n\
+    v -1 1 1\nf 5 6 7\nf 5 7 8\nf 1 3 2\nf 1 4 3\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
+
+/// An empty folder in which one test runs the command.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn new() -> Folder {
+        let test = std::thread::current().name().unwrap().replace(':', "-");
+        let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("command").join(test);
+        let _ = fs::remove_dir_all(&path);
+        fs::create_dir_all(&path).unwrap();
+        Folder(path)
+    }
+
+    fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Folder {
+        fs::write(self.0.join(name), contents).unwrap();
+        self
+    }
+
+    /// The command with these arguments, which hold no spaces.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hitscan"));
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command
+    }
+
+    /// Standard output and standard error of a run that must succeed.
+    #[track_caller]
+    fn run_with_notes(&self, arguments: &str) -> (String, String) {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(status.success(), "hitscan {arguments}: {stderr}");
+        (stdout, stderr)
+    }
+
+    /// Standard output of a run that must succeed, with nothing on standard error.
+    #[track_caller]
+    fn run(&self, arguments: &str) -> String {
+        let (stdout, stderr) = self.run_with_notes(arguments);
+        assert_eq!(stderr, "");
+        stdout
+    }
+
+    /// The one line of a run that must fail, with nothing on standard output.
+    #[track_caller]
+    fn fail(&self, arguments: &str) -> String {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let stderr = String::from_utf8(stderr).unwrap();
+        assert_eq!(
+            (status.code(), stdout.len(), stderr.lines().count()),
+            (Some(1), 0, 1),
+            "{stderr}"
+        );
+        stderr
+    }
+
+    /// The rows of pixels of a PNG file.
+    fn picture(&self, name: &str) -> Vec<Vec<[u8; 3]>> {
+        let file = Cursor::new(fs::read(self.0.join(name)).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+        bytes.as_chunks().0.chunks(width).map(<[_]>::to_vec).collect()
+    }
+}
