@@ -76,12 +76,12 @@ impl Hills {
         (0..count).map(|_| ray()).collect()
     }
 
-    /// Endless unit rays from two cells above the ground, each aimed as far above another place.
+    /// Endless unit rays from 1.7 cells above the ground, each aimed as far above another place.
     pub fn low_rays(&self, count: usize) -> Vec<Ray> {
         let mut rng = Rng::new(37);
         let mut eye = || {
             let [x, y, z] = self.ground(&mut rng);
-            [x, y + 2.0, z]
+            [x, y + 1.7, z]
         };
         (0..count).map(|_| towards(eye(), eye())).collect()
     }
