@@ -33,13 +33,13 @@ struct Start {
 }
 
 impl Bitset {
-    /// Holds the first `height` layers of the terrain's cube.
+    /// Reaches only as high as the summit, so that no step is spent on the sky.
     #[inline(never)]
-    pub fn new(hills: &Hills, height: usize) -> Self {
-        let side = hills.side + 2 * BORDER;
+    pub fn new(hills: &Hills) -> Self {
+        let (side, height) = (hills.side + 2 * BORDER, hills.summit() as usize);
         let strides = [1, side * side, side];
         let mut words = zeros_in_huge_pages((side * side * (height + 2 * BORDER)).div_ceil(64));
-        for y in 0..hills.summit() as usize {
+        for y in 0..height {
             for (x, z) in (0..hills.side).flat_map(|z| (0..hills.side).map(move |x| (x, z))) {
                 let place = x + BORDER + (y + BORDER) * strides[1] + (z + BORDER) * strides[2];
                 words[place / 64] |= u64::from((y as i32) < hills.height(x, z)) << (place % 64);

@@ -20,7 +20,7 @@ fn main() {
         let grid = hills.grid();
         let (seconds, megabytes) =
             (start.elapsed().as_secs_f64(), |bytes: usize| bytes as f64 / 1e6);
-        let bitset = Bitset::new(&hills, side);
+        let bitset = Bitset::new(&hills);
         println!(
             "\n## {side}³ terrain\n\nBuilt in {seconds:.2} s. Occupancy: {:.2} MB, against {:.1} MB as a bitset.",
             megabytes(grid.size_in_bytes()),
@@ -37,22 +37,21 @@ fn main() {
     }
 }
 
-fn rays(hills: &Hills, grid: &VoxelGrid, whole: &Bitset, workloads: &[(&str, Vec<Ray>)]) {
-    let (clipped, parry) = (Bitset::new(hills, hills.summit() as usize), Parry::new(hills));
+fn rays(hills: &Hills, grid: &VoxelGrid, bitset: &Bitset, workloads: &[(&str, Vec<Ray>)]) {
+    let parry = Parry::new(hills);
     let columns = [
         Column::Figure("hit, %", 0),
         Column::Figure("hitscan, ns", 0),
         Column::Figure("batched, ns", 0),
         Column::Ratio("stepper"),
-        Column::Ratio("stepper clipped to the summit"),
         Column::Ratio("parry"),
     ];
     let mut table = Table::new("Rays", &columns);
     for (name, rays) in workloads {
-        let mut ts = [(); 6].map(|()| vec![0.0; rays.len()]);
+        let mut ts = [(); 4].map(|()| vec![0.0; rays.len()]);
         let mut batch = vec![None; 256];
-        let [ours, a, b, c, d, e] = &mut ts;
-        let [single, batched, whole_a, whole_b, clipped_a, clipped_b, parry] = race([
+        let [ours, a, b, c] = &mut ts;
+        let [single, batched, branching, branchless, parry] = race([
             &mut || {
                 for (ray, t) in rays.iter().zip(&mut *ours) {
                     *t = black_box(&grid.cast_ray(*ray)).map_or(f32::INFINITY, |hit| hit.t);
@@ -62,11 +61,9 @@ fn rays(hills: &Hills, grid: &VoxelGrid, whole: &Bitset, workloads: &[(&str, Vec
                 rays.chunks(256)
                     .for_each(|rays| grid.cast_rays(rays, black_box(&mut batch)).unwrap())
             },
-            &mut || whole.closest_branching(rays, a),
-            &mut || whole.closest_branchless(rays, b),
-            &mut || clipped.closest_branching(rays, c),
-            &mut || clipped.closest_branchless(rays, d),
-            &mut || parry.closest(rays, e),
+            &mut || bitset.closest_branching(rays, a),
+            &mut || bitset.closest_branchless(rays, b),
+            &mut || parry.closest(rays, c),
         ]);
         for theirs in &ts[1..] {
             // The peers' rounding adds up along a ray, so now and then they clip another corner.
@@ -76,11 +73,11 @@ fn rays(hills: &Hills, grid: &VoxelGrid, whole: &Bitset, workloads: &[(&str, Vec
         }
         let count = rays.len() as f64;
         let hits = ts[0].iter().filter(|t| t.is_finite()).count() as f64;
-        let ratios =
-            [whole_a.min(whole_b), clipped_a.min(clipped_b), parry].map(|peer| peer / single);
+        let ratios = [branching.min(branchless), parry].map(|peer| peer / single);
         table.row(
             name,
-            &[[100.0 * hits / count, single * 1e9 / count, batched * 1e9 / count], ratios].concat(),
+            &[&[100.0 * hits / count, single * 1e9 / count, batched * 1e9 / count][..], &ratios]
+                .concat(),
         );
     }
 }
