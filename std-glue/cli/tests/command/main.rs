@@ -5,6 +5,7 @@ mod demo;
 mod info;
 mod proximity;
 mod render;
+mod voxels;
 
 use std::fs;
 use std::io::Cursor;
