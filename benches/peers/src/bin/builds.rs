@@ -20,7 +20,7 @@ fn main() {
         Ratio("From a second thread"),
     ];
     let mut table = Table::new("Build, against Embree's medium quality", &columns);
-    let pair = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("threads start");
+    rayon::ThreadPoolBuilder::new().num_threads(2).build_global().expect("threads start");
     for model in models::all() {
         let source = Indexed::new(&model.vertices, &model.triangles);
         let alone = || black_box(Mesh::from_source(&source).expect("the model is sound"));
@@ -29,7 +29,7 @@ fn main() {
             &mut || drop(Scene::mesh(&model.vertices, &model.triangles, Quality::Medium)),
             &mut || drop(alone()),
         ]);
-        let [one, two] = race_wall([&mut || drop(alone()), &mut || drop(pair.install(shared))]);
+        let [one, two] = race_wall([&mut || drop(alone()), &mut || drop(shared())]);
         let (triangles, bytes) = (model.triangles.len() as f64, alone().size_in_bytes() as f64);
         table.row(model.name, &[triangles, bytes / triangles, ours * 1e3, peer / ours, one / two]);
     }

@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod cast;
+mod contacts;
 mod demo;
 mod info;
 mod proximity;
