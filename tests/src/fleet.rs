@@ -25,7 +25,7 @@ pub fn warship(parts: u32) -> Model {
     ];
     let part = |index: u32| match index {
         0 => Part::new().mesh(0),
-        _ if index % 2 == 0 => Part::new().child_of(index - 1).at([0.0, 0.5, 2.0]).mesh(2),
+        _ if index.is_multiple_of(2) => Part::new().child_of(index - 1).at([0.0, 0.5, 2.0]).mesh(2),
         _ => Part::new().child_of(0).at(Transform::from_scale(HULL).point(rng.direction())).mesh(1),
     };
     Model::new((0..parts).map(part).collect(), meshes).expect("the parts are sound")
