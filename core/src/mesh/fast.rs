@@ -76,16 +76,14 @@ impl Arrangement for Fast {
         let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
         let mut written = 0;
         tree::flatten(sorted.forks, &sorted.root, nodes, &mut |leaf| {
-            let items = sorted.items_of(leaf);
+            let ids = sorted.ids_of(leaf);
             for (lane, id) in blocks[written].ids.iter_mut().enumerate() {
-                *id = items[lane.min(items.len() - 1)].id();
+                *id = ids[lane.min(ids.len() - 1)];
             }
+            let value = (written * Block::LANES + ids.len() - 1) as u32;
+            let least = blocks[written].ids.into_iter().fold(u32::MAX, u32::min);
             written += 1;
-            (
-                ((written - 1) * Block::LANES + items.len() - 1) as u32,
-                leaf.bounds.padded(),
-                sorted.least_id(leaf),
-            )
+            (value, leaf.bounds.padded(), least)
         });
         let pieces = blocks.chunks_mut(sorted.crew.piece(written));
         sorted.crew.reduce(pieces, |piece| source.read_blocks(piece), Result::and).unwrap_or(Ok(()))

@@ -147,6 +147,7 @@ impl<V: Copy + Into<[f32; 3]> + Sync> TriangleSource for Soup<'_, V> {
 
     #[inline(always)]
     fn corners(&self, triangle: usize) -> Result<[[f32; 3]; 3], BuildError> {
-        Ok(self.0[triangle].map(Into::into))
+        let [a, b, c] = self.0[triangle];
+        Ok([a.into(), b.into(), c.into()])
     }
 }

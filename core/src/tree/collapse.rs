@@ -6,7 +6,7 @@
 use crate::Aabb;
 use crate::workers::Crew;
 use bytemuck::{Pod, Zeroable};
-use hitscan_kernels::STACK_ENTRIES;
+use hitscan_kernels::{Real, STACK_ENTRIES};
 
 /// The most forks on a path of a binary tree. Even if each became a node of two, the stack holds.
 pub(crate) const MAX_HEIGHT: usize = STACK_ENTRIES;
@@ -32,7 +32,9 @@ pub(crate) struct Fork {
     /// The last entry is for the node that this fork would be, so it is never 0.
     first_share: [u8; 8],
     /// The most forks on a path down from here, this one included.
-    height: u32,
+    height: u16,
+    /// How many leaves are under it, up to the most that this can count.
+    leaves: u16,
 }
 
 impl Fork {
@@ -48,6 +50,10 @@ impl Branch {
         self.items != 0
     }
 
+    pub(super) fn leaves(&self, forks: &[Fork]) -> usize {
+        if self.is_leaf() { 1 } else { forks[self.index as usize].leaves.into() }
+    }
+
     fn height(&self, forks: &[Fork]) -> usize {
         if self.is_leaf() { 0 } else { forks[self.index as usize].height as usize }
     }
@@ -61,16 +67,27 @@ pub(crate) fn collapse<const W: usize>(forks: &mut [Fork], root: &Branch, crew: 
     solve::<W>(forks, 0, root, crew);
 }
 
-/// Returns, at k − 1, the least total area of the nodes under `branch` if it may take k slots of its
-/// parent; and its height. `forks` starts at number `start`.
+/// What a subtree's parent needs to know of it.
+struct Solved<const W: usize> {
+    /// At k − 1, the least total area of its nodes if it may take k slots of its parent.
+    costs: [f32; W],
+    height: u16,
+    leaves: u16,
+}
+
+/// `forks` starts at number `start`.
 #[inline(always)]
 fn solve<const W: usize>(
     forks: &mut [Fork],
     start: usize,
     branch: &Branch,
     crew: Crew,
-) -> ([f32; W], u32) {
-    if branch.is_leaf() { ([0.0; W], 0) } else { solve_fork(forks, start, branch, crew) }
+) -> Solved<W> {
+    if branch.is_leaf() {
+        Solved { costs: [0.0; W], height: 0, leaves: 1 }
+    } else {
+        solve_fork(forks, start, branch, crew)
+    }
 }
 
 fn solve_fork<const W: usize>(
@@ -78,35 +95,36 @@ fn solve_fork<const W: usize>(
     start: usize,
     branch: &Branch,
     crew: Crew,
-) -> ([f32; W], u32) {
-    const TAG: u32 = 0o77;
-    /// A share of 0, which loses to any split that costs the same.
-    const KEPT_WHOLE: u32 = 0o70;
-
+) -> Solved<W> {
     let (index, crew) = (branch.index as usize, crew.for_items(forks.len()));
     let (before, [fork, after @ ..]) = forks.split_at_mut(index - start) else { unreachable!() };
-    let [(first_cost, first_height), (second_cost, second_height)] = crew.join(
+    let [first, second] = crew.join(
         || solve::<W>(before, start, &fork.sides[0], crew),
         || solve::<W>(after, index + 1, &fork.sides[1], crew),
     );
 
-    // A cost's bits order as it does, so with a tag in the lowest, one minimum also finds its share.
-    let mut keys = [f32::INFINITY.to_bits(); W];
+    // Led by infinities, so that a shifted load lines it up with any share of the first side.
+    let second_costs = [[f32::INFINITY; W], second.costs];
+    let (mut costs, mut shares) = ([f32::INFINITY; W], [0_u32; W]);
     for share in 1..W {
-        for slots in share + 1..=W {
-            let split = first_cost[share - 1] + second_cost[slots - share - 1];
+        let rest = &second_costs.as_flattened()[W - share..][..W];
+        for lane in 0..W {
             // Among equal costs the most even share wins, which keeps a tree of flat boxes shallow.
-            let tag = (2 * share).abs_diff(slots) << 3 | share;
-            keys[slots - 1] = keys[slots - 1].min(split.to_bits() & !TAG | tag as u32);
+            let split = first.costs[share - 1] + rest[lane];
+            let wins = (split < costs[lane]) | ((split == costs[lane]) & (2 * share <= lane + 2));
+            shares[lane] = if wins { share as u32 } else { shares[lane] };
+            costs[lane] = split.smaller(costs[lane]);
         }
     }
-    let whole = branch.bounds.half_area() + f32::from_bits(keys[W - 1] & !TAG);
-    for key in &mut keys[..W - 1] {
-        *key = (*key).min(whole.to_bits() & !TAG | KEPT_WHOLE);
+    // No node is free, so leaves that fit one node are never given two.
+    let whole = branch.bounds.half_area() + f32::MIN_POSITIVE + costs[W - 1];
+    for lane in 0..W {
+        fork.first_share[lane] = if whole < costs[lane] { 0 } else { shares[lane] as u8 };
+        costs[lane] = whole.smaller(costs[lane]);
     }
-    fork.height = 1 + first_height.max(second_height);
-    fork.first_share.iter_mut().zip(keys).for_each(|(share, key)| *share = key as u8 & 7);
-    (keys.map(|key| f32::from_bits(key & !TAG)), fork.height)
+    fork.height = 1 + first.height.max(second.height);
+    fork.leaves = first.leaves.saturating_add(second.leaves);
+    Solved { costs, height: fork.height, leaves: fork.leaves }
 }
 
 /// The children of one wide node.

@@ -12,8 +12,14 @@ pub(crate) fn count_nodes<const W: usize>(forks: &[Fork], root: &Branch) -> (usi
         room: usize,
         total: &mut (usize, usize),
     ) {
-        let children = Children::<W>::of(forks, branch, room);
         total.0 += 1;
+        // Most nodes hold only leaves, and need not be laid out to be counted.
+        let leaves = branch.leaves(forks);
+        if leaves <= W.min(room) {
+            total.1 += leaves;
+            return;
+        }
+        let children = Children::<W>::of(forks, branch, room);
         for child in children.iter() {
             match child.is_leaf() {
                 true => total.1 += 1,

@@ -62,18 +62,6 @@ impl Item {
         self.0.0[0][3].to_bits() & !Self::ID_EXPONENT
     }
 
-    /// Keeps a Morton code in the other spare lane. Thirty bits never make a NaN.
-    #[inline]
-    pub(super) fn with_code(mut self, code: u32) -> Item {
-        self.0.0[1][3] = f32::from_bits(code);
-        self
-    }
-
-    #[inline]
-    pub(super) fn code(&self) -> u32 {
-        self.0.0[1][3].to_bits()
-    }
-
     /// Twice the middle of the box.
     #[inline(always)]
     pub(super) fn centroid(&self) -> Xyz {

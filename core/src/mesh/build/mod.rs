@@ -13,7 +13,7 @@ use crate::memory::{lines_for, take_mut};
 use crate::tree::{Branch, Fork};
 use crate::workers::Crew;
 use crate::{Line, Workers};
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use core::fmt;
 use core::marker::PhantomData;
 use item::Item;
@@ -25,7 +25,8 @@ pub(super) const MIN_LEAF: usize = 4;
 /// The outcome of the first pass: triangles in the order of the leaves, under a binary tree.
 #[derive(Debug)]
 pub struct Sorted<'a> {
-    pub(super) items: &'a [Item],
+    /// The caller's number for each item.
+    pub(super) ids: &'a [u32],
     /// The fork that splits the items at i is at i / `MIN_LEAF`, so some are unused.
     pub(super) forks: &'a mut [Fork],
     pub(super) root: Branch,
@@ -39,12 +40,8 @@ impl Sorted<'_> {
         lines_for::<Item>(triangles).saturating_add(lines_for::<Fork>(triangles / MIN_LEAF))
     }
 
-    pub(super) fn items_of(&self, leaf: &Branch) -> &[Item] {
-        &self.items[leaf.index as usize..][..leaf.items as usize]
-    }
-
-    pub(super) fn least_id(&self, leaf: &Branch) -> u32 {
-        self.items_of(leaf).iter().fold(u32::MAX, |least, item| least.min(item.id()))
+    pub(super) fn ids_of(&self, leaf: &Branch) -> &[u32] {
+        &self.ids[leaf.index as usize..][..leaf.items as usize]
     }
 }
 
@@ -151,17 +148,26 @@ fn sort<'a>(
 ) -> Result<Sorted<'a>, BuildError> {
     let items = take_mut::<Item>(&mut scratch, triangles);
     let forks = take_mut::<Fork>(&mut scratch, triangles / MIN_LEAF);
-    let root = if morton && triangles > max_leaf {
-        morton::build(source, items, forks, max_leaf)?
+    let (root, ids) = if morton && triangles > max_leaf {
+        morton::build(source, cast_slice_mut(items), forks, max_leaf)?
     } else if triangles > 0 {
         let piece = crew.piece(triangles);
         let read = |(index, items)| source.read_items(index * piece, items);
         crew.reduce(items.chunks_mut(piece).enumerate(), read, Result::and).transpose()?;
-        sah::build(items, forks, max_leaf, crew)
+        (sah::build(items, forks, max_leaf, crew), into_ids(items, Item::id))
     } else {
-        Branch::zeroed()
+        (Branch::zeroed(), &[][..])
     };
-    Ok(Sorted { items, forks, root, rest: scratch, crew })
+    Ok(Sorted { ids, forks, root, rest: scratch, crew })
+}
+
+/// Packs the `id` of each item into the front of their memory.
+fn into_ids<T: Pod>(items: &mut [T], id: impl Fn(&T) -> u32) -> &[u32] {
+    let (count, words) = (items.len(), cast_slice_mut(items));
+    for place in 0..count {
+        words[place] = id(&cast_slice(words)[place]);
+    }
+    &words[..count]
 }
 
 /// A tree that has been chosen, and waits in scratch to be written.

@@ -86,13 +86,13 @@ impl Arrangement for Compact {
         let numbers = weld::corner_numbers(sorted);
         let (mut written, mut group, mut outcome) = (0u32, usize::MAX, Ok(()));
         tree::flatten(sorted.forks, &sorted.root, nodes, &mut |leaf| {
-            let (first, items) = (leaf.index as usize, sorted.items_of(leaf));
+            let (first, ids) = (leaf.index as usize, sorted.ids_of(leaf));
             if group != first / GROUP {
                 group = first / GROUP;
                 bases[group] = written.saturating_sub(LOOK_BACK);
             }
-            for (place, item) in (first..).zip(items) {
-                let (id, numbers) = (item.id(), numbers[place]);
+            for (place, &id) in (first..).zip(ids) {
+                let numbers = numbers[place];
                 let corners = numbers.map(|number| (number - bases[group]) as u16);
                 triples[place] = Triple { corners, id: id as u16 };
                 if let Some(high) = high_ids.get_mut(place) {
@@ -104,11 +104,8 @@ impl Arrangement for Compact {
                 }
                 written = numbers.into_iter().fold(written, |most, number| most.max(number + 1));
             }
-            (
-                (first * MAX_LEAF + items.len() - 1) as u32,
-                leaf.bounds.padded(),
-                sorted.least_id(leaf),
-            )
+            let least = ids.iter().copied().fold(u32::MAX, u32::min);
+            ((first * MAX_LEAF + ids.len() - 1) as u32, leaf.bounds.padded(), least)
         });
         outcome
     }

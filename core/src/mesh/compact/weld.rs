@@ -28,15 +28,15 @@ pub(super) fn number_corners(
     sorted: &mut Sorted<'_>,
     source: &dyn TriangleSource,
 ) -> Result<usize, BuildError> {
-    let (items, mut scratch) = (sorted.items, &mut *sorted.rest);
-    let numbers = take_mut::<u32>(&mut scratch, 3 * items.len());
+    let (ids, mut scratch) = (sorted.ids, &mut *sorted.rest);
+    let numbers = take_mut::<u32>(&mut scratch, 3 * ids.len());
     // A slot names a corner and not its position, which would take three times the scratch.
-    let table = take_mut::<u32>(&mut scratch, SLOTS_PER_TRIANGLE * items.len());
+    let table = take_mut::<u32>(&mut scratch, SLOTS_PER_TRIANGLE * ids.len());
     table.fill(FREE);
-    let corners_at = |place: usize| checked_corners(source, items[place].id() as usize);
+    let corners_at = |place: usize| checked_corners(source, ids[place] as usize);
 
     let mut vertices = 0;
-    for place in 0..items.len() {
+    for place in 0..ids.len() {
         for (corner, position) in (3 * place..).zip(corners_at(place)?) {
             let home = home(position, table.len());
             let (mut slot, mut shared) = (home, None);
@@ -63,7 +63,7 @@ pub(super) fn number_corners(
 
 /// The vertices of each item, as [`number_corners`] left them.
 pub(super) fn corner_numbers<'a>(sorted: &'a Sorted<'_>) -> &'a [[u32; 3]] {
-    take(&mut &*sorted.rest, sorted.items.len())
+    take(&mut &*sorted.rest, sorted.ids.len())
 }
 
 /// The first slot to try for a position.
