@@ -20,6 +20,16 @@ impl Source<'_> {
         let breaks = self.text.bytes().take(offset).filter(|&byte| byte == b'\n');
         Error::at_line(self.path, 1 + breaks.count(), cause)
     }
+
+    /// Pasted text brings curly quotes and odd spaces, which look right and puzzle the parser.
+    fn syntax_error(self, offset: usize, cause: &str) -> Error {
+        let start = self.text.get(..offset).and_then(|text| text.rfind('\n')).map_or(0, |i| i + 1);
+        let line = self.text[start..].split(['\n', '#']).next().unwrap_or_default();
+        match line.chars().find(|c| !c.is_ascii()).map(u32::from) {
+            Some(code) => self.error(offset, format!("{cause}; retype U+{code:04X} in ASCII")),
+            None => self.error(offset, cause),
+        }
+    }
 }
 
 /// A table from which each key is taken once, so that any left over can be reported.
@@ -40,7 +50,7 @@ pub trait Value: Sized {
 impl<'a> Entries<'a> {
     pub fn parse(source: Source<'a>) -> Result<Self> {
         let table = DeTable::parse(source.text).map_err(|error| {
-            source.error(error.span().map_or(0, |span| span.start), error.message())
+            source.syntax_error(error.span().map_or(0, |span| span.start), error.message())
         })?;
         Ok(Self { source, offset: 0, table: table.into_inner(), asked: Vec::new() })
     }
@@ -59,7 +69,9 @@ impl<'a> Entries<'a> {
         let Some(value) = self.take(key) else { return Ok(None) };
         let error = |cause: &dyn Display| self.source.error(value.span().start, cause);
         let read = T::read(value.get_ref());
-        let read = read.ok_or_else(|| error(&format_args!("{key} must be {}", T::EXPECTED)))?;
+        let hint = if value.get_ref().as_str().is_some() { ", without quotes" } else { "" };
+        let read =
+            read.ok_or_else(|| error(&format_args!("{key} must be {}{hint}", T::EXPECTED)))?;
         check(read).map(Some).map_err(|cause| error(&cause))
     }
 
@@ -80,12 +92,12 @@ impl<'a> Entries<'a> {
         default: Option<T>,
     ) -> Result<T> {
         let names = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect::<Vec<_>>();
-        let expected = format!("{key} must be one of {}", names.join(", "));
+        let expected = format!("must be one of {}", names.join(", "));
         let chosen = self.checked(key, |word: String| {
             let found = choices.iter().find(|(name, _)| word.trim().eq_ignore_ascii_case(name));
-            found.map(|&(_, choice)| choice).ok_or(&expected)
+            found.map(|&(_, choice)| choice).ok_or_else(|| format!("{key} {expected}, not {word:?}"))
         })?;
-        chosen.or(default).ok_or_else(|| self.error(expected))
+        chosen.or(default).ok_or_else(|| self.error(format_args!("{key} is missing: it {expected}")))
     }
 
     /// The table, or array of tables, under `key`.
