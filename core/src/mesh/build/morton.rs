@@ -7,7 +7,7 @@ use crate::mesh::BuildError;
 use crate::morton::{self, Extent, Grid, Key, Key30};
 use crate::tree::{Branch, Fork, MAX_HEIGHT};
 use bytemuck::{cast_ref, cast_slice_mut};
-use hitscan_kernels::Real;
+use hitscan_kernels::{Axes, Real, Xyz};
 
 /// Sorts the triangles of `source`, of which there are more than `max_leaf`, into leaves of up to
 /// that many, a power of two. `room` has an entry for each. Returns the root, and the ids in order.
@@ -25,12 +25,13 @@ pub(super) fn build<'a>(
     // The sort's second buffer is where the forks will be.
     const { assert!(size_of::<Fork>() >= 2 * MIN_LEAF * size_of::<Key30>()) };
     let spare = cast_slice_mut(&mut cast_slice_mut::<_, u32>(forks)[..2 * count]);
-    let (Aabb { min, max }, center) = (around(boxes.iter()), |id: usize| boxes[id].center());
+    let Aabb { min, max } = Corners::around(boxes.iter()).to_aabb();
+    let center = |id: usize| boxes[id].center();
     Grid::new(Extent { min, max }, None).encode(keys, |id| (id as u32, center(id)));
     morton::sort(keys, spare);
     morton::refine(keys, spare, None, &center);
 
-    let root = Tree { boxes, keys, forks, max_leaf }.fork(0, count, MAX_HEIGHT);
+    let root = Tree { boxes, keys, forks, max_leaf }.fork(0, count, MAX_HEIGHT).to_branch();
     Ok((root, into_ids(keys, |key| key.index() as u32)))
 }
 
@@ -42,28 +43,44 @@ struct Tree<'a> {
     max_leaf: usize,
 }
 
+/// A [`Branch`] whose box is in registers.
+#[derive(Clone, Copy)]
+struct Subtree {
+    bounds: Corners,
+    index: u32,
+    items: u32,
+}
+
+impl Subtree {
+    #[inline(always)]
+    fn to_branch(self) -> Branch {
+        Branch { bounds: self.bounds.to_aabb(), index: self.index, items: self.items }
+    }
+}
+
 impl Tree<'_> {
     /// The subtree, at most `height` forks high, over `len` keys from number `first` on.
     #[inline(always)]
-    fn branch(&mut self, first: usize, len: usize, height: usize) -> Branch {
+    fn branch(&mut self, first: usize, len: usize, height: usize) -> Subtree {
         if len > self.max_leaf {
             return self.fork(first, len, height);
         }
         // A loop that is always as long is never mispredicted, so its cache misses overlap.
         let keys = &self.keys[first..][..len];
-        let bounds = around((0..self.max_leaf).map(|i| &self.boxes[keys[i.min(len - 1)].index()]));
-        Branch { bounds, index: first as u32, items: len as u32 }
+        let bounds =
+            Corners::around((0..self.max_leaf).map(|i| &self.boxes[keys[i.min(len - 1)].index()]));
+        Subtree { bounds, index: first as u32, items: len as u32 }
     }
 
-    fn fork(&mut self, first: usize, len: usize, height: usize) -> Branch {
+    fn fork(&mut self, first: usize, len: usize, height: usize) -> Subtree {
         let middle = self.split(&self.keys[first..][..len], height);
         let sides = [
             self.branch(first, middle, height - 1),
             self.branch(first + middle, len - middle, height - 1),
         ];
         let index = (first + middle) / MIN_LEAF;
-        self.forks[index] = Fork::new(sides);
-        Branch { bounds: sides[0].bounds.union(sides[1].bounds), index: index as u32, items: 0 }
+        self.forks[index] = Fork::new([sides[0].to_branch(), sides[1].to_branch()]);
+        Subtree { bounds: sides[0].bounds.union(sides[1].bounds), index: index as u32, items: 0 }
     }
 
     /// How many of the keys go to the first side.
@@ -82,15 +99,29 @@ impl Tree<'_> {
     }
 }
 
-/// The union of some boxes, each read as two overlapping vectors of four.
-#[inline(always)]
-fn around<'a>(boxes: impl Iterator<Item = &'a Aabb>) -> Aabb {
-    let (mut low, mut high) = ([f32::INFINITY; 4], [f32::NEG_INFINITY; 4]);
-    for bounds in boxes {
-        let planes: &[f32; 6] = cast_ref(bounds);
-        for i in 0..4 {
-            (low[i], high[i]) = (low[i].smaller(planes[i]), high[i].larger(planes[i + 2]));
-        }
+/// The low and high corners of a box, each in one vector.
+#[derive(Clone, Copy)]
+struct Corners([Xyz; 2]);
+
+impl Corners {
+    #[inline(always)]
+    fn around<'a>(boxes: impl Iterator<Item = &'a Aabb>) -> Self {
+        let none = [Xyz::of(Aabb::EMPTY.min), Xyz::of(Aabb::EMPTY.max)];
+        boxes.fold(Self(none), |corners, bounds| {
+            // With the number after it, the low corner is one load.
+            let &[a, b, c, x, y, z]: &[f32; 6] = cast_ref(bounds);
+            corners.union(Self([Xyz::from_array([a, b, c, x]), Xyz::of([x, y, z])]))
+        })
     }
-    Aabb { min: [low[0], low[1], low[2]], max: [high[1], high[2], high[3]] }
+
+    #[inline(always)]
+    fn union(self, Self([low, high]): Self) -> Self {
+        Self([self.0[0].smaller(low), self.0[1].larger(high)])
+    }
+
+    #[inline(always)]
+    fn to_aabb(self) -> Aabb {
+        let ([a, b, c, _], [x, y, z, _]) = (self.0[0].to_array(), self.0[1].to_array());
+        Aabb { min: [a, b, c], max: [x, y, z] }
+    }
 }
