@@ -95,9 +95,13 @@ impl<'a> Entries<'a> {
         let expected = format!("must be one of {}", names.join(", "));
         let chosen = self.checked(key, |word: String| {
             let found = choices.iter().find(|(name, _)| word.trim().eq_ignore_ascii_case(name));
-            found.map(|&(_, choice)| choice).ok_or_else(|| format!("{key} {expected}, not {word:?}"))
+            found
+                .map(|&(_, choice)| choice)
+                .ok_or_else(|| format!("{key} {expected}, not {word:?}"))
         })?;
-        chosen.or(default).ok_or_else(|| self.error(format_args!("{key} is missing: it {expected}")))
+        chosen
+            .or(default)
+            .ok_or_else(|| self.error(format_args!("{key} is missing: it {expected}")))
     }
 
     /// The table, or array of tables, under `key`.
