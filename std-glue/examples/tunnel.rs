@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     terrain.update()?;
     println!("{} pieces are ready after {:.0?}", terrain.meshes().len(), start.elapsed());
 
-    let mut underground = false;
+    let (mut underground, mut waiting) = (false, 0);
     for frame in 0..5000 {
         let from = position;
         position = terrain.move_and_slide(&miner, from, [STRIDE, -0.1, 0.0], &mut [])?.position;
@@ -36,14 +36,15 @@ fn main() -> Result<(), Box<dyn Error>> {
             return Ok(());
         }
 
-        // A wall within reach is dug away. The stroke's floor is at the height of the meadow.
+        // A wall within reach is dug away, down to the meadow, unless the last stroke is yet to show.
         let ahead = Ray::new(position, [1.0, 0.0, 0.0]).up_to(1.0);
-        if terrain.cast_sphere(ahead, 0.4).is_some() {
+        if waiting == 0 && terrain.cast_sphere(ahead, 0.4).is_some() {
             terrain.apply(Edit::subtract(Capsule::new([x, 1.7, 0.0], [x + 4.0, 1.7, 0.0], 1.7))?);
         }
         terrain.set_camera(position)?;
         let start = Instant::now();
         let changes = terrain.update_within(Budget::new().time(Duration::from_millis(8)))?;
+        waiting = changes.waiting;
         if !changes.added.is_empty() {
             // A renderer would drop `changes.removed` here, and upload `terrain.mesh(piece)`.
             let (added, removed) = (changes.added.len(), changes.removed.len());
