@@ -17,6 +17,7 @@ use peers::table::Column::{Figure, Ratio};
 use peers::table::Table;
 use peers::timing::{race, race_wall};
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -152,58 +153,77 @@ fn ground(terrain: &Terrain, x: f32, z: f32) -> [f32; 3] {
     terrain.cast_ray(Ray::new([x, 1e3, z], [0.0, -1.0, 0.0])).expect("there is ground").point
 }
 
-fn load(camera: [f32; 3]) -> Terrain {
-    let mut terrain = Terrain::new(mountains(), Grid::new(1.0, 6).expect("the grid is valid"));
-    terrain.set_detail(Detail::new().levels(6)).expect("the detail is valid");
-    terrain.set_camera(camera).expect("the camera is finite");
-    terrain.update().expect("the field is sound");
-    terrain
+/// A terrain 4,096 cells across that may use six levels.
+#[derive(Clone, Copy)]
+struct Setting {
+    chunk_cells: u32,
+    range: f32,
+    /// Where the camera stands on the ground.
+    spot: [f32; 2],
 }
 
-/// On the ground, and off centre, or nothing would be far enough away for the sixth level.
-fn camera() -> [f32; 3] {
-    ground(&load([1e5; 3]), 700.0, 300.0)
+/// The defaults, and the camera that gives the most chunks. With chunks this large, each of the
+/// coarsest touches the centre, and is split for any camera that is not at the very edge.
+const LARGE_CHUNKS: Setting = Setting { chunk_cells: 64, range: 2.0, spot: [0.0; 2] };
+/// This one has all six levels at once.
+const SMALL_CHUNKS: Setting = Setting { chunk_cells: 32, range: 3.0, spot: [700.0, 300.0] };
+
+impl Setting {
+    fn load(self, height: f32) -> Terrain {
+        let grid = Grid::with_chunk_cells(1.0, (4096 / self.chunk_cells).ilog2(), self.chunk_cells);
+        let mut terrain = Terrain::new(mountains(), grid.expect("the grid is valid"));
+        terrain.set_detail(Detail::new().range(self.range).levels(6)).expect("the detail is valid");
+        terrain.set_camera([self.spot[0], height, self.spot[1]]).expect("the camera is finite");
+        terrain.update().expect("the field is sound");
+        terrain
+    }
+
+    fn ground_height(self) -> f32 {
+        ground(&self.load(0.0), self.spot[0], self.spot[1])[1]
+    }
 }
 
 fn terrain() {
-    let camera = camera();
-    let mut terrain = load(camera);
-    let grid = *terrain.grid();
-    let mut levels: Vec<_> = terrain.meshes().map(|(piece, _)| grid.level(piece.chunk())).collect();
-    levels.dedup();
-    assert_eq!(levels, [5, 4, 3, 2, 1, 0]);
-    let [seconds] = race_wall([&mut || _ = black_box(ground(&load(camera), 0.0, 0.0))]);
-    let triangles: usize = terrain.meshes().map(|(_, mesh)| mesh.triangles.len()).sum();
-    let bodies = terrain.meshes().filter(|(piece, _)| !piece.is_seam()).count();
-    println!(
-        "\nA terrain 4,096 cells across in six levels, on {} threads",
-        rayon::current_num_threads()
-    );
-    println!(
-        "- from nothing to collidable: {seconds:.3} s, for {triangles} triangles in {bodies} chunks"
-    );
+    let columns = [
+        Figure("Levels in use", 0),
+        Figure("Chunks", 0),
+        Figure("Triangles", 0),
+        Figure("Nothing to collidable, s", 2),
+        Figure("Edit, median ms", 1),
+        Figure("Edit, worst ms", 1),
+    ];
+    let title = format!("Terrain, on {} threads", rayon::current_num_threads());
+    let mut table = Table::new(&title, &columns);
+    for setting in [LARGE_CHUNKS, SMALL_CHUNKS] {
+        let ([x, z], height) = (setting.spot, setting.ground_height());
+        let mut terrain = setting.load(height);
+        let levels: BTreeSet<_> =
+            terrain.meshes().map(|(piece, _)| terrain.grid().level(piece.chunk())).collect();
+        let triangles: usize = terrain.meshes().map(|(_, mesh)| mesh.triangles.len()).sum();
+        let chunks = terrain.meshes().filter(|(piece, _)| !piece.is_seam()).count();
+        let [seconds] = race_wall([&mut || _ = black_box(ground(&setting.load(height), x, z))]);
 
-    let mut rng = Rng::new(1);
-    let dig = |_| {
-        let [x, _, z] = rng.point(60.0);
-        let spot = ground(&terrain, camera[0] + x, camera[2] + z);
-        let start = Instant::now();
-        terrain.apply(Edit::subtract(Sphere::new(spot, 3.0)).expect("the brush is valid"));
-        terrain.update().expect("the field is sound");
-        assert!(ground(&terrain, spot[0], spot[2])[1] < spot[1] - 2.0);
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    let mut times: Vec<f64> = (0..101).map(dig).collect();
-    times.sort_by(f64::total_cmp);
-    println!(
-        "- one edit of radius 3 to collidable: median {:.1} ms, worst of 101 {:.1} ms",
-        times[50], times[100]
-    );
+        let mut rng = Rng::new(1);
+        let dig = |_| {
+            let [dx, _, dz] = rng.point(60.0);
+            let spot = ground(&terrain, x + dx, z + dz);
+            let start = Instant::now();
+            terrain.apply(Edit::subtract(Sphere::new(spot, 3.0)).expect("the brush is valid"));
+            terrain.update().expect("the field is sound");
+            assert!(ground(&terrain, spot[0], spot[2])[1] < spot[1] - 2.0);
+            start.elapsed().as_secs_f64() * 1e3
+        };
+        let mut times: Vec<f64> = (0..101).map(dig).collect();
+        times.sort_by(f64::total_cmp);
+        let [levels, chunks, triangles] = [levels.len(), chunks, triangles].map(|n| n as f64);
+        let name = format!("{}³ chunks, range {}", setting.chunk_cells, setting.range);
+        table.row(&name, &[levels, chunks, triangles, seconds, times[50], times[100]]);
+    }
 }
 
 /// Counts, so it is the same on every machine.
 fn levels() {
-    let terrain = load(camera());
+    let terrain = SMALL_CHUNKS.load(SMALL_CHUNKS.ground_height());
     let (grid, field) = (terrain.grid(), mountains());
     let field = Watched { field: &field, bounded: true, points: Cell::new(0) };
     let columns =
