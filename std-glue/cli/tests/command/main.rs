@@ -2,6 +2,7 @@
 
 mod cast;
 mod contacts;
+mod contour;
 mod demo;
 mod info;
 mod proximity;
