@@ -14,6 +14,7 @@ pages! {
     loading: "docs/loading.md",
     sweeps: "docs/sweeps.md",
     performance: "docs/performance.md",
+    terrain: "docs/terrain.md",
     voxels: "docs/voxels.md",
     scenes: "docs/scenes.md",
 }
