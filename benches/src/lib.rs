@@ -9,6 +9,7 @@ mod contour;
 mod files;
 mod rays;
 mod scenes;
+mod sweeps;
 mod voxel;
 
 use hitscan::Isa;
@@ -53,5 +54,6 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(scenes::jobs());
     jobs.extend(voxel::jobs());
     jobs.extend(contour::jobs());
+    jobs.extend(sweeps::jobs());
     jobs
 }
