@@ -90,13 +90,6 @@ pub(crate) fn heights<L: Lanes>([a, b, c]: [Vec3<L>; 3], normal: Vec3<L>) -> (L,
     (a.smaller(b).smaller(c), a.larger(b).larger(c))
 }
 
-/// Where three edge values do not have opposite signs, so that a point is within the outline.
-#[inline(always)]
-fn agree<L: Real>(u: L, v: L, w: L) -> L::Mask {
-    let zero = u.constant(0.0);
-    zero.less_equal(u.smaller(v).smaller(w)) | u.larger(v).larger(w).less_equal(zero)
-}
-
 /// Numbers that the formulas here run on: lanes, which may fuse, and `f64`, which never does.
 pub trait Fuse: Real {
     /// `self * factor + addend`.

@@ -2,7 +2,7 @@
 //!
 //! Distances in and out are squared, and measured from the centre or the axis.
 
-use super::{Around, Extent, Gauge, LARGEST, agree, heights, least_margin, slot_boxes};
+use super::{Around, Extent, Gauge, LARGEST, heights, least_margin, slot_boxes};
 use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Vec3, padding};
 
 /// A sphere or capsule, ready to be tested against nodes and blocks.
@@ -174,4 +174,11 @@ fn crosses<L: Lanes>(
         b.fused_cross(bc).fused_dot(normal),
         c.fused_cross(ca).fused_dot(normal),
     )
+}
+
+/// Where three edge values do not have opposite signs, so that a point is within the outline.
+#[inline(always)]
+fn agree<L: Real>(u: L, v: L, w: L) -> L::Mask {
+    let zero = u.constant(0.0);
+    zero.less_equal(u.smaller(v).smaller(w)) | u.larger(v).larger(w).less_equal(zero)
 }

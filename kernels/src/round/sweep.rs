@@ -3,9 +3,7 @@
 //! Triangles are turned so that the path runs along z through the origin. Distances in and out are
 //! those of [`Slabs`].
 
-use super::{
-    Ahead, Extent, Fuse, Gauge, LARGEST, agree, heights, into_frame, least_margin, slot_boxes,
-};
+use super::{Ahead, Extent, Fuse, Gauge, LARGEST, heights, into_frame, least_margin, slot_boxes};
 use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Slabs, Vec3, padding};
 
 /// A sphere or capsule on a straight path, ready to be tested against nodes and blocks.
@@ -169,7 +167,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
             let radius = extent.margin(self.block_radius);
             let near = self.passes(extent, radius, start, end).bits() & ((1 << count) - 1) >> first;
             if near != 0 {
-                let travel = self.travel(corners, radius, start);
+                let travel = self.travel(corners, extent, radius, start);
                 let in_range = extent.magnitude().larger(radius).less(backend.splat(LARGEST));
                 let travel = Real::select(in_range, travel, backend.splat(0.0));
                 let distance = (travel * backend.splat(self.per_stride))
@@ -206,7 +204,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     /// The z at which the shape first touches each triangle: infinite if it never does, or has
     /// left its plane by `start`.
     #[inline(always)]
-    fn travel<L: Lanes>(&self, corners: [Vec3<L>; 3], radius: L, start: L) -> L {
+    fn travel<L: Lanes>(&self, corners: [Vec3<L>; 3], extent: Extent<L>, radius: L, start: L) -> L {
         let [a, b, c] = corners;
         let (ab, bc, ca) = (b - a, c - b, a - c);
         let (zero, never) = (radius.constant(0.0), radius.constant(f32::INFINITY));
@@ -214,7 +212,8 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
 
         // An edge that runs along the path is touched on the sphere's very rim, where rounding could
         // make a miss. So the point is chosen with half of the margin, and measured with all of it.
-        let radii = [(radius + radius.constant(self.radius)) * radius.constant(0.5), radius];
+        let inner = (radius + radius.constant(self.radius)) * radius.constant(0.5);
+        let radii = [inner, radius];
         let to_edge = Self::to_edge(a, ab, half_axis, radii).smaller(never);
         let to_edge = Self::to_edge(b, bc, half_axis, radii).smaller(to_edge);
         let to_edge = Self::to_edge(c, ca, half_axis, radii).smaller(to_edge);
@@ -223,15 +222,20 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
         let normal =
             normal * L::select(normal.z.less(zero), zero.constant(-1.0), zero.constant(1.0));
         let length = (normal.fused_dot(normal) + zero.constant(f32::MIN_POSITIVE)).square_root();
-        let (mut reach, mut touch) = (radius * length, normal * (radius / length));
+        let (mut reach, mut touch) = (radius * length, normal * (inner / length));
         if CAPSULE {
             let lean = normal.fused_dot(half_axis);
             reach = reach + lean.abs();
             touch = touch + Vec3::select(lean.less(zero), -half_axis, half_axis);
         }
         let (lowest, highest) = heights(corners, normal);
-        let on_face =
-            agree(ab.flat_cross(touch - a), bc.flat_cross(touch - b), ca.flat_cross(touch - c));
+        // The edges' bound holds only if that same inner shape misses the face. The plane's always
+        // holds, so a doubt goes to the face.
+        let (u, v, w) =
+            (ab.flat_cross(touch - a), bc.flat_cross(touch - b), ca.flat_cross(touch - c));
+        let size = extent.high - extent.low;
+        let doubt = (radius - inner) * (size.x + size.y);
+        let on_face = (-u.smaller(v).smaller(w)).smaller(u.larger(v).larger(w)).less_equal(doubt);
         let travel = L::select(on_face, (lowest - reach) / normal.z.abs(), to_edge);
         L::select((highest + reach).less(normal.z * start), never, travel)
     }
