@@ -8,6 +8,7 @@ use super::frame::Preamble;
 use crate::Line;
 
 /// Of a preamble, whatever checksum it holds, and the lines after it.
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 pub(super) fn checksum(preamble: &Preamble, rest: &[Line]) -> [u32; 2] {
     let mut sums: [u32; 16] = bytemuck::cast(Preamble { checksum: [0; 2], ..*preamble });
     let mut weighted = sums;

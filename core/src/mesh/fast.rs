@@ -126,14 +126,23 @@ impl Arrangement for Fast {
         Data { nodes, blocks: take(&mut lines, header.elements as usize) }
     }
 
+    #[inline(always)]
     fn validate(
         data: Data<'_>,
         mut leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
     ) -> Result<usize, TreeError> {
         let mut blocks = 0..data.blocks.len();
-        let deepest = tree::validate(data.nodes, |leaf| {
-            (blocks.next()? == leaf as usize / Block::LANES).then(|| leaf_bounds(leaf))?
-        })?;
+        let deepest = tree::validate(
+            data.nodes,
+            #[inline(always)]
+            |leaf| {
+                if blocks.next()? == leaf as usize / Block::LANES {
+                    leaf_bounds(leaf)
+                } else {
+                    None
+                }
+            },
+        )?;
         if blocks.is_empty() { Ok(deepest) } else { Err(TreeError::Totals) }
     }
 

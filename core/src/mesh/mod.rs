@@ -27,6 +27,7 @@ pub(crate) mod ray;
 pub(crate) mod sense;
 mod source;
 mod stored;
+mod validate;
 mod view;
 mod visit;
 mod warped;

@@ -5,12 +5,11 @@ use super::ray::{RayTest, RayTests};
 use super::sense::SensorTest;
 use super::warped::Warped;
 use super::{Attributes, BuildError, Fast, Layout, Triangle};
-use crate::geometry::{MAX_COORDINATE, within};
 use crate::query::{Batch, Options, Search, Sink, Tally};
 use crate::scene::{Cover, Kind, Warp};
 use crate::sensor::Sensor;
 use crate::tree::{Leaves, Probe};
-use crate::{Aabb, Collider, Hit, Line, Ray, TreeError};
+use crate::{Aabb, Collider, Hit, Line, Ray};
 use core::borrow::Borrow;
 use core::fmt;
 use hitscan_kernels::{Backend, Block, Entered, Node};
@@ -77,30 +76,6 @@ impl<'a, L: Layout> MeshRef<'a, L> {
         })
     }
 
-    /// Checks all that queries rely on: the tree's shape, that each box holds what is under it, the
-    /// triangles' coordinates and ids, and the bound on the stack. Returns the most entries of the
-    /// stack that a query can need.
-    ///
-    /// # Errors
-    /// Only if the memory has been damaged: every way to get a mesh gives a valid one.
-    pub fn validate(&self) -> Result<usize, TreeError> {
-        let data = self.data();
-        let (mut triangles, mut bounds) = (0, Aabb::EMPTY);
-        let deepest = L::validate(data, |leaf| {
-            let mut leaf_bounds = Aabb::EMPTY;
-            for first in (0..L::leaf_len(leaf)).step_by(Block::LANES) {
-                let block = L::load(&data, leaf, first);
-                leaf_bounds =
-                    leaf_bounds.union(block_bounds(block.borrow(), self.header.triangles)?);
-            }
-            triangles += L::leaf_len(leaf);
-            bounds = bounds.union(leaf_bounds);
-            Some(leaf_bounds.padded())
-        })?;
-        let adds_up = triangles == self.triangle_count() && bounds == self.extent();
-        if adds_up { Ok(deepest) } else { Err(TreeError::Totals) }
-    }
-
     #[inline(always)]
     pub(crate) fn data(&self) -> L::Data<'a> {
         L::data(self.header, self.lines)
@@ -126,23 +101,6 @@ impl<'a, L: Layout> MeshRef<'a, L> {
         let data = self.data();
         L::walk_batch(data, backend, tally, OnMesh::<L, T, _> { data: &data, tally, test: tests });
     }
-}
-
-/// The box around all the lanes of a block, if their coordinates and ids are in range.
-fn block_bounds(block: &Block, triangles: u32) -> Option<Aabb> {
-    use hitscan_kernels::Real;
-    let (mut bounds, mut sound) = (Aabb::EMPTY, true);
-    for (axis, rows) in block.rows.iter().enumerate() {
-        let (mut low, mut high) = (rows[0], rows[0]);
-        for lane in 0..Block::LANES {
-            let [a, b, c] = [rows[0][lane], rows[1][lane], rows[2][lane]];
-            (low[lane], high[lane]) = (a.smaller(b).smaller(c), a.larger(b).larger(c));
-            sound &= within([a, b, c], MAX_COORDINATE) & (block.ids[lane] < triangles);
-        }
-        bounds.min[axis] = low.into_iter().fold(low[0], Real::smaller);
-        bounds.max[axis] = high.into_iter().fold(high[0], Real::larger);
-    }
-    sound.then_some(bounds)
 }
 
 /// A query's test of triangles. Every method is `#[inline(always)]`.

@@ -57,7 +57,8 @@ impl core::error::Error for TreeError {}
 #[derive(Clone, Copy, Default)]
 struct Frame {
     node: u32,
-    next_slot: u8,
+    /// A bit for each slot that is in use and has yet to be followed.
+    slots: u8,
     /// How many entries can wait while one of its children is visited.
     waiting: u8,
 }
@@ -66,6 +67,7 @@ struct Frame {
 ///
 /// `leaf_bounds` is called with each leaf's value in depth-first order. It returns the padded box
 /// that the leaf's slot must hold, or `None` if the leaf is unsound.
+#[inline(always)]
 pub(crate) fn validate<const W: usize>(
     nodes: &[Node<W>],
     mut leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
@@ -75,31 +77,34 @@ pub(crate) fn validate<const W: usize>(
     }
     // Every node but the root adds at least one waiting entry, which bounds the depth.
     let mut path = [Frame::default(); STACK_ENTRIES + 1];
-    path[0] = open(nodes, 0, 0, Aabb::new([f32::MIN; 3], [f32::MAX; 3]))?;
-    let (mut depth, mut reached, mut deepest) = (0, 1, path[0].waiting);
-    loop {
-        let Frame { node, next_slot, waiting } = path[depth];
-        let (node, slot) = (node as usize, usize::from(next_slot));
-        if slot == W {
-            let Some(parent) = depth.checked_sub(1) else { break };
-            depth = parent;
-            continue;
-        }
-        path[depth].next_slot += 1;
-        let child = nodes[node].children[slot];
-        let bounds = Aabb::from_corners(nodes[node].corners(slot));
-        if child == Child::NONE {
-            continue;
-        } else if child.is_leaf() {
-            if !bounds.encloses(leaf_bounds(child.value()).ok_or(TreeError::Leaf { node })?) {
-                return Err(TreeError::Bounds { node });
+    let (mut depth, mut reached, mut deepest) = (0, 0, 0);
+    let (mut outer, mut waiting) = (Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] }, 0);
+    'nodes: loop {
+        let mut frame = open(nodes, reached, waiting, outer)?;
+        (reached, deepest) = (reached + 1, deepest.max(frame.waiting));
+        loop {
+            while frame.slots == 0 {
+                if depth == 0 {
+                    break 'nodes;
+                }
+                depth -= 1;
+                frame = path[depth];
             }
-        } else if child.index() == reached && reached < nodes.len() {
-            let frame = open(nodes, reached, waiting, bounds)?;
-            (depth, reached, deepest) = (depth + 1, reached + 1, deepest.max(frame.waiting));
-            path[depth] = frame;
-        } else {
-            return Err(TreeError::Shape { node });
+            let (node, slot) = (frame.node as usize, frame.slots.trailing_zeros() as usize % W);
+            frame.slots &= frame.slots - 1;
+            let child = nodes[node].children[slot];
+            let bounds = Aabb::from_corners(nodes[node].corners(slot));
+            if child.is_leaf() {
+                if !bounds.encloses(leaf_bounds(child.value()).ok_or(TreeError::Leaf { node })?) {
+                    return Err(TreeError::Bounds { node });
+                }
+            } else if child.index() == reached && reached < nodes.len() {
+                path[depth] = frame;
+                (depth, outer, waiting) = (depth + 1, bounds, frame.waiting);
+                continue 'nodes;
+            } else {
+                return Err(TreeError::Shape { node });
+            }
         }
     }
     if reached == nodes.len() {
@@ -109,25 +114,31 @@ pub(crate) fn validate<const W: usize>(
     }
 }
 
-/// Checks a node's own slots against the box that its parent holds for it.
+/// Checks a node's own slots against the box that its parent holds for it. It has no branch for a
+/// slot, so that the compiler takes them all at once.
+#[inline(always)]
 fn open<const W: usize>(
     nodes: &[Node<W>],
     node: usize,
     waiting: u8,
     outer: Aabb,
 ) -> Result<Frame, TreeError> {
-    let mut children = 0;
-    for (slot, &child) in nodes[node].children.iter().enumerate() {
-        let bounds = Aabb::from_corners(nodes[node].corners(slot));
-        let fits = match child {
-            Child::NONE => bounds == Aabb::EMPTY,
-            _ => outer.encloses(bounds),
-        };
-        if !fits {
-            return Err(TreeError::Bounds { node });
+    let Node { planes, children, .. } = &nodes[node];
+    let (mut slots, mut faults) = (0_u32, 0_u32);
+    for slot in 0..W {
+        let (mut is_within, mut is_empty) = (true, true);
+        for (axis, [low, high]) in planes.iter().enumerate() {
+            is_within &= (outer.min[axis] <= low[slot]) & (high[slot] <= outer.max[axis]);
+            is_empty &= (low[slot] == f32::INFINITY) & (high[slot] == f32::NEG_INFINITY);
         }
-        children += u8::from(child != Child::NONE);
+        let is_used = children[slot] != Child::NONE;
+        slots |= u32::from(is_used) << slot;
+        faults |= u32::from(is_used & !is_within | !is_used & !is_empty);
     }
+    if faults != 0 {
+        return Err(TreeError::Bounds { node });
+    }
+    let children = slots.count_ones() as u8;
     if node != 0 && children < 2 {
         return Err(TreeError::Shape { node });
     }
@@ -135,5 +146,5 @@ fn open<const W: usize>(
     if usize::from(waiting) > STACK_ENTRIES {
         return Err(TreeError::TooDeep { node });
     }
-    Ok(Frame { node: node as u32, next_slot: 0, waiting })
+    Ok(Frame { node: node as u32, slots: slots as u8, waiting })
 }

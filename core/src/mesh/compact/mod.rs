@@ -123,21 +123,26 @@ impl Arrangement for Compact {
         Data::new(header, lines)
     }
 
+    #[inline(always)]
     fn validate(
         data: Data<'_>,
         mut leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
     ) -> Result<usize, TreeError> {
         let mut next = 0;
-        tree::validate(data.nodes, |leaf| {
-            let span = span(leaf);
-            let is_next = span.start == core::mem::replace(&mut next, span.end);
-            // A gather reads whole blocks, and so some triples of the next leaf too.
-            let read = data.triples.get(span.start..)?;
-            let read = read.get(..span.len().next_multiple_of(Block::LANES))?;
-            let pool = data.pool_of(span.start)?;
-            let in_pool = read.iter().flat_map(|triple| &triple.corners).all(|&i| pool.has(i));
-            (is_next && in_pool).then(|| leaf_bounds(leaf))?
-        })
+        tree::validate(
+            data.nodes,
+            #[inline(always)]
+            |leaf| {
+                let span = span(leaf);
+                let is_next = span.start == core::mem::replace(&mut next, span.end);
+                // A gather reads whole blocks, and so some triples of the next leaf too.
+                let read = data.triples.get(span.start..)?;
+                let read = read.get(..span.len().next_multiple_of(Block::LANES))?;
+                let pool = data.pool_of(span.start)?;
+                let in_pool = read.iter().flat_map(|triple| &triple.corners).all(|&i| pool.has(i));
+                if is_next && in_pool { leaf_bounds(leaf) } else { None }
+            },
+        )
     }
 
     #[inline(always)]
