@@ -1,7 +1,8 @@
 //! Small sound files that use all that each parser reads: the seeds of fuzzing.
 
 use hitscan::load::{self, Format, Loader};
-use hitscan::{Mesh, Shape};
+use hitscan::solid::{Form, Plane, Solid};
+use hitscan::{Capsule, Mesh, OrientedBox, Shape, SolidSet, Sphere};
 
 use super::{Gltf, PlyEncoding, Pof, Submodel, Surface, floats};
 use crate::{shapes, vox};
@@ -51,6 +52,7 @@ pub fn baked_samples() -> Vec<Shape> {
         loaded(&ship().bytes(2117)),
         Loader::new().compact().parse_shape(Surface::ground(7, 6).obj().as_bytes()).unwrap(),
         Loader::new().compact().parse_shape(&ship().bytes(2117)).unwrap(),
+        solids(),
         Loader::new().parse_shape(&vox::scene()).unwrap(),
     ]
 }
@@ -102,14 +104,31 @@ pub fn ship() -> Pof {
 }
 
 /// What the files of `tests/fixtures` were baked from, by name.
-pub fn fixtures() -> [(&'static str, Shape); 5] {
+pub fn fixtures() -> [(&'static str, Shape); 6] {
     [
         ("square.hsb", Mesh::from_soup(&shapes::Q).unwrap().into()),
         ("ground.hsb", loaded(Surface::ground(8, 8).obj().as_bytes())),
         ("ship.hsb", loaded(&ship().bytes(2117))),
         ("ground-compact.hsb", super::compact::ground()),
         ("outpost-compact.hsb", super::compact::outpost()),
+        ("solids.hsb", solids()),
     ]
+}
+
+/// One solid of each form in a row along x, from a unit ball at the origin, over a floor at z = -2.
+fn solids() -> Shape {
+    let pentagon = [[11.0, -1.0], [13.0, -1.0], [13.0, 1.0], [12.0, 2.0], [11.0, 1.0]]
+        .map(|[x, y]| [x, y, 0.0]);
+    let solids = [
+        Solid::new(Form::Sphere(Sphere::new([0.0; 3], 1.0))),
+        Solid::new(Form::Capsule(Capsule::new([3.0, -1.0, 0.0], [3.0, 1.0, 0.0], 0.5))),
+        Solid::new(Form::Box(OrientedBox::new([6.0, 0.0, 0.0], [1.0, 1.0, 2.0]))),
+        Solid::triangle([[8.0, -1.0, 0.0], [10.0, -1.0, 0.0], [9.0, 1.0, 0.0]]),
+        Solid::polygon(&pentagon),
+        Solid::new(Form::Plane(Plane::new([0.0, 0.0, -2.0], [0.0, 0.0, 1.0]))),
+        Solid::inverse_sphere([0.0; 3], 50.0),
+    ];
+    SolidSet::build(&solids).unwrap().into()
 }
 
 fn loaded(bytes: &[u8]) -> Shape {

@@ -5,11 +5,11 @@
 use hitscan::scene::Selection;
 use hitscan::{Collider, MeshRef, Ray, Shape, include_baked};
 use hitscan_tests::files::fixtures;
-use hitscan_tests::scenarios::compact;
 
 static SQUARE: &[u8] = include_baked!("../../fixtures/square.hsb");
 static GROUND: &[u8] = include_baked!("../../fixtures/ground.hsb");
 static SHIP: &[u8] = include_baked!("../../fixtures/ship.hsb");
+static SOLIDS: &[u8] = include_baked!("../../fixtures/solids.hsb");
 
 #[test]
 fn included_meshes_answer_in_place() {
@@ -30,14 +30,22 @@ fn the_included_model_has_its_parts_and_shield() {
     assert_eq!(ship.select(&Selection::new().shield()).cast_ray(shot).unwrap().t, 10.0);
 }
 
+#[test]
+fn the_included_solids_have_their_heights() {
+    let solids = Shape::from_bytes(SOLIDS).unwrap();
+    let down = |x| solids.cast_ray(Ray::new([x, 0.0, 5.0], [0.0, 0.0, -1.0])).unwrap().t;
+    assert_eq!([0.0, 3.0, 6.0, 9.0, 12.0, 15.0].map(down), [4.0, 4.5, 3.0, 5.0, 5.0, 7.0]);
+}
+
 /// This runs on every CPU that is tested, and the fixtures came from one of them.
 #[test]
 fn every_machine_bakes_the_same_bytes() {
-    let files = [SQUARE, GROUND, SHIP, compact::GROUND, compact::OUTPOST];
-    for ((name, shape), committed) in fixtures().into_iter().zip(files) {
+    for (name, shape) in fixtures() {
+        let path = format!("{}/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+        let committed = std::fs::read(path).unwrap();
         assert!(
             shape.bake().unwrap()[..] == *committed,
-            "{name} differs; has the builder changed?"
+            "{name} differs; if a builder has changed, run the example bake_fixtures"
         );
     }
 }
