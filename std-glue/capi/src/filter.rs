@@ -1,0 +1,152 @@
+//! Filters, and the one way from a handle to something that has the verbs.
+
+use std::ffi::c_void;
+
+use hitscan::scene::{Handle, Selection};
+
+use crate::hit::hs_hit;
+use crate::raw::{self, Growable, check_flags};
+use crate::scene::hs_instance;
+use crate::status::Result;
+use crate::status::hs_status::HS_ERROR_ARGUMENT;
+
+/// In `hs_filter.flags`: ignore faces that are met from behind.
+pub const HS_FILTER_CULL_BACK_FACES: u32 = 1;
+/// In `hs_filter.flags`: meet shields too, and whichever is nearer wins.
+pub const HS_FILTER_HULL_AND_SHIELD: u32 = 2;
+/// In `hs_filter.flags`: meet shields and nothing else.
+pub const HS_FILTER_ONLY_SHIELD: u32 = 4;
+/// In `hs_filter.flags`: meet triangles of invisible materials too.
+pub const HS_FILTER_INVISIBLE: u32 = 8;
+/// In `hs_filter.flags`: meet `part` alone.
+pub const HS_FILTER_ONLY_PART: u32 = 16;
+/// In `hs_filter.flags`: meet `part` and its descendants alone.
+pub const HS_FILTER_ONLY_SUBTREE: u32 = 32;
+/// In `hs_filter.flags`: meet a solid box round each part, instead of its triangles.
+pub const HS_FILTER_PART_BOXES: u32 = 64;
+/// In `hs_filter.flags`: meet one solid sphere round each model, instead of its triangles.
+pub const HS_FILTER_BOUNDING_SPHERE: u32 = 128;
+
+/// What a query meets. Every query takes null for the default: both sides of every visible triangle
+/// of every hull, at full detail. Filters apply during the search, so a hit that they reject never
+/// hides another.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct hs_filter {
+    pub size: usize,
+    /// `HS_FILTER_` bits.
+    pub flags: u32,
+    /// An instance, part or triangle is passed through if every bit of its mask is among these. One
+    /// that was given no mask has them all.
+    pub skip_mask: u32,
+    /// Null, or asked whether a hit counts. It may run other queries.
+    pub predicate: Option<extern "C" fn(user: *mut c_void, hit: &hs_hit) -> bool>,
+    pub user: *mut c_void,
+    /// The level of detail of each part, or else its next finer one. Zero is the finest.
+    pub detail: u32,
+    /// For `HS_FILTER_ONLY_PART` and `HS_FILTER_ONLY_SUBTREE`.
+    pub part: u32,
+    /// Parts to pass through, though not their descendants.
+    pub skip_parts: *const u32,
+    pub skip_part_count: usize,
+    /// Null, or the one instance to meet.
+    pub only_instance: *const hs_instance,
+    /// Instances to pass through: the shooter, say.
+    pub skip_instances: *const hs_instance,
+    pub skip_instance_count: usize,
+}
+
+// SAFETY: it starts with its size, holds only numbers and nullable pointers, and ends with a `usize`.
+unsafe impl Growable for hs_filter {}
+
+impl hs_filter {
+    /// The filter at a pointer, which may be null, and what it selects.
+    ///
+    /// # Safety
+    /// The header's rules, for `filter`, during `'a`.
+    #[inline]
+    pub(crate) unsafe fn read<'a>(filter: *const Self) -> Result<(Self, Selection<'a>)> {
+        if filter.is_null() {
+            return Ok((Self::ZERO, Selection::new()));
+        }
+        // SAFETY: the caller's promise.
+        unsafe { raw::read(filter, "filter").and_then(|filter| Ok((filter, filter.selection()?))) }
+    }
+
+    /// # Safety
+    /// The header's rules, for its pointers, during `'a`.
+    unsafe fn selection<'a>(&self) -> Result<Selection<'a>> {
+        check_flags(self.flags, 2 * HS_FILTER_BOUNDING_SPHERE - 1, "filter")?;
+        // SAFETY: the caller's promise. A `Handle` is laid out as an `hs_instance` is.
+        let (parts, instances, only) = unsafe {
+            (
+                raw::array(self.skip_parts, self.skip_part_count, "skip_parts")?,
+                raw::array(
+                    self.skip_instances.cast::<Handle>(),
+                    self.skip_instance_count,
+                    "skip_instances",
+                )?,
+                self.only_instance.as_ref(),
+            )
+        };
+        let all = Selection::new().detail(self.detail.try_into().unwrap_or(u8::MAX));
+        let all = all.skip_parts(parts).skip_instances(instances);
+        let all = only.map_or(all, |only| all.only_instance(only.handle()));
+        let all = if self.flags & HS_FILTER_INVISIBLE == 0 { all } else { all.invisible() };
+        let all = self.either(
+            all,
+            (HS_FILTER_HULL_AND_SHIELD, all.hull_and_shield()),
+            (HS_FILTER_ONLY_SHIELD, all.shield()),
+        )?;
+        let all = self.either(
+            all,
+            (HS_FILTER_ONLY_PART, all.only_part(self.part)),
+            (HS_FILTER_ONLY_SUBTREE, all.only_subtree(self.part)),
+        )?;
+        self.either(
+            all,
+            (HS_FILTER_PART_BOXES, all.part_boxes()),
+            (HS_FILTER_BOUNDING_SPHERE, all.bounding_sphere()),
+        )
+    }
+
+    /// What goes with whichever of two flags is set.
+    #[inline]
+    fn either<T>(&self, neither: T, first: (u32, T), second: (u32, T)) -> Result<T> {
+        match (self.flags & first.0, self.flags & second.0) {
+            (0, 0) => Ok(neither),
+            (_, 0) => Ok(first.1),
+            (0, _) => Ok(second.1),
+            (a, b) => Err(HS_ERROR_ARGUMENT
+                .because(format_args!("the flags {a} and {b} of `filter` exclude each other"))),
+        }
+    }
+}
+
+/// Evaluates `$body` with `$target` as the collider seen through the filter. The searches behind it
+/// are shared: a predicate reaches them as `dyn`.
+macro_rules! query {
+    ($collider:expr, $filter:ident, |$target:ident| $body:expr) => {{
+        use $crate::collider::{Content, hs_collider};
+        // SAFETY: only functions of the API use this, with an argument that keeps the header's rules.
+        let (filter, selection) = unsafe { $crate::filter::hs_filter::read($filter) }?;
+        match hs_collider::ready($collider)? {
+            Content::Item(item) => query!(@on item.select(&selection), filter, $target, $body),
+            Content::Scene(scene, _) => query!(@on scene.select(&selection), filter, $target, $body),
+        }
+    }};
+    (@on $view:expr, $filter:ident, $target:ident, $body:expr) => {{
+        let view = $view;
+        let masked = view.query().mask(!$filter.skip_mask);
+        let culls = $filter.flags & $crate::filter::HS_FILTER_CULL_BACK_FACES != 0;
+        let $target = if culls { masked.cull_back_faces() } else { masked };
+        match $filter.predicate {
+            None => $body,
+            Some(accepts) => {
+                let $target = $target.filter(|hit| accepts($filter.user, &hit.into()));
+                $body
+            }
+        }
+    }};
+}
+pub(crate) use query;

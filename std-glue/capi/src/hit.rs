@@ -1,0 +1,188 @@
+//! Hits, and the ways in which they reach the caller: one, a buffer of them, or a callback.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use hitscan::{Crossings, Feature, Flow, Hit};
+
+use crate::raw::{self, needed, output};
+use crate::status::Result;
+use crate::values::hs_vec3;
+
+/// In `hs_hit.feature`: a face, away from its outline.
+pub const HS_FEATURE_FACE: u8 = 0;
+/// In `hs_hit.feature`: an edge. Edge i of a triangle runs from its corner i to the next.
+pub const HS_FEATURE_EDGE: u8 = 1;
+/// In `hs_hit.feature`: a corner.
+pub const HS_FEATURE_VERTEX: u8 = 2;
+/// In `hs_hit.feature`: no surface, as the query began inside a solid or a voxel.
+pub const HS_FEATURE_INSIDE: u8 = 3;
+
+/// Where a query met a surface. It holds the same bits on every CPU, and all zeros for a miss.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct hs_hit {
+    /// Whether anything was hit.
+    pub found: bool,
+    /// Whether the query met the front, which is along (b - a) x (c - a).
+    pub front_face: bool,
+    /// An `HS_FEATURE_` value.
+    pub feature: u8,
+    /// Which edge or corner that is.
+    pub feature_index: u8,
+    /// How far along the ray or path, in lengths of its direction. For a closest point, the distance.
+    pub t: f32,
+    /// The point on the surface, in the world.
+    pub point: hs_vec3,
+    /// The unit normal of the contact, pointing towards the query.
+    pub normal: hs_vec3,
+    /// The unit normal on the front of the face, whichever side was struck.
+    pub face_normal: hs_vec3,
+    /// The weights of a triangle's three corners that give `point`.
+    pub barycentrics: [f32; 3],
+    /// How deep a shape that starts in contact is.
+    pub depth: f32,
+    /// The caller's own index of the triangle.
+    pub primitive: u32,
+    /// The part of a model.
+    pub part: u32,
+    /// The level of detail of the part's mesh.
+    pub detail: u32,
+    /// The `index` of the instance in a scene.
+    pub instance: u32,
+    /// The cell of a voxel grid.
+    pub cell: [i32; 3],
+    /// Zeros, kept for fields to come so that arrays of hits keep their stride.
+    pub reserved: [u32; 6],
+}
+const _: () = assert!(size_of::<hs_hit>() == 112, "part of the ABI");
+
+impl From<&Hit> for hs_hit {
+    #[inline]
+    fn from(hit: &Hit) -> Self {
+        let (feature, feature_index) = match hit.feature {
+            Feature::Edge(index) => (HS_FEATURE_EDGE, index),
+            Feature::Vertex(index) => (HS_FEATURE_VERTEX, index),
+            Feature::Inside => (HS_FEATURE_INSIDE, 0),
+            _ => (HS_FEATURE_FACE, 0),
+        };
+        Self {
+            found: true,
+            front_face: hit.front_face,
+            feature,
+            feature_index,
+            t: hit.t,
+            point: hit.point.into(),
+            normal: hit.normal.into(),
+            face_normal: hit.face_normal.into(),
+            barycentrics: hit.barycentrics,
+            depth: hit.depth,
+            primitive: hit.primitive,
+            part: hit.part,
+            detail: hit.detail.into(),
+            instance: hit.instance,
+            cell: hit.cell,
+            reserved: [0; 6],
+        }
+    }
+}
+
+impl From<Option<Hit>> for hs_hit {
+    #[inline]
+    fn from(hit: Option<Hit>) -> Self {
+        hit.as_ref().map_or_else(Self::default, Self::from)
+    }
+}
+
+impl hs_hit {
+    /// All that says where it is.
+    pub(crate) fn place(&self) -> Hit {
+        let mut hit = Hit::default();
+        (hit.point, hit.barycentrics) = (self.point.into(), self.barycentrics);
+        (hit.normal, hit.face_normal) = (self.normal.into(), self.face_normal.into());
+        (hit.instance, hit.part, hit.detail) = (self.instance, self.part, self.detail as u8);
+        (hit.primitive, hit.cell) = (self.primitive, self.cell);
+        hit
+    }
+}
+
+/// What a query wrote to a buffer of hits.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct hs_written {
+    /// How many are at the start of the buffer. The rest of it holds nothing of use.
+    pub count: usize,
+    /// Whether there were later ones that did not fit.
+    pub more: bool,
+}
+
+/// Lends the caller's buffer to `search` as the library's own hits, which are no larger, and then
+/// widens in place as many as it says that it wrote. So a buffer of any length needs no heap.
+///
+/// # Safety
+/// As for [`raw::room`].
+pub(crate) unsafe fn through_buffer(
+    hits: *mut hs_hit,
+    capacity: usize,
+    search: &mut dyn FnMut(&mut [Hit]) -> Result<usize>,
+) -> Result<()> {
+    const {
+        assert!(
+            size_of::<Hit>() <= size_of::<hs_hit>() && align_of::<Hit>() <= align_of::<hs_hit>()
+        )
+    };
+    // SAFETY: the caller's promise covers both views of the buffer, as just asserted. Each narrow hit
+    // is written before it is read, and wide hit i covers no narrow hit before i.
+    unsafe {
+        let wide = raw::room(hits, capacity, "hits")?.as_mut_ptr().cast::<hs_hit>();
+        let narrow = wide.cast::<Hit>();
+        (0..capacity).for_each(|index| narrow.add(index).write(Hit::default()));
+        let count = search(std::slice::from_raw_parts_mut(narrow, capacity))?;
+        for index in (0..count.min(capacity)).rev() {
+            wide.add(index).write(hs_hit::from(&narrow.add(index).read()));
+        }
+    }
+    Ok(())
+}
+
+/// [`through_buffer`] for a query that gives sorted hits.
+///
+/// # Safety
+/// As for [`raw::room`].
+pub(crate) unsafe fn sorted(
+    hits: *mut hs_hit,
+    capacity: usize,
+    written: Option<&mut MaybeUninit<hs_written>>,
+    mut search: impl FnMut(&mut [Hit]) -> Result<Crossings>,
+) -> Result<()> {
+    let written = output(written, "written", hs_written::default())?;
+    let search = &mut |hits: &mut [Hit]| {
+        let Crossings { count, more, .. } = search(hits)?;
+        *written = hs_written { count, more };
+        Ok(count)
+    };
+    // SAFETY: the caller's promise.
+    unsafe { through_buffer(hits, capacity, search) }
+}
+
+/// From an `hs_hit_callback`: go on.
+pub const HS_CONTINUE: u32 = 0;
+/// From an `hs_hit_callback`: go on, but no farther than this hit.
+pub const HS_CLIP: u32 = 1;
+/// From an `hs_hit_callback`: end the query.
+pub const HS_STOP: u32 = 2;
+
+/// Takes hits, in no promised order. It returns `HS_CONTINUE`, `HS_CLIP` or `HS_STOP`.
+pub type hs_hit_callback = Option<extern "C" fn(user: *mut c_void, hit: &hs_hit) -> u32>;
+
+pub(crate) fn calling(
+    callback: hs_hit_callback,
+    user: *mut c_void,
+) -> Result<impl Fn(&Hit) -> Flow + Copy> {
+    let callback = needed(callback, "callback")?;
+    Ok(move |hit: &Hit| match callback(user, &hit.into()) {
+        HS_CONTINUE => Flow::Continue,
+        HS_CLIP => Flow::Clip(hit.t),
+        _ => Flow::Stop,
+    })
+}

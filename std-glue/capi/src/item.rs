@@ -1,0 +1,172 @@
+//! Any collider but a scene, as views of memory that it either keeps alive or has been lent.
+//!
+//! Built, loaded, baked and caller-placed geometry all become the same views, so each query is
+//! compiled once for all of them. A view says `'static`, and never leaves the item that keeps it true.
+
+use std::any::Any;
+use std::ffi::c_char;
+use std::sync::Arc;
+
+use hitscan::mesh::{Compact, Fast, Layout};
+use hitscan::scene::{
+    AnyRef, AsModel, Heap, ModelError, ModelRef, Part, PartSlot, PoseEdit, Selection, StoredPose,
+};
+use hitscan::solid::Labels;
+use hitscan::{Collider, MeshRef};
+
+pub(crate) type View<'a> = AnyRef<'a, MeshRef<'static>, MeshRef<'static, Compact>>;
+pub(crate) type Pose<L> = StoredPose<Model<L>, Heap<PartSlot>>;
+
+/// What holds the memory of some views, unless the caller does.
+pub(crate) type Owner = Option<Arc<dyn Any + Send + Sync>>;
+
+#[derive(Clone)]
+pub(crate) struct Item {
+    pub geometry: Geometry,
+    pub part_names: Names,
+    pub material_names: Names,
+    /// Of a set of solids, kept to be baked again.
+    pub labels: Labels<'static>,
+    /// Whether its parts have changed since its pose was committed.
+    pub is_posing: bool,
+    pub owner: Owner,
+}
+
+#[derive(Clone)]
+pub(crate) enum Geometry {
+    /// Anything without parts.
+    Rigid(View<'static>),
+    Pose(Box<Pose<Fast>>),
+    CompactPose(Box<Pose<Compact>>),
+}
+
+/// Evaluates `$body` with `$pose` as the pose of either layout in `$geometry`, or else `$otherwise`.
+macro_rules! with_pose {
+    ($geometry:expr, |$pose:ident| $body:expr, $otherwise:expr) => {
+        match $geometry {
+            $crate::item::Geometry::Pose($pose) => $body,
+            $crate::item::Geometry::CompactPose($pose) => $body,
+            $crate::item::Geometry::Rigid(_) => $otherwise,
+        }
+    };
+}
+pub(crate) use with_pose;
+
+impl Item {
+    pub fn new(geometry: Geometry, owner: Owner) -> Self {
+        let (part_names, material_names, labels) = Default::default();
+        Self { geometry, part_names, material_names, labels, is_posing: false, owner }
+    }
+
+    #[inline]
+    pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> View<'a> {
+        match &self.geometry {
+            Geometry::Rigid(view) => *view,
+            Geometry::Pose(pose) => AnyRef::Pose(pose.select(selection)),
+            Geometry::CompactPose(pose) => AnyRef::CompactPose(pose.select(selection)),
+        }
+    }
+
+    /// An edit of its parts, if it has any.
+    pub fn edit(&mut self) -> Option<PoseEdit<'_>> {
+        with_pose!(&mut self.geometry, |pose| Some(pose.edit()), None)
+    }
+
+    pub fn commit(&mut self) -> Result<(), ModelError> {
+        self.is_posing = false;
+        self.edit().map_or(Ok(()), PoseEdit::commit)
+    }
+}
+
+impl Collider for Item {
+    type View<'a> = View<'a>;
+
+    #[inline]
+    fn view(&self) -> View<'_> {
+        self.select(const { &Selection::new() })
+    }
+}
+
+/// A layout that an item can hold.
+pub(crate) trait Held: Layout {
+    fn storage_lines(triangles: usize) -> usize;
+    fn from_mesh(mesh: MeshRef<'static, Self>) -> Geometry;
+    fn from_pose(pose: Pose<Self>) -> Geometry;
+    fn as_mesh(geometry: &Geometry) -> Option<MeshRef<'static, Self>>;
+}
+
+macro_rules! held {
+    ($layout:ty, $mesh:ident, $pose:ident) => {
+        impl Held for $layout {
+            fn storage_lines(triangles: usize) -> usize {
+                Self::storage_for(triangles)
+            }
+
+            fn from_mesh(mesh: MeshRef<'static, Self>) -> Geometry {
+                Geometry::Rigid(AnyRef::$mesh(mesh))
+            }
+
+            fn from_pose(pose: Pose<Self>) -> Geometry {
+                Geometry::$pose(Box::new(pose))
+            }
+
+            fn as_mesh(geometry: &Geometry) -> Option<MeshRef<'static, Self>> {
+                if let Geometry::Rigid(AnyRef::$mesh(mesh)) = geometry { Some(*mesh) } else { None }
+            }
+        }
+    };
+}
+held!(Fast, Mesh, Pose);
+held!(Compact, CompactMesh, CompactPose);
+
+/// Parts over views of meshes. Clones share everything.
+#[derive(Clone)]
+pub(crate) struct Model<L: Layout> {
+    parts: Arc<[Part]>,
+    meshes: Arc<[MeshRef<'static, L>]>,
+    invisible: Arc<[u32]>,
+}
+
+impl<L: Held> Model<L> {
+    pub fn at_rest(
+        parts: &[Part],
+        meshes: &[MeshRef<'static, L>],
+        invisible: &[u32],
+    ) -> Result<Geometry, ModelError> {
+        ModelRef::new(parts, meshes, invisible)?;
+        let model =
+            Self { parts: parts.into(), meshes: meshes.into(), invisible: invisible.into() };
+        Pose::new(model).map(L::from_pose)
+    }
+}
+
+impl<L: Layout> AsModel for Model<L> {
+    type Mesh = MeshRef<'static, L>;
+
+    #[inline]
+    fn as_model(&self) -> ModelRef<'_, Self::Mesh> {
+        ModelRef::checked_before(&self.parts, &self.meshes, &self.invisible)
+    }
+}
+
+/// A list of names, each stored with a zero after it. An empty list takes no heap.
+#[derive(Clone, Default)]
+pub(crate) struct Names(Option<Arc<[String]>>);
+
+impl Names {
+    pub fn new(names: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        Self(Some(names.map(|name| format!("{}\0", name.as_ref())).collect()))
+    }
+
+    fn stored(&self) -> &[String] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.stored().iter().map(|name| &name[..name.len() - 1])
+    }
+
+    pub fn for_c(&self, index: u32) -> Option<*const c_char> {
+        self.stored().get(index as usize).map(|name| name.as_ptr().cast())
+    }
+}

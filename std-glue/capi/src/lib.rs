@@ -1,0 +1,48 @@
+//! The C API. `include/hitscan.h` is generated from these sources by `generate-header`, so the
+//! comments on public items are written for C programmers.
+//!
+//! Every function that can fail runs inside [`status::guard`]. Every `unsafe` here rests on the
+//! rules that the header opens with, called "the header's rules" below: a pointer is null or is valid
+//! for what its type and count say, and lent memory outlives whatever uses it.
+//!
+//! Queries are compiled for just two targets, [`item::View`] and a scene of those.
+
+#![allow(non_camel_case_types, reason = "the names are those of the header")]
+#![allow(clippy::missing_safety_doc, reason = "the header's rules hold for every function")]
+#![allow(missing_docs, reason = "the header explains a struct's plain fields with the struct")]
+#![allow(missing_debug_implementations, reason = "no Rust program can name these types")]
+
+// In the order of the header.
+pub mod status;
+
+pub mod values;
+
+pub mod hit;
+
+pub mod collider;
+
+pub mod mesh;
+
+pub mod placed;
+
+pub mod files;
+
+pub mod model;
+
+pub mod scene;
+
+pub mod filter;
+
+pub mod rays;
+
+pub mod sweeps;
+
+pub mod proximity;
+
+pub mod slide;
+
+pub mod broad;
+
+mod causes;
+mod item;
+mod raw;

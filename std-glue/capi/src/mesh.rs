@@ -1,0 +1,214 @@
+//! Meshes from the caller's buffers.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::sync::Arc;
+
+use hitscan::mesh::{
+    Attributes, BuildError, Builder, Compact, Fast, MAX_TRIANGLES, Strided, TriangleSource,
+};
+use hitscan::{Collider, Mesh};
+
+use crate::collider::{Content, hs_collider, wrong_kind};
+use crate::item::{Held, Item};
+use crate::raw::{self, Growable, check_flags, needed};
+use crate::status::hs_status::HS_ERROR_ARGUMENT;
+use crate::status::{Result, guard, hs_status};
+
+/// The layout that is quickest to query.
+pub const HS_LAYOUT_FAST: u32 = 0;
+/// The layout that takes least memory. It gives the same results.
+pub const HS_LAYOUT_COMPACT: u32 = 1;
+
+/// In `hs_mesh_desc.flags`: build several times as fast, for somewhat slower queries.
+pub const HS_MESH_MORTON: u32 = 1;
+
+/// Triangles in the caller's buffers, and how to build them. Nothing here is used after the call.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct hs_mesh_desc {
+    pub size: usize,
+    /// The first position: three floats, which need not be aligned.
+    pub vertices: *const c_void,
+    pub vertex_count: usize,
+    /// The bytes from one position to the next. Zero means 12.
+    pub vertex_stride: usize,
+    /// Three for each triangle. Null means that each three vertices are a triangle.
+    pub indices: *const c_void,
+    /// The bytes of one index: 2 or 4. Zero means 4.
+    pub index_size: usize,
+    pub triangle_count: usize,
+    /// Null, or each triangle's mask, which filters test.
+    pub masks: *const u32,
+    /// Null, or each triangle's material.
+    pub materials: *const u32,
+    /// Null, or the polygon that each triangle was cut from.
+    pub polygons: *const u32,
+    /// Null, or six floats for each triangle: u and v at each corner.
+    pub uvs: *const f32,
+    /// An `HS_LAYOUT_` value.
+    pub layout: u32,
+    /// `HS_MESH_` bits.
+    pub flags: u32,
+}
+
+// SAFETY: it starts with its size, holds only numbers and raw pointers, and ends with two `u32`.
+unsafe impl Growable for hs_mesh_desc {}
+
+pub(crate) fn is_compact(layout: u32) -> Result<bool> {
+    match layout {
+        HS_LAYOUT_FAST | HS_LAYOUT_COMPACT => Ok(layout == HS_LAYOUT_COMPACT),
+        _ => Err(HS_ERROR_ARGUMENT.because(format_args!("there is no layout {layout}"))),
+    }
+}
+
+const POSITION: usize = size_of::<[f32; 3]>();
+
+pub(crate) enum Triangles<'a> {
+    Short(Strided<'a, u16>),
+    Long(Strided<'a, u32>),
+    Soup { bytes: &'a [u8], stride: usize, count: usize },
+}
+
+impl TriangleSource for Triangles<'_> {
+    fn triangle_count(&self) -> usize {
+        match self {
+            Self::Short(source) => source.triangle_count(),
+            Self::Long(source) => source.triangle_count(),
+            Self::Soup { count, .. } => *count,
+        }
+    }
+
+    fn corners(&self, triangle: usize) -> std::result::Result<[[f32; 3]; 3], BuildError> {
+        match *self {
+            Self::Short(source) => source.corners(triangle),
+            Self::Long(source) => source.corners(triangle),
+            Self::Soup { bytes, stride, .. } => {
+                Strided::new(&bytes[3 * triangle * stride..], stride, &[[0_u16, 1, 2]])?.corners(0)
+            }
+        }
+    }
+}
+
+impl hs_mesh_desc {
+    /// # Safety
+    /// The header's rules, for `desc`.
+    pub(crate) unsafe fn read(desc: *const Self) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        let desc = unsafe { raw::read(desc, "desc") }?;
+        check_flags(desc.flags, HS_MESH_MORTON, "desc")?;
+        match desc.triangle_count {
+            ..=MAX_TRIANGLES => Ok(desc),
+            count => Err(HS_ERROR_ARGUMENT.because(format_args!(
+                "there are {count} triangles, but a mesh holds {MAX_TRIANGLES}; split it"
+            ))),
+        }
+    }
+
+    pub(crate) fn builder<L: Held>(&self) -> Builder<L> {
+        if self.flags & HS_MESH_MORTON == 0 {
+            Builder::default()
+        } else {
+            Builder::default().morton()
+        }
+    }
+
+    /// # Safety
+    /// The header's rules, for its pointers.
+    pub(crate) unsafe fn contents(&self) -> Result<(Triangles<'_>, Attributes<'_>)> {
+        let stride = if self.vertex_stride == 0 { POSITION } else { self.vertex_stride };
+        let (vertices, count) = (self.vertex_count, self.triangle_count);
+        // Nothing need follow the last position.
+        let length = vertices
+            .checked_sub(1)
+            .map_or(0, |last| last.saturating_mul(stride).saturating_add(POSITION));
+        let each = |is_null: bool| if is_null { 0 } else { count };
+        // SAFETY: each array is as long as the struct's fields say that it is.
+        unsafe {
+            let bytes = raw::array(self.vertices.cast::<u8>(), length, "vertices")?;
+            let triangles = match (self.indices.is_null(), self.index_size) {
+                (true, _) if vertices / 3 >= count => Triangles::Soup { bytes, stride, count },
+                (true, _) => return Err(HS_ERROR_ARGUMENT.because(format_args!("without indices, {count} triangles need three vertices each, but there are {vertices}"))),
+                (_, 2) => Triangles::Short(Strided::new(bytes, stride, raw::array(self.indices.cast(), count, "indices")?)?),
+                (_, 0 | 4) => Triangles::Long(Strided::new(bytes, stride, raw::array(self.indices.cast(), count, "indices")?)?),
+                (_, size) => return Err(HS_ERROR_ARGUMENT.because(format_args!("`index_size` is {size}, but must be 2 or 4"))),
+            };
+            let words = |start: *const u32, name| raw::array(start, each(start.is_null()), name);
+            let attributes = Attributes::new()
+                .with_masks(words(self.masks, "masks")?)
+                .with_materials(words(self.materials, "materials")?)
+                .with_polygons(words(self.polygons, "polygons")?)
+                .with_uvs(raw::array(self.uvs.cast(), each(self.uvs.is_null()), "uvs")?);
+            Ok((triangles, attributes))
+        }
+    }
+}
+
+/// An item that shares `mesh`.
+fn sharing<L: Held>(mesh: Arc<Mesh<L>>) -> Item {
+    // SAFETY: the item and its clones keep the mesh alive, and change it only when one alone has it.
+    let view = unsafe { &*Arc::as_ptr(&mesh) }.view();
+    Item::new(L::from_mesh(view), Some(mesh))
+}
+
+fn build<L: Held>(
+    builder: Builder<L>,
+    triangles: &Triangles,
+    attributes: Attributes,
+) -> Result<Item> {
+    let mut mesh = Mesh::build_with(builder, triangles)?;
+    mesh.set_attributes(attributes)?;
+    Ok(sharing(Arc::new(mesh)))
+}
+
+/// Builds a mesh on the heap. Free it with `hs_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_mesh_build(
+    desc: *const hs_mesh_desc,
+    out: Option<&mut MaybeUninit<*mut hs_collider>>,
+) -> hs_status {
+    hs_collider::create(out, || {
+        // SAFETY: the header's rules.
+        let desc = unsafe { hs_mesh_desc::read(desc) }?;
+        // SAFETY: likewise.
+        let (triangles, attributes) = unsafe { desc.contents() }?;
+        Ok(Content::Item(match is_compact(desc.layout)? {
+            true => build(desc.builder::<Compact>(), &triangles, attributes)?,
+            false => build(desc.builder::<Fast>(), &triangles, attributes)?,
+        }))
+    })
+}
+
+/// Refits the item, if it is a mesh of this layout.
+fn refit<L: Held>(item: &mut Item, triangles: &Triangles) -> Option<Result<()>> {
+    let view = L::as_mesh(&item.geometry)?;
+    let owner = item.owner.take_if(|owner| owner.is::<Mesh<L>>());
+    let mut mesh =
+        owner.and_then(|owner| owner.downcast().ok()).unwrap_or_else(|| Arc::new(Mesh::from(view)));
+    let outcome = Arc::make_mut(&mut mesh).refit(triangles);
+    Item { geometry: item.geometry, owner: item.owner, .. } = sharing(mesh);
+    Some(outcome.map_err(Into::into))
+}
+
+/// Moves a mesh's triangles to where `desc` has them, and keeps its tree, layout and attributes.
+/// That is much faster than a build. Models and scenes that took the mesh keep it as it was. A mesh
+/// from `hs_mesh_build_in` cannot be refitted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_mesh_refit(
+    mesh: Option<&mut hs_collider>,
+    desc: *const hs_mesh_desc,
+) -> hs_status {
+    guard(|| {
+        // SAFETY: the header's rules.
+        let desc = unsafe { hs_mesh_desc::read(desc) }?;
+        // SAFETY: likewise.
+        let (triangles, _) = unsafe { desc.contents() }?;
+        let refitted = match needed(mesh, "mesh")? {
+            hs_collider { content: Content::Item(item), is_boxed: true, .. } => {
+                refit::<Fast>(item, &triangles).or_else(|| refit::<Compact>(item, &triangles))
+            }
+            _ => None,
+        };
+        refitted.unwrap_or_else(|| Err(wrong_kind("a mesh on the heap")))
+    })
+}

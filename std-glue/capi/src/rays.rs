@@ -1,0 +1,137 @@
+//! The queries of rays.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use hitscan::{BatchError, Collider, Ray};
+
+use crate::collider::hs_collider;
+use crate::filter::{hs_filter, query};
+use crate::hit::{calling, hs_hit, hs_hit_callback, hs_written, sorted};
+use crate::raw::{self, needed, output};
+use crate::status::{Result, guard, hs_status};
+use crate::values::hs_ray;
+
+/// The closest hit of a ray. Among hits at the same `t`, the lowest instance wins, then part, then
+/// primitive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_cast_ray(
+    collider: Option<&hs_collider>,
+    ray: Option<&hs_ray>,
+    filter: *const hs_filter,
+    hit: Option<&mut MaybeUninit<hs_hit>>,
+) -> hs_status {
+    guard(|| {
+        let (hit, ray) = (output(hit, "hit", hs_hit::default())?, needed(ray, "ray")?.checked()?);
+        *hit = query!(collider, filter, |target| target.cast_ray(ray)).into();
+        Ok(())
+    })
+}
+
+/// Whether a ray hits anything. It stops at the first hit that it finds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_blocks_ray(
+    collider: Option<&hs_collider>,
+    ray: Option<&hs_ray>,
+    filter: *const hs_filter,
+    blocked: Option<&mut MaybeUninit<bool>>,
+) -> hs_status {
+    guard(|| {
+        let (blocked, ray) = (output(blocked, "blocked", false)?, needed(ray, "ray")?.checked()?);
+        *blocked = query!(collider, filter, |target| target.blocks(ray));
+        Ok(())
+    })
+}
+
+/// The nearest crossings of a ray that fit in `hits`, in order. A ray through an edge or a vertex
+/// crosses once, however many triangles meet there.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_ray_hits(
+    collider: Option<&hs_collider>,
+    ray: Option<&hs_ray>,
+    filter: *const hs_filter,
+    hits: *mut hs_hit,
+    capacity: usize,
+    written: Option<&mut MaybeUninit<hs_written>>,
+) -> hs_status {
+    let search = |hits: &mut [_]| {
+        let ray = needed(ray, "ray")?.checked()?;
+        Ok(query!(collider, filter, |target| target.crossings(ray, hits)))
+    };
+    // SAFETY: the header's rules.
+    guard(|| unsafe { sorted(hits, capacity, written, search) })
+}
+
+/// Calls back for every primitive that a ray touches.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_each_ray_hit(
+    collider: Option<&hs_collider>,
+    ray: Option<&hs_ray>,
+    filter: *const hs_filter,
+    callback: hs_hit_callback,
+    user: *mut c_void,
+) -> hs_status {
+    guard(|| {
+        let (ray, callback) = (needed(ray, "ray")?.checked()?, calling(callback, user)?);
+        query!(collider, filter, |target| target.for_each_hit(ray, callback));
+        Ok(())
+    })
+}
+
+/// Casts rays a stackful at a time, which is enough to keep many in flight.
+fn batch<Own: Copy + Default + Into<R>, R>(
+    rays: &[hs_ray],
+    results: &mut [MaybeUninit<R>],
+    cast: impl Fn(&[Ray], &mut [Own]) -> std::result::Result<(), BatchError>,
+) -> Result<()> {
+    const CHUNK: usize = 256;
+    let (mut own_rays, mut own_results) =
+        ([Ray::new([0.0; 3], [0.0; 3]); CHUNK], [Own::default(); CHUNK]);
+    for (rays, results) in rays.chunks(CHUNK).zip(results.chunks_mut(CHUNK)) {
+        for (own, ray) in own_rays.iter_mut().zip(rays) {
+            *own = ray.checked()?;
+        }
+        cast(&own_rays[..rays.len()], &mut own_results)?;
+        for (result, &own) in results.iter_mut().zip(&own_results) {
+            result.write(own.into());
+        }
+    }
+    Ok(())
+}
+
+/// `hs_cast_ray` for each ray. Many are kept in flight, which is faster than a loop and takes about
+/// 64 KB of stack.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_cast_rays(
+    collider: Option<&hs_collider>,
+    rays: *const hs_ray,
+    count: usize,
+    filter: *const hs_filter,
+    hits: *mut hs_hit,
+) -> hs_status {
+    guard(|| {
+        // SAFETY: the header's rules.
+        let (rays, hits) =
+            unsafe { (raw::array(rays, count, "rays")?, raw::room(hits, count, "hits")?) };
+        query!(collider, filter, |target| batch(rays, hits, |rays, hits| target
+            .cast_rays(rays, hits)))
+    })
+}
+
+/// `hs_blocks_ray` for each ray, batched as in `hs_cast_rays`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_blocks_rays(
+    collider: Option<&hs_collider>,
+    rays: *const hs_ray,
+    count: usize,
+    filter: *const hs_filter,
+    blocked: *mut bool,
+) -> hs_status {
+    guard(|| {
+        // SAFETY: the header's rules.
+        let (rays, blocked) =
+            unsafe { (raw::array(rays, count, "rays")?, raw::room(blocked, count, "blocked")?) };
+        query!(collider, filter, |target| batch(rays, blocked, |rays, blocked| target
+            .blocks_rays(rays, blocked)))
+    })
+}
