@@ -189,6 +189,50 @@ fn kernels_pass_every_triangle_near_a_capsule() {
     check(4, true, near::<true>);
 }
 
+fn assert_passed(sensor: impl Sensor, triangle: [[f32; 3]; 3]) {
+    let (t, contact) = sensor.test(&Polygon::triangle(triangle), sensor.limit()).unwrap();
+    for isa in Isa::available() {
+        let passes = Passes(&sensor, triangle, contact.point.to_result(), t).dispatch(isa);
+        assert_eq!(passes, [true; 2], "{isa}");
+    }
+}
+
+#[test]
+fn kernels_pass_a_capsule_that_grazes_an_edge_end_on() {
+    let shape = Round::<true> {
+        center: Vec3::new(1306426.625, -1454594.75, -1143875.875),
+        half_axis: Vec3::new(-105082.640625, -120486.6875, 114587.84375),
+        radius: 132227.32916586657,
+    };
+    let direction = Vec3::new(0.5342354147633572, 0.612548844279124, -0.5825602415072052);
+    let motion = narrow(direction * 311177.0727023738).widen();
+    assert_passed(
+        SweepSensor::new(shape, motion, [0.0, f32::INFINITY]).unwrap(),
+        [
+            [1433059.9, -1329363.1, -1433059.9],
+            [1376314.5, -1285151.5, -1438610.6],
+            [1381211.5, -1381211.5, -1381211.5],
+        ],
+    );
+}
+
+#[test]
+fn kernels_pass_a_capsule_that_lies_along_a_needle() {
+    let shape = Round::<true> {
+        center: Vec3::new(14450081.734380728, -18925569.016960226, 2455799.0373472),
+        half_axis: Vec3::new(712506.125, -840766.6875, 269581.1875),
+        radius: 0.0,
+    };
+    assert_passed(
+        NearSensor::new(shape, f32::INFINITY).unwrap(),
+        [
+            [1721495.9, -3698921.5, -2562606.3],
+            [128966730.0, -156134960.0, 47866396.0],
+            [1739022.3, -3694951.0, -2573958.5],
+        ],
+    );
+}
+
 #[test]
 fn kernels_pass_every_triangle_that_touches_a_box() {
     check(5, false, |dice, brink| {

@@ -16,6 +16,13 @@ pub trait Gauge<T: Fuse>: Copy {
     /// The μ at which `start + λ * edge + μ * axis` is least over all λ, likewise.
     fn on_plane(self, start: Vec3<T>, edge: Vec3<T>, axis: Vec3<T>) -> T;
 
+    /// How far along a segment its best point is, from 0 to 1, and that point.
+    #[inline(always)]
+    fn on_segment(self, start: Vec3<T>, edge: Vec3<T>) -> (T, Vec3<T>) {
+        let along = clamp(self.on_line(start, edge));
+        (along, start.advanced(edge, along))
+    }
+
     /// How far along the edge its best point is, from 0 to 1, and where that point is relative to
     /// the centre of the sphere, or to the point of the capsule's axis that goes with it.
     #[inline(always)]
@@ -26,16 +33,14 @@ pub trait Gauge<T: Fuse>: Copy {
         half_axis: Vec3<T>,
     ) -> (T, Vec3<T>) {
         if !CAPSULE {
-            let along = clamp(self.on_line(start, edge));
-            return (along, start.advanced(edge, along));
+            return self.on_segment(start, edge);
         }
         // If the best point of the strip 0 ≤ μ ≤ 1 is past an end of the edge, then by convexity
         // that of the parallelogram is at that end.
         let (start, axis) = (start - half_axis, half_axis + half_axis);
         let across = clamp(self.on_plane(start, edge, axis));
         let along = clamp(self.on_line(start.advanced(axis, across), edge));
-        let start = start.advanced(edge, along);
-        (along, start.advanced(axis, clamp(self.on_line(start, axis))))
+        (along, self.on_segment(start.advanced(edge, along), axis).1)
     }
 }
 

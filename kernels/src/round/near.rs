@@ -2,7 +2,7 @@
 //!
 //! Distances in and out are squared, and measured from the centre or the axis.
 
-use super::{Around, Extent, Gauge, LARGEST, heights, least_margin, slot_boxes};
+use super::{Around, Extent, Gauge, LARGEST, MARGIN, heights, least_margin, slot_boxes};
 use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Vec3, padding};
 
 /// A sphere or capsule, ready to be tested against nodes and blocks.
@@ -104,7 +104,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
             let near =
                 self.box_distance(grown).less_equal(limit).bits() & ((1 << count) - 1) >> first;
             if near != 0 {
-                let gap = (self.triangle_distance(corners) - margin).larger(zero);
+                let gap = (self.triangle_distance(corners, margin) - margin).larger(zero);
                 let in_range =
                     extent.magnitude().larger(backend.splat(self.half_axis.largest_magnitude()));
                 let distance = Real::select(in_range.less(backend.splat(LARGEST)), gap * gap, zero);
@@ -118,7 +118,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
 
     /// The distance from the axis to each triangle, not squared.
     #[inline(always)]
-    fn triangle_distance<L: Lanes>(&self, corners: [Vec3<L>; 3]) -> L {
+    fn triangle_distance<L: Lanes>(&self, corners: [Vec3<L>; 3], margin: L) -> L {
         let [a, b, c] = corners;
         let edges = [b - a, c - b, a - c];
         let (zero, half_axis) = (a.x.constant(0.0), self.half_axis.broadcast(a.x));
@@ -129,17 +129,25 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
 
         let normal = edges[0].fused_cross(edges[1]);
         let (lowest, highest) = heights(corners, normal);
+        let length = (normal.fused_dot(normal) + zero.constant(f32::MIN_POSITIVE)).square_root();
         let mut height = lowest.larger(-highest);
         let on_face = if CAPSULE {
             let lean = normal.fused_dot(half_axis);
             height = height - lean.abs();
             let end = Vec3::select(lean.less(zero), -half_axis, half_axis);
             let end = Vec3::select(lowest.less(zero), -end, end);
-            crosses([a - end, b - end, c - end], edges, normal) | self.is_pierced(corners)
+            // A needle's normal may be too rough to say which end is nearer. The plane's bound
+            // holds either way.
+            let error = edges[0].largest_magnitude()
+                * edges[1].largest_magnitude()
+                * zero.constant(self.half_axis.largest_magnitude() * MARGIN);
+            let is_unsure = lean.abs().larger(margin * length).less(error);
+            crosses([a - end, b - end, c - end], edges, normal)
+                | self.is_pierced(corners)
+                | is_unsure
         } else {
             crosses(corners, edges, normal)
         };
-        let length = (normal.fused_dot(normal) + zero.constant(f32::MIN_POSITIVE)).square_root();
         L::select(on_face, height / length, to_edge.square_root())
     }
 

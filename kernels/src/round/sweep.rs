@@ -249,7 +249,13 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
         [inner, radius]: [L; 2],
     ) -> L {
         let gauge = Ahead { radius: inner, least_tilt_squared: 1.0 / (1u64 << 44) as f32 };
-        let (_, point) = gauge.on_edge::<CAPSULE>(start, edge, half_axis);
+        let (along, mut point) = gauge.on_edge::<CAPSULE>(start, edge, half_axis);
+        if CAPSULE {
+            // That point may itself be on the inner rim, so the axis is searched with more room.
+            let gauge = Ahead { radius: (inner + radius) * radius.constant(0.5), ..gauge };
+            let end = (start - half_axis).advanced(edge, along);
+            (_, point) = gauge.on_segment(end, half_axis + half_axis);
+        }
         point.z - Ahead { radius, ..gauge }.lead_squared(point).square_root()
     }
 }
