@@ -21,7 +21,6 @@ pub(crate) fn par_zeroed_lines(count: usize) -> Box<[Line]> {
 }
 
 fn room_for(count: usize) -> Vec<Line> {
-    #[allow(unused_mut, reason = "only Linux is asked for huge pages")]
     let mut lines = Vec::with_capacity(count);
     ask_for_huge_pages(lines.spare_capacity_mut());
     lines

@@ -41,6 +41,10 @@ impl<V: Volume, I: Id, N: Encloses<V>> Storage for Heap<V, I, N> {
 }
 
 fn grown<T: Clone>(buffer: &mut Vec<T>, length: usize, filler: T) -> &mut [T] {
+    if length > buffer.capacity() {
+        buffer.reserve(length - buffer.len());
+        crate::memory::ask_for_huge_pages(buffer.spare_capacity_mut());
+    }
     buffer.resize(length.max(buffer.len()), filler);
     buffer
 }

@@ -17,6 +17,7 @@ pub fn run() {
     let columns = [
         Figure("Spheres", 0),
         Figure("Pairs", 0),
+        Figure("Checks a sphere", 0),
         Figure("Build and pairs, ms", 0),
         Figure("ns / (n log₂ n)", 1),
         Figure("Peak bytes a sphere", 0),
@@ -25,13 +26,13 @@ pub fn run() {
     for spread in Spread::ALL {
         for count in SIZES {
             let spheres = spread.spheres(count, &mut Rng::new(1));
-            let (pairs, [time, growth, bytes]) = measure(count, || {
+            let ((report, pairs), [time, growth, bytes]) = measure(count, || {
                 let (tree, mut found) =
                     (Tree::build(&spheres).expect("they are sound"), Found::new());
-                found.fill(tree.pairs());
-                Vec::from(found)
+                (found.fill(tree.pairs()), Vec::from(found))
             });
-            let row = [count as f64, pairs.len() as f64, time, growth, bytes];
+            let checks = report.checks as f64 / count as f64;
+            let row = [count as f64, pairs.len() as f64, checks, time, growth, bytes];
             check_pairs(&spheres, pairs);
             table.row(&format!("{spread:?}"), &row);
         }
