@@ -34,7 +34,7 @@ pub(crate) const fn lines_for<T>(count: usize) -> usize {
 }
 
 /// Takes `count` values off the front of `lines`, which the caller has checked are enough.
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 pub(crate) fn take<'a, T: Pod>(lines: &mut &'a [Line], count: usize) -> &'a [T] {
     let (taken, rest) = lines.split_at(lines_for::<T>(count));
     *lines = rest;

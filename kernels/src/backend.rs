@@ -92,7 +92,7 @@ pub trait Backend: Copy + sealed::Sealed {
     }
 
     /// Returns the nearest child entered and pushes the others; with none entered, pops.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn descend<const W: usize>(
         self,
         stack: &mut Stack,

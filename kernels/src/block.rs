@@ -8,7 +8,8 @@ use bytemuck::{Pod, Zeroable};
 /// The vertices are the caller's own bits. Stored edge vectors would round a shared vertex
 /// differently in each triangle, and rays would slip between them.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C)]
+#[cfg_attr(not(microcontroller), repr(align(64)))]
 pub struct Block {
     /// Coordinates by axis, corner and lane, so that permuting axes is only a choice of rows.
     pub rows: [[[f32; Block::LANES]; 3]; 3],
@@ -25,7 +26,7 @@ impl Block {
     pub const ZERO: Block = Block { rows: [[[0.0; Self::LANES]; 3]; 3], ids: [0; Self::LANES] };
 
     /// The corners of the triangle in `lane`.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn triangle(&self, lane: usize) -> [[f32; 3]; 3] {
         let ([x, y, z], i) = (&self.rows, lane % Self::LANES);
         [[x[0][i], y[0][i], z[0][i]], [x[1][i], y[1][i], z[1][i]], [x[2][i], y[2][i], z[2][i]]]

@@ -32,7 +32,7 @@ pub use block::Block;
 pub use cuboid::CuboidKernel;
 pub use isa::{Isa, IsaError};
 pub use node::{Child, Node};
-pub use pierce::Pierce;
+pub use pierce::{Corners, Pierce};
 pub use pool::{Pool, Triple};
 pub use real::{Lanes, Mask, Real};
 pub use round::{Ahead, Around, Gauge, NearKernel, SweepKernel};

@@ -18,80 +18,144 @@ pub struct Pierce {
     pub facing: f64,
 }
 
+/// Where one triangle's corners are: in a lane of a block, or by themselves.
+pub trait Corners: Copy {
+    /// The corners.
+    fn get(self) -> [[f32; 3]; 3];
+
+    /// One corner, along the axes that serve a ray as x, y and z.
+    fn turned(self, shear: &Shear, corner: usize) -> [f32; 3];
+}
+
+impl Corners for (&Block, usize) {
+    #[inline(always)]
+    fn get(self) -> [[f32; 3]; 3] {
+        self.0.triangle(self.1)
+    }
+
+    #[inline(always)]
+    fn turned(self, shear: &Shear, corner: usize) -> [f32; 3] {
+        let ([x, y, z], lane) = (shear.rows(self.0), self.1 % Block::LANES);
+        [x[corner][lane], y[corner][lane], z[corner][lane]]
+    }
+}
+
+impl Corners for &[[f32; 3]; 3] {
+    #[inline(always)]
+    fn get(self) -> [[f32; 3]; 3] {
+        *self
+    }
+
+    #[inline(always)]
+    fn turned(self, shear: &Shear, corner: usize) -> [f32; 3] {
+        let corner = &self[corner];
+        [shear.pick(corner, 0), shear.pick(corner, 1), shear.pick(corner, 2)]
+    }
+}
+
 impl Shear {
-    /// Tests the triangle in `lane`. A ray that lies in the triangle's plane gets the first point
+    /// Tests a triangle. A ray that lies in the triangle's plane gets the first point
     /// that they share from `t_min` on.
     #[inline(always)]
-    pub fn pierce(&self, block: &Block, lane: usize, t_min: f32) -> Option<Pierce> {
-        let (corners, [u, v, w]) = self.flatten(block, lane);
+    pub fn pierce(&self, triangle: impl Corners, t_min: f32) -> Option<Pierce> {
+        let flat = self.flatten(triangle);
+        let [u, v, w] = flat.edges;
         if u.smaller(v).smaller(w) * u.larger(v).larger(w) > 0.0 {
-            let (along, [a, b, c]) = (f64::from(self.along), corners);
-            return Some(at([u, v, w], [a.z, b.z, c.z], along, (u + v + w) * along));
+            return Some(at([u, v, w], &flat, self.along));
+        }
+        if cfg!(microcontroller) {
+            return on_boundary(&flat, self.along, t_min);
         }
         // Taken apart, so that the common case stays in registers.
-        let Pierce { t, weights: [u, v, w], facing } = on_boundary(self, block, lane, t_min)?;
+        let Pierce { t, weights: [u, v, w], facing } = self.pierce_boundary(triangle, t_min)?;
         Some(Pierce { t, weights: [u, v, w], facing })
     }
 
-    /// A triangle's corners where the ray is the z axis, and its edge values.
-    #[inline(always)]
-    fn flatten(&self, block: &Block, lane: usize) -> ([Vec3<f64>; 3], [f64; 3]) {
-        let ([x, y, z], i) = (self.rows(block), lane % Block::LANES);
-        let a = self.project(x[0][i], y[0][i], z[0][i]).widen();
-        let b = self.project(x[1][i], y[1][i], z[1][i]).widen();
-        let c = self.project(x[2][i], y[2][i], z[2][i]).widen();
-        ([a, b, c], [edge_value(b, c), edge_value(c, a), edge_value(a, b)])
+    #[cold]
+    #[inline(never)]
+    fn pierce_boundary(&self, triangle: impl Corners, t_min: f32) -> Option<Pierce> {
+        on_boundary(&self.flatten(triangle), self.along, t_min)
+    }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn flatten(&self, triangle: impl Corners) -> Flat {
+        let (a, b, c) = (self.place(triangle, 0), self.place(triangle, 1), self.place(triangle, 2));
+        Flat { corners: [a, b, c], edges: [edge_value(b, c), edge_value(c, a), edge_value(a, b)] }
+    }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn place(&self, triangle: impl Corners, corner: usize) -> Vec3<f64> {
+        let [x, y, z] = triangle.turned(self, corner);
+        self.project(x, y, z).widen()
     }
 }
 
-#[inline(always)]
-fn at(weights: [f64; 3], depths: [f64; 3], along: f64, facing: f64) -> Pierce {
-    let [u, v, w] = weights;
-    let t = Vec3::from(weights).dot(depths.into()) / ((u + v + w) * along);
-    Pierce { t: t as f32 + 0.0, weights, facing }
+/// A triangle where the ray is the z axis.
+struct Flat {
+    corners: [Vec3<f64>; 3],
+    /// The edge value opposite each corner.
+    edges: [f64; 3],
+}
+
+impl Flat {
+    /// The sum of the corners' depths, each times its weight.
+    #[cfg_attr(not(microcontroller), inline(always))]
+    fn depth(&self, weights: Vec3<f64>) -> f64 {
+        let [a, b, c] = &self.corners;
+        weights.dot(Vec3::new(a.z, b.z, c.z))
+    }
+}
+
+#[cfg_attr(not(microcontroller), inline(always))]
+fn at(weights: [f64; 3], flat: &Flat, along: f32) -> Pierce {
+    let times_along = |[u, v, w]: [f64; 3]| (u + v + w) * f64::from(along);
+    let t = flat.depth(weights.into()) / times_along(weights);
+    Pierce { t: t as f32 + 0.0, weights, facing: times_along(flat.edges) }
 }
 
 /// Deals with edge values that are not all of one strict sign.
-#[cold]
 #[inline(never)]
-fn on_boundary(shear: &Shear, block: &Block, lane: usize, t_min: f32) -> Option<Pierce> {
-    let ((corners, edges), along) = (shear.flatten(block, lane), f64::from(shear.along));
+fn on_boundary(flat: &Flat, along: f32, t_min: f32) -> Option<Pierce> {
+    let Flat { corners, edges } = flat;
     if edges.iter().any(|&edge| edge < 0.0) && edges.iter().any(|&edge| edge > 0.0) {
         return None;
     }
-    let depths = [corners[0].z, corners[1].z, corners[2].z];
-    let facing = (edges[0] + edges[1] + edges[2]) * along;
 
     // The ray touches the outline at one point, or at two if it lies in the plane.
-    let mut span: Option<(Pierce, Pierce)> = None;
-    for (opposite, p, q) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
-        if edges[opposite] != 0.0 {
-            continue;
-        }
+    let mut span: Option<[Pierce; 2]> = None;
+    for opposite in (0..3).filter(|&opposite| edges[opposite] == 0.0) {
+        let (p, q) = ((opposite + 1) % 3, (opposite + 2) % 3);
         let Some(ends) = weights_on_edge(corners[p], corners[q]) else { continue };
         let mut weights = [0.0; 3];
         [weights[p], weights[q]] = ends;
-        let touch = at(weights, depths, along, facing);
-        let (first, last) = span.get_or_insert((touch, touch));
-        if touch.t < first.t {
-            *first = touch;
-        } else if touch.t > last.t {
-            *last = touch;
+        let touch = at(weights, flat, along);
+        match &mut span {
+            None => span = Some([touch; 2]),
+            Some([first, _]) if touch.t < first.t => *first = touch,
+            Some([_, last]) if touch.t > last.t => *last = touch,
+            Some(_) => {}
         }
     }
 
-    let (first, last) = span?;
+    let [first, last] = span.as_ref()?;
     if first.t >= t_min || last.t <= t_min {
-        return Some(if first.t >= t_min { first } else { last });
+        return Some(*if first.t >= t_min { first } else { last });
     }
-    let share = |pierce: Pierce, part: f64| {
+    Some(between([first, last], flat, along, t_min))
+}
+
+/// The point at `t` of a ray that lies in the plane, and meets the outline before and after it.
+#[inline(never)]
+fn between([first, last]: [&Pierce; 2], flat: &Flat, along: f32, t: f32) -> Pierce {
+    let share = |pierce: &Pierce, part: f64| {
         let [u, v, w] = pierce.weights;
         Vec3::from(pierce.weights) * (part / (u + v + w))
     };
-    let exact_t = |pierce: Pierce| share(pierce, 1.0).dot(depths.into()) / along;
-    let start = f64::from(t_min);
-    let weights = share(first, exact_t(last) - start) + share(last, start - exact_t(first));
-    Some(Pierce { t: t_min, weights: weights.to_array(), facing })
+    let exact_t = |pierce| flat.depth(share(pierce, 1.0)) / f64::from(along);
+    let weights =
+        share(first, exact_t(last) - f64::from(t)) + share(last, f64::from(t) - exact_t(first));
+    Pierce { t, weights: weights.to_array(), facing: first.facing }
 }
 
 /// The weights of the ends of an edge whose line meets the ray, unless that is beyond the ends.

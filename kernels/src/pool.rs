@@ -70,7 +70,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn gather_corner<B: Backend>(
         self,
         backend: B,

@@ -46,7 +46,7 @@ impl Backend for Scalar {
     #[inline(always)]
     fn prefetch(self, _: *const u8) {}
 
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
         let mut entered = Entered { slots: 0, distances: [0.0; W] };
         'slots: for slot in 0..W {

@@ -54,7 +54,8 @@ impl Shear {
 
     /// The value for the axis that serves as `role`: x, y or z.
     #[inline(always)]
-    fn pick(&self, by_axis: &[f32; 4], role: usize) -> f32 {
+    pub(crate) fn pick<const N: usize>(&self, by_axis: &[f32; N], role: usize) -> f32 {
+        const { assert!(N >= 3) };
         // SAFETY: `turn` is private, and its first three entries are below 3.
         unsafe { *by_axis.get_unchecked(usize::from(self.turn.0[role])) }
     }
@@ -70,7 +71,7 @@ impl Shear {
     }
 
     /// Takes a vertex, its axes already permuted, to where the ray is the z axis.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub(crate) fn project<T: Real>(&self, x: T, y: T, z: T) -> Vec3<T> {
         let Shear { origin, slope, .. } = self;
         let depth = z - z.constant(self.pick(origin, 2));
@@ -95,7 +96,7 @@ impl Shear {
         [edge_value(b, c), edge_value(c, a), edge_value(a, b)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn project_corner<B: Backend>(
         &self,
         backend: B,
@@ -117,7 +118,7 @@ impl Shear {
 ///
 /// Rounding keeps the two products in order, so it can turn the value to zero but never to the wrong
 /// sign. A fused multiply would break that. On `f32` inputs widened to `f64`, the sign is exact.
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 pub(crate) fn edge_value<T: Real>(p: Vec3<T>, q: Vec3<T>) -> T {
     p.x * q.y - p.y * q.x
 }

@@ -68,7 +68,7 @@ impl Slabs {
     /// as grown by `reach` on each side.
     ///
     /// A zero direction finds the boxes that hold the origin.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn new(origin: [f32; 3], direction: [f32; 3], t_min: f32, reach: [f32; 3]) -> Slabs {
         /// A flatter slope is steepened to this, which bends the ray by far less than the padding.
         const STEEPEST_INVERSE: f32 = (1u64 << 32) as f32;
@@ -92,7 +92,7 @@ impl Slabs {
 
     /// The distance to pass to the box test for a search that ends at `t`: finite, and negative if
     /// `t` is well below zero.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn distance(&self, t: f32) -> f32 {
         // A `t` that underflowed may stand for anything up to the least normal number.
         ((t + f32::MIN_POSITIVE) * self.scale).smaller(f32::MAX)

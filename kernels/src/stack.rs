@@ -9,15 +9,19 @@ pub const STACK_ENTRIES: usize = 64;
 
 /// A batch marks the bottom with an entry, and a kernel writes a whole vector above the top before
 /// the nearest child is taken off again.
-const SLOTS: usize = 1 + STACK_ENTRIES + 8;
+const SLOTS: usize = 1 + STACK_ENTRIES + if cfg!(microcontroller) { 0 } else { 8 };
+
+/// How many slots keep their distance. The others are never culled, which only costs time, and a
+/// tree that fits a microcontroller seldom needs them.
+const MEASURED: usize = if cfg!(microcontroller) { 8 } else { SLOTS };
 
 /// Children that wait to be visited, each with the distance at which the query enters its box.
 ///
-/// The first `len` slots of both rows are initialised. Clearing the rest would cost every query.
+/// The first `len` slots of each row, as far as it goes, are initialised. Clearing the rest would cost every query.
 #[derive(Debug)]
 pub struct Stack {
     pub(crate) children: [MaybeUninit<Child>; SLOTS],
-    pub(crate) distances: [MaybeUninit<f32>; SLOTS],
+    pub(crate) distances: [MaybeUninit<f32>; MEASURED],
     pub(crate) len: usize,
 }
 
@@ -28,7 +32,7 @@ impl Stack {
     pub const fn new() -> Stack {
         Stack {
             children: [const { MaybeUninit::uninit() }; SLOTS],
-            distances: [const { MaybeUninit::uninit() }; SLOTS],
+            distances: [const { MaybeUninit::uninit() }; MEASURED],
             len: 0,
         }
     }
@@ -46,10 +50,12 @@ impl Stack {
     }
 
     /// Adds an entry on top.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn push(&mut self, child: Child, distance: f32) {
         self.children[self.len].write(child);
-        self.distances[self.len].write(distance);
+        if let Some(slot) = self.distances.get_mut(self.len) {
+            slot.write(distance);
+        }
         self.len += 1;
     }
 
@@ -70,16 +76,24 @@ impl Stack {
     }
 
     /// Drops the entries beyond `limit` and keeps the order of the rest, one entry at a time.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub(crate) fn cull(&mut self, limit: f32) {
         let mut kept = 0;
         for i in 0..self.len {
-            // SAFETY: `kept <= i < len`, so both slots exist and are initialised.
+            let is_measured = |slot| MEASURED == SLOTS || slot < MEASURED;
+            // SAFETY: `kept <= i < len`, so both slots exist and are initialised in each row that
+            // reaches them.
             unsafe {
-                let distance = *self.distances.get_unchecked(i);
-                *self.distances.get_unchecked_mut(kept) = distance;
+                let distance = if is_measured(i) {
+                    self.distances.get_unchecked(i).assume_init()
+                } else {
+                    0.0
+                };
+                if is_measured(kept) {
+                    self.distances.get_unchecked_mut(kept).write(distance);
+                }
                 *self.children.get_unchecked_mut(kept) = *self.children.get_unchecked(i);
-                kept += usize::from(distance.assume_init() <= limit);
+                kept += usize::from(distance <= limit);
             }
         }
         self.len = kept;

@@ -32,13 +32,13 @@ impl<T: Real> Vec3<T> {
     }
 
     /// The scalar product.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn dot(self, other: Self) -> T {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     /// The vector product.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
             self.y * other.z - self.z * other.y,
@@ -54,7 +54,7 @@ impl<T: Real> Vec3<T> {
     }
 
     /// The length.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn length(self) -> T {
         self.length_squared().square_root()
     }
@@ -66,19 +66,19 @@ impl<T: Real> Vec3<T> {
     }
 
     /// [`Real::smaller`] on each axis.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn smaller(self, other: Self) -> Self {
         Self::new(self.x.smaller(other.x), self.y.smaller(other.y), self.z.smaller(other.z))
     }
 
     /// [`Real::larger`] on each axis.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn larger(self, other: Self) -> Self {
         Self::new(self.x.larger(other.x), self.y.larger(other.y), self.z.larger(other.z))
     }
 
     /// The greatest magnitude among the components.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn largest_magnitude(self) -> T {
         self.x.abs().larger(self.y.abs()).larger(self.z.abs())
     }
@@ -96,7 +96,7 @@ impl<T: Real> Vec3<T> {
 
 impl Vec3<f32> {
     /// The same vector in double precision.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn widen(self) -> Vec3<f64> {
         Vec3::new(self.x.into(), self.y.into(), self.z.into())
     }
@@ -110,13 +110,13 @@ impl Vec3<f32> {
 
 impl Vec3<f64> {
     /// Rounded for a result: to the nearest `f32`, and never to −0.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn to_result(self) -> [f32; 3] {
         [self.x as f32 + 0.0, self.y as f32 + 0.0, self.z as f32 + 0.0]
     }
 
     /// The unit vector in this direction, unless it has none.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn normalized(self) -> Option<Self> {
         let length = self.length();
         if length > 0.0 { Some(self * (1.0 / length)) } else { None }
@@ -135,7 +135,7 @@ macro_rules! operator {
         impl<T: Real> $operator<$right> for Vec3<T> {
             type Output = Self;
 
-            #[inline(always)]
+            #[cfg_attr(not(microcontroller), inline(always))]
             fn $method(self, $other: $right) -> Self {
                 Self::new(self.x.$method($x), self.y.$method($y), self.z.$method($z))
             }

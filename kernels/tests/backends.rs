@@ -168,7 +168,7 @@ on_each_backend! {
             let shear = Shear::new(random.point(), random.direction());
             let lanes = backend.candidates(&shear, &block, count);
             assert_eq!(lanes >> count, 0);
-            for lane in (0..count).filter(|&lane| shear.pierce(&block, lane, 0.0).is_some()) {
+            for lane in (0..count).filter(|&lane| shear.pierce((&block, lane), 0.0).is_some()) {
                 assert_eq!(lanes >> lane & 1, 1);
                 hits += 1;
             }

@@ -11,6 +11,8 @@ pages! {
     broad_phase: "docs/broad-phase.md",
     queries: "docs/queries.md",
     baked_format: "docs/baked-format.md",
+    compact: "docs/compact.md",
+    embedding: "docs/embedding.md",
     loading: "docs/loading.md",
     sweeps: "docs/sweeps.md",
     performance: "docs/performance.md",

@@ -54,13 +54,29 @@ pub struct Contact {
 }
 
 impl Contact {
+    /// One that a test has yet to fill in.
+    pub(crate) const BLANK: Contact = Contact {
+        distance: 0.0,
+        depth: 0.0,
+        point: ZERO,
+        normal: ZERO,
+        face_normal: ZERO,
+        feature: Feature::Face,
+    };
+
+    /// The distance and the depth that go with a gap, as in [`across`](Self::across).
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn sides_of(gap: f64, size: f64) -> (f64, f64) {
+        let slack = size * TOUCHING;
+        (if gap > slack { gap } else { 0.0 }, if -gap > slack { -gap } else { 0.0 })
+    }
+
     /// A contact with a curved surface, across a `gap` that is negative for an overlap. `size` is
     /// that of the lengths which the gap was worked out from.
     #[inline]
     pub(crate) fn across(gap: f64, size: f64, point: Vector, normal: Vector) -> Contact {
-        let slack = size * TOUCHING;
-        let (distance, depth) =
-            (if gap > slack { gap } else { 0.0 }, if -gap > slack { -gap } else { 0.0 });
+        let (distance, depth) = Self::sides_of(gap, size);
         Contact { distance, depth, point, normal, face_normal: normal, feature: Feature::Face }
     }
 
@@ -127,6 +143,19 @@ pub trait Convex {
     #[inline]
     fn touch_again<const CAPSULE: bool>(&self, _: &Path<CAPSULE>, _radius: f64) -> Option<Contact> {
         None
+    }
+
+    /// [`first_touch`](Self::first_touch) in the caller's own `contact`, which saves stack. That may
+    /// be changed even if there is no touch.
+    #[inline]
+    fn touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        limit: f64,
+        contact: &mut Contact,
+    ) -> bool {
+        self.first_touch(path, radius, limit).map(|first| *contact = first).is_some()
     }
 
     /// The contact with a box, if they touch.

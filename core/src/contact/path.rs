@@ -20,7 +20,7 @@ pub(super) struct EdgeTouch {
     /// How far along the edge, from 0 to 1.
     pub(super) along: f64,
     /// From the shape's axis to the touch, in the path's frame.
-    offset: Vector,
+    pub(super) offset: Vector,
 }
 
 impl<const CAPSULE: bool> Path<CAPSULE> {
@@ -58,15 +58,15 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
     #[inline]
     pub(super) fn touch_edge(
         &self,
-        [from, to]: [Vector; 2],
+        [from, to]: [&Vector; 2],
         radius: f64,
         size: f64,
     ) -> Option<EdgeTouch> {
         let gauge = Ahead { radius, least_tilt_squared: 1.0 / (1u128 << 70) as f32 };
         let half_axis = if CAPSULE { self.turned(self.half_axis) } else { self.half_axis };
         let (along, point) = gauge.on_edge::<CAPSULE>(
-            self.turned(from - self.start),
-            self.turned(to - from),
+            self.turned(*from - self.start),
+            self.turned(*to - *from),
             half_axis,
         );
         let reach = (radius + size * TOUCHING).larger(size * THINNEST);
@@ -82,11 +82,11 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
         })
     }
 
-    /// The normal of a touch, unless the shape is too thin to have one.
+    /// The normal of a touch with this offset, unless the shape is too thin to have one.
     #[inline]
-    pub(super) fn normal(&self, touch: &EdgeTouch, radius: f64, size: f64) -> Option<Vector> {
-        let ([x, y, z], offset) = (self.axes, touch.offset);
+    pub(super) fn normal(&self, offset: &Vector, radius: f64, size: f64) -> Option<Vector> {
+        let [x, y, z] = &self.axes;
         (radius > size * THINNEST)
-            .then(|| (x * offset.x + y * offset.y + z * offset.z) * (-1.0 / radius))
+            .then(|| (*x * offset.x + *y * offset.y + *z * offset.z) * (-1.0 / radius))
     }
 }

@@ -48,20 +48,23 @@ impl<const CAPSULE: bool> Round<CAPSULE> {
 
     /// How far along an edge its nearest point to the axis is, and the step from there to the axis.
     #[inline]
-    pub(super) fn nearest_on_edge(&self, [from, to]: [Vector; 2]) -> (f64, Vector) {
+    pub(super) fn nearest_on_edge(&self, [from, to]: [&Vector; 2]) -> (f64, Vector) {
         let (along, offset) =
-            Around.on_edge::<CAPSULE>(from - self.center, to - from, self.half_axis);
+            Around.on_edge::<CAPSULE>(*from - self.center, *to - *from, self.half_axis);
         (along, -offset)
     }
 
     /// The shortest way off a line along `edge` that the axis touches.
     pub(super) fn way_off(&self, edge: Vector) -> Vector {
-        let line = edge.normalized().or(self.half_axis.normalized());
+        let line = edge.normalized().or(if CAPSULE { self.half_axis.normalized() } else { None });
         let any = line.map_or(Vec3::new(0.0, 0.0, 1.0), |line| perpendiculars(line)[0]);
+        if !CAPSULE {
+            return any;
+        }
         let across = edge.cross(self.half_axis);
         let crossing =
             across.largest_magnitude() > edge.largest_magnitude() * self.size() * TOUCHING;
-        across.normalized().filter(|_| CAPSULE && crossing).unwrap_or(any)
+        across.normalized().filter(|_| crossing).unwrap_or(any)
     }
 
     fn ends(&self) -> [Vector; 2] {
@@ -76,7 +79,7 @@ impl<const CAPSULE: bool> Round<CAPSULE> {
 
 impl<const LONG: bool> Convex for Round<LONG> {
     fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
-        let (along, offset) = shape.nearest_on_edge(self.ends());
+        let (along, offset) = shape.nearest_on_edge(self.ends().each_ref());
         let size = (shape.center - self.center).largest_magnitude() + self.size() + shape.size();
         let apart = offset.length();
         let normal =
@@ -109,8 +112,8 @@ impl<const LONG: bool> Convex for Round<LONG> {
             }
         }
         let (radius, size) = (radius + self.radius, away + reach);
-        let touch = path.touch_edge(self.ends(), radius, size)?;
-        let normal = path.normal(&touch, radius, size).unwrap_or(-path.direction());
+        let touch = path.touch_edge(self.ends().each_ref(), radius, size)?;
+        let normal = path.normal(&touch.offset, radius, size).unwrap_or(-path.direction());
         Some(Contact::after(touch.distance, self.surface(touch.along, normal), normal))
     }
 

@@ -5,7 +5,7 @@
 use super::build::{MIN_LEAF, Reader, Sorted};
 use super::layout::{Arrangement, Header, Layout};
 use super::source::checked_corners;
-use super::{BuildError, TriangleSource};
+use super::{BuildError, Triangle, TriangleSource};
 use crate::memory::{lines_for, take, take_mut};
 use crate::query::Tally;
 use crate::tree::{self, Leaves};
@@ -173,6 +173,11 @@ impl Arrangement for Fast {
     #[inline(always)]
     fn leaf_len(leaf: u32) -> usize {
         leaf as usize % Block::LANES + 1
+    }
+
+    #[inline]
+    fn triangle(data: &Data<'_>, leaf: u32, index: usize) -> Triangle {
+        Triangle::of(Self::load(data, leaf, 0), index)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! What a mesh's layout must provide, so that each query is written once for all of them.
 
 use super::build::{Reader, Sorted};
-use super::{BuildError, TriangleSource};
+use super::{BuildError, Triangle, TriangleSource};
 use crate::query::Tally;
 use crate::tree::Leaves;
 use crate::{Aabb, Line, TreeError};
@@ -107,6 +107,9 @@ pub trait Arrangement {
 
     /// How many triangles a leaf has.
     fn leaf_len(leaf: u32) -> usize;
+
+    /// One of a leaf's triangles.
+    fn triangle(data: &Self::Data<'_>, leaf: u32, index: usize) -> Triangle;
 
     /// Up to eight of a leaf's triangles, from the one at `first` on. Unused lanes repeat a used one.
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a>;

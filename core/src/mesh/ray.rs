@@ -6,7 +6,7 @@ use crate::query::{Options, Sink};
 use crate::tree::Probe;
 use crate::{Aabb, Feature, Hit, Ray};
 use hitscan_kernels::{
-    Backend, Block, Entered, Job, Node, Pierce, Real, Shear, Slabs, Vec3, padding,
+    Backend, Block, Corners, Entered, Job, Node, Pierce, Real, Shear, Slabs, Vec3, padding,
 };
 
 /// One ray on its way through one mesh.
@@ -115,6 +115,21 @@ impl<T, S: Sink + ?Sized> Blocks for RayTest<'_, T, S> {
             backend.call(Settle { test: self, block, lanes });
         }
     }
+
+    #[cfg(microcontroller)]
+    #[inline(always)]
+    fn stored<B: Backend, L: super::Layout>(
+        &mut self,
+        backend: B,
+        stored: &super::view::Stored<'_, '_, L>,
+    ) {
+        let lanes =
+            stored.sift(backend, |block, count| backend.candidates(&self.shear, block, count));
+        for lane in (0..Block::LANES).filter(|lane| lanes >> lane & 1 != 0) {
+            let triangle = stored.triangle(lane);
+            self.settle(triangle.primitive, &triangle.corners);
+        }
+    }
 }
 
 /// The triangles of a block that the lanes could not rule out. Settling them is a function of its
@@ -134,32 +149,48 @@ impl<T, S: Sink + ?Sized> Job for Settle<'_, '_, T, S> {
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % Block::LANES;
             lanes &= lanes - 1;
-            let (ray, options, id) = (test.ray, test.options, block.ids[lane]);
-            let Some(pierce) = test.shear.pierce(block, lane, ray.t_min) else { continue };
-            let counts = (ray.t_min <= pierce.t) & (pierce.t <= test.limit)
-                && !(options.cull_back_faces && pierce.facing > 0.0)
-                && test.attributes.admits(id, options.mask)
-                && (ray.leaving.is_none()
-                    || !is_left(ray, options.origin_errors, block.triangle(lane), pierce.facing));
-            if counts {
-                options.offer(
-                    test.sink,
-                    #[inline(always)]
-                    || describe(ray, block.triangle(lane), id, &pierce),
-                );
-                test.limit = test.limit.smaller(test.sink.limit());
-            }
+            test.settle(block.ids[lane], (block, lane));
         }
     }
 }
 
+impl<T, S: Sink + ?Sized> RayTest<'_, T, S> {
+    /// Gives one triangle the exact test and the filters.
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn settle(&mut self, id: u32, triangle: impl Corners) {
+        let (ray, options) = (self.ray, self.options);
+        let Some(pierce) = self.shear.pierce(triangle, ray.t_min) else { return };
+        let counts = (ray.t_min <= pierce.t) & (pierce.t <= self.limit)
+            && !(options.cull_back_faces && pierce.facing > 0.0)
+            && self.attributes.admits(id, options.mask)
+            && (ray.leaving.is_none()
+                || !is_left(ray, options.origin_errors, triangle.get(), pierce.facing));
+        if counts {
+            self.offer(id, triangle, &pierce);
+        }
+    }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn offer(&mut self, id: u32, triangle: impl Corners, pierce: &Pierce) {
+        let ray = self.ray;
+        self.options.offer(
+            self.sink,
+            #[inline(always)]
+            || describe(ray, triangle.get(), id, pierce),
+        );
+        self.limit = self.limit.smaller(self.sink.limit());
+    }
+}
+
 /// (b − a) × (c − a). In `f64` even a sliver's is accurate, and it neither overflows nor underflows.
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 pub(crate) fn area_normal([a, b, c]: [Vec3<f64>; 3]) -> Vec3<f64> {
     (b - a).cross(c - a)
 }
 
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 fn widen([a, b, c]: [[f32; 3]; 3]) -> [Vec3<f64>; 3] {
     [Vec3::from(a).widen(), Vec3::from(b).widen(), Vec3::from(c).widen()]
 }
@@ -199,7 +230,10 @@ pub(crate) fn describe(ray: &Ray, corners: [[f32; 3]; 3], primitive: u32, pierce
     let front_face = pierce.facing <= 0.0;
     let (normal, face_normal) = match area_normal([a, b, c]).normalized() {
         Some(front) => (front * if front_face { 1.0 } else { -1.0 }, front),
-        None => (against(ray), against(ray)),
+        None => {
+            let normal = against(ray);
+            (normal, normal)
+        }
     };
     let (feature, site) =
         if u * v * w == 0.0 { boundary(corners, pierce.weights) } else { (Feature::Face, 0) };

@@ -1,9 +1,9 @@
 //! A sweep, overlap or distance query against a mesh's boxes and triangles.
 
-use super::Attributes;
 use super::view::Blocks;
+use super::{Attributes, Triangle};
 use crate::Hit;
-use crate::contact::Polygon;
+use crate::contact::{Contact, Polygon, Vector};
 use crate::query::{Options, Sink};
 use crate::sensor::Sensor;
 use crate::tree::Probe;
@@ -66,8 +66,9 @@ impl<'a, S: Holder, T> SensorTest<'a, S, T> {
 
     /// Gives the exact test to the triangles that the kernel could not rule out. The most promising
     /// goes first, since its hit usually spares the rest. One copy serves every backend.
-    #[inline(never)]
-    fn settle(&mut self, block: &Block, found: &Entered<8>) {
+    #[cfg_attr(not(microcontroller), inline(never))]
+    #[cfg_attr(microcontroller, inline(always))]
+    fn settle(&mut self, triangle_in: impl Fn(usize) -> Triangle, found: &Entered<8>) {
         let mut left = found.slots;
         while left != 0 {
             let lane = nearest(left, &found.distances);
@@ -75,33 +76,62 @@ impl<'a, S: Holder, T> SensorTest<'a, S, T> {
                 return;
             }
             left &= !(1 << lane);
-            let primitive = block.ids[lane];
-            if primitive >= self.ceiling || !self.attributes.admits(primitive, self.options.mask) {
-                continue;
-            }
-            let triangle = Polygon::triangle(block.triangle(lane));
-            let Some((t, contact)) = self.sensor.get().test(&triangle, self.limit) else {
-                continue;
-            };
-            if self.options.cull_back_faces && !contact.is_in_front()
-                || t == self.limit && !self.sink.wants(t, primitive)
-            {
-                continue;
-            }
-            self.options.offer(self.sink, || Hit {
-                primitive,
-                barycentrics: triangle.barycentrics(&contact),
-                ..contact.to_hit(t)
-            });
-            self.limit = self.limit.smaller(self.sink.limit());
-            self.distance = self.sensor.get().distance(self.limit);
-            if self.limit <= self.sensor.get().start()
-                && !self.sink.wants(self.limit, primitive + 1)
-            {
-                self.ceiling = primitive;
-            }
+            self.settle_lane(&triangle_in, lane);
         }
     }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn settle_lane(&mut self, triangle_in: &impl Fn(usize) -> Triangle, lane: usize) {
+        let &(primitive, ref triangle) = &widened(triangle_in, lane);
+        if primitive >= self.ceiling || !self.attributes.admits(primitive, self.options.mask) {
+            return;
+        }
+        let mut contact = Contact::BLANK;
+        let Some(t) = self.sensor.get().test_into(triangle, self.limit, &mut contact) else {
+            return;
+        };
+        if self.options.cull_back_faces && !contact.is_in_front()
+            || t == self.limit && !self.sink.wants(t, primitive)
+        {
+            return;
+        }
+        self.offer(primitive, triangle, t, &contact);
+        self.limit = self.limit.smaller(self.sink.limit());
+        self.distance = self.sensor.get().distance(self.limit);
+        if self.limit <= self.sensor.get().start() && !self.sink.wants(self.limit, primitive + 1) {
+            self.ceiling = primitive;
+        }
+    }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn offer(
+        &mut self,
+        primitive: u32,
+        triangle: &Polygon<[Vector; 3]>,
+        t: f32,
+        contact: &Contact,
+    ) {
+        self.options.offer(self.sink, || Hit {
+            primitive,
+            barycentrics: triangle.barycentrics(contact),
+            ..contact.to_hit(t)
+        });
+    }
+}
+
+#[cfg_attr(not(microcontroller), inline(always))]
+#[cfg_attr(microcontroller, inline(never))]
+fn widened(triangle_in: &impl Fn(usize) -> Triangle, lane: usize) -> (u32, Polygon<[Vector; 3]>) {
+    let Triangle { primitive, corners } = triangle_in(lane);
+    (primitive, Polygon::triangle(corners))
+}
+
+/// Of one type for every backend, which a closure in a backend's own code would not be.
+#[inline(always)]
+fn lanes_of(block: &Block) -> impl Fn(usize) -> Triangle {
+    |lane| Triangle::of(block, lane)
 }
 
 /// The lane with the least distance, among some.
@@ -152,7 +182,20 @@ impl<S: Holder, T> Blocks for SensorTest<'_, S, T> {
     fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize) {
         let found = self.sensor.get().candidates(backend, block, count, self.distance);
         if found.slots != 0 {
-            self.settle(block, &found);
+            self.settle(lanes_of(block), &found);
         }
+    }
+
+    #[cfg(microcontroller)]
+    #[inline(always)]
+    fn stored<B: Backend, L: super::Layout>(
+        &mut self,
+        backend: B,
+        stored: &super::view::Stored<'_, '_, L>,
+    ) {
+        let found = stored.sift(backend, |block, count| {
+            self.sensor.get().candidates(backend, block, count, self.distance)
+        });
+        self.settle(|lane| stored.triangle(lane), &found);
     }
 }

@@ -65,14 +65,8 @@ impl<'a, L: Layout> MeshRef<'a, L> {
     /// Every triangle, in no promised order.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + use<'a, L> {
         let data = self.data();
-        L::leaves(data).flat_map(move |leaf| Self::triangles_of(data, leaf))
-    }
-
-    fn triangles_of(data: L::Data<'a>, leaf: u32) -> impl Iterator<Item = Triangle> + use<'a, L> {
-        (0..L::leaf_len(leaf)).step_by(Block::LANES).flat_map(move |first| {
-            let block = L::load(&data, leaf, first);
-            let count = (L::leaf_len(leaf) - first).min(Block::LANES);
-            (0..count).map(move |lane| Triangle::of(block.borrow(), lane))
+        L::leaves(data).flat_map(move |leaf| {
+            (0..L::leaf_len(leaf)).map(move |index| L::triangle(&data, leaf, index))
         })
     }
 
@@ -107,6 +101,47 @@ impl<'a, L: Layout> MeshRef<'a, L> {
 pub(crate) trait Blocks: Probe {
     /// Tests the first `count` triangles of a block, which may lower the limit.
     fn block<B: Backend>(&mut self, backend: B, block: &Block, count: usize);
+
+    /// The same for triangles as they are stored. On a microcontroller a gathered block must not lie
+    /// on the stack under an exact test, so there a test sifts them, and reads again those that remain.
+    #[inline(always)]
+    fn stored<B: Backend, L: Layout>(&mut self, backend: B, stored: &Stored<'_, '_, L>) {
+        stored.sift(
+            backend,
+            #[inline(always)]
+            |block, count| self.block(backend, block, count),
+        );
+    }
+}
+
+/// Up to eight of a leaf's triangles, from the one at `first` on.
+pub(crate) struct Stored<'d, 'a, L: Layout> {
+    data: &'d L::Data<'a>,
+    leaf: u32,
+    first: usize,
+}
+
+impl<L: Layout> Stored<'_, '_, L> {
+    /// Shows `test` the triangles as a block, and how many there are.
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    pub(super) fn sift<B: Backend, R>(
+        &self,
+        backend: B,
+        test: impl FnOnce(&Block, usize) -> R,
+    ) -> R {
+        let (mut room, count) = (Block::ZERO, L::leaf_len(self.leaf) - self.first);
+        test(
+            L::gather(self.data, backend, self.leaf, self.first, &mut room),
+            count.min(Block::LANES),
+        )
+    }
+
+    #[cfg(microcontroller)]
+    #[inline(always)]
+    pub(super) fn triangle(&self, lane: usize) -> Triangle {
+        L::triangle(self.data, self.leaf, self.first + lane)
+    }
 }
 
 /// Turns a test of triangles into a test of the leaves of layout `L`.
@@ -156,9 +191,7 @@ impl<L: Layout, T: Tally, Q: Blocks> Leaves for OnMesh<'_, '_, L, T, Q> {
         let (len, mut first) = (L::leaf_len(leaf), 0);
         self.tally.primitives(len);
         while first < len {
-            let mut room = Block::ZERO;
-            let block = L::gather(self.data, backend, leaf, first, &mut room);
-            self.test.block(backend, block, (len - first).min(Block::LANES));
+            self.test.stored(backend, &Stored::<L> { data: self.data, leaf, first });
             first += Block::LANES;
         }
     }

@@ -73,9 +73,8 @@ impl Hit {
     /// those met on an open face come first.
     #[inline]
     pub(crate) fn order(&self, other: &Hit) -> Ordering {
-        let rank = |hit: &Hit| {
-            (hit.instance, hit.part, hit.side == Side::Covered, hit.primitive, hit.cell, hit.solid)
-        };
-        self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
+        let rank = |hit: &Hit| [hit.instance, hit.part, hit.primitive];
+        let by_rank = || rank(self).cmp(&rank(other)).then_with(|| self.cell.cmp(&other.cell));
+        self.t.total_cmp(&other.t).then_with(by_rank)
     }
 }

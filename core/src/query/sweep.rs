@@ -3,7 +3,7 @@
 use super::proximity::{SenseBatch, sense};
 use super::{BatchError, Hit, Sink, View};
 use crate::contact::Round;
-use crate::sensor::{NearSensor, SweepSensor};
+use crate::sensor::SweepSensor;
 use crate::{Capsule, Ray, Sphere};
 use core::marker::PhantomData;
 use hitscan_kernels::{Job, Real, Vec3};
@@ -53,7 +53,8 @@ impl<S> Sweep<S> {
     }
 
     /// `None` if it can hit nothing.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     fn sensor<const CAPSULE: bool>(&self) -> Option<SweepSensor<CAPSULE>> {
         let Ray { origin, direction, t_min, t_max, .. } = self.path;
         let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
@@ -68,7 +69,7 @@ impl<S> Sweep<S> {
     #[inline(always)]
     fn apply_skip<const CAPSULE: bool>(&self, view: &impl View, sensor: &mut SweepSensor<CAPSULE>) {
         if self.path.leaving.is_some() {
-            sensor.allow(depth_left(view, sensor).into());
+            sensor.allow(|start| depth_left(view, start).into());
         }
     }
 
@@ -98,17 +99,16 @@ impl<S> Sweep<S> {
 }
 
 /// The greatest depth among the starting contacts that a sweep leaves or slides along.
-#[inline(never)]
-fn depth_left<const CAPSULE: bool>(view: &impl View, sweep: &SweepSensor<CAPSULE>) -> f32 {
+#[cfg_attr(not(microcontroller), inline(never))]
+#[cfg_attr(microcontroller, inline(always))]
+fn depth_left<const CAPSULE: bool>(view: &impl View, start: &SweepSensor<CAPSULE>) -> f32 {
     let mut deepest = 0.0;
-    if let Some(start) = &NearSensor::new(sweep.shape(), 0.0) {
-        let note = |hit: &Hit| {
-            if sweep.leaves(Vec3::from(hit.normal).widen()) {
-                deepest = hit.depth.larger(deepest);
-            }
-        };
-        sense(view, start, &mut super::sink::Each::new(note));
-    }
+    let note = |hit: &Hit| {
+        if start.leaves(Vec3::from(hit.normal).widen()) {
+            deepest = hit.depth.larger(deepest);
+        }
+    };
+    sense(view, start, &mut super::sink::Each::new(note));
     deepest
 }
 

@@ -51,7 +51,7 @@ impl Outline {
         let (point, motion) = (Sphere::new(ray.origin, 0.0), Vec3::from(ray.direction).widen());
         let mut sweep = SweepSensor::new(Round::from(point), motion, [ray.t_min, ray.t_max])?;
         if ray.leaving.is_some() {
-            sweep.allow(0.0);
+            sweep.allow(|_| 0.0);
         }
         let hit = self.test(&sweep, limit)?;
         let inside = Hit { point: ray.at(hit.t), depth: 0.0, feature: Feature::Inside, ..hit };

@@ -22,12 +22,12 @@ use hitscan_kernels::{Backend, Block, Entered, Node, Vec3};
 const LARGEST: f64 = (1u64 << 62) as f64;
 
 /// Whether every component is a number, and small enough for a query.
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 fn in_range(vector: Vector) -> bool {
     (vector.x.abs() <= LARGEST) & (vector.y.abs() <= LARGEST) & (vector.z.abs() <= LARGEST)
 }
 
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 fn narrow(vector: Vector) -> Vec3<f32> {
     Vec3::new(vector.x as f32, vector.y as f32, vector.z as f32)
 }
@@ -76,6 +76,15 @@ pub trait Sensor: Copy {
     /// The exact test: `t` and the contact, if there is one no later than `limit`, which is itself
     /// no later than [`limit`](Self::limit).
     fn test(&self, primitive: &impl Convex, limit: f32) -> Option<(f32, Contact)>;
+
+    /// [`test`](Self::test) in the caller's own `contact`, which saves stack. That may be changed even
+    /// if there is none.
+    #[inline(always)]
+    fn test_into(&self, primitive: &impl Convex, limit: f32, contact: &mut Contact) -> Option<f32> {
+        let t;
+        (t, *contact) = self.test(primitive, limit)?;
+        Some(t)
+    }
 
     /// A box about the origin, as half its size, and the path along which it holds all that can be
     /// hit within `limit`. It is not padded. A query at rest has a path with no direction.

@@ -39,7 +39,7 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
         let speed = motion.length();
         let sound = in_range(center)
             & in_range(start)
-            & in_range(half_axis)
+            & (!CAPSULE || in_range(half_axis))
             & (0.0..=LARGEST).contains(&radius);
         if !(sound & (speed <= 2.0 * f64::from(f32::MAX)) & (t_min <= t_max)) {
             return None;
@@ -53,7 +53,7 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
         let kernel = SweepKernel::new(
             (origin, narrow(motion), t_min),
             axes,
-            narrow(half_axis),
+            if CAPSULE { narrow(half_axis) } else { Vec3::splat(0.0) },
             (radius + 2.0 * drift) as f32,
         );
         let t_max = if speed > 0.0 { t_max.smaller(f32::MAX) } else { t_min };
@@ -72,10 +72,12 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
         self.speed == 0.0 || normal.dot(self.path.direction()) >= -SLIDING
     }
 
-    /// Skips the contacts that never get deeper than `depth`.
-    #[inline]
-    pub(crate) fn allow(&mut self, depth: f64) {
-        self.allowed_depth = Some(depth);
+    /// Skips the contacts that never get deeper than `depth` says. That is shown the sweep cut short
+    /// at its start, whose hits are the starting contacts.
+    #[inline(always)]
+    pub(crate) fn allow(&mut self, depth: impl FnOnce(&Self) -> f64) {
+        let t_max = core::mem::replace(&mut self.t_max, self.t_min);
+        (self.allowed_depth, self.t_max) = (Some(depth(self)), t_max);
     }
 
     /// A length beyond that of any `t` which rounds to this one.
@@ -85,24 +87,44 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
             * self.speed
     }
 
-    /// Where the primitive first gets deeper than `allowed`, if it ever does.
-    #[inline(never)]
-    fn deeper_than(&self, primitive: &impl Convex, allowed: f64) -> Option<Contact> {
+    /// A primitive gets deeper than `allowed` just if it touches the shape with this radius. The centre
+    /// line is the thinnest there is, and whatever that crosses blocks, or it could be passed through.
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn core(&self, primitive: &impl Convex, allowed: f64) -> f64 {
         let shape = self.shape();
         let magnitude = shape.center.largest_magnitude() + shape.size() + primitive.magnitude();
-        // It gets that deep just if it touches a shape that is so much thinner. The centre line is
-        // the thinnest there is, and whatever that crosses blocks, or it could be passed through.
-        let core = self.radius - allowed - magnitude * ROUNDING;
-        let deep =
-            primitive.first_touch(&self.path, core.larger(0.0), self.length_to(self.t_max))?;
-        if core <= 0.0 {
-            let is_left = deep.distance == 0.0 && self.leaves(deep.normal);
-            if is_left || deep.face_normal.dot(self.path.direction()).abs() <= SLIDING {
-                let again = primitive.touch_again(&self.path, core);
-                return again.filter(|again| again.distance > 0.0);
-            }
-        }
-        Some(deep)
+        self.radius - allowed - magnitude * ROUNDING
+    }
+
+    #[inline]
+    fn is_left(&self, contact: &Contact) -> bool {
+        contact.distance == 0.0 && self.leaves(contact.normal)
+    }
+
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn is_grazed(&self, contact: &Contact) -> bool {
+        self.is_left(contact) || contact.face_normal.dot(self.path.direction()).abs() <= SLIDING
+    }
+
+    /// Whether a primitive ever gets deeper than `allowed`. If so its first `contact`, which was found
+    /// within the length `limit`, becomes the one that blocks.
+    #[cfg_attr(not(microcontroller), inline(never))]
+    #[cfg_attr(microcontroller, inline(always))]
+    fn blocks(
+        &self,
+        primitive: &impl Convex,
+        allowed: f64,
+        limit: f64,
+        contact: &mut Contact,
+    ) -> bool {
+        let (was_left, core) = (self.is_left(contact), self.core(primitive, allowed));
+        primitive.touch(&self.path, core.larger(0.0), self.length_to(self.t_max), contact)
+            && !(core <= 0.0 && self.is_grazed(contact))
+            // Only a hollow primitive can be left and then met again. Otherwise the first contact is
+            // found anew, which is rare, and spares every sweep the stack to keep it.
+            && (was_left || primitive.touch(&self.path, self.radius, limit, contact))
     }
 }
 
@@ -147,19 +169,25 @@ impl<const CAPSULE: bool> Sensor for SweepSensor<CAPSULE> {
 
     #[inline]
     fn test(&self, primitive: &impl Convex, limit: f32) -> Option<(f32, Contact)> {
-        let mut contact = primitive.first_touch(&self.path, self.radius, self.length_to(limit))?;
-        if let Some(allowed) = self.allowed_depth {
-            let deep = self.deeper_than(primitive, allowed)?;
-            // Only a hollow primitive can be left and then met again.
-            if contact.distance == 0.0 && self.leaves(contact.normal) {
-                contact = deep;
-            }
+        let mut contact = Contact::BLANK;
+        self.test_into(primitive, limit, &mut contact).map(|t| (t, contact))
+    }
+
+    #[inline(always)]
+    fn test_into(&self, primitive: &impl Convex, limit: f32, contact: &mut Contact) -> Option<f32> {
+        let length = self.length_to(limit);
+        let is_met = primitive.touch(&self.path, self.radius, length, contact)
+            && self
+                .allowed_depth
+                .is_none_or(|allowed| self.blocks(primitive, allowed, length, contact));
+        if !is_met {
+            return None;
         }
         let t = match contact.distance {
             0.0 => self.t_min,
             distance => (f64::from(self.t_min) + distance / self.speed) as f32,
         };
-        (t <= limit).then_some((t, contact))
+        (t <= limit).then_some(t)
     }
 
     #[inline]

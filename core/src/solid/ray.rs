@@ -36,7 +36,7 @@ impl RayTest<'_> {
     fn triangle(&self, corners: [[f32; 3]; 3], limit: f32) -> Option<Hit> {
         let (ray, mut block) = (self.ray, Block::ZERO);
         block.set(0, 0, corners);
-        let pierce = Shear::new(ray.origin, ray.direction).pierce(&block, 0, ray.t_min)?;
+        let pierce = Shear::new(ray.origin, ray.direction).pierce((&block, 0), ray.t_min)?;
         let counts = (ray.t_min..=limit).contains(&pierce.t)
             && (ray.leaving.is_none() || !is_left(ray, self.origin_errors, corners, pierce.facing));
         counts.then(|| describe(ray, corners, 0, &pierce))

@@ -45,7 +45,7 @@ pub trait Gauge<T: Fuse>: Copy {
 }
 
 /// Into 0 to 1, with 0 for a NaN.
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 fn clamp<T: Fuse>(value: T) -> T {
     value.larger(value.constant(0.0)).smaller(value.constant(1.0))
 }
@@ -80,7 +80,7 @@ pub struct Ahead<T> {
 impl<T: Fuse> Ahead<T> {
     /// The square of how far ahead of its centre the sphere's surface passes through `point`.
     /// Negative if it never does.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub fn lead_squared(self, point: Vec3<T>) -> T {
         self.radius.fused(self.radius, -point.flat_dot(point))
     }

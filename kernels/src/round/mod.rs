@@ -111,12 +111,12 @@ impl Fuse for f64 {
 }
 
 impl<T: Fuse> Vec3<T> {
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub(crate) fn fused_dot(self, other: Self) -> T {
         self.z.fused(other.z, self.flat_dot(other))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub(crate) fn fused_cross(self, other: Self) -> Self {
         Self::new(
             self.y.fused(other.z, -(self.z * other.y)),
@@ -126,7 +126,7 @@ impl<T: Fuse> Vec3<T> {
     }
 
     /// `self + step * times`.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn advanced(self, step: Self, times: T) -> Self {
         Self::new(
             step.x.fused(times, self.x),
@@ -136,20 +136,20 @@ impl<T: Fuse> Vec3<T> {
     }
 
     /// The scalar product of x and y alone.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn flat_dot(self, other: Self) -> T {
         self.y.fused(other.y, self.x * other.x)
     }
 
     /// The z of the vector product.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn flat_cross(self, other: Self) -> T {
         self.x.fused(other.y, -(self.y * other.x))
     }
 }
 
 /// A point of the world, seen from `origin` along three `axes`.
-#[inline(always)]
+#[cfg_attr(not(microcontroller), inline(always))]
 pub(crate) fn into_frame<L: Lanes>(
     point: Vec3<L>,
     origin: Vec3<f32>,

@@ -49,11 +49,14 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
             per_stride,
             axes,
             half_axis,
-            turned_half_axis: Vec3::new(
-                half_axis.dot(axes[0]),
-                half_axis.dot(axes[1]),
-                half_axis.dot(axes[2]),
-            ),
+            turned_half_axis: match CAPSULE {
+                false => Vec3::splat(0.0),
+                true => Vec3::new(
+                    half_axis.dot(axes[0]),
+                    half_axis.dot(axes[1]),
+                    half_axis.dot(axes[2]),
+                ),
+            },
             radius,
             node_radius: radius + padding(origin.largest_magnitude() + 2.0 * size),
             block_radius: radius + least_margin(size),
@@ -77,7 +80,8 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     ) -> Entered<W> {
         let mut entered = backend.enter(&self.slabs, node, limit);
         let mut first = 0;
-        while first < W {
+        // Rounding off only saves time, and a microcontroller would rather have its kilobyte.
+        while first < W && !cfg!(microcontroller) {
             let boxes = slot_boxes(backend, node, first);
             let size = boxes.high - boxes.low;
             let is_small = (size.x + size.y + size.z).less(backend.splat(self.small));
@@ -241,7 +245,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     }
 
     /// NaN for a miss.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn to_edge<L: Lanes>(
         start: Vec3<L>,
         edge: Vec3<L>,

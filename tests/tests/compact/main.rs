@@ -1,5 +1,6 @@
 //! The compact layout. Other tests hold the fast layout to the oracle, and these hold this one to it.
 
+mod baked;
 mod building;
 mod placed;
 mod queries;

@@ -72,7 +72,7 @@ fn a_model_goes_from_one_layout_to_the_other_without_loss() {
 #[test]
 fn the_loader_builds_and_unbakes_compact_meshes() {
     let ground = Surface::ground(6, 5);
-    let shape = Loader::new().compact().parse_shape(ground.obj().as_bytes(), None).unwrap();
+    let shape = Loader::new().compact().parse_shape(ground.obj().as_bytes()).unwrap();
     let Shape::CompactMesh(mesh) = &shape else { panic!("{shape:?}") };
     crate::holds(mesh.view(), &Vec::from_iter(ground.soup()));
     let unbaked = Loader::new().parse(&shape.bake().unwrap()).unwrap().flatten();

@@ -10,7 +10,7 @@ mod weld;
 use super::build::{MIN_LEAF, Reader, Sorted};
 use super::layout::{Arrangement, Header, Layout};
 use super::source::checked_corners;
-use super::{BuildError, TriangleSource};
+use super::{BuildError, Triangle, TriangleSource};
 use crate::query::Tally;
 use crate::tree::{self, Leaves};
 use crate::{Aabb, Line, TreeError};
@@ -169,21 +169,26 @@ impl Arrangement for Compact {
         leaf as usize % MAX_LEAF + 1
     }
 
+    fn triangle(data: &Data<'_>, leaf: u32, index: usize) -> Triangle {
+        let first = span(leaf).start;
+        let Some(pool) = data.pool_of(first) else { unreachable!() };
+        let corners = data.triples[first + index].corners.map(|index| {
+            let &[x, y, z, _] = pool.point(index);
+            [x, y, z]
+        });
+        Triangle { primitive: sections::id(data.triples, data.high_ids, first + index), corners }
+    }
+
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a> {
-        let (span, mut block) = (span(leaf), Block::ZERO);
-        let Some(pool) = data.pool_of(span.start) else { return block };
+        let mut block = Block::ZERO;
         for lane in 0..Block::LANES {
-            let place = (span.start + first + lane).min(span.end - 1);
-            let corners = data.triples[place].corners.map(|index| {
-                let &[x, y, z, _] = pool.point(index);
-                [x, y, z]
-            });
-            block.set(lane, sections::id(data.triples, data.high_ids, place), corners);
+            let triangle = Self::triangle(data, leaf, (first + lane).min(Self::leaf_len(leaf) - 1));
+            block.set(lane, triangle.primitive, triangle.corners);
         }
         block
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     fn gather<'a, B: Backend>(
         data: &'a Data<'_>,
         backend: B,

@@ -33,7 +33,7 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub(super) const fn new(triangles: usize, nodes: usize, vertices: usize) -> Counts {
         let (floats, triples) = match triangles {
             0 => (0, 0),
@@ -72,7 +72,7 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub(super) fn new(header: &Header, mut lines: &'a [Line]) -> Self {
         let counts = Counts::of(header);
         Data {
@@ -85,7 +85,7 @@ impl<'a> Data<'a> {
     }
 
     /// The vertices as the leaf whose first triple is at `place` numbers them.
-    #[inline(always)]
+    #[cfg_attr(not(microcontroller), inline(always))]
     pub(super) fn pool_of(&self, place: usize) -> Option<Pool<'a>> {
         self.pool.starting_at(*self.bases.get(place / GROUP)? as usize)
     }

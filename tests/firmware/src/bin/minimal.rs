@@ -1,41 +1,27 @@
-//! The least that is useful: rays and spheres at a baked compact mesh. It reports the stack of a query.
+//! The least that is useful, for its size: it opens a baked compact mesh, and casts a ray and a sphere.
 
 #![no_std]
 #![no_main]
 
-#[allow(dead_code, unused_imports, reason = "only one scenario is wanted")]
-#[path = "../../../src/portable/mod.rs"]
-mod portable;
-
-use firmware::{is_in_flash, print, report, stack_used};
-use hitscan_core::MeshRef;
+use core::hint::black_box;
 use hitscan_core::mesh::Compact;
-use portable::scenarios::compact::{CASTS, Cast, GROUND, digest_casts};
+use hitscan_core::{Collider, MeshRef, Ray, include_baked};
 use semihosting::process::exit;
+
+static GROUND: &[u8] = include_baked!("../../../fixtures/ground-compact.hsb");
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    assert!(is_in_flash(GROUND));
-    let mut mesh = None;
-    let opening = stack_used(16384, &mut || mesh = MeshRef::<Compact>::from_bytes(GROUND).ok());
-    let Some(mesh) = mesh else { fail(b"the baked mesh was refused\n") };
-
-    let mut deepest = [0; 2];
-    let digest = digest_casts(&mesh, |cast, query| {
-        deepest[cast as usize] = deepest[cast as usize].max(stack_used(16384, query));
-    });
-    report("stack to open", opening);
-    report("stack of a ray", deepest[Cast::Ray as usize]);
-    report("stack of a sphere", deepest[Cast::Sphere as usize]);
-    if digest.0 == CASTS { exit(0) } else { fail(b"the digest is not the desktop's\n") }
-}
-
-fn fail(why: &[u8]) -> ! {
-    print(why);
-    exit(1)
+    // The compiler may assume nothing about the file or the queries, and must make the whole of a hit.
+    let Ok(ground) = MeshRef::<Compact>::from_bytes(black_box(GROUND)) else { exit(1) };
+    let down = Ray::new([6.0, 6.0, 9.0], [0.0, 0.0, -1.0]);
+    let ray = black_box(ground.cast_ray(black_box(down)));
+    let sphere = black_box(ground.cast_sphere(black_box(down), black_box(0.5)));
+    let sphere_is_first = matches!((sphere, ray), (Some(sphere), Some(ray)) if sphere.t < ray.t);
+    exit(i32::from(!sphere_is_first))
 }
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
-    fail(b"panicked\n")
+    exit(2)
 }

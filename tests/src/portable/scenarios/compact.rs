@@ -5,7 +5,7 @@ use super::mesh::{digest_rays, ray};
 use hitscan_core::baked::File;
 use hitscan_core::mesh::Compact;
 use hitscan_core::scene::{PartSlot, Slices, Slot, StoredPose};
-use hitscan_core::{Collider, Hit, Isa, Line, MeshRef, Transform, include_baked};
+use hitscan_core::{Collider, Isa, Line, MeshRef, Transform, include_baked};
 
 /// The generated ground.
 pub static GROUND: &[u8] = include_baked!("../../../fixtures/ground-compact.hsb");
@@ -27,11 +27,8 @@ pub fn digest_casts(
         // Starting at the surface brings in the code for contacts, edges and corners.
         let leaving = outward.starting_at(1.0).leaving_surface();
         for path in [outward, leaving] {
-            let mut hit: Option<Hit> = None;
-            run(Cast::Ray, &mut || hit = collider.cast_ray(path));
-            digest.hit(hit.as_ref());
-            run(Cast::Sphere, &mut || hit = collider.cast_sphere(path, radius));
-            digest.hit(hit.as_ref());
+            run(Cast::Ray, &mut || digest.hit(collider.cast_ray(path).as_ref()));
+            run(Cast::Sphere, &mut || digest.hit(collider.cast_sphere(path, radius).as_ref()));
         }
     }
     digest

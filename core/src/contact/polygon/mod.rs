@@ -1,9 +1,10 @@
 //! Triangles and other flat convex polygons, which have two sides and no inside.
 
+mod steps;
+
 use super::cuboid::{AXES, Mean};
-use super::path::EdgeTouch;
 use super::separating::{LeastOverlap, heights};
-use super::{Contact, Convex, Cuboid, Path, Round, THINNEST, TOUCHING, Vector, ZERO};
+use super::{Contact, Convex, Cuboid, Path, Round, THINNEST, Vector, ZERO};
 use crate::Feature;
 use hitscan_kernels::{Real, Vec3};
 
@@ -34,7 +35,7 @@ impl Polygon<[Vector; 3]> {
             _ => {
                 for edge in 0..3 {
                     weights[(edge + 2) % 3] =
-                        self.edge_value(edge, contact.point, contact.face_normal).larger(0.0);
+                        self.edge_value(edge, &contact.point, &contact.face_normal).larger(0.0);
                 }
             }
         }
@@ -55,16 +56,21 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
     }
 
     #[inline(always)]
+    fn ends(&self, edge: usize) -> [&Vector; 2] {
+        [&self.corners()[edge], &self.corners()[self.next(edge)]]
+    }
+
+    #[inline(always)]
     fn edge(&self, edge: usize) -> [Vector; 2] {
         [self.corners()[edge], self.corners()[self.next(edge)]]
     }
 
     /// The largest coordinate, seen from `origin`.
     #[inline]
-    fn reach_from(&self, origin: Vector) -> f64 {
+    fn reach_from(&self, origin: &Vector) -> f64 {
         self.corners()
             .iter()
-            .fold(0.0, |most, &corner| (corner - origin).largest_magnitude().larger(most))
+            .fold(0.0, |most, corner| (*corner - *origin).largest_magnitude().larger(most))
     }
 
     /// The unit normal of the front, unless there is no face.
@@ -75,20 +81,20 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         for pair in corners[1..].windows(2) {
             area = area + (pair[0] - corners[0]).cross(pair[1] - corners[0]);
         }
-        let (length, span) = (area.length(), self.reach_from(corners[0]));
+        let (length, span) = (area.length(), self.reach_from(&corners[0]));
         (length > span * span * (THINNEST / 4.0)).then(|| area * (1.0 / length))
     }
 
     /// Positive if `point` is on the inner side of an edge.
     #[inline]
-    fn edge_value(&self, edge: usize, point: Vector, front: Vector) -> f64 {
-        let [from, to] = self.edge(edge);
-        (to - from).cross(point - from).dot(front)
+    fn edge_value(&self, edge: usize, point: &Vector, front: &Vector) -> f64 {
+        let [from, to] = self.ends(edge);
+        (*to - *from).cross(*point - *from).dot(*front)
     }
 
     /// The feature that `point` lies over, or else the edges that it is outside, of the first 32.
     #[inline]
-    fn locate(&self, point: Vector, front: Vector) -> Result<Feature, Edges> {
+    fn locate(&self, point: &Vector, front: &Vector) -> Result<Feature, Edges> {
         let (mut outside, mut feature) = (0, Feature::Face);
         for edge in 0..self.corners().len() {
             let value = self.edge_value(edge, point, front);
@@ -104,39 +110,45 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         if outside == 0 { Ok(feature) } else { Err(Edges(outside)) }
     }
 
-    /// The foot of `point` on the plane.
-    #[inline]
-    fn flattened(&self, point: Vector, front: Vector) -> Vector {
-        point - front * (point - self.corners()[0]).dot(front)
+    /// How far `point` is in front of the plane.
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn height(&self, point: &Vector, front: &Vector) -> f64 {
+        (*point - self.corners()[0]).dot(*front)
     }
 
-    /// The point so far `along` an edge, and the feature there.
-    #[inline]
-    fn on_edge(&self, edge: usize, along: f64) -> (Vector, Feature) {
-        let [from, to] = self.edge(edge);
-        match along {
-            0.0 => (from, Feature::Vertex(edge as u8)),
-            1.0 => (to, Feature::Vertex(self.next(edge) as u8)),
-            _ => (from + (to - from) * along, Feature::Edge(edge as u8)),
-        }
+    /// Gives a contact the point so far `along` an edge, and the feature there.
+    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn place_on_edge(&self, edge: usize, along: f64, contact: &mut Contact) {
+        let [from, to] = self.ends(edge);
+        (contact.point, contact.feature) = match along {
+            0.0 => (*from, Feature::Vertex(edge as u8)),
+            1.0 => (*to, Feature::Vertex(self.next(edge) as u8)),
+            _ => (*from + (*to - *from) * along, Feature::Edge(edge as u8)),
+        };
     }
 
-    /// How far an axis that touches the polygon must move to get off it, and which way.
+    /// How far an axis that touches the polygon must move to get off it, and which `way`.
     #[cold]
+    #[inline(never)]
     fn way_off<const CAPSULE: bool>(
         &self,
         shape: &Round<CAPSULE>,
-        front: Option<Vector>,
-    ) -> (f64, Vector) {
+        front: &Option<Vector>,
+        way: &mut Vector,
+    ) -> f64 {
         let edges =
-            (0..self.corners().len()).map(|edge| self.edge(edge)).map(|[from, to]| to - from);
-        let Some(front) = front else {
+            (0..self.corners().len()).map(|edge| self.ends(edge)).map(|[from, to]| *to - *from);
+        let Some(front) = *front else {
             let longer =
                 |a: Vector, b: Vector| if b.length_squared() > a.length_squared() { b } else { a };
-            return (0.0, shape.way_off(edges.fold(ZERO, longer)));
+            *way = shape.way_off(edges.fold(ZERO, longer));
+            return 0.0;
         };
         if !CAPSULE {
-            return (0.0, front);
+            *way = front;
+            return 0.0;
         }
         let corners = self.corners().iter().map(|&corner| corner - shape.center);
         let mut least = LeastOverlap::new(|axis| {
@@ -144,7 +156,8 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         });
         least.try_axis(front);
         edges.for_each(|edge| least.try_axis(edge.cross(shape.half_axis)));
-        (least.overlap.larger(0.0), least.normal)
+        *way = least.normal;
+        least.overlap.larger(0.0)
     }
 
     /// Adds the corners of the part that lies within the box of `half_size` about the origin.
@@ -169,7 +182,8 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
             for [i, j] in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]] {
                 let middle = AXES[u] * (half[u] * i) + AXES[v] * (half[v] * j);
                 let offset = (self.corners()[0] - middle).dot(front) / along.dot(front);
-                if offset.abs() <= half[axis] && self.locate(middle + along * offset, front).is_ok()
+                if offset.abs() <= half[axis]
+                    && self.locate(&(middle + along * offset), &front).is_ok()
                 {
                     mean.add(middle + along * offset);
                 }
@@ -195,49 +209,7 @@ impl Edges {
 
 impl<C: AsRef<[Vector]>> Convex for Polygon<C> {
     fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
-        let (front, size) = (self.front(), self.reach_from(shape.center) + shape.size());
-        let (apart, normal, point, feature) = 'nearest: {
-            let mut edges = Edges::ALL;
-            if let Some(front) = front {
-                let height = (shape.center - self.corners()[0]).dot(front);
-                let normal = if height < 0.0 { -front } else { front };
-                let mut end = shape.end_towards(-normal);
-                let apart = if CAPSULE { height.abs() + end.dot(normal) } else { height.abs() };
-                if CAPSULE && apart < 0.0 {
-                    end = end * (height.abs() / (height.abs() - apart));
-                }
-                match self.locate(shape.center + end, front) {
-                    Ok(feature) => {
-                        break 'nearest (
-                            apart,
-                            normal,
-                            self.flattened(shape.center + end, front),
-                            feature,
-                        );
-                    }
-                    Err(outside) => edges = outside,
-                }
-            }
-            let mut best = (f64::INFINITY, 0, 0.0, ZERO);
-            for edge in 0..self.corners().len() {
-                if edges.has::<CAPSULE>(edge) {
-                    let (along, offset) = shape.nearest_on_edge(self.edge(edge));
-                    if offset.length_squared() < best.0 {
-                        best = (offset.length_squared(), edge, along, offset);
-                    }
-                }
-            }
-            let (apart, (point, feature)) = (best.0.square_root(), self.on_edge(best.1, best.2));
-            (apart, best.3 * (1.0 / apart), point, feature)
-        };
-        let (gap, normal) = if apart > size * TOUCHING {
-            (apart, normal)
-        } else {
-            let (overlap, normal) = self.way_off(shape, front);
-            (-overlap, normal)
-        };
-        let contact = Contact::across(gap - shape.radius, size, point, normal);
-        Contact { face_normal: front.unwrap_or(normal), feature, ..contact }
+        self.nearest(shape)
     }
 
     fn first_touch<const CAPSULE: bool>(
@@ -246,60 +218,18 @@ impl<C: AsRef<[Vector]>> Convex for Polygon<C> {
         radius: f64,
         limit: f64,
     ) -> Option<Contact> {
-        let (shape, direction) = (path.at_start(radius), path.direction());
-        let (front, size) = (self.front(), self.reach_from(path.start) + shape.size());
-        let (mut edges, mut facing) = (Edges::ALL, -direction);
-        'face: {
-            if let Some(front) = front {
-                let height = (path.start - self.corners()[0]).dot(front);
-                facing = if height < 0.0 { -front } else { front };
-                let end = shape.end_towards(-facing);
-                let gap =
-                    if CAPSULE { height.abs() + end.dot(facing) } else { height.abs() } - radius;
-                if gap > size * TOUCHING {
-                    let closing = -direction.dot(facing);
-                    let distance = gap / closing;
-                    // With slack, since an edge may be touched a little before the plane, and the
-                    // limit must decide nothing but whether a touch is wanted.
-                    if closing <= 0.0 || gap - size * (16.0 * THINNEST) > limit * closing {
-                        return None;
-                    }
-                    let center = path.start + end + direction * distance;
-                    match self.locate(center, front) {
-                        Ok(feature) => {
-                            let contact =
-                                Contact::after(distance, self.flattened(center, front), facing);
-                            return Some(Contact { face_normal: front, feature, ..contact });
-                        }
-                        Err(outside) => edges = outside,
-                    }
-                    break 'face;
-                }
-            }
-            // The shape starts across the plane. If not in contact, it can only come in by an edge.
-            let start = self.separation(&shape);
-            if start.distance == 0.0 {
-                return Some(start);
-            }
-        }
+        let mut contact = Contact::BLANK;
+        self.touch(path, radius, limit, &mut contact).then_some(contact)
+    }
 
-        let mut first: Option<(EdgeTouch, usize)> = None;
-        for edge in 0..self.corners().len() {
-            if edges.has::<CAPSULE>(edge)
-                && let Some(touch) = path.touch_edge(self.edge(edge), radius, size)
-                && first.is_none_or(|(first, _)| touch.distance < first.distance)
-            {
-                first = Some((touch, edge));
-            }
-        }
-        let (touch, edge) = first.filter(|(touch, _)| touch.distance <= limit)?;
-        let (point, feature) = self.on_edge(edge, touch.along);
-        let normal = path.normal(&touch, radius, size).unwrap_or(facing);
-        Some(Contact {
-            face_normal: front.unwrap_or(normal),
-            feature,
-            ..Contact::after(touch.distance, point, normal)
-        })
+    fn touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        limit: f64,
+        contact: &mut Contact,
+    ) -> bool {
+        self.sweep(path, radius, limit, contact)
     }
 
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
@@ -312,7 +242,7 @@ impl<C: AsRef<[Vector]>> Convex for Polygon<C> {
             let [from, to] = self.edge(edge);
             cuboid.axes.into_iter().for_each(|axis| least.try_axis((to - from).cross(axis)));
         }
-        let size = self.reach_from(cuboid.center) + cuboid.size();
+        let size = self.reach_from(&cuboid.center) + cuboid.size();
         let contact = Contact::across(-least.overlap, size, ZERO, least.normal);
         if contact.distance > 0.0 {
             return None;
@@ -325,6 +255,6 @@ impl<C: AsRef<[Vector]>> Convex for Polygon<C> {
     }
 
     fn magnitude(&self) -> f64 {
-        self.reach_from(ZERO)
+        self.reach_from(&ZERO)
     }
 }
