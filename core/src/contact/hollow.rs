@@ -23,14 +23,16 @@ impl Hollow {
     /// whose farthest point is at `corner` along them from its own centre and at `far` from ours.
     ///
     /// Going straight in could push the opposite corner out, so along an axis on which the shape has
-    /// come to the middle it goes no farther. A shape that cannot fit keeps the contact as it is.
+    /// come to the middle it goes no farther. The point is where it then touches. A shape that cannot
+    /// fit keeps the contact as it is.
     fn with_way_in(
+        &self,
         contact: Contact,
         room: f64,
         axes: [Vector; 3],
         [corner, far]: [Vector; 2],
     ) -> Contact {
-        if contact.depth == 0.0 || corner.length() > room {
+        if contact.depth == 0.0 || corner.length() > room || room == 0.0 {
             return contact;
         }
         let mut scale = room / far.length();
@@ -44,13 +46,12 @@ impl Hollow {
             }
             scale = (left.larger(0.0) / free).square_root().smaller(scale);
         }
-        let step = (far * scale).larger(corner) - far;
-        let step = axes[0] * step.x + axes[1] * step.y + axes[2] * step.z;
-        step.normalized().map_or(contact, |normal| Contact {
-            depth: step.length(),
-            normal,
-            ..contact
-        })
+        let outward = |local: Vector| axes[0] * local.x + axes[1] * local.y + axes[2] * local.z;
+        let end = (far * scale).larger(corner);
+        let step = outward(end - far);
+        let Some(normal) = step.normalized() else { return contact };
+        let Contact { point, face_normal, .. } = self.contact(outward(end), 0.0);
+        Contact { depth: step.length(), point, normal, face_normal, ..contact }
     }
 }
 
@@ -64,7 +65,7 @@ impl Convex for Hollow {
         let corner = Vec3::new(end.length(), 0.0, 0.0);
         let far = corner + Vec3::new(offset.dot(along), across.length(), 0.0);
         let axes = [along, across.normalized().unwrap_or(ZERO), ZERO];
-        Self::with_way_in(contact, self.radius - shape.radius, axes, [corner, far])
+        self.with_way_in(contact, self.radius - shape.radius, axes, [corner, far])
     }
 
     fn first_touch<const CAPSULE: bool>(
@@ -104,7 +105,7 @@ impl Convex for Hollow {
         let far = Vec3::from(axes.map(|axis| axis.dot(offset))) + cuboid.half_size;
         let contact = self.contact(axes[0] * far.x + axes[1] * far.y + axes[2] * far.z, 0.0);
         (contact.distance == 0.0).then(|| {
-            Self::with_way_in(contact.on_surface(), self.radius, axes, [cuboid.half_size, far])
+            self.with_way_in(contact.on_surface(), self.radius, axes, [cuboid.half_size, far])
         })
     }
 

@@ -69,7 +69,7 @@ impl Fan<'_> {
 
     /// Mends the way out of a start in contact, where the shape's axis touches the polygon.
     fn with_way_off<const CAPSULE: bool>(self, found: Contact, shape: &Round<CAPSULE>) -> Contact {
-        if found.distance > 0.0 || found.depth == 0.0 || found.depth < shape.radius {
+        if found.distance > 0.0 || found.depth < shape.radius {
             return found;
         }
         let whole = self.whole(&|polygon| Some(polygon.separation(shape)));
@@ -91,6 +91,11 @@ impl Convex for Fan<'_> {
         limit: f64,
     ) -> Option<Contact> {
         let first = self.best(&|triangle| triangle.first_touch(path, radius, limit))?;
+        // Where corners lie in a row, a triangle has no normal to give to a shape that has none.
+        let closing = path.direction().dot(first.face_normal);
+        if radius == 0.0 && first.distance > 0.0 && closing != 0.0 {
+            return Some(Contact { normal: first.face_normal * -closing.signum(), ..first });
+        }
         Some(self.with_way_off(first, &path.at_start(radius)))
     }
 

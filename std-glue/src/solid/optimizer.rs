@@ -36,8 +36,6 @@ pub struct Optimizer<'a> {
 struct Visited<'a> {
     node: &'a Node,
     parent: u32,
-    /// From its frame to the root's parent's. In `f64`, so that a long chain rounds once.
-    placement: Placement,
 }
 
 impl<'a> Optimizer<'a> {
@@ -78,10 +76,9 @@ impl<'a> Optimizer<'a> {
     /// # Errors
     /// If a solid is unsound or cannot take its transform, which names its node, or on cancelling.
     pub fn optimize(&self, root: &Node) -> Result<SolidSet, OptimizeError> {
-        let nodes = depth_first(root)?;
-        let labels = self.labels(&nodes).ok_or(OptimizeError::TooLarge)?;
-        let placed = self.place_all(&nodes)?;
-        let solids: Vec<Solid> = placed.iter().collect();
+        let (nodes, total) = self.depth_first(root)?;
+        let (mut placed, labels) = self.gather(&nodes, total)?;
+        let solids = placed.take();
 
         self.report(PLACED)?;
         let scratch = &mut scratch_for(solids.len());
@@ -110,18 +107,50 @@ impl<'a> Optimizer<'a> {
         meshes.iter().map(|mesh| &mesh[..])
     }
 
-    fn place_all(&self, nodes: &[Visited]) -> Result<SolidList, OptimizeError> {
-        let count = |node: &Node| {
-            self.visible(node).map(<[_]>::len).fold(node.solids.len(), usize::saturating_add)
-        };
-        let total = nodes.iter().map(|visited| count(visited.node)).fold(0, usize::saturating_add);
-        if total > MAX_SOLIDS {
-            return Err(OptimizeError::TooLarge);
+    /// The nodes, and how many solids they come to.
+    fn depth_first<'n>(&self, root: &'n Node) -> Result<(Vec<Visited<'n>>, usize), OptimizeError> {
+        let (mut visited, mut total) = (Vec::new(), 0);
+        let mut waiting = vec![(std::slice::from_ref(root).iter(), 0)];
+        while let Some((siblings, parent)) = waiting.last_mut() {
+            let Some(node) = siblings.next() else {
+                waiting.pop();
+                continue;
+            };
+            let number = visited.len();
+            visited.push(Visited { node, parent: *parent });
+            waiting.push((node.children.iter(), number as u32));
+            let counts = self.visible(node).map(<[_]>::len).chain([node.solids.len()]);
+            total = counts.fold(total, usize::saturating_add);
+            if number >= MAX_SOLIDS || total > MAX_SOLIDS {
+                return Err(OptimizeError::TooLarge);
+            }
         }
+        Ok((visited, total))
+    }
 
-        let (mut placed, mut corners) = (SolidList::default(), Vec::new());
-        let mut next_report = 0;
-        for (number, Visited { node, placement, .. }) in (0..).zip(nodes) {
+    /// The `total` solids of the nodes in the set's frame, and the names and tags to keep.
+    fn gather(
+        &self,
+        nodes: &[Visited],
+        total: usize,
+    ) -> Result<(SolidList, LabelLists), OptimizeError> {
+        let (mut placed, mut labels) = (SolidList::with_capacity(total), LabelLists::default());
+        let (mut corners, mut next_report) = (Vec::new(), 0);
+        // The way down to the node at hand. In `f64`, so that a long chain rounds once.
+        let mut ancestors: Vec<(u32, Placement)> = Vec::new();
+        for (number, &Visited { node, parent }) in (0..).zip(nodes) {
+            while ancestors.pop_if(|(ancestor, _)| *ancestor != parent).is_some() {}
+            let own = Placement::from_columns(node.transform.columns());
+            let placement = ancestors.last().map_or(own, |(_, above)| above.after(&own));
+            ancestors.push((number, placement));
+
+            if self.keep_names || self.keep_tags {
+                let tags = node.tags.iter().filter(|_| self.keep_tags);
+                let tags = tags.map(|(key, value)| (key.as_str(), value.as_str()));
+                let name = self.keep_names.then_some(node.name.as_str());
+                labels.push(parent, name, tags).ok_or(OptimizeError::TooLarge)?;
+            }
+
             let visible = self.visible(node).flatten().map(|&corners| Solid::triangle(corners));
             for (solid, own) in node.solids.iter().chain(visible).enumerate() {
                 if placed.len() == next_report {
@@ -129,46 +158,15 @@ impl<'a> Optimizer<'a> {
                     next_report += total.div_ceil(REPORTS);
                 }
                 let mut own: Solid = own.with_mask(own.mask & node.mask).with_part(number);
-                own.form = place(own.form, placement, &mut corners).map_err(|cause| {
-                    OptimizeError::Transform {
-                        node: number,
-                        path: path(nodes, number),
-                        solid,
-                        cause,
-                    }
+                own.form = place(own.form, &placement, &mut corners).map_err(|cause| {
+                    let path = path(nodes, number);
+                    OptimizeError::Transform { node: number, path, solid, cause }
                 })?;
                 placed.push(own);
             }
         }
-        Ok(placed)
+        Ok((placed, labels))
     }
-
-    fn labels(&self, nodes: &[Visited]) -> Option<LabelLists> {
-        let mut lists = LabelLists::default();
-        for Visited { node, parent, .. } in
-            nodes.iter().filter(|_| self.keep_names || self.keep_tags)
-        {
-            let tags = node.tags.iter().filter(|_| self.keep_tags);
-            let tags = tags.map(|(key, value)| (key.as_str(), value.as_str()));
-            lists.push(*parent, self.keep_names.then_some(&node.name), tags)?;
-        }
-        Some(lists)
-    }
-}
-
-fn depth_first(root: &Node) -> Result<Vec<Visited<'_>>, OptimizeError> {
-    let (mut visited, mut waiting) = (Vec::<Visited>::new(), vec![(root, 0)]);
-    while let Some((node, parent)) = waiting.pop() {
-        if visited.len() == MAX_SOLIDS {
-            return Err(OptimizeError::TooLarge);
-        }
-        let own = Placement::from_columns(node.transform.columns());
-        let placement =
-            visited.get(parent as usize).map_or(own, |above| above.placement.after(&own));
-        waiting.extend(node.children.iter().rev().map(|child| (child, visited.len() as u32)));
-        visited.push(Visited { node, parent, placement });
-    }
-    Ok(visited)
 }
 
 /// The names from the root down to a node. One that has none goes by its number.
