@@ -32,6 +32,16 @@ impl Source<'_> {
     }
 }
 
+/// Where a table starts, for a fault that shows only later.
+#[derive(Clone, Copy)]
+pub struct Place<'a>(Source<'a>, usize);
+
+impl Place<'_> {
+    pub fn error(self, cause: impl Display) -> Error {
+        self.0.error(self.1, cause)
+    }
+}
+
 /// A table from which each key is taken once, so that any left over can be reported.
 pub struct Entries<'a> {
     source: Source<'a>,
@@ -53,6 +63,10 @@ impl<'a> Entries<'a> {
             source.syntax_error(error.span().map_or(0, |span| span.start), error.message())
         })?;
         Ok(Self { source, offset: 0, table: table.into_inner(), asked: Vec::new() })
+    }
+
+    pub fn place(&self) -> Place<'a> {
+        Place(self.source, self.offset)
     }
 
     /// An error at the start of the table.

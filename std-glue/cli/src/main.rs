@@ -12,6 +12,8 @@ mod output;
 mod picture;
 mod progress;
 mod report;
+mod shapes;
+mod solids;
 mod table;
 mod vector;
 

@@ -10,12 +10,12 @@ use hitscan::{Isa, Shape};
 
 use crate::error::{Error, Result};
 use crate::flags::Layout;
-use crate::{output, progress};
+use crate::{output, progress, solids, table};
 
 /// A model file. It dereferences to the path.
 #[derive(clap::Args)]
 pub struct Source {
-    /// An OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file
+    /// An OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file, or a TOML file of solids
     model: PathBuf,
 
     /// Let a glTF file read buffers from this folder, besides its own
@@ -73,6 +73,13 @@ impl Source {
         let loader = self.allow_folder.iter().fold(Loader::new().path(path), Loader::allow_folder);
         let bytes = progress::during("reading", || loader.read(path))?;
         let format = Format::detect(&bytes, Some(path));
+        if solids::is_level(&bytes, path, format) {
+            let text =
+                table::text_of(&bytes).ok_or_else(|| Error::in_file(path, "not a TOML file"))?;
+            let level = progress::during("loading", || solids::Level::parse(path, &text))?;
+            let (shape, build_time) = timed("building", || level.build().map(Shape::from))?;
+            return Ok(Opened { shape, asset: None, build_time });
+        }
         if format == Some(Format::Vox) {
             let (shape, build_time) = timed("building", || loader.parse_shape(&bytes))?;
             return Ok(Opened { shape, asset: None, build_time });

@@ -9,8 +9,8 @@ use hitscan::{Collider, Mesh, Pose, Shape, VoxelGrid};
 
 use crate::error::Result;
 use crate::open::{self, Opened};
-use crate::output;
 use crate::report::{Report, Value};
+use crate::{output, solids};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,6 +39,9 @@ pub fn run(args: &Args) -> Result {
 /// The keys that every kind of model has. Those that mean nothing without triangles are then null.
 fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
     let mut report = Report::default();
+    if let Some(set) = shape.as_solids() {
+        return solids::report(set);
+    }
     if let Some(grid) = shape.as_voxels() {
         return voxels(grid);
     }

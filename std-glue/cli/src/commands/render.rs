@@ -7,7 +7,7 @@ use hitscan::{Aabb, Collider, Counters, Scene, Transform};
 use crate::draw::{self, Camera};
 use crate::error::{Error, Result};
 use crate::vector::Vector;
-use crate::{flags, open};
+use crate::{flags, open, solids};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,7 +62,9 @@ pub fn run(args: &Args) -> Result {
     let selection = args.parts.selection(&shape, &args.model)?;
     // MagicaVoxel models stand along z.
     let up = args.up.unwrap_or(if shape.as_voxels().is_some() { Up::Z } else { Up::Y });
-    let camera = camera(args, up, shape.select(&selection).bounds())?;
+    let finite = shape.as_solids().map(|set| set.view().finite_bounds());
+    let camera = camera(args, up, finite.unwrap_or_else(|| shape.select(&selection).bounds()))?;
+    let shape = solids::seen_from(shape, camera.eye().into())?;
 
     // As an instance, the model is searched by code that the demo needs anyway.
     let mut scene = Scene::new();
@@ -80,7 +82,8 @@ pub fn run(args: &Args) -> Result {
     } else {
         draw::picture(args.size, |x, y| match model.cast_ray(camera.ray(x, y)) {
             Some(hit) => {
-                let tint = draw::tint(hit.part.wrapping_add(model.material(&hit).unwrap_or(0)));
+                let own = model.material(&hit).or(finite.map(|_| hit.primitive));
+                let tint = draw::tint(hit.part.wrapping_add(own.unwrap_or(0)));
                 tint * draw::shade(&model, &camera, &hit)
             }
             None => draw::background(y),

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use hitscan::contour::{Brush, Detail, Edit, Field, Grid, Noise, Plane, Terrain};
-use hitscan::{Capsule, OrientedBox, Sphere, Transform};
 
-use crate::entries::{Direction, Entries, Lengths, Positive, Source};
+use crate::entries::{Entries, Positive, Source};
 use crate::error::{Error, Result};
+use crate::shapes::{capsule, cuboid, plane, sphere};
 use crate::table;
 
 const PRESETS: [(&str, &str); 2] =
@@ -105,7 +105,7 @@ fn shape(entries: &mut Entries) -> Result<Solid> {
         ("sphere", |entries| Ok(Box::new(sphere(entries)?))),
         ("box", |entries| Ok(Box::new(cuboid(entries)?))),
         ("capsule", |entries| Ok(Box::new(capsule(entries)?))),
-        ("plane", |entries| Ok(Box::new(plane(entries)?))),
+        ("plane", |entries| plane(entries).map(|[at, up]| Box::new(Plane::new(at, up)) as Solid)),
     ];
     let mut shape = entries.choice("type", &kinds, None)?(entries)?;
     let layers = entries.tables("noise")?;
@@ -131,37 +131,6 @@ fn edit(mut entries: Entries) -> Result<Edit> {
     };
     entries.finish()?;
     edit.map_err(|error| entries.error(error))
-}
-
-fn center(entries: &mut Entries) -> Result<[f32; 3]> {
-    Ok(entries.optional("center")?.unwrap_or([0.0; 3]))
-}
-
-fn radius(entries: &mut Entries) -> Result<f32> {
-    entries.required("radius").map(|Positive(radius)| radius)
-}
-
-fn sphere(entries: &mut Entries) -> Result<Sphere> {
-    Ok(Sphere::new(center(entries)?, radius(entries)?))
-}
-
-fn capsule(entries: &mut Entries) -> Result<Capsule> {
-    let (a, b): ([f32; 3], [f32; 3]) = (entries.required("a")?, entries.required("b")?);
-    Ok(Capsule::new(a, b, radius(entries)?))
-}
-
-fn cuboid(entries: &mut Entries) -> Result<OrientedBox> {
-    let (center, Lengths(size)) = (center(entries)?, entries.required("size")?);
-    let Direction(axis) = entries.optional("axis")?.unwrap_or(Direction([0.0, 1.0, 0.0]));
-    let degrees: f32 = entries.optional("degrees")?.unwrap_or(0.0);
-    let [x, y, z, _] = Transform::from_axis_angle(axis, degrees.to_radians()).columns();
-    Ok(OrientedBox::new(center, size.map(|side| side / 2.0)).with_axes([x, y, z]))
-}
-
-fn plane(entries: &mut Entries) -> Result<Plane> {
-    let point: [f32; 3] = entries.optional("point")?.unwrap_or([0.0; 3]);
-    let Direction(normal) = entries.optional("normal")?.unwrap_or(Direction([0.0, 1.0, 0.0]));
-    Ok(Plane::new(point, normal))
 }
 
 fn noise(mut entries: Entries) -> Result<Noise> {

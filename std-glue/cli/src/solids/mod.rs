@@ -1,0 +1,29 @@
+//! Sets of solids in the command: their TOML file, their description, and their picture.
+
+mod file;
+mod report;
+
+use hitscan::solid::{Form, Plane, Solid};
+use hitscan::{Collider, Shape, SolidSet, Sphere};
+
+pub use file::{Level, is_level};
+pub use report::report;
+
+use crate::error::Result;
+use crate::vector::Vector;
+
+/// The shape without the planes and inverse spheres that `eye` is in, which would fill the picture.
+pub fn seen_from(shape: Shape, eye: [f32; 3]) -> Result<Shape> {
+    let Some(set) = shape.as_solids() else { return Ok(shape) };
+    let blinds = |solid: &Solid| match solid.form {
+        Form::Plane(Plane { point, normal }) => {
+            (Vector::from(eye) - point.into()).dot(normal.into()) <= 0.0
+        }
+        Form::InverseSphere(Sphere { center, radius }) => {
+            (Vector::from(eye) - center.into()).length() >= radius.into()
+        }
+        _ => false,
+    };
+    let seen: Vec<Solid> = set.view().solids().filter(|solid| !blinds(solid)).collect();
+    Ok(if seen.len() < set.solid_count() { SolidSet::build(&seen)?.into() } else { shape })
+}

@@ -1,0 +1,72 @@
+//! What `hitscan info` says of a set.
+
+use std::collections::BTreeMap;
+use std::f64::consts::PI;
+
+use hitscan::solid::{Form, Label};
+use hitscan::{Collider, SolidSet};
+
+use crate::report::{Report, Value};
+use crate::vector::Vector;
+
+const KINDS: [&str; 7] =
+    ["triangles", "polygons", "spheres", "capsules", "boxes", "planes", "inverse_spheres"];
+
+/// The bounds and the area are those of the solids that have an end.
+pub fn report(set: &SolidSet) -> Report {
+    let (mut counts, mut area, mut parts) = ([0; KINDS.len()], 0.0, BTreeMap::new());
+    for solid in set.view().solids() {
+        let (kind, own_area) = measure(solid.form);
+        counts[kind] += 1;
+        area += own_area;
+        *parts.entry(solid.part).or_insert(0) += 1;
+    }
+    let mut report = Report::default();
+    report.add("solids", set.solid_count());
+    KINDS.into_iter().zip(counts).for_each(|(kind, count)| report.add(kind, count));
+    report.add("bounds", set.view().finite_bounds());
+    report.add("area", area);
+    report.add("closed", counts[0] + counts[1] == 0);
+    report.add("parts", parts.len());
+    report.add("bytes", set.size_in_bytes());
+    let nodes = (0..).map_while(|node| set.labels().node(node));
+    let row = |node: Label| describe(node, parts.get(&node.index()).copied().unwrap_or(0));
+    report.add("part_list", Value::Table(nodes.map(row).collect()));
+    report
+}
+
+/// A solid's place in [`KINDS`], and its area.
+fn measure(form: Form) -> (usize, f64) {
+    let step = |from: [f32; 3], to: [f32; 3]| Vector::from(to) - Vector::from(from);
+    let fan = |corners: &[[f32; 3]]| {
+        let twice = |pair: &[[f32; 3]]| step(corners[0], pair[0]).cross(step(corners[0], pair[1]));
+        corners.windows(2).map(|pair| twice(pair).length()).sum::<f64>() / 2.0
+    };
+    let round = |radius: f64, length: f64| 2.0 * PI * radius * (2.0 * radius + length);
+    match form {
+        Form::Triangle(corners) => (0, fan(&corners)),
+        Form::Polygon(corners) => (1, fan(corners)),
+        Form::Sphere(sphere) => (2, round(sphere.radius.into(), 0.0)),
+        Form::Capsule(rod) => (3, round(rod.radius.into(), step(rod.a, rod.b).length())),
+        Form::Box(cuboid) => {
+            let [x, y, z] = cuboid.half_size.map(f64::from);
+            (4, 8.0 * (x * y + y * z + z * x))
+        }
+        Form::Plane(_) => (5, 0.0),
+        _ => (6, 0.0),
+    }
+}
+
+fn describe(node: Label, solids: usize) -> Report {
+    let tag = |(key, value): (&str, &str)| match value {
+        "" => key.to_owned(),
+        _ => format!("{key}={value}"),
+    };
+    let mut row = Report::default();
+    row.add("part", node.index() as usize);
+    row.add("parent", node.parent().map(|parent| parent.index() as usize));
+    row.add("solids", solids);
+    row.add("name", node.name());
+    row.add("tags", Value::Text(node.tags().map(tag).collect::<Vec<_>>().join(", ")));
+    row
+}
