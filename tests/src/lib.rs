@@ -5,6 +5,7 @@ pub mod awkward;
 pub mod data;
 pub mod files;
 pub mod fleet;
+pub mod heap;
 pub mod hills;
 #[cfg(doctest)]
 mod manual;

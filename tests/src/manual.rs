@@ -15,6 +15,7 @@ pages! {
     embedding: "docs/embedding.md",
     loading: "docs/loading.md",
     sweeps: "docs/sweeps.md",
+    solids: "docs/solids.md",
     performance: "docs/performance.md",
     terrain: "docs/terrain.md",
     voxels: "docs/voxels.md",
