@@ -10,6 +10,7 @@ mod files;
 mod rays;
 mod scenes;
 mod sweeps;
+mod solids;
 mod voxel;
 
 use hitscan::Isa;
@@ -52,6 +53,7 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(rays::jobs());
     jobs.extend(compact::jobs());
     jobs.extend(scenes::jobs());
+    jobs.extend(solids::jobs());
     jobs.extend(voxel::jobs());
     jobs.extend(contour::jobs());
     jobs.extend(sweeps::jobs());

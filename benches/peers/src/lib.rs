@@ -4,6 +4,7 @@
 //! driven from here, through functions that are neither generic nor inlined, and hitscan only from
 //! the binaries.
 
+pub mod compound;
 pub mod embree;
 pub mod models;
 pub mod parry_pairs;
