@@ -7,6 +7,7 @@ mod demo;
 mod info;
 mod proximity;
 mod render;
+mod solids;
 mod voxels;
 
 use std::fs;
