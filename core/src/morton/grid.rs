@@ -150,12 +150,20 @@ fn encode_rows<K: Key, T: Coordinate>(
     indices: &[u32; BATCH],
     keys: &mut [K],
 ) {
+    // A store of twelve bytes keeps the loop from being vectorised, so wide codes wait in a row.
+    let (is_wide, mut codes) = (size_of::<K>() > size_of::<u64>(), [0; BATCH]);
     for lane in 0..keys.len().min(BATCH) {
         let cell = [
             grid.cell::<K>(0, rows[0][lane]),
             grid.cell::<K>(1, rows[1][lane]),
             grid.cell::<K>(2, rows[2][lane]),
         ];
-        keys[lane] = K::in_cell(cell, indices[lane]);
+        let key = K::in_cell(cell, indices[lane]);
+        if is_wide { codes[lane] = key.code() } else { keys[lane] = key }
+    }
+    if is_wide {
+        for lane in 0..keys.len().min(BATCH) {
+            keys[lane] = K::new(codes[lane], indices[lane]);
+        }
     }
 }

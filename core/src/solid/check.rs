@@ -2,7 +2,6 @@
 
 use super::fan::Fan;
 use super::{Flaw, Form, MAX_CORNERS, Plane};
-use crate::contact::{Cuboid, Vector};
 use crate::geometry::{MAX_COORDINATE, within};
 use crate::{Aabb, Capsule, OrientedBox, Sphere};
 use hitscan_kernels::{Vec3, padding};
@@ -60,8 +59,12 @@ fn box_bounds(cuboid: OrientedBox) -> Result<Aabb, Flaw> {
     let skews = [x.dot(y), y.dot(z), z.dot(x)];
     require(within(squares, 2.0 * TOLERANCE) & within(skews, TOLERANCE), Flaw::Axes)?;
 
-    let Cuboid { center, axes: [x, y, z], half_size: half } = cuboid.into();
-    let reach = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
+    // Queries square the axes up, which moves none by more than twice their error.
+    let (x, y) = (x.widen(), y.widen());
+    let error = (x.dot(x) - 1.0).abs() + (y.dot(y) - 1.0).abs() + x.dot(y).abs();
+    let (center, half) = (Vec3::from(cuboid.center).widen(), Vec3::from(cuboid.half_size).widen());
+    let reach = x.abs() * half.x + y.abs() * half.y + x.cross(y).abs() * half.z;
+    let reach = reach + Vec3::splat(2.0 * error * (half.x + half.y + half.z));
     Ok(Aabb::new((center - reach).to_result(), (center + reach).to_result()))
 }
 
@@ -72,17 +75,17 @@ fn polygon_bounds(corners: &[[f32; 3]]) -> Result<Aabb, Flaw> {
     let span = Vec3::from(bounds.size()).largest_magnitude();
     let leeway = f64::from(span * TOLERANCE + padding(bounds.largest_magnitude()));
 
-    let points = corners.iter().map(|&corner| Vec3::from(corner).widen());
-    let least_height = |from: Vector, along: Vector| {
-        points.clone().fold(0.0, |least, point| (point - from).dot(along).min(least))
-    };
     let mut from = Vec3::from(corners[corners.len() - 1]).widen();
-    require(least_height(from, front).min(least_height(from, -front)) >= -leeway, Flaw::NotFlat)?;
+    let (level, mut is_flat, mut is_convex) = (from.dot(front), true, true);
+    let points = corners.iter().map(|&corner| Vec3::from(corner).widen());
     for to in points.clone() {
+        is_flat &= (to.dot(front) - level).abs() <= leeway;
         // Weighted by the edge's length, since rounding can turn a short edge any way.
         let inward = front.cross(to - from);
-        require(least_height(from, inward) >= -leeway * f64::from(span), Flaw::NotConvex)?;
+        let least = from.dot(inward) - leeway * f64::from(span);
+        is_convex = points.clone().fold(is_convex, |all, point| all & (point.dot(inward) >= least));
         from = to;
     }
-    Ok(bounds)
+    require(is_flat, Flaw::NotFlat)?;
+    require(is_convex, Flaw::NotConvex).map(|()| bounds)
 }

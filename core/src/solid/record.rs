@@ -60,15 +60,16 @@ pub(super) fn write(solid: &Solid, place: usize, lines: &mut [Record]) {
         Form::Plane(Plane { point, normal }) => (PLANE, [point, normal, NONE, NONE]),
     };
     let (id, mask, part) = (solid.id.unwrap_or(place as u32), solid.mask, solid.part);
+    // Without −0, a corner that two solids share has the same bits in both.
+    let plain = |[x, y, z]: [f32; 3]| [x + 0.0, y + 0.0, z + 0.0];
+    let numbers = [plain(numbers[0]), plain(numbers[1]), plain(numbers[2]), plain(numbers[3])];
     lines[0] = Record { id, mask, part, kind, corners: 0, numbers };
     if let Form::Polygon(corners) = solid.form {
         lines[0].corners = corners.len() as u16;
-        lines[1..].fill(Record::zeroed());
-        cast_slice_mut(lines)[FIRST_NUMBER..][..3 * corners.len()]
-            .copy_from_slice(corners.as_flattened());
+        lines[1..].iter_mut().rev().take(1).for_each(|last| *last = Record::zeroed());
+        let stored = cast_slice_mut::<_, f32>(lines)[FIRST_NUMBER..].as_chunks_mut().0;
+        stored.iter_mut().zip(corners).for_each(|(stored, &corner)| *stored = plain(corner));
     }
-    // Without −0, a corner that two solids share has the same bits in both.
-    cast_slice_mut::<_, f32>(lines)[FIRST_NUMBER..].iter_mut().for_each(|number| *number += 0.0);
 }
 
 /// One stored solid.

@@ -109,13 +109,27 @@ fn building_and_querying_allocate_nothing_and_ignore_what_memory_held() {
     let mut built = None;
     let count = allocations::during(|| {
         let set = built.insert(Builder::new().build(&solids, storage, scratch).unwrap());
-        for kind in 0..Ask::KINDS {
-            let ask = Ask::of_kind(kind, pieces[kind].center, level.min, 2.0, rng);
+        for (kind, piece) in pieces.iter().enumerate().take(Ask::KINDS) {
+            let ask = Ask::of_kind(kind, piece.center, level.min, 2.0, rng);
             assert!(ask.best(&set.query().count(&Counters::new())).is_some());
         }
     });
     assert_eq!(count, 0);
     assert_eq!(*Buffer::bake(&built.unwrap().view()).unwrap(), *set_of(&solids).bake().unwrap());
+}
+
+#[test]
+fn bounds_hold_a_box_whose_axes_are_a_little_off() {
+    let rng = &mut Rng::new(5);
+    for _ in 0..300 {
+        let [x, y, z, _] = hitscan_tests::fleet::turn(rng).columns();
+        let axes = [x, y, z].map(|axis| axis.map(|part| part + rng.range(-2e-4, 2e-4)));
+        let set =
+            set_of(&[OrientedBox::new(UP, rng.point(9.0).map(f32::abs)).with_axes(axes).into()]);
+        for far in [[1e5, 0.0, 0.0], [0.0, -1e5, 0.0], [0.0, 0.0, 1e5]] {
+            assert!(set.bounds().contains(Ask::Nearest(far).on(&set).unwrap().point));
+        }
+    }
 }
 
 #[test]

@@ -29,14 +29,16 @@ fn sphere_among_50_000_takes_16_steps_and_giants_add_no_more_than_their_number()
     assert_eq!(steps(&looped, u32::MAX, &asks[..2]), 50_000.0);
 
     let rng = &mut Rng::new(3);
-    let mut shapes = vec![heap::ground_and_giants(level, 3); 3];
-    for giant in 1..11 {
-        // Boxes that each hold the whole level, and then floors.
-        shapes[1][giant].solid = level.grown(rng.range(0.0, 9.0)).into();
-        let height = 20.0 * giant as f32;
-        shapes[2][giant].solid = Aabb::new([0.0, 0.0, height], [200.0, 200.0, height + 1.0]).into();
+    let turned = heap::ground_and_giants(level, 3);
+    let (mut all_round, mut floors) = (turned.clone(), turned.clone());
+    all_round[1..]
+        .iter_mut()
+        .for_each(|giant| giant.solid = level.grown(rng.range(0.0, 9.0)).into());
+    for (storey, floor) in floors.iter_mut().enumerate().skip(1) {
+        let height = 20.0 * storey as f32;
+        floor.solid = Aabb::new([0.0, 0.0, height], [200.0, 200.0, height + 1.0]).into();
     }
-    for (giants, most) in shapes.into_iter().zip([11.0, 11.0, 4.0]) {
+    for (giants, most) in [(turned, 11.0), (all_round, 11.0), (floors, 4.0)] {
         let added = steps(&heap::set(&[&pieces[..], &giants].concat()), u32::MAX, &asks) - plain;
         assert!((1.0..=most + 1e-9).contains(&added), "{added} of {most}");
     }

@@ -11,6 +11,7 @@ use peers::models::chosen;
 use peers::table::Column::{Figure, Ratio};
 use peers::table::Table;
 use peers::timing::race;
+use std::cell::Cell;
 use std::hint::black_box;
 
 const COUNT: usize = 50_000;
@@ -88,23 +89,29 @@ fn against_parry(pieces: &[Piece], level: Aabb) {
         table.row(&format!("Sphere sweeps, {name}"), &[peer * ns, own * ns, peer / own, count]);
     }
 
-    // Each side starts from ready shapes, and nothing that it builds is freed on the clock.
-    let mut ready = vec![Shapes::new(&solids, true); 16];
+    // Each side starts from ready shapes. The last rival clears up, so that no other frees anything.
+    let shapes = Shapes::new(&solids, true);
     let node =
         |piece: &Piece| Node::new("piece").with_tag("kind", "prop").with_solid(piece.solid());
     let root = Node::new("level").with_children(pieces.iter().map(node));
-    let (mut heaps, mut sets, mut optimized) = (Vec::new(), Vec::new(), Vec::new());
     let mut scratch = vec![Line::ZERO; Builder::scratch_for(COUNT)];
     let mut storage = vec![Line::ZERO; Builder::storage_for(COUNT, 6 * COUNT)];
-    let [peer, in_place, own, from_nodes] = race([
-        &mut || heaps.push(ready.pop().expect("there is one for each round").build()),
+    let (ready, heap) = (Cell::new(Some(shapes.clone())), Cell::new(None));
+    let (built, optimized) = (Cell::new(None), Cell::new(None));
+    let [peer, in_place, own, from_nodes, _] = race([
+        &mut || heap.set(ready.take().map(Shapes::build)),
         &mut || {
-            let built = Builder::new().build(&solids, &mut storage[..], &mut scratch);
-            black_box(built.expect("there is room"));
+            let set = Builder::new().build(&solids, &mut storage[..], &mut scratch);
+            black_box(set.expect("there is room"));
         },
-        &mut || sets.push(SolidSet::build(&solids).expect("the solids are sound")),
-        &mut || optimized.push(SolidSet::optimize(&root).expect("the solids are sound")),
+        &mut || built.set(SolidSet::build(&solids).ok()),
+        &mut || optimized.set(SolidSet::optimize(&root).ok()),
+        &mut || {
+            assert!(heap.take().is_some() && built.take().is_some() && optimized.take().is_some());
+            ready.set(Some(shapes.clone()));
+        },
     ]);
+    let named = SolidSet::optimize(&root).expect("the solids are sound");
     let columns = [
         Figure("parry, ms", 1),
         Figure("hitscan, ms", 1),
@@ -113,9 +120,9 @@ fn against_parry(pieces: &[Piece], level: Aabb) {
     ];
     let mut table = Table::new("Build", &columns);
     let rows = [
-        ("In the caller's memory", in_place, &sets[0]),
-        ("On the heap", own, &sets[0]),
-        ("From named nodes", from_nodes, &optimized[0]),
+        ("In the caller's memory", in_place, &set),
+        ("On the heap", own, &set),
+        ("From named nodes", from_nodes, &named),
     ];
     for (name, time, set) in rows {
         let bytes = set.size_in_bytes() as f64 / COUNT as f64;
