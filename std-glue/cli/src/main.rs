@@ -7,6 +7,8 @@ mod draw;
 mod entries;
 mod error;
 mod flags;
+#[cfg(test)]
+mod interface;
 mod open;
 mod output;
 mod picture;
