@@ -57,7 +57,7 @@ fn every_kind_of_solid_is_read_and_numbered_in_order() {
         assert!((t - expected_t as f32).abs() < 1e-5 && id == expected_id as f32, "{t}, {id}");
     }
     folder.run_with_notes("bake all.TOML -o all.hsb");
-    let committed = include_bytes!("../../../../tests/fixtures/solids.hsb");
+    let committed = include_bytes!("../../../../tests/fixtures/solids-named.hsb");
     assert!(
         std::fs::read(folder.0.join("all.hsb")).unwrap() == committed,
         "has the builder changed?"
