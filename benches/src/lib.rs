@@ -9,8 +9,8 @@ mod contour;
 mod files;
 mod rays;
 mod scenes;
-mod sweeps;
 mod solids;
+mod sweeps;
 mod voxel;
 
 use hitscan::Isa;

@@ -16,11 +16,13 @@
 //! | [`slide`] | Moving a character |
 //! | [`baked`] | Built structures as bytes, queried in place |
 //!
+//! Points and directions are `[f32; 3]`. Functions take anything that converts into one, as the vectors
+//! of glam, nalgebra and mint do. Every shape is a closed set: touching counts.
+//!
 //! The `std` feature keeps every backend in the binary and chooses vectorised bulk loops at run time.
 
 #![no_std]
 #![deny(unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
 #[cfg(feature = "std")]
 extern crate std;
@@ -29,7 +31,7 @@ pub mod baked;
 pub mod broad;
 mod contact;
 pub mod contour;
-pub mod geometry;
+mod geometry;
 mod memory;
 pub mod mesh;
 mod morton;
@@ -42,14 +44,13 @@ mod tree;
 pub mod voxel;
 mod workers;
 
-pub use geometry::{Aabb, Capsule, OrientedBox, Ray, Sphere};
+pub use geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Ray, Sphere};
 pub use hitscan_kernels::{Isa, IsaError};
 pub use memory::Line;
 pub use mesh::MeshRef;
 pub use morton::Axis;
 pub use query::{
-    BatchError, Collider, Counters, Crossings, Feature, Flow, Hit, Query, Sweep, Swept, View,
-    Volume,
+    BatchError, Collider, Counters, Feature, Flow, Hit, Query, Region, Sweep, Swept, View, Written,
 };
 pub use scene::Transform;
 pub use tree::TreeError;

@@ -187,10 +187,10 @@ on_each_backend! {
                 for (lanes, row) in operations(a, b).into_iter().zip(&mut rows) {
                     lanes.store(row, first);
                 }
-                for lane in first..first + B::Lanes::WIDTH {
-                    let expected = operations(row[lane], other).map(bits);
-                    assert_eq!(rows.map(|row| bits(row[lane])), expected, "{} {other}", row[lane]);
-                    assert_eq!(a.less(b).bits() >> (lane - first) & 1 == 1, row[lane] < other);
+                for (lane, &value) in row.iter().enumerate().skip(first).take(B::Lanes::WIDTH) {
+                    let expected = operations(value, other).map(bits);
+                    assert_eq!(rows.map(|row| bits(row[lane])), expected, "{value} {other}");
+                    assert_eq!(a.less(b).bits() >> (lane - first) & 1 == 1, value < other);
                 }
             }
         }

@@ -8,6 +8,7 @@ macro_rules! pages {
 }
 
 pages! {
+    readme: "README.md",
     broad_phase: "docs/broad-phase.md",
     queries: "docs/queries.md",
     baked_format: "docs/baked-format.md",

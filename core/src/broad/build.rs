@@ -7,7 +7,6 @@ use super::{
     BroadError, Codes, Encloses, Group, Id, Leaf, MAX_LEAVES, Options, Slices, Volume, words_for,
 };
 use crate::morton::{Coordinate, Extent, Grid, Key, Key30, Key63};
-use crate::workers::Crew;
 
 /// Where the leaves' ids come from.
 #[derive(Clone, Copy)]

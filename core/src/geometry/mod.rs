@@ -1,7 +1,4 @@
 //! The shapes that queries are made of.
-//!
-//! Points and directions are `[f32; 3]`. Constructors take anything that converts into one, which
-//! the vectors of glam, nalgebra and mint all do. Every shape is a closed set: touching counts.
 
 mod aabb;
 mod ray;

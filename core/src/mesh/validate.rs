@@ -5,7 +5,7 @@ use crate::geometry::MAX_COORDINATE;
 use crate::query::Search;
 use crate::{Aabb, Isa, TreeError};
 use core::borrow::Borrow;
-use hitscan_kernels::{Backend, Block, Job, Lanes, Mask, Real};
+use hitscan_kernels::{Backend, Block, Job, Lanes, Mask};
 
 impl<L: Layout> MeshRef<'_, L> {
     /// Checks all that queries rely on: the tree's shape, that each box holds what is under it, the

@@ -10,7 +10,6 @@ use crate::scene::{Cover, Kind, Warp};
 use crate::sensor::Sensor;
 use crate::tree::{Leaves, Probe};
 use crate::{Aabb, Collider, Hit, Line, Ray};
-use core::borrow::Borrow;
 use core::fmt;
 use hitscan_kernels::{Backend, Block, Entered, Node};
 

@@ -1,12 +1,12 @@
 //! The verbs.
 
-use super::crossings::Sorted;
 use super::inside;
 use super::proximity::{Deepest, near};
 use super::rays::{cast, cast_batch};
 use super::sink::Each;
 use super::sweep::sweep_batch;
-use super::{Crossings, Flow, Hit, Query, Resolve, Search, Sink, Sweep, Swept, View, Volume};
+use super::written::{Least, Sorted};
+use super::{Flow, Hit, Query, Region, Resolve, Search, Sink, Sweep, Swept, View, Written};
 use crate::slide::{self, Character, MoveError, Moved};
 use crate::{Aabb, Ray};
 use core::fmt;
@@ -90,7 +90,7 @@ pub trait Collider {
     /// A ray through an edge or a vertex crosses once, however many triangles meet there. Faces that
     /// coincide are crossed one by one. The first crossing is the closest hit.
     #[inline]
-    fn crossings(&self, ray: Ray, hits: &mut [Hit]) -> Crossings {
+    fn crossings(&self, ray: Ray, hits: &mut [Hit]) -> Written {
         let mut sorted = Sorted::new(hits);
         cast(&self.view(), &ray, &mut sorted as &mut dyn Sink);
         sorted.written
@@ -157,10 +157,10 @@ pub trait Collider {
 
     /// Writes the earliest of those contacts that fit in `hits`, in order.
     #[inline]
-    fn sweep_hits<S: Swept>(&self, sweep: Sweep<S>, hits: &mut [Hit]) -> Crossings {
-        let mut sorted = Sorted::new(hits);
-        S::search(&sweep, &self.view(), &mut sorted);
-        sorted.written
+    fn sweep_hits<S: Swept>(&self, sweep: Sweep<S>, hits: &mut [Hit]) -> Written {
+        let mut least = Least::new(hits);
+        S::search(&sweep, &self.view(), &mut least);
+        least.finish()
     }
 
     /// [`cast_sweep`](Collider::cast_sweep) for each sweep. With SIMD, many are kept in flight
@@ -193,7 +193,7 @@ pub trait Collider {
     /// Whether a sphere, capsule or box touches anything. A mesh is its triangles, so a shape that is
     /// wholly inside a closed one does not touch it.
     #[inline]
-    fn overlaps(&self, shape: impl Volume) -> bool {
+    fn overlaps(&self, shape: impl Region) -> bool {
         let mut any = false;
         shape.search(&self.view(), &mut any);
         any
@@ -202,21 +202,21 @@ pub trait Collider {
     /// Calls back for every primitive that a shape touches, in no promised order. Moving the shape
     /// by `depth` along `normal` is the shortest way out of that one primitive, and `t` is zero.
     #[inline]
-    fn for_each_overlap<R: Into<Flow>>(&self, shape: impl Volume, callback: impl FnMut(&Hit) -> R) {
+    fn for_each_overlap<R: Into<Flow>>(&self, shape: impl Region, callback: impl FnMut(&Hit) -> R) {
         shape.search(&self.view(), &mut Each::new(callback));
     }
 
     /// Writes as many of those contacts as fit in `hits`, lowest instance, part and primitive first.
     #[inline]
-    fn overlap_hits(&self, shape: impl Volume, hits: &mut [Hit]) -> Crossings {
-        let mut sorted = Sorted::new(hits);
-        shape.search(&self.view(), &mut sorted);
-        sorted.written
+    fn overlap_hits(&self, shape: impl Region, hits: &mut [Hit]) -> Written {
+        let mut least = Least::new(hits);
+        shape.search(&self.view(), &mut least);
+        least.finish()
     }
 
     /// The deepest of those contacts.
     #[inline]
-    fn deepest_overlap(&self, shape: impl Volume) -> Option<Hit> {
+    fn deepest_overlap(&self, shape: impl Region) -> Option<Hit> {
         let mut deepest = Deepest::default();
         shape.search(&self.view(), &mut deepest);
         deepest.0
@@ -235,8 +235,9 @@ pub trait Collider {
     /// Whether `point` is inside a closed mesh, a solid or a voxel, or on any surface.
     ///
     /// The triangles of each closed piece must all face out, or all face in. Pieces may overlap, and
-    /// one that faces in makes a hollow in one that faces out. Near an open mesh the answer means
-    /// nothing. Back faces are never culled here.
+    /// one that faces in makes a hollow in one that faces out. Several rays vote, so a stray triangle
+    /// or a flat floor below changes nothing, but open surfaces that fill half the view can: mask
+    /// those out. Back faces are never culled here.
     #[inline]
     fn contains_point(&self, point: impl Into<[f32; 3]>) -> bool {
         inside::contains(&self.view(), point.into())
@@ -304,6 +305,7 @@ impl BatchError {
     ///
     /// # Errors
     /// If there is not.
+    #[doc(hidden)]
     #[inline]
     pub fn check<Q, R>(queries: &[Q], results: &[R]) -> Result<(), BatchError> {
         let (queries, room) = (queries.len(), results.len());

@@ -73,8 +73,21 @@ impl Hit {
     /// those met on an open face come first.
     #[inline]
     pub(crate) fn order(&self, other: &Hit) -> Ordering {
-        let rank = |hit: &Hit| [hit.instance, hit.part, hit.primitive];
-        let by_rank = || rank(self).cmp(&rank(other)).then_with(|| self.cell.cmp(&other.cell));
-        self.t.total_cmp(&other.t).then_with(by_rank)
+        let rank = |hit: &Hit| {
+            let ([x, y, z], is_covered) = (hit.cell, hit.side == Side::Covered);
+            let rising = |layer: i32| layer.cast_unsigned() ^ 1 << 31;
+            let (cell, solid) = ([rising(x), rising(y), rising(z)], hit.solid);
+            [
+                hit.instance,
+                hit.part,
+                is_covered.into(),
+                hit.primitive,
+                cell[0],
+                cell[1],
+                cell[2],
+                solid,
+            ]
+        };
+        self.t.total_cmp(&other.t).then_with(|| rank(self).cmp(&rank(other)))
     }
 }

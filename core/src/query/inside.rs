@@ -19,30 +19,47 @@ const DIRECTIONS: [[f32; 3]; 5] = [
 /// A hit with a barycentric coordinate below this may be on two triangles, or on one with no area.
 const NEAR_EDGE: f32 = 1.0 / (1 << 18) as f32;
 
-/// Whether the triangles wind around `point`, which is not on one: whether a ray from it leaves by
-/// more or fewer of them than it enters.
+/// By how many more triangles a ray leaves than it enters, and whether it kept clear of their edges.
+fn winding(view: &impl View, ray: Ray) -> (i64, bool) {
+    let (mut winding, mut is_clean) = (0, true);
+    let count = |hit: &Hit| {
+        // Only a mesh's triangles enclose anything. Those of a set of solids stand alone.
+        if hit.barycentrics != [0.0; 3] && hit.solid == 0 {
+            winding += if hit.front_face { -1 } else { 1 };
+            is_clean &= hit.barycentrics.iter().all(|&weight| weight >= NEAR_EDGE);
+        }
+    };
+    cast(&Unculled(view), &ray, &mut Each::new(count) as &mut dyn Sink);
+    (winding, is_clean)
+}
+
+/// Whether the triangles wind around `point`, which is not on one.
+///
+/// Closed surfaces give every ray the same winding, so two opposite rays that agree settle it. They
+/// differ where one meets an open surface, and then all the directions vote.
 fn is_enclosed(view: &impl View, point: [f32; 3]) -> bool {
     if view.target().cover().kind == Kind::Rigid {
         return false;
     }
-    let mut votes = 0;
+    let (mut outward, mut inward, mut total) = (0, 0, 0);
     for direction in DIRECTIONS {
-        let (mut winding, mut is_clean) = (0i64, true);
-        let count = |hit: &Hit| {
-            // Only a mesh's triangles enclose anything. Those of a set of solids stand alone.
-            if hit.barycentrics != [0.0; 3] && hit.solid == 0 {
-                winding += if hit.front_face { -1 } else { 1 };
-                is_clean &= hit.barycentrics.iter().all(|&weight| weight >= NEAR_EDGE);
-            }
-        };
-        let ray = Ray::new(point, direction);
-        cast(&Unculled(view), &ray, &mut Each::new(count) as &mut dyn Sink);
-        if is_clean {
-            return winding != 0;
+        let [(ahead, is_clean), (behind, is_also_clean)] = [direction, direction.map(|x| -x)]
+            .map(|direction| winding(view, Ray::new(point, direction)));
+        let is_clean = is_clean && is_also_clean;
+        if is_clean && ahead == behind {
+            return ahead != 0;
         }
-        votes += usize::from(winding != 0);
+        // One clean pair outweighs all that are not.
+        let weight = if is_clean { 2 * DIRECTIONS.len() } else { 1 };
+        for winding in [ahead, behind] {
+            outward += weight * usize::from(winding > 0);
+            inward += weight * usize::from(winding < 0);
+            total += weight;
+        }
     }
-    2 * votes > DIRECTIONS.len()
+    // A floor takes one from the winding of at most half the rays above it, which must neither empty
+    // what stands on it nor enclose the air.
+    2 * outward >= total || 2 * inward > total
 }
 
 /// Whether `point` is on a surface, in a solid, or enclosed by triangles.
@@ -59,13 +76,10 @@ pub(super) fn signed_distance(view: &impl View, point: [f32; 3], within: f32) ->
     let mut nearest: Option<Hit> = None;
     near(&Unculled(view), point, within, &mut nearest);
     let Hit { t, depth, .. } = nearest?;
-    Some(if t == 0.0 {
-        0.0 - depth
-    } else if is_enclosed(view, point) {
-        -t
-    } else {
-        t
-    })
+    if t == 0.0 {
+        return (depth <= within).then_some(0.0 - depth);
+    }
+    Some(if is_enclosed(view, point) { -t } else { t })
 }
 
 /// A view whose back faces count whatever it says: without them nothing has an inside.

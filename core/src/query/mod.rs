@@ -6,7 +6,6 @@
 
 mod collider;
 mod counters;
-mod crossings;
 mod hit;
 mod inside;
 mod options;
@@ -15,14 +14,14 @@ mod rays;
 mod search;
 mod sink;
 mod sweep;
+mod written;
 
 pub use collider::{BatchError, Collider};
 pub use counters::Counters;
 pub(crate) use counters::Tally;
-pub use crossings::Crossings;
 pub use hit::{Feature, Hit};
 pub use options::Query;
-pub use proximity::Volume;
+pub use proximity::Region;
 pub(crate) use proximity::{Batch, sense_batch_on};
 pub(crate) use rays::{cast_batch_on, cast_on};
 pub use search::View;
@@ -30,3 +29,4 @@ pub(crate) use search::{Options, Predicate, Resolve, Search};
 pub use sink::Flow;
 pub(crate) use sink::{DONE, Sink};
 pub use sweep::{Sweep, Swept};
+pub use written::Written;

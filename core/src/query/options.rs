@@ -38,7 +38,7 @@ impl<V, C> Query<V, fn(&Hit) -> bool, C> {
 
 impl<V, P, C> Query<V, P, C> {
     /// Counts only the primitives whose mask shares a bit with `mask`. One that was given no mask
-    /// has every bit set.
+    /// has every bit set. A query of a query keeps the bits that both masks have.
     #[inline]
     pub fn mask(self, mask: u32) -> Self {
         Query { mask, ..self }
@@ -88,9 +88,11 @@ impl<V: View, P: Fn(&Hit) -> bool, C: Tally> Resolve for &Query<V, P, C> {
     #[inline(always)]
     fn options(&self) -> Options<'_, C> {
         let Query { mask, cull_back_faces, tally, .. } = **self;
+        let inner = self.view.options();
+        let mask = mask & inner.mask;
         let predicate = match self.predicate {
             Some(_) => Some(*self as &dyn Predicate),
-            None => self.view.options().predicate,
+            None => inner.predicate,
         };
         Options { mask, cull_back_faces, predicate, selection: None, origin_errors: None, tally }
     }

@@ -83,22 +83,22 @@ pub(super) fn near(view: &impl View, point: [f32; 3], within: f32, sink: &mut dy
 ///
 /// It touches nothing if it holds a NaN, a negative size or a length beyond 2⁶², except that an
 /// [`Aabb`] may be infinite.
-pub trait Volume: Copy + sealed::Volume {}
+pub trait Region: Copy + sealed::Region {}
 
 pub(super) mod sealed {
     use super::{Sink, View};
 
-    pub trait Volume {
+    pub trait Region {
         /// Offers `sink` everything that it touches.
         fn search(self, view: &impl View, sink: &mut dyn Sink);
     }
 }
 
-macro_rules! volume {
+macro_rules! region {
     ($type:ty, |$shape:ident| $sensor:expr) => {
-        impl Volume for $type {}
+        impl Region for $type {}
 
-        impl sealed::Volume for $type {
+        impl sealed::Region for $type {
             #[inline]
             fn search(self, view: &impl View, sink: &mut dyn Sink) {
                 let $shape = self;
@@ -109,13 +109,13 @@ macro_rules! volume {
         }
     };
 }
-volume!(Sphere, |sphere| NearSensor::new(Round::from(sphere), 0.0));
-volume!(Capsule, |capsule| NearSensor::new(Round::from(capsule), 0.0));
-volume!(OrientedBox, |cuboid| CuboidSensor::new(cuboid.into()));
+region!(Sphere, |sphere| NearSensor::new(Round::from(sphere), 0.0));
+region!(Capsule, |capsule| NearSensor::new(Round::from(capsule), 0.0));
+region!(OrientedBox, |cuboid| CuboidSensor::new(cuboid.into()));
 
-impl Volume for Aabb {}
+impl Region for Aabb {}
 
-impl sealed::Volume for Aabb {
+impl sealed::Region for Aabb {
     #[inline]
     fn search(self, view: &impl View, sink: &mut dyn Sink) {
         // A box is held as a centre and a size, so a side that is very far off would blur the other.

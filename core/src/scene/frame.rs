@@ -23,9 +23,19 @@ impl Matrix {
 
     /// The transpose times `vector`.
     #[inline(always)]
-    fn dots(&self, vector: Vec3<f64>) -> Vec3<f64> {
+    pub fn dots(&self, vector: Vec3<f64>) -> Vec3<f64> {
         let [x, y, z] = self.0;
         Vec3::new(x.dot(vector), y.dot(vector), z.dot(vector))
+    }
+
+    /// The determinant must not be zero.
+    #[inline(always)]
+    pub fn inverse(&self) -> Matrix {
+        let [x, y, z] = self.0;
+        let [a, b, c] = [y.cross(z), z.cross(x), x.cross(y)];
+        let reciprocal = 1.0 / x.dot(a);
+        let column = |a: f64, b: f64, c: f64| Vec3::new(a, b, c) * reciprocal;
+        Matrix([column(a.x, b.x, c.x), column(a.y, b.y, c.y), column(a.z, b.z, c.z)])
     }
 
     /// How far on each axis it can take a point that lies within `reach` on each axis.
@@ -89,14 +99,11 @@ impl Frame {
             return Err(TransformError::NotFinite);
         }
         let Matrix([x, y, z]) = linear(&transform);
-        let [a, b, c] = [y.cross(z), z.cross(x), x.cross(y)];
-        let determinant = x.dot(a);
+        let determinant = x.dot(y.cross(z));
         if determinant == 0.0 {
             return Err(TransformError::NotInvertible);
         }
-        let reciprocal = 1.0 / determinant;
-        let column = |a: f64, b: f64, c: f64| Vec3::new(a, b, c) * reciprocal;
-        let inverse = Matrix([column(a.x, b.x, c.x), column(a.y, b.y, c.y), column(a.z, b.z, c.z)]);
+        let inverse = Matrix([x, y, z]).inverse();
 
         // The columns' products with each other: the square of the scale times the identity, if even.
         let squares = Vec3::new(x.dot(x), y.dot(y), z.dot(z));
@@ -200,6 +207,6 @@ fn linear(transform: &Transform) -> Matrix {
 }
 
 #[inline(always)]
-fn unit(vector: Vec3<f64>) -> [f32; 3] {
+pub(super) fn unit(vector: Vec3<f64>) -> [f32; 3] {
     vector.normalized().unwrap_or(vector).to_result()
 }

@@ -161,7 +161,7 @@ pub(super) struct Lift<'a> {
     /// The `t` of the last hit that it passed on.
     last_t: f32,
     label: Label,
-    predicate: Option<&'a dyn Predicate>,
+    pub predicate: Option<&'a dyn Predicate>,
     sink: &'a mut dyn Sink,
 }
 

@@ -7,8 +7,9 @@ use hitscan_kernels::{Backend, Entered, Job, Node, Real, Vec3, padding};
 
 use super::Warp;
 use super::frame::Frame;
-use super::group::{Group, Inquiry, Lift, Member};
-use crate::query::{Options, Resolve, Search, Sink, Tally};
+use super::group::{Group, Inquiry, Label, Lift, Member};
+use crate::Hit;
+use crate::query::{Options, Predicate, Resolve, Search, Sink, Tally};
 use crate::sensor::{Sensor, Similarity};
 use crate::tree::Probe;
 
@@ -77,18 +78,44 @@ impl<S: Sensor, T: Tally> Inquiry for SensorInquiry<'_, S, T> {
     #[inline(always)]
     fn member<B: Backend, V: Resolve>(&mut self, backend: B, member: Member<'_, V>) {
         let Member { view, placed, label, .. } = member;
-        let (target, options) = (view.target(), &member.options(self.options));
-        let mut lift = Lift::new(label, self.options.predicate, self.sink, self.limit);
+        let (target, mut options) = (view.target(), member.options(self.options));
+        let outer = self.options.predicate;
+        let (warp, both);
+        let mut lift = Lift::new(label, outer, self.sink, self.limit);
         if let (None, Some(scale)) = (self.warp, placed.uniform_scale()) {
             let Some(sensor) = &moved_in(self.sensor, &placed.frame, scale) else { return };
             lift.frame = Some(&placed.frame);
             (lift.depth_scale, lift.t_scale) = (scale, if S::SWEEPS { 1.0 } else { scale });
-            sense_on(backend, target, sensor, None, options, &mut lift);
+            sense_on(backend, target, sensor, None, &options, &mut lift);
         } else {
-            let warp = Warp::new(&placed.frame, self.warp);
-            sense_on(backend, target, self.sensor, Some(&warp), options, &mut lift);
+            warp = Warp::new(&placed.frame, self.warp);
+            if let (Some(_), Some(own)) = (view.options().predicate, options.predicate) {
+                both = Unwarped { own, outer, warp: &warp, label };
+                lift.predicate = Some(&both);
+                options.predicate = None;
+            }
+            sense_on(backend, target, self.sensor, Some(&warp), &options, &mut lift);
         }
         self.limit = lift.outer_limit;
+    }
+}
+
+/// A warped member's own predicate, which must see each hit as it would alone, and then the query's.
+struct Unwarped<'a> {
+    own: &'a dyn Predicate,
+    outer: Option<&'a dyn Predicate>,
+    warp: &'a Warp,
+    label: Label,
+}
+
+impl Predicate for Unwarped<'_> {
+    fn accepts(&self, hit: &Hit) -> bool {
+        let inner = self.warp.lower(hit);
+        let inner = match self.label {
+            Label::Instance(_) => Hit { instance: 0, ..inner },
+            Label::Part { .. } => Hit { part: 0, detail: 0, ..inner },
+        };
+        self.own.accepts(&inner) && self.outer.is_none_or(|outer| outer.accepts(hit))
     }
 }
 

@@ -4,7 +4,7 @@
 //! nothing. Only a scene's tree holds the closer box: it depends on how the mesh was built, so it
 //! must never reach a result.
 
-use hitscan_kernels::{Child, Node, Real, Vec3, padding};
+use hitscan_kernels::{Child, Node, Vec3, padding};
 
 use super::Transform;
 use super::cover::Placed;

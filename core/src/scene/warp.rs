@@ -5,7 +5,7 @@
 
 use hitscan_kernels::{Backend, Block, Child, Job, Node, Vec3, padding};
 
-use super::frame::{Frame, Matrix};
+use super::frame::{Frame, Matrix, unit};
 use crate::query::Sink;
 use crate::{Aabb, Feature, Hit};
 
@@ -32,6 +32,18 @@ impl Warp {
     #[inline(always)]
     pub(super) fn point(&self, point: Vec3<f64>) -> Vec3<f64> {
         self.linear.times(point) + self.translation
+    }
+
+    /// A hit with its point and normals in the geometry's own frame.
+    pub(super) fn lower(&self, hit: &Hit) -> Hit {
+        let offset = Vec3::from(hit.point).widen() - self.translation;
+        let normal = |normal: [f32; 3]| unit(self.linear.dots(Vec3::from(normal).widen()));
+        Hit {
+            point: self.linear.inverse().times(offset).to_result(),
+            normal: normal(hit.normal),
+            face_normal: normal(hit.face_normal),
+            ..*hit
+        }
     }
 
     /// No less than the most by which it multiplies a length.

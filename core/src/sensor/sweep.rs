@@ -108,6 +108,13 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
         self.is_left(contact) || contact.face_normal.dot(self.path.direction()).abs() <= SLIDING
     }
 
+    /// Whether the shape, with the radius `core`, meets again a primitive that it has left.
+    #[inline(always)]
+    fn returns(&self, primitive: &impl Convex, core: f64, contact: &mut Contact) -> bool {
+        let again = primitive.touch_again(&self.path, core).filter(|again| again.distance > 0.0);
+        again.map(|again| *contact = again).is_some()
+    }
+
     /// Whether a primitive ever gets deeper than `allowed`. If so its first `contact`, which was found
     /// within the length `limit`, becomes the one that blocks.
     #[cfg_attr(not(microcontroller), inline(never))]
@@ -121,7 +128,7 @@ impl<const CAPSULE: bool> SweepSensor<CAPSULE> {
     ) -> bool {
         let (was_left, core) = (self.is_left(contact), self.core(primitive, allowed));
         primitive.touch(&self.path, core.larger(0.0), self.length_to(self.t_max), contact)
-            && !(core <= 0.0 && self.is_grazed(contact))
+            && (!(core <= 0.0 && self.is_grazed(contact)) || self.returns(primitive, core, contact))
             // Only a hollow primitive can be left and then met again. Otherwise the first contact is
             // found anew, which is rare, and spares every sweep the stack to keep it.
             && (was_left || primitive.touch(&self.path, self.radius, limit, contact))

@@ -30,7 +30,7 @@ mod walk;
 
 pub use character::{Character, MoveError, Walk};
 
-use crate::{Collider, Hit};
+use crate::{Collider, Hit, Written};
 use hitscan_kernels::Vec3;
 use mover::{Contacts, Leg, Mover};
 
@@ -42,10 +42,8 @@ pub struct Moved {
     pub position: [f32; 3],
     /// What it stands on, if it is [walking](Character::walking) and did not move upwards.
     pub ground: Option<Hit>,
-    /// How many contacts are at the start of the buffer.
-    pub contacts: usize,
-    /// Whether there were later ones that did not fit.
-    pub more_contacts: bool,
+    /// What was written to the buffer of contacts.
+    pub contacts: Written,
     /// Whether it began in a place too tight to be pushed out of. It then moved only in ways that
     /// took it no deeper.
     pub squeezed: bool,
@@ -71,19 +69,21 @@ fn run(
 ) -> Result<Moved, MoveError> {
     character.check(position, motion)?;
     let (position, motion) = (Vec3::from(position).widen(), Vec3::from(motion).widen());
-    let mover = Mover::new(world, character, position);
-    let mut contacts = Contacts::new(contacts);
-    let (start, squeezed) = mover.push_out(position, &mut contacts);
-    let Leg { position, ground, .. } = match &character.walk {
-        Some(walk) => walk::Walker::new(&mover, walk).walk(start, motion, &mut contacts),
-        None => mover.slide(start, motion, &mut contacts, &|_, _| mover::Surface::Plain),
-    };
-    let ground = ground.map(|hit| mover.reported(&hit));
-    Ok(Moved {
-        position: position.to_result(),
-        ground,
-        contacts: contacts.count,
-        more_contacts: contacts.more,
-        squeezed,
-    })
+    let mut magnitude = position.largest_magnitude();
+    loop {
+        let mover = Mover::new(world, character, magnitude);
+        let mut contacts = Contacts::new(contacts);
+        let (start, squeezed) = mover.push_out(position, &mut contacts);
+        let Leg { position, ground, .. } = match &character.walk {
+            Some(walk) => walk::Walker::new(&mover, walk).walk(start, motion, &mut contacts),
+            None => mover.slide(start, motion, &mut contacts, &|_, _| mover::Surface::Plain),
+        };
+        // The magnitude at least doubles each time, so this ends.
+        if let Some(greater) = mover.outgrown.get() {
+            magnitude = greater;
+            continue;
+        }
+        let (position, ground) = (position.to_result(), ground.map(|hit| mover.reported(&hit)));
+        return Ok(Moved { position, ground, contacts: contacts.written, squeezed });
+    }
 }

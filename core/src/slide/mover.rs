@@ -4,7 +4,8 @@ use super::Character;
 use super::planes::{MAX_PLANES, Plane, Planes};
 use super::surroundings::{Probe, Surroundings};
 use crate::contact::{Vector, ZERO};
-use crate::{Feature, Hit, Ray};
+use crate::{Feature, Hit, MAX_COORDINATE, Ray, Written};
+use core::cell::Cell;
 use hitscan_kernels::{Real, Vec3};
 
 /// The most sweeps in one slide, or pushes in one escape. Each adds at most two planes.
@@ -16,13 +17,12 @@ const ROUNDING: f64 = 1.0 / (1 << 22) as f64;
 /// The caller's list of contacts, with one for each primitive.
 pub(super) struct Contacts<'a> {
     hits: &'a mut [Hit],
-    pub(super) count: usize,
-    pub(super) more: bool,
+    pub(super) written: Written,
 }
 
 impl<'a> Contacts<'a> {
     pub(super) fn new(hits: &'a mut [Hit]) -> Self {
-        Contacts { hits, count: 0, more: false }
+        Contacts { hits, written: Written::default() }
     }
 
     /// For a move that is only being tried.
@@ -31,12 +31,13 @@ impl<'a> Contacts<'a> {
     }
 
     pub(super) fn add(&mut self, hit: Hit) {
-        if self.hits[..self.count].iter().any(|other| other.order(&hit).is_eq()) {
+        let Written { count, more } = &mut self.written;
+        if self.hits[..*count].iter().any(|other| other.order(&hit).is_eq()) {
             return;
         }
-        match self.hits.get_mut(self.count) {
-            Some(place) => (*place, self.count) = (hit, self.count + 1),
-            None => self.more = true,
+        match self.hits.get_mut(*count) {
+            Some(place) => (*place, *count) = (hit, *count + 1),
+            None => *more = true,
         }
     }
 }
@@ -70,6 +71,9 @@ pub(super) struct Mover<'a> {
     pub(super) radius: f64,
     pub(super) skin: f64,
     size: f64,
+    /// The largest coordinate of the first place reached at which rounding could carry the whole
+    /// shape through a surface. The move must then be made again, with a skin for that place.
+    pub(super) outgrown: Cell<Option<f64>>,
 }
 
 fn rounded(vector: Vector) -> Vector {
@@ -94,15 +98,13 @@ fn chord_lift(last: &Hit, hit: &Hit, taken: Vector, goal: Vector) -> f64 {
 }
 
 impl<'a> Mover<'a> {
-    pub(super) fn new(
-        world: &'a dyn Surroundings,
-        character: &Character,
-        position: Vector,
-    ) -> Self {
+    /// Its skin is thick enough for coordinates of this magnitude.
+    pub(super) fn new(world: &'a dyn Surroundings, character: &Character, magnitude: f64) -> Self {
         let Character { half_axis, radius, skin, .. } = *character;
         let size = f64::from(Vec3::from(half_axis).largest_magnitude() + radius + skin);
-        let skin = f64::from(skin).larger(16.0 * ROUNDING * (position.largest_magnitude() + size));
-        Mover { world, half_axis, radius: f64::from(radius + skin as f32), skin, size }
+        let skin = f64::from(skin).larger(16.0 * ROUNDING * (magnitude + size));
+        let radius = f64::from(radius + skin as f32);
+        Mover { world, half_axis, radius, skin, size, outgrown: Cell::new(None) }
     }
 
     /// The least length that means anything at `position`.
@@ -132,7 +134,13 @@ impl<'a> Mover<'a> {
         let step = rounded(step) * hit.map_or(1.0, |hit| hit.t.into());
         // Closing a gap that rounding left would only open another.
         let is_there = hit.is_some() && step.largest_magnitude() <= self.rounding(from);
-        (if is_there { from } else { rounded(from + step) }, hit)
+        let to = if is_there { from } else { rounded(from + step) };
+        // No surface lies so far out that a thicker skin than this would help.
+        let (magnitude, most) = (to.largest_magnitude(), f64::from(MAX_COORDINATE));
+        if self.outgrown.get().is_none() && self.radius < 8.0 * ROUNDING * magnitude.smaller(most) {
+            self.outgrown.set(Some(magnitude.smaller(most)));
+        }
+        (to, hit)
     }
 
     /// Gets as near to `from + motion` as the surfaces on the way allow. `judge` is given each

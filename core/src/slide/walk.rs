@@ -39,7 +39,7 @@ impl<'a> Walker<'a> {
         let is_standing =
             || self.fall(start, 2.0 * skin, None, &mut Contacts::discarded()).ground.is_some();
 
-        let listed = (contacts.count, contacts.more);
+        let listed = contacts.written;
         let mut leg = self.cross(start, across, contacts);
         if is_rising {
             return leg;
@@ -48,7 +48,7 @@ impl<'a> Walker<'a> {
             let gain = |step: &Leg| (step.position - leg.position).dot(across) / across.length();
             let step = self.step(start, across, &mut Contacts::discarded());
             if step.is_some_and(|step| gain(&step) > 2.0 * self.mover.rounding(start)) {
-                (contacts.count, contacts.more) = listed;
+                contacts.written = listed;
                 return self.step(start, across, contacts).unwrap_or(leg);
             }
         }

@@ -29,7 +29,8 @@ pub(super) fn search<S: Sensor, T: Tally>(
         return;
     }
     let region = grid.lattice.cells_around(sensor.bounds(limit));
-    let test = Test { grid, sensor, options, sink, limit, distance: sensor.distance(limit) };
+    let distance = sensor.distance(limit);
+    let test = Test { grid, sensor, options, sink, limit, distance, ceiling: None };
     walk(
         &grid.tree,
         region,
@@ -87,6 +88,9 @@ impl<B: Backend, S: Sensor, T: Tally> Guide for Sensing<'_, B, S, T> {
     #[inline(always)]
     fn enter(&mut self, block: Block, slot: Slot) -> u64 {
         self.test.options.tally.node();
+        if self.test.is_outranked(block, slot) {
+            return 0;
+        }
         slot.occupied() & block.children_in(self.region)
     }
 
@@ -95,10 +99,13 @@ impl<B: Backend, S: Sensor, T: Tally> Guide for Sensing<'_, B, S, T> {
         if self.measured != Some(block) {
             *pending = self.measure(block, *pending);
         }
+        // Among equals the lowest x comes first, then y, then z, as in the tie rule.
+        let swap_x_and_z = |index: u32| (index & 3) << 4 | index & 12 | index >> 4;
         let key = |index: u32| {
-            u64::from(self.distances[index as usize % 64].abs().to_bits()) << 6 | u64::from(index)
+            let distance = self.distances[index as usize % 64].abs();
+            u64::from(distance.to_bits()) << 6 | u64::from(swap_x_and_z(index))
         };
-        let nearest = set_bits(*pending).map(key).min()? as u32 % 64;
+        let nearest = swap_x_and_z(set_bits(*pending).map(key).min()? as u32 % 64);
         if self.distances[nearest as usize] > self.test.distance {
             *pending = 0;
             return None;
@@ -128,9 +135,26 @@ struct Test<'a, S, T> {
     limit: f32,
     /// The limit in the sensor's own measure.
     distance: f32,
+    /// Once a hit is at the very start, only the tie rule can prefer another, and that wants a rank
+    /// below this. A shape buried in rock would otherwise test all its cells.
+    ceiling: Option<Rank>,
 }
 
+/// What the tie rule compares: whether a hit is covered, its material and its cell.
+type Rank = (bool, Material, [i32; 3]);
+
 impl<S: Sensor, T: Tally> Test<'_, S, T> {
+    /// Whether no hit in a block could be below the ceiling.
+    #[inline(always)]
+    fn is_outranked(&self, block: Block, slot: Slot) -> bool {
+        let Some(ceiling) = self.ceiling else { return false };
+        let material = if slot.link().index().is_some() { 0 } else { slot.link().material() };
+        (false, material, block.min) > ceiling
+            || (true, material, block.min) > ceiling
+                && slot.is_filled()
+                && is_enclosed(self.grid, self.options.mask, block)
+    }
+
     #[inline(never)]
     fn settle(&mut self, cell: [i32; 3], material: Material) {
         let Self { grid, sensor, options, .. } = *self;
@@ -147,6 +171,7 @@ impl<S: Sensor, T: Tally> Test<'_, S, T> {
         if options.cull_back_faces && side == Side::Covered {
             return;
         }
+        let mut rank = None;
         options.offer(self.sink, || {
             let shape = sensor.round().filter(|_| side == Side::Covered);
             let (contact, side) =
@@ -155,6 +180,7 @@ impl<S: Sensor, T: Tally> Test<'_, S, T> {
                     Some(out) => (out, side_of(grid, options.mask, cell, &out)),
                     None => (contact, side),
                 };
+            rank = Some((side == Side::Covered, material, cell));
             Hit {
                 primitive: material.into(),
                 cell,
@@ -165,7 +191,24 @@ impl<S: Sensor, T: Tally> Test<'_, S, T> {
         });
         self.limit = self.limit.smaller(self.sink.limit());
         self.distance = sensor.distance(self.limit);
+        // Only a sink that keeps one hit turns ties down. A predicate might have rejected this one.
+        let is_tie = t <= sensor.start() && t == self.limit && options.predicate.is_none();
+        if is_tie && !self.sink.wants(t, u32::MAX) {
+            self.ceiling = self.ceiling.into_iter().chain(rank).min();
+        }
     }
+}
+
+/// Whether the blocks across all six faces of one are solid throughout.
+#[inline(never)]
+fn is_enclosed(grid: &GridRef, mask: u32, block: Block) -> bool {
+    Face::ALL.into_iter().all(|face| {
+        let mut min = block.min;
+        min[face.axis()] += if face.is_high() { block.side() } else { -block.side() };
+        grid.tree
+            .filling(Block { min, ..block })
+            .is_some_and(|material| grid.admits(material, mask))
+    })
 }
 
 /// A contact whose normal leans towards a solid neighbour is on a seam and not on the surface: that

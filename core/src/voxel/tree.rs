@@ -148,6 +148,22 @@ impl Tree<'_> {
         }
     }
 
+    /// The material of a block above level 0, if it is solid throughout with that one.
+    pub fn filling(&self, wanted: Block) -> Option<Material> {
+        let Root { mut slot, mut block, .. } = *self.root;
+        if !block.cells().encloses(wanted.cells()) {
+            return None;
+        }
+        while !slot.is_filled() {
+            let index = block.index_of(wanted.min);
+            if block.level == wanted.level || slot.occupied() >> index & 1 == 0 {
+                return None;
+            }
+            (slot, block) = (self.child(slot.link(), index), block.child(index));
+        }
+        Some(slot.link().material())
+    }
+
     pub fn get(&self, cell: [i32; 3]) -> Option<Material> {
         if !self.root.bounds.contains(cell) {
             return None;

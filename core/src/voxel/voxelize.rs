@@ -2,7 +2,8 @@
 
 use super::edit::Cover;
 use super::{Material, Storage, StoredGrid, VoxelError};
-use crate::Collider;
+use crate::{Aabb, Collider, Sphere};
+use hitscan_kernels::Vec3;
 
 impl<S: Storage> StoredGrid<S> {
     /// Makes solid every cell that a mesh, or any other collider, touches, if only at a corner.
@@ -34,7 +35,8 @@ impl<S: Storage> StoredGrid<S> {
         self.edit(lattice.cells_around(source.bounds()), &|block| {
             let bounds = lattice.bounds(block.cells());
             if source.overlaps(bounds) {
-                Cover::Partly(Some(material))
+                let is_whole = block.level > 0 && is_buried(source, bounds);
+                if is_whole { Cover::Whole(Some(material)) } else { Cover::Partly(Some(material)) }
             } else if filled && source.contains_point(bounds.center()) {
                 // No surface passes through the block, so one point speaks for all of it.
                 Cover::Whole(Some(material))
@@ -43,4 +45,11 @@ impl<S: Storage> StoredGrid<S> {
             }
         })
     }
+}
+
+/// Whether all of a box is certainly within one solid, whose inside touches every cell in it.
+fn is_buried(source: &impl Collider, bounds: Aabb) -> bool {
+    let half_diagonal = 0.5 * Vec3::from(bounds.size()).widen().length();
+    let deepest = source.deepest_overlap(Sphere::new(bounds.center(), 0.0));
+    deepest.is_some_and(|hit| f64::from(hit.depth) > half_diagonal)
 }

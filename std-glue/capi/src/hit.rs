@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use hitscan::{Crossings, Feature, Flow, Hit};
+use hitscan::{Feature, Flow, Hit, Written};
 
 use crate::raw::{self, needed, output};
 use crate::status::Result;
@@ -153,11 +153,11 @@ pub(crate) unsafe fn sorted(
     hits: *mut hs_hit,
     capacity: usize,
     written: Option<&mut MaybeUninit<hs_written>>,
-    mut search: impl FnMut(&mut [Hit]) -> Result<Crossings>,
+    mut search: impl FnMut(&mut [Hit]) -> Result<Written>,
 ) -> Result<()> {
     let written = output(written, "written", hs_written::default())?;
     let search = &mut |hits: &mut [Hit]| {
-        let Crossings { count, more, .. } = search(hits)?;
+        let Written { count, more, .. } = search(hits)?;
         *written = hs_written { count, more };
         Ok(count)
     };

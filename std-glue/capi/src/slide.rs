@@ -89,8 +89,9 @@ pub unsafe extern "C" fn hs_move_and_slide(
                 .move_and_slide(&character, position, motion, contacts))?;
             (outcome.position, outcome.squeezed) = (moved.position.into(), moved.squeezed);
             outcome.ground = moved.ground.into();
-            outcome.contacts = hs_written { count: moved.contacts, more: moved.more_contacts };
-            Ok(moved.contacts)
+            outcome.contacts =
+                hs_written { count: moved.contacts.count, more: moved.contacts.more };
+            Ok(moved.contacts.count)
         };
         // SAFETY: the header's rules.
         unsafe {

@@ -13,7 +13,10 @@ fn message() -> String {
 
 #[test]
 fn a_panic_becomes_a_status_and_a_message() {
-    assert_eq!(guard(|| panic!("lost {} nodes", line!().min(2))), hs_status::HS_ERROR_INTERNAL);
+    assert_eq!(
+        guard(|| panic!("lost {} nodes", std::hint::black_box(2))),
+        hs_status::HS_ERROR_INTERNAL
+    );
     assert_eq!(message(), "a bug in hitscan: lost 2 nodes");
     assert_eq!(std::thread::spawn(message).join().unwrap(), "");
 }

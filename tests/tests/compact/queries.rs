@@ -16,7 +16,7 @@ fn answers<L: Layout>(
     let (plain, masked) = (mesh.query().isa(isa), mesh.query().isa(isa).mask(2).cull_back_faces());
     let one = |hit: Option<Hit>| Digest::of(hit.as_ref());
     let flag = |flag: bool| Digest(flag.into());
-    let many = |query: &dyn Fn(&mut [Hit]) -> hitscan::Crossings| {
+    let many = |query: &dyn Fn(&mut [Hit]) -> hitscan::Written| {
         let mut hits = [Hit::default(); 24];
         let written = query(&mut hits);
         let mut digest = flag(written.more);

@@ -179,3 +179,19 @@ fn distances_and_depths_are_in_world_units() {
         assert_eq!((sunk.t, sunk.depth, sunk.point), (0.0, 1.5, above(0.0)));
     }
 }
+
+#[test]
+fn an_instances_own_filter_sees_hits_in_its_own_frame_under_any_scale() {
+    let square = mesh(&hitscan_tests::shapes::Q);
+    let is_local =
+        |hit: &hitscan::Hit| hit.point[2] == 0.0 && hit.point[0] < 2.0 && hit.instance == 0;
+    for scale in [[3.0; 3], [3.0, 2.0, 1.0], [3.0, 2.0, -1.0]] {
+        let placed = |z| Transform::from_scale(scale).translated([100.0, 0.0, z]);
+        let scene = scene_of([-9.0, 7.0].map(|z| (square.query().filter(is_local), placed(z))));
+        let t_at = |x| {
+            let path = Ray::new([x, 1.0, 10.0], [0.0, 0.0, -1.0]);
+            [scene.cast_ray(path), scene.cast_sphere(path, 0.25)].map(|hit| hit.map(|hit| hit.t))
+        };
+        assert_eq!([t_at(104.0), t_at(110.0)], [[Some(3.0), Some(2.75)], [None; 2]]);
+    }
+}

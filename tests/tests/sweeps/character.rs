@@ -91,7 +91,7 @@ fn character_stops_in_a_corner_and_lists_what_it_met() {
         room.move_and_slide(&ball, [0.0; 3], [900.0, 500.0, -300.0], &mut contacts).unwrap();
     assert_near(moved.position, [1.49, 1.49, -1.49], 1e-5);
     assert_eq!(
-        (moved.contacts, moved.more_contacts, moved.ground, moved.squeezed),
+        (moved.contacts.count, moved.contacts.more, moved.ground, moved.squeezed),
         (3, false, None, false)
     );
     let normals = [contacts[0].normal, contacts[1].normal, contacts[2].normal];
@@ -99,7 +99,10 @@ fn character_stops_in_a_corner_and_lists_what_it_met() {
 
     let short =
         room.move_and_slide(&ball, [0.0; 3], [900.0, 500.0, -300.0], &mut contacts[..2]).unwrap();
-    assert_eq!((short.position, short.contacts, short.more_contacts), (moved.position, 2, true));
+    assert_eq!(
+        (short.position, short.contacts.count, short.contacts.more),
+        (moved.position, 2, true)
+    );
     assert_eq!(end(&room, &ball, moved.position, [1.0, 2.0, -3.0], 5).position, moved.position);
 }
 
@@ -115,7 +118,7 @@ fn character_is_pushed_out_the_short_way() {
         )
         .unwrap();
     assert_near(moved.position, [1.49, 1.49, 0.3], 1e-5);
-    assert!(moved.contacts == 2 && (contacts[0].depth - 0.4).abs() < 1e-5 && !moved.squeezed);
+    assert!(moved.contacts.count == 2 && (contacts[0].depth - 0.4).abs() < 1e-5 && !moved.squeezed);
 
     // Up to the waist in a floor whose triangles are smaller than that.
     let fine = mesh(
@@ -226,7 +229,7 @@ fn walker_takes_a_bevelled_step_but_not_one_under_a_low_ceiling() {
         .move_and_slide(&walker, [-0.5, 0.0, WAIST], [2.0, 0.0, -0.1], &mut contacts)
         .unwrap();
     assert_eq!(
-        (moved.contacts, contacts[0].normal),
+        (moved.contacts.count, contacts[0].normal),
         (1, [0.0, 0.0, 1.0]),
         "the riser did not stop it"
     );
@@ -303,4 +306,17 @@ fn bad_numbers_are_errors_that_name_them() {
     }
     assert_eq!(at_rest(Character::sphere(0.0)), MoveError::NoSize);
     assert_eq!(at_rest(ball.walking(Walk::new([0.0; 3]))), MoveError::NoUp);
+}
+
+#[test]
+fn a_speck_does_not_pass_a_wall_so_far_off_that_rounding_exceeds_its_size() {
+    let (speck, mut rng) = (Character::sphere(0.0).skin(1e-6), Rng::new(31));
+    for _ in 0..300 {
+        let x = rng.range(50.0, 5000.0);
+        let wall = mesh(&[[[x, -1e4, -1e4], [x, 1e4, -1e4], [x, 0.0, 1e4]]]);
+        let motion = [x * rng.range(1.0, 9.0), rng.range(-9.0, 9.0), 0.0];
+        let first = wall.move_and_slide(&speck, [0.0; 3], motion, &mut []).unwrap().position;
+        let second = wall.move_and_slide(&speck, first, motion, &mut []).unwrap().position;
+        assert!([first, second].iter().all(|end| (0.999 * x..x).contains(&end[0])), "{first:?}");
+    }
 }

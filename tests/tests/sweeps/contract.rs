@@ -9,7 +9,7 @@ use hitscan::{
     Aabb, Capsule, Collider, Counters, Flow, Hit, OrientedBox, ParallelCollider, Ray, Sphere, Sweep,
 };
 use hitscan_tests::shapes::{DOWN, T, blob, cube, grid, moved};
-use hitscan_tests::{Rng, allocations};
+use hitscan_tests::{Rng, allocations, narrow, wide};
 
 /// One query of each kind.
 fn answers(
@@ -206,4 +206,37 @@ fn threaded_batches_agree_and_need_room() {
     assert!(hits.iter().map(Option::is_some).eq(blocked));
     let error = mesh.cast_sweeps(&sweeps, &mut hits[..10]).unwrap_err();
     assert_eq!((error.queries, error.room), (5000, 10));
+}
+
+#[test]
+fn a_query_of_a_query_keeps_both_masks() {
+    let mut mesh = mesh(&[T, moved(T, [0.0, 0.0, -1.0]), moved(T, [0.0, 0.0, -2.0])]);
+    mesh.set_attributes(Attributes::new().with_masks(&[1, 4, 2])).unwrap();
+    let hit = mesh.query().mask(3).query().mask(6).cast_ray(Ray::new([1.0, 1.0, 5.0], DOWN));
+    assert_eq!(hit.map(|hit| hit.primitive), Some(2));
+}
+
+#[test]
+fn a_buffer_of_any_size_gets_the_lowest_contacts_in_order() {
+    let (floor, everything) = (mesh(&grid(200)), Aabb::new([-1.0; 3], [999.0; 3]));
+    for room in [0, 1, 2, 7, 1000, 79_999, 80_000, 80_001] {
+        let mut hits = vec![Hit::default(); room];
+        let written = floor.overlap_hits(everything, &mut hits);
+        assert_eq!((written.count, written.more), (room.min(80_000), room < 80_000));
+        assert!(hits[..written.count].iter().map(|hit| hit.primitive).eq(0..written.count as u32));
+    }
+}
+
+#[test]
+fn stray_triangles_and_a_floor_do_not_change_what_is_inside() {
+    let mut rng = Rng::new(23);
+    let floor = [[-1e4, -1e4, -3.0], [1e4, -1e4, -3.0], [0.0, 1e4, -3.0]];
+    for round in 0..300 {
+        let center = narrow(wide(rng.point(1.0)).normalize() * 50.0);
+        let stray = moved([(); 3].map(|()| rng.point(30.0)), center);
+        let open = if round % 10 == 0 { floor } else { stray };
+        let mesh = mesh(&[&cube()[..], &[open]].concat());
+        assert!(mesh.contains_point(rng.point(0.9)), "{open:?}");
+        assert!(!mesh.contains_point([2.5, rng.range(-2.0, 2.0), 0.0]), "{open:?}");
+    }
 }

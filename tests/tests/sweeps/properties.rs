@@ -3,7 +3,7 @@
 
 use crate::oracle::{Moving, check_surface, survives_clipping, winding_number};
 use crate::{backends, mesh, quad};
-use hitscan::{Aabb, Capsule, Collider, Hit, OrientedBox, Ray, Sphere, Sweep, Swept, Volume};
+use hitscan::{Aabb, Capsule, Collider, Hit, OrientedBox, Ray, Region, Sphere, Sweep, Swept};
 use hitscan_tests::oracle::{ACCURACY, distance};
 use hitscan_tests::shapes::{blob, cube, grid, moved, soup, subdivided};
 use hitscan_tests::{Digest, Rng, Triangle, V, narrow, wide};
@@ -207,7 +207,7 @@ fn no_sphere_is_small_enough_to_pass_between_triangles() {
 }
 
 /// Every overlap, which each verb and backend must agree on.
-fn overlaps(mesh: &hitscan::Mesh, shape: impl Volume) -> Vec<Hit> {
+fn overlaps(mesh: &hitscan::Mesh, shape: impl Region) -> Vec<Hit> {
     let mut all = Vec::new();
     mesh.for_each_overlap(shape, |hit| all.push(*hit));
     let all = by_tie_rule(all);

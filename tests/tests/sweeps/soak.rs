@@ -114,7 +114,7 @@ impl Level {
                     is_sound,
                     "{character:?} from {position:?} by {motion:?}: {moved:?}, gap {gap}"
                 );
-                touched += usize::from(moved.more_contacts);
+                touched += usize::from(moved.contacts.more);
                 if !self.mesh.bounds().contains(moved.position) {
                     heading = V::ZERO;
                 } else {

@@ -1,7 +1,7 @@
 //! Grids made from meshes, and grids beside meshes in scenes.
 
 use hitscan::voxel::{CellBox, Lattice, VoxelGrid};
-use hitscan::{Collider, Mesh, Ray, Scene, Shape, Transform};
+use hitscan::{Collider, Counters, Mesh, Ray, Scene, Shape, Transform};
 use hitscan_tests::{Triangle, V, shapes, wide};
 
 use crate::oracle::{cells_in, corners};
@@ -88,4 +88,16 @@ fn grid_is_an_instance_that_can_be_turned_scaled_and_edited_but_not_squashed() {
     assert!(edit.set_transform(handle, Transform::from_scale([1.0, 2.0, 1.0])).is_err());
     edit.commit().unwrap();
     assert!((scene.cast_ray(down).unwrap().t - 4.0).abs() < 1e-5);
+}
+
+#[test]
+fn a_solid_is_voxelised_at_the_cost_of_its_surface() {
+    let block = hitscan::Aabb::new([0.5; 3], [127.5; 3]);
+    let (set, counters) = (hitscan::SolidSet::build(&[block.into()]).unwrap(), Counters::new());
+    let mut grid = VoxelGrid::new(Lattice::UNIT);
+    grid.fill_volume(&set.query().count(&counters), 1).unwrap();
+    let census = grid.view().census();
+    assert_eq!((census.voxels, census.cells), (1 << 21, CellBox::new([0; 3], [127; 3])));
+    // An edit may run twice, the first time to count its storage.
+    assert!(counters.primitives() < 1 << 20, "{counters:?}");
 }

@@ -196,3 +196,46 @@ fn point_on_a_seam_of_the_surface_gets_the_surface_normal() {
         assert_eq!(hit.cell_before(), Some([hit.cell[0], 0, hit.cell[2]]));
     }
 }
+
+#[test]
+fn a_start_in_a_billion_cells_finds_the_lowest_without_testing_the_rest() {
+    let (mut rock, counters) = (VoxelGrid::new(Lattice::UNIT), hitscan::Counters::new());
+    rock.fill_box(CellBox::new([-2048; 3], [2047; 3]), 3).unwrap();
+    let path = Ray::new([0.5; 3], [1.0, 0.0, 0.0]);
+    let hit = rock.query().count(&counters).cast_sphere(path, 699.5).unwrap();
+    // The sphere just touches the middle of this cell's face.
+    assert_eq!((hit.t, hit.cell), (0.0, [-700, 0, 0]));
+    assert!(counters.primitives() < 100_000, "{counters:?}");
+
+    rock.set([9, 8, 7], 2).unwrap();
+    assert_eq!(rock.cast_sphere(path, 699.5).unwrap().cell, [9, 8, 7]);
+    let beyond = rock.query().filter(|hit| hit.cell[0] > -3).cast_sphere(path, 3.5).unwrap();
+    let mut lowest = [Hit::default()];
+    rock.query()
+        .filter(|hit| hit.cell[0] > -3)
+        .overlap_hits(Sphere::new([0.5; 3], 3.5), &mut lowest);
+    assert_eq!(beyond.cell, lowest[0].cell);
+}
+
+#[test]
+fn signed_distance_keeps_to_its_limit_inside() {
+    let mut rock = VoxelGrid::new(Lattice::UNIT);
+    rock.fill_box(CellBox::new([0; 3], [19; 3]), 3).unwrap();
+    let found = [2.0, 2.5].map(|within| rock.signed_distance([2.5, 9.5, 9.5], within));
+    assert_eq!(found, [None, Some(-2.5)]);
+}
+
+#[test]
+fn a_buried_start_gives_the_first_of_all_its_contacts() {
+    let mut rng = Rng::new(77);
+    for _ in 0..40 {
+        let mut rock = VoxelGrid::new(Lattice::UNIT);
+        rock.fill_box(CellBox::new([-16; 3], [15; 3]), 3).unwrap();
+        rock.fill_sphere(Sphere::new(rng.point(20.0), 3.0), 1 + 4 * rng.below(2) as u16).unwrap();
+        rock.clear_sphere(Sphere::new(rng.point(20.0), 2.0)).unwrap();
+        let (center, radius, mut first) = (rng.point(8.0), rng.range(1.0, 12.0), [Hit::default()]);
+        let sweep = hitscan::Sweep::sphere(Ray::new(center, [0.0; 3]), radius);
+        let count = rock.sweep_hits(sweep, &mut first).count;
+        assert_eq!(rock.cast_sweep(sweep), first[..count].first().copied());
+    }
+}

@@ -54,7 +54,7 @@ fn character_under_gravity_does_not_catch_on_the_seams_of_a_flat_floor() {
                     (wide(position) + wide(motion) - wide(moved.position)).with_y(0.0).length();
                 assert!(lost < 1e-4, "caught by {lost} at {position:?}, moving {motion:?}");
                 assert!((-1e-5..0.03).contains(&(moved.position[1] - height)), "{moved:?}");
-                let surface = contacts[..moved.contacts].iter().chain(&moved.ground);
+                let surface = contacts[..moved.contacts.count].iter().chain(&moved.ground);
                 assert!(
                     surface.clone().all(|hit| wide(hit.normal).distance(wide(UP)) < 1e-5),
                     "{contacts:?}"

@@ -204,12 +204,12 @@ impl Arrangement for Compact {
             unreachable!()
         };
         pool.gather(backend, triples, span.end - place, room);
-        for lane in 0..Block::LANES {
-            room.ids[lane] = triples[lane].id.into();
+        for (id, triple) in room.ids.iter_mut().zip(triples) {
+            *id = triple.id.into();
         }
         if let Some(high) = data.high_ids.get(place..place + Block::LANES) {
-            for lane in 0..Block::LANES {
-                room.ids[lane] |= u32::from(high[lane]) << 16;
+            for (id, &high) in room.ids.iter_mut().zip(high) {
+                *id |= u32::from(high) << 16;
             }
         }
         room

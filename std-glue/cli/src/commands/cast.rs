@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use hitscan::{Collider, Crossings, Hit, ParallelCollider, Ray, Sphere, Sweep};
+use hitscan::{Collider, Hit, ParallelCollider, Ray, Sphere, Sweep, Written};
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -178,7 +178,7 @@ impl Answers {
 fn list_all<Q: Copy + Sync>(
     lists: &mut [Vec<Hit>],
     queries: &[Q],
-    search: impl Fn(Q, &mut [Hit]) -> Crossings + Sync,
+    search: impl Fn(Q, &mut [Hit]) -> Written + Sync,
 ) {
     let room = || vec![Hit::default(); 16];
     lists.par_iter_mut().zip(queries).for_each_init(room, |room, (list, &query)| {
