@@ -1,9 +1,9 @@
 //! Contouring a chunk of 64³ cells, and the Morton build of a ball of 12,288 triangles.
 
 use crate::{Job, Work};
-use hitscan::contour::{ChunkKey, Field, Grid, Mesher, Noise, Octree, Piece, Plane, Vertex};
+use hitscan::contour::{ChunkKey, Field, Grid, Mesher, Noise, Octree, Piece, Vertex};
 use hitscan::mesh::{Builder, Fast, Soup};
-use hitscan::{Line, Sphere};
+use hitscan::{Line, Plane, Sphere};
 use hitscan_tests::shapes;
 use std::hint::black_box;
 

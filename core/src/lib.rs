@@ -19,6 +19,8 @@
 //! Points and directions are `[f32; 3]`. Functions take anything that converts into one, as the vectors
 //! of glam, nalgebra and mint do. Every shape is a closed set: touching counts.
 //!
+//! Plain-data types implement the traits of `bytemuck` 1, which is therefore part of the API.
+//!
 //! The `std` feature keeps every backend in the binary and chooses vectorised bulk loops at run time.
 
 #![no_std]
@@ -44,7 +46,7 @@ mod tree;
 pub mod voxel;
 mod workers;
 
-pub use geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Ray, Sphere};
+pub use geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Plane, Ray, Sphere};
 pub use hitscan_kernels::{Isa, IsaError};
 pub use memory::Line;
 pub use mesh::MeshRef;

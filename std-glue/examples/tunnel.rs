@@ -2,9 +2,9 @@
 //!
 //! `cargo run --release --example tunnel`
 
-use hitscan::contour::{Budget, Edit, Field, Grid, Noise, Plane, Terrain};
+use hitscan::contour::{Budget, Edit, Field, Grid, Noise, Terrain};
 use hitscan::slide::{Character, Walk};
-use hitscan::{Capsule, Collider, Ray, Sphere};
+use hitscan::{Capsule, Collider, Plane, Ray, Sphere};
 use std::error::Error;
 use std::time::{Duration, Instant};
 

@@ -1,11 +1,16 @@
-//! Writes the baked files of `tests/fixtures`.
+//! Writes the fixtures that the current version of the baked format lacks. It replaces none.
 
-use std::path::Path;
+use std::fs::{File, create_dir_all};
+use std::io::Write;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+    let folder = format!("{}/fixtures/v{}", env!("CARGO_MANIFEST_DIR"), hitscan::baked::VERSION);
+    create_dir_all(&folder)?;
     for (name, shape) in hitscan_tests::files::fixtures() {
-        std::fs::write(folder.join(name), shape.bake()?)?;
+        let path = format!("{folder}/{name}");
+        if !std::fs::exists(&path)? {
+            File::create_new(path)?.write_all(&shape.bake()?)?;
+        }
     }
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use crate::files::{baked, words};
 use crate::{Rng, fleet};
-use hitscan::solid::{Form, Plane, Solid};
-use hitscan::{Aabb, Capsule, Collider, OrientedBox, SolidSet, Sphere};
+use hitscan::solid::{Form, Solid};
+use hitscan::{Aabb, Capsule, Collider, OrientedBox, Plane, SolidSet, Sphere};
 
 /// How many of the kinds of [`Piece::of_kind`] have an end. They come first.
 pub const BOUNDED_KINDS: usize = 5;

@@ -16,6 +16,7 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     /// From the names' text, joined, and the offset at which each ends in it.
+    #[doc(hidden)]
     pub fn new(text: &'a str, ends: &'a [u32]) -> Self {
         Self { ends, text }
     }

@@ -16,7 +16,7 @@ impl Contents for GridRef<'_> {
 
     fn write(&self, writer: &mut Writer<'_>) {
         let (root, size) = self.tree.pack(&mut [], &mut []);
-        writer.value(LATTICE, self.lattice);
+        writer.value(LATTICE, &[self.lattice.origin(), self.lattice.cell_size()]);
         writer.fill(BRICKS, size.bricks, |bricks| _ = self.tree.pack(bricks, &mut []));
         writer.fill(PAGES, size.pages, |pages| _ = self.tree.pack(&mut [], pages));
         // Exact bounds, so that the bytes do not depend on what was once there and has been cleared.
@@ -46,6 +46,7 @@ impl<S: Storage + Default> StoredGrid<S> {
     ///
     /// # Errors
     /// If it holds something else, or a grid that is unsound or does not fit in the storage.
+    #[doc(hidden)]
     pub fn from_file(file: &File<'_>) -> Result<Self, BakedError> {
         let mut grid = Self::new(Lattice::UNIT);
         let Err(VoxelError::Full { needed, capacity }) = grid.copy_from(file.voxel_grid()?) else {
@@ -66,7 +67,7 @@ impl<'a> File<'a> {
     /// If it holds something else, or the grid is unsound.
     pub fn voxel_grid(&self) -> Result<GridRef<'a>, BakedError> {
         let mut reader = self.read(Kind::VoxelGrid)?;
-        let lattice = reader.value(LATTICE)?;
+        let lattice = *reader.value(LATTICE)?;
         let tree = Tree {
             bricks: reader.values(BRICKS)?,
             pages: reader.values(PAGES)?,

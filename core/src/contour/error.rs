@@ -5,7 +5,7 @@ use core::fmt;
 /// A buffer that the caller supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Buffer {
+pub enum BufferKind {
     /// The vertices of a [`Mesher`](super::Mesher).
     Vertices,
     /// The triangles of a [`Mesher`](super::Mesher).
@@ -37,7 +37,7 @@ pub enum ContourError {
     #[non_exhaustive]
     TooSmall {
         /// Which one.
-        buffer: Buffer,
+        buffer: BufferKind,
         /// The length that it needs.
         needed: usize,
     },
@@ -62,7 +62,7 @@ impl ContourError {
     }
 
     /// Fails with [`Self::TooSmall`] unless `len` is at least `needed`.
-    pub(super) fn require_room(buffer: Buffer, len: usize, needed: usize) -> Result<(), Self> {
+    pub(super) fn require_room(buffer: BufferKind, len: usize, needed: usize) -> Result<(), Self> {
         if len >= needed { Ok(()) } else { Err(Self::TooSmall { buffer, needed }) }
     }
 }
@@ -80,10 +80,10 @@ impl fmt::Display for ContourError {
             ),
             Self::TooSmall { buffer, needed } => {
                 let name = match buffer {
-                    Buffer::Vertices => "vertex buffer",
-                    Buffer::Triangles => "triangle buffer",
-                    Buffer::Scratch => "scratch",
-                    Buffer::Octree => "octree's storage",
+                    BufferKind::Vertices => "vertex buffer",
+                    BufferKind::Triangles => "triangle buffer",
+                    BufferKind::Scratch => "scratch",
+                    BufferKind::Octree => "octree's storage",
                 };
                 write!(f, "the {name} is too small: it needs a length of {needed}")
             }

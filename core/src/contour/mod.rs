@@ -32,10 +32,9 @@ mod piece;
 
 pub use detail::Detail;
 pub use edit::{Brush, Edit};
-pub use error::{Buffer, ContourError};
+pub use error::{BufferKind, ContourError};
 pub use field::{
-    BATCH, Combined, Displaced, Field, FromFn, Interval, Noise, Plane, Points, Row, Surface,
-    WithMaterial,
+    BATCH, Combined, Displaced, Field, FromFn, Interval, Noise, Points, Row, Surface, WithMaterial,
 };
 pub use grid::Grid;
 pub use key::ChunkKey;

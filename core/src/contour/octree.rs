@@ -4,7 +4,7 @@
 //! split. Chunks that touch, even at a corner, are at most one level apart.
 
 use super::piece::{Neighbour, Neighbours, Part};
-use super::{Buffer, ChunkKey, ContourError, Detail, Edit, Grid, Piece};
+use super::{BufferKind, ChunkKey, ContourError, Detail, Edit, Grid, Piece};
 
 /// A division of a [`Grid`] into chunks of mixed levels.
 ///
@@ -36,7 +36,7 @@ impl<S: AsRef<[ChunkKey]> + AsMut<[ChunkKey]>> Octree<S> {
         let was_split = |node| previous.is_some_and(|tree| tree.is_split(node));
         Self::from_fn(grid, storage, |node| detail.splits(&grid, node, camera, was_split(node)))
             .map_err(|_| ContourError::TooSmall {
-                buffer: Buffer::Octree,
+                buffer: BufferKind::Octree,
                 needed: detail.storage_for(grid.depth()),
             })
     }
@@ -92,7 +92,7 @@ impl<S: AsRef<[ChunkKey]> + AsMut<[ChunkKey]>> Octree<S> {
         let keys = self.storage.as_mut();
         if self.len == keys.len() {
             let needed = 2 * self.len + 1;
-            return Err(ContourError::TooSmall { buffer: Buffer::Octree, needed });
+            return Err(ContourError::TooSmall { buffer: BufferKind::Octree, needed });
         }
         keys.copy_within(at..self.len, at + 1);
         keys[at] = node;

@@ -6,7 +6,7 @@ mod shapes;
 
 pub use aabb::Aabb;
 pub use ray::Ray;
-pub use shapes::{Capsule, OrientedBox, Sphere};
+pub use shapes::{Capsule, OrientedBox, Plane, Sphere};
 
 /// The greatest magnitude of a stored coordinate: 2⁴⁰.
 pub const MAX_COORDINATE: f32 = (1u64 << 40) as f32;

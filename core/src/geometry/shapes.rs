@@ -76,3 +76,24 @@ impl From<Aabb> for OrientedBox {
         OrientedBox::new(aabb.center(), (Vec3::from(aabb.size()) * 0.5).to_array())
     }
 }
+
+/// A half-space: a plane, and everything behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Plane {
+    /// Any point of the plane.
+    pub point: [f32; 3],
+    /// Points out of the solid side. It may have any length but zero.
+    pub normal: [f32; 3],
+}
+
+impl Plane {
+    /// Solid below y = 0.
+    pub const GROUND: Plane = Plane { point: [0.0; 3], normal: [0.0, 1.0, 0.0] };
+
+    /// From a point on it, and the direction that is out of it.
+    #[inline]
+    pub fn new(point: impl Into<[f32; 3]>, normal: impl Into<[f32; 3]>) -> Plane {
+        Plane { point: point.into(), normal: normal.into() }
+    }
+}

@@ -19,7 +19,7 @@ pub struct Fast;
 
 impl Fast {
     /// How many [`Line`]s of storage hold any mesh of this many triangles. Real meshes need about
-    /// 40% of that, and a build that is given too few says how many it needs.
+    /// a third of that, and a build that is given too few says how many it needs.
     pub const fn storage_for(triangles: usize) -> usize {
         // Every node has two children or more, so there are no more nodes than leaves.
         let leaves = triangles.div_ceil(MIN_LEAF);

@@ -69,8 +69,20 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
         source: &impl TriangleSource,
         scratch: &mut [Line],
     ) -> Result<(), BuildError> {
-        self.header =
-            Builder::<L>::default().plan(source, scratch)?.write_to(self.storage.as_mut())?;
+        self.rebuild_with(Builder::default(), source, scratch)
+    }
+
+    /// [`rebuild`](Self::rebuild) with a chosen builder.
+    ///
+    /// # Errors
+    /// As for [`rebuild`](Self::rebuild).
+    pub fn rebuild_with(
+        &mut self,
+        builder: Builder<L>,
+        source: &impl TriangleSource,
+        scratch: &mut [Line],
+    ) -> Result<(), BuildError> {
+        self.header = builder.plan(source, scratch)?.write_to(self.storage.as_mut())?;
         Ok(())
     }
 
@@ -92,6 +104,7 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
 
     /// A copy of a mesh, without its attributes, in the storage that `allocate` gives for so many
     /// lines. `None` if that is too small.
+    #[doc(hidden)]
     pub fn copy_of(mesh: MeshRef<'_, L>, allocate: impl FnOnce(usize) -> S) -> Option<Self> {
         let lines = &mesh.lines[..L::lines(mesh.header)];
         let mut storage = allocate(lines.len());

@@ -1,11 +1,11 @@
 //! A solid of any form, in the precision of the exact tests, and a sensor's test of one.
 
+use super::Form;
 use super::fan::Fan;
 use super::record::Entry;
-use super::{Form, Plane};
 use crate::contact::{Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Polygon, Round, Vector};
 use crate::sensor::Sensor;
-use crate::{Hit, Sphere};
+use crate::{Hit, Plane, Sphere};
 use hitscan_kernels::Vec3;
 
 pub(super) enum Body<'a> {

@@ -1,9 +1,9 @@
 //! What makes a solid sound, and the box around it.
 
 use super::fan::Fan;
-use super::{Flaw, Form, MAX_CORNERS, Plane};
+use super::{Flaw, Form, MAX_CORNERS};
 use crate::geometry::{MAX_COORDINATE, within};
-use crate::{Aabb, Capsule, OrientedBox, Sphere};
+use crate::{Aabb, Capsule, OrientedBox, Plane, Sphere};
 use hitscan_kernels::{Vec3, padding};
 
 /// How far from true a box's axes and a polygon's shape may be, as a fraction. It lets through

@@ -1,23 +1,6 @@
 //! Solids as callers describe them.
 
-use crate::{Aabb, Capsule, OrientedBox, Sphere};
-
-/// A half-space: a plane, and everything behind it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plane {
-    /// Any point of the plane.
-    pub point: [f32; 3],
-    /// Points out of the solid side. It may have any length but zero.
-    pub normal: [f32; 3],
-}
-
-impl Plane {
-    /// From a point on it, and the direction that is out of it.
-    #[inline]
-    pub fn new(point: impl Into<[f32; 3]>, normal: impl Into<[f32; 3]>) -> Plane {
-        Plane { point: point.into(), normal: normal.into() }
-    }
-}
+use crate::{Aabb, Capsule, OrientedBox, Plane, Sphere};
 
 /// The shape of a solid.
 #[derive(Clone, Copy, Debug, PartialEq)]

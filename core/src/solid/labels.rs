@@ -16,6 +16,7 @@ impl<'a> Labels<'a> {
     ///
     /// A parent comes before its children, and a root is its own. `tagged` is in ascending order,
     /// and `tags` holds a key and then a value for each of its entries.
+    #[doc(hidden)]
     pub fn new(parents: &'a [u32], names: Names<'a>, tagged: &'a [u32], tags: Names<'a>) -> Self {
         Labels { parents, names, tagged, tags }
     }

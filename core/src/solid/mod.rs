@@ -5,15 +5,15 @@
 //! giving a [`StoredSet`]. Queries run on its view, [`SetRef`].
 //!
 //! ```
-//! use hitscan_core::solid::{Builder, Plane, Solid};
-//! use hitscan_core::{Collider, Line, Ray, Sphere, fixed_solid_set};
+//! use hitscan_core::solid::{Builder, Solid};
+//! use hitscan_core::{Collider, Line, Plane, Ray, Sphere, fixed_solid_set};
 //!
 //! let solids = [
 //!     Solid::from(Plane::new([0.0; 3], [0.0, 0.0, 1.0])),
 //!     Solid::from(Sphere::new([0.0, 0.0, 1.0], 1.0)).with_id(7),
 //! ];
 //! let mut set = <fixed_solid_set!(10)>::new();
-//! set.rebuild(Builder::new(), &solids, &mut [Line::ZERO; Builder::scratch_for(10)])?;
+//! set.rebuild(&solids, &mut [Line::ZERO; Builder::scratch_for(10)])?;
 //!
 //! let hit = set.cast_ray(Ray::new([0.0, 0.0, 5.0], [0.0, 0.0, -1.0]));
 //! assert_eq!(hit.map(|hit| (hit.t, hit.primitive)), Some((3.0, 7)));
@@ -38,7 +38,7 @@ mod view;
 
 pub use build::{Builder, Plan};
 pub use error::{Flaw, SolidError};
-pub use form::{Form, Plane, Solid};
+pub use form::{Form, Solid};
 pub use labels::{Label, Labels};
 pub(crate) use layout::Header;
 pub use stored::{FixedSet, StoredSet};

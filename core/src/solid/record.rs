@@ -2,8 +2,8 @@
 //!
 //! A polygon of more than four corners runs on into the lines that follow.
 
-use super::{Form, Plane, Solid};
-use crate::{Capsule, Hit, OrientedBox, Sphere};
+use super::{Form, Solid};
+use crate::{Capsule, Hit, OrientedBox, Plane, Sphere};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use hitscan_kernels::Vec3;
 

@@ -57,7 +57,15 @@ impl<S: AsMut<[Line]>> StoredSet<S> {
     ///
     /// # Errors
     /// If a solid is unsound, or if scratch or storage is too small. The set is then unchanged.
-    pub fn rebuild(
+    pub fn rebuild(&mut self, solids: &[Solid], scratch: &mut [Line]) -> Result<(), SolidError> {
+        self.rebuild_with(Builder::new(), solids, scratch)
+    }
+
+    /// [`rebuild`](Self::rebuild) with a chosen builder.
+    ///
+    /// # Errors
+    /// As for [`rebuild`](Self::rebuild).
+    pub fn rebuild_with(
         &mut self,
         builder: Builder,
         solids: &[Solid],
@@ -69,6 +77,7 @@ impl<S: AsMut<[Line]>> StoredSet<S> {
 
     /// A copy of a set, in the storage that `allocate` gives for so many lines. `None` if that is
     /// too small.
+    #[doc(hidden)]
     pub fn copy_of(set: SetRef<'_>, allocate: impl FnOnce(usize) -> S) -> Option<Self> {
         let lines = set.used_lines();
         let mut storage = allocate(lines.len());

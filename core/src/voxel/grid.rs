@@ -162,7 +162,7 @@ impl<S: Storage> Collider for StoredGrid<S> {
     #[inline]
     fn view(&self) -> GridRef<'_> {
         let (bricks, pages) = self.storage.pools();
-        GridRef::new(&self.lattice, Tree { root: &self.state.root, bricks, pages })
+        GridRef::new(self.lattice, Tree { root: &self.state.root, bricks, pages })
     }
 }
 

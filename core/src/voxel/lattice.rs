@@ -1,7 +1,5 @@
 //! Where the cells of a grid lie in the world.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::VoxelError;
 use super::block::{CELL_LIMIT, CellBox, per_axis};
 use crate::geometry::Aabb;
@@ -9,8 +7,7 @@ use crate::geometry::Aabb;
 /// Where a grid's cells lie: cell `i` spans `origin + i * size` to `origin + (i + 1) * size`.
 ///
 /// Queries work those planes out in `f64`, so neighbours share theirs exactly whatever the size.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lattice {
     origin: [f32; 3],
     cell_size: [f32; 3],

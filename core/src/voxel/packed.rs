@@ -57,10 +57,13 @@ fn next_index(size: &mut PoolSize, level: u32) -> usize {
 
 impl<'a> GridRef<'a> {
     /// Checks a packed tree from outside, or says what is wrong with it.
-    pub(crate) fn from_packed(lattice: &'a Lattice, tree: Tree<'a>) -> Result<Self, &'static str> {
-        if Lattice::with_sides(lattice.origin(), lattice.cell_size()).is_err() {
+    pub(crate) fn from_packed(
+        [origin, sides]: [[f32; 3]; 2],
+        tree: Tree<'a>,
+    ) -> Result<Self, &'static str> {
+        let Ok(lattice) = Lattice::with_sides(origin, sides) else {
             return Err("the grid's origin or cell size is out of range");
-        }
+        };
         let Root { slot, block, bounds } = *tree.root;
         let whole = Block::holding([0; 3], TOP_LEVEL).cells();
         if !((1..=TOP_LEVEL).contains(&block.level)

@@ -53,7 +53,7 @@ where
         }
         self.tally.primitives(1);
         (self.watch)(Block { min: cell, level: 0 });
-        match self.line.pierce(self.grid.lattice, cell) {
+        match self.line.pierce(&self.grid.lattice, cell) {
             Some(passage) => (self.touched)(&passage, material),
             None => ControlFlow::Continue(()),
         }
@@ -100,7 +100,7 @@ pub(super) fn search<T: Tally, S: Sink + ?Sized>(
             Stride::ClearUntil(t) => (t, None),
             Stride::Enters { cell, face, material } => {
                 let line = Line::new(ray);
-                let meeting = line.meet(grid.lattice, cell, face);
+                let meeting = line.meet(&grid.lattice, cell, face);
                 let t = meeting.0 as f32;
                 if t <= limit {
                     options.offer(

@@ -32,7 +32,7 @@ impl GridRef<'_> {
         let line = Line { origin, direction, t_min: 0.0, t_max: 1.0 };
         match stride(self, &Ray::between(from, to), 1.0, (u32::MAX, ()), &mut |_| {}) {
             Stride::Clear => true,
-            Stride::Enters { cell, face, .. } => line.meet(self.lattice, cell, face).0 >= 1.0,
+            Stride::Enters { cell, face, .. } => line.meet(&self.lattice, cell, face).0 >= 1.0,
             Stride::ClearUntil(clear_until) => {
                 Sight { grid: self, line, clear_until }.dispatch(Isa::detect())
             }

@@ -13,7 +13,7 @@ use crate::{Aabb, Collider, Hit, Ray};
 /// A borrowed grid, with the materials that its queries see.
 #[derive(Clone, Copy)]
 pub struct GridRef<'a> {
-    pub(crate) lattice: &'a Lattice,
+    pub(crate) lattice: Lattice,
     pub(crate) tree: Tree<'a>,
     ignored: &'a [Material],
     masks: &'a [u32],
@@ -21,7 +21,7 @@ pub struct GridRef<'a> {
 
 impl<'a> GridRef<'a> {
     #[inline]
-    pub(super) fn new(lattice: &'a Lattice, tree: Tree<'a>) -> Self {
+    pub(super) fn new(lattice: Lattice, tree: Tree<'a>) -> Self {
         Self { lattice, tree, ignored: &[], masks: &[] }
     }
 
@@ -43,7 +43,7 @@ impl<'a> GridRef<'a> {
 
     /// Where its cells lie.
     pub fn lattice(&self) -> Lattice {
-        *self.lattice
+        self.lattice
     }
 
     /// The material of a cell, ignored or not, or `None` if it is empty.
@@ -59,7 +59,7 @@ impl<'a> GridRef<'a> {
     /// Counts the solid cells and their open faces, of every material, and finds their exact bounds.
     /// The time that it takes follows the surface.
     pub fn census(&self) -> Census {
-        self.tree.census(self.lattice)
+        self.tree.census(&self.lattice)
     }
 
     /// Lists all the contents, as cubes of one material that do not overlap, in no promised order.
@@ -155,7 +155,7 @@ impl fmt::Debug for GridRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("GridRef");
         fields
-            .field("lattice", self.lattice)
+            .field("lattice", &self.lattice)
             .field("cells", &self.tree.root.bounds)
             .finish_non_exhaustive()
     }

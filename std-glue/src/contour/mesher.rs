@@ -1,6 +1,6 @@
 //! A mesher that owns its memory.
 
-use super::{Buffer, ContourError, Edit, Field, Grid, Mesher, Piece, PieceMesh, Vertex};
+use super::{BufferKind, ContourError, Edit, Field, Grid, Mesher, Piece, PieceMesh, Vertex};
 use crate::Line;
 
 /// The mesh of a [`Piece`], on the heap.
@@ -69,10 +69,10 @@ impl OwnedMesher {
             let mut mesher =
                 Mesher::new(&mut self.vertices, &mut self.triangles, &mut self.scratch);
             match mesher.mesh(grid, field, edits, piece) {
-                Err(ContourError::TooSmall { buffer: Buffer::Vertices, needed, .. }) => {
+                Err(ContourError::TooSmall { buffer: BufferKind::Vertices, needed, .. }) => {
                     vertices = needed + needed / 4;
                 }
-                Err(ContourError::TooSmall { buffer: Buffer::Triangles, needed, .. }) => {
+                Err(ContourError::TooSmall { buffer: BufferKind::Triangles, needed, .. }) => {
                     triangles = needed + needed / 4;
                     vertices = triangles / 2;
                 }

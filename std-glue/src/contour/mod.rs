@@ -3,8 +3,8 @@
 //! A [`Terrain`] follows a camera, takes edits, and keeps meshes and a scene up to date.
 //!
 //! ```
-//! use hitscan::contour::{Edit, Field, Grid, Noise, Plane, Terrain};
-//! use hitscan::{Collider, Ray, Sphere};
+//! use hitscan::contour::{Edit, Field, Grid, Noise, Terrain};
+//! use hitscan::{Collider, Plane, Ray, Sphere};
 //!
 //! let hills = Plane::GROUND.displaced(Noise::new(7, 60.0, 4.0));
 //! let mut terrain = Terrain::new(hills, Grid::with_chunk_cells(1.0, 3, 16)?);

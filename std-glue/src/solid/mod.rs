@@ -1,8 +1,8 @@
 //! Sets of solids that own their memory, and the optimiser that makes one from a scene graph.
 //!
 //! ```
-//! use hitscan::solid::{Node, Plane};
-//! use hitscan::{Collider, Ray, SolidSet, Sphere, Transform};
+//! use hitscan::solid::Node;
+//! use hitscan::{Collider, Plane, Ray, SolidSet, Sphere, Transform};
 //!
 //! let ball = Node::new("ball")
 //!     .with_transform(Transform::from_translation([0.0, 0.0, 1.0]))

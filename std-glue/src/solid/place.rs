@@ -1,9 +1,9 @@
 //! Moves a solid from its node's frame into the set's, if it keeps its kind there.
 
-use super::{Form, Plane};
+use super::Form;
 use crate::load::placement::{Placement, Vector, cross, dot, narrow, widen};
 use crate::scene::TransformError;
-use crate::{Capsule, OrientedBox, Sphere};
+use crate::{Capsule, OrientedBox, Plane, Sphere};
 
 /// A transform no more uneven than this is a rotation that has drifted, as a game's quaternions do.
 const DRIFT: f64 = 1.0 / (1 << 12) as f64;

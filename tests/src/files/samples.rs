@@ -1,8 +1,8 @@
 //! Small sound files that use all that each parser reads: the seeds of fuzzing.
 
 use hitscan::load::{self, Format, Loader};
-use hitscan::solid::{Form, Plane, Solid};
-use hitscan::{Capsule, Mesh, OrientedBox, Shape, SolidSet, Sphere};
+use hitscan::solid::{Form, Solid};
+use hitscan::{Capsule, Mesh, OrientedBox, Plane, Shape, SolidSet, Sphere};
 
 use super::{Gltf, PlyEncoding, Pof, Submodel, Surface, floats};
 use crate::{shapes, vox};
@@ -104,7 +104,7 @@ pub fn ship() -> Pof {
 }
 
 /// What the files of `tests/fixtures` were baked from, by name.
-pub fn fixtures() -> [(&'static str, Shape); 6] {
+pub fn fixtures() -> [(&'static str, Shape); 7] {
     [
         ("square.hsb", Mesh::from_soup(&shapes::Q).unwrap().into()),
         ("ground.hsb", loaded(Surface::ground(8, 8).obj().as_bytes())),
@@ -112,6 +112,7 @@ pub fn fixtures() -> [(&'static str, Shape); 6] {
         ("ground-compact.hsb", super::compact::ground()),
         ("outpost-compact.hsb", super::compact::outpost()),
         ("solids.hsb", solids()),
+        ("cave.hsb", crate::hills::cave().into()),
     ]
 }
 

@@ -3,7 +3,7 @@
 use crate::support::*;
 use crate::topology::Welded;
 use hitscan::contour::*;
-use hitscan::{Line, OrientedBox, Sphere};
+use hitscan::{Line, OrientedBox, Plane, Sphere};
 use hitscan_tests::Rng;
 use std::f64::consts::PI;
 
@@ -220,11 +220,15 @@ fn small_buffer_is_an_error_that_says_what_will_do() {
             let mut mesher = Mesher::new(&mut vertices, &mut triangles, &mut scratch);
             let (index, needed) = match mesher.mesh(tree.grid(), &field, &[], piece) {
                 Ok(mesh) => break OwnedPieceMesh::from(mesh),
-                Err(ContourError::TooSmall { buffer: Buffer::Vertices, needed, .. }) => (0, needed),
-                Err(ContourError::TooSmall { buffer: Buffer::Triangles, needed, .. }) => {
+                Err(ContourError::TooSmall { buffer: BufferKind::Vertices, needed, .. }) => {
+                    (0, needed)
+                }
+                Err(ContourError::TooSmall { buffer: BufferKind::Triangles, needed, .. }) => {
                     (1, needed)
                 }
-                Err(ContourError::TooSmall { buffer: Buffer::Scratch, needed, .. }) => (2, needed),
+                Err(ContourError::TooSmall { buffer: BufferKind::Scratch, needed, .. }) => {
+                    (2, needed)
+                }
                 Err(other) => panic!("{other}"),
             };
             assert!(needed > lens[index]);

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use hitscan::contour::*;
-use hitscan::{Aabb, Capsule, OrientedBox, Sphere};
+use hitscan::{Aabb, Capsule, OrientedBox, Plane, Sphere};
 use hitscan_tests::Rng;
 
 fn stock(rng: &mut Rng, center: [f32; 3]) -> Vec<Box<dyn Field>> {

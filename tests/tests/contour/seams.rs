@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use crate::topology::Welded;
+use hitscan::Plane;
 use hitscan::Sphere;
 use hitscan::contour::*;
 use hitscan_tests::Rng;

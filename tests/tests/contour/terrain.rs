@@ -4,7 +4,7 @@ use crate::seams::fine_beside_coarse;
 use crate::support::*;
 use crate::topology::Welded;
 use hitscan::contour::*;
-use hitscan::{Collider, Mesh, Ray, Sphere, Transform};
+use hitscan::{Collider, Mesh, Plane, Ray, Sphere, Transform};
 use hitscan_tests::{Rng, narrow, shapes, wide};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -84,7 +84,7 @@ fn static_mesh_is_rebuilt_in_place_and_survives_a_failed_rebuild() {
     assert!(mesh.rebuild(&Soup::new(&shapes::blob(2, 1)), &mut scratch).is_err());
     assert!(mesh.rebuild(&Indexed::new(&T, &[[0u32, 1, 9]]), &mut scratch).is_err());
     assert_eq!(mesh.cast_ray(ray).unwrap().t, 4.0);
-    mesh.rebuild(&Soup::new(&[T]), &mut scratch).unwrap();
+    mesh.rebuild_with(Builder::new().morton(), &Soup::new(&[T]), &mut scratch).unwrap();
     assert_eq!(mesh.cast_ray(ray).unwrap().t, 5.0);
 }
 

@@ -8,7 +8,7 @@ mod golden;
 mod leaks;
 mod properties;
 
-use hitscan::mesh::{Builder, Layout, Soup};
+use hitscan::mesh::{Builder, Compact, Layout, Soup};
 use hitscan::{Collider, Hit, Isa, Mesh, Ray};
 use hitscan_tests::allocations::Counting;
 use hitscan_tests::{Digest, Triangle};
@@ -16,14 +16,19 @@ use hitscan_tests::{Digest, Triangle};
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-/// A mesh whose every answer is checked to be the same on each backend, alone and in a batch.
+/// A mesh whose every answer is checked to be the same in each layout and on each backend, alone and
+/// in a batch.
 struct Subject {
     mesh: Mesh,
+    compact: Mesh<Compact>,
 }
 
 impl Subject {
     fn new(triangles: &[Triangle]) -> Subject {
-        Subject { mesh: valid(Builder::new(), triangles) }
+        Subject {
+            mesh: valid(Builder::new(), triangles),
+            compact: valid(Builder::new().compact(), triangles),
+        }
     }
 
     fn cast(&self, origin: [f32; 3], direction: [f32; 3]) -> Option<Hit> {
@@ -41,13 +46,19 @@ impl Subject {
     fn cast_all(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
         let expected: Vec<_> = rays.iter().map(|&ray| self.mesh.cast_ray(ray)).collect();
         agrees(&self.mesh, rays, &expected);
+        agrees(&self.compact, rays, &expected);
         expected
     }
 
     /// The crossings that fit in `room`, and whether there were more.
     fn crossings(&self, ray: Ray, room: usize) -> (Vec<Hit>, bool) {
-        let answers: Vec<_> =
-            Isa::available().map(|isa| crossings(&self.mesh.query().isa(isa), ray, room)).collect();
+        let both = |isa| {
+            [
+                crossings(&self.mesh.query().isa(isa), ray, room),
+                crossings(&self.compact.query().isa(isa), ray, room),
+            ]
+        };
+        let answers: Vec<_> = Isa::available().flat_map(both).collect();
         assert!(answers.iter().all(|answer| *answer == answers[0]), "{ray:?}: {answers:?}");
         answers[0].clone()
     }

@@ -52,7 +52,7 @@ fn baked_set_gives_the_same_hits_names_and_tags_in_place_and_copied() {
 /// Every later version must open this file.
 #[test]
 fn committed_file_answers_in_place() {
-    let file = File::open(hitscan::include_baked!("../../fixtures/solids-named.hsb")).unwrap();
+    let file = File::open(hitscan::include_baked!("../../fixtures/v1/solids-named.hsb")).unwrap();
     let (set, counters) = (file.solid_set().unwrap(), Counters::new());
     let down = |x| Ask::Ray(hitscan::Ray::new([x, 9.0, 0.0], [0.0, -1.0, 0.0]));
     let hit = |x| down(x).best(&set.query().count(&counters)).unwrap();

@@ -3,8 +3,8 @@
 use crate::ask::Ask;
 use crate::{DOWN, SQUARE, UP, ground, set_of};
 use hitscan::baked::Buffer;
-use hitscan::solid::{Builder, Flaw, Plane, Solid, SolidError};
-use hitscan::{Aabb, Capsule, Collider, Counters, Line, OrientedBox, Ray, SolidSet, Sphere};
+use hitscan::solid::{Builder, Flaw, Solid, SolidError};
+use hitscan::{Aabb, Capsule, Collider, Counters, Line, OrientedBox, Plane, Ray, SolidSet, Sphere};
 use hitscan_tests::heap::{self, Piece};
 use hitscan_tests::{Rng, allocations};
 
@@ -52,15 +52,13 @@ fn too_little_room_says_how_much_and_leaves_the_set() {
     let (solids, mut scratch) =
         (heap::solids(&pieces), vec![Line::ZERO; Builder::scratch_for(100)]);
     let mut set = <hitscan::fixed_solid_set!(3)>::new();
-    set.rebuild(Builder::new(), &[ground()], &mut scratch).unwrap();
+    set.rebuild(&[ground()], &mut scratch).unwrap();
 
-    let short = set.rebuild(Builder::new(), &solids, &mut scratch[1..]);
+    let short = set.rebuild(&solids, &mut scratch[1..]);
     assert!(
         matches!(short, Err(SolidError::ScratchTooSmall { needed, .. }) if needed == scratch.len())
     );
-    let Err(SolidError::StorageTooSmall { needed, .. }) =
-        set.rebuild(Builder::new(), &solids, &mut scratch)
-    else {
+    let Err(SolidError::StorageTooSmall { needed, .. }) = set.rebuild(&solids, &mut scratch) else {
         panic!("100 solids fit in the room for 3");
     };
     assert!(set.view().solids().eq([ground().with_id(0)]));

@@ -12,8 +12,9 @@ mod sets;
 mod sliding;
 mod steps;
 
+use hitscan::Plane;
 use hitscan::SolidSet;
-use hitscan::solid::{Plane, Solid};
+use hitscan::solid::Solid;
 use hitscan_tests::allocations::Counting;
 
 #[global_allocator]

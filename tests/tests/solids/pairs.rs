@@ -3,8 +3,8 @@
 use crate::ask::{Ask, with};
 use crate::oracle::{Hull, Obstacle};
 use crate::set_of;
-use hitscan::solid::{Form, Plane, Solid};
-use hitscan::{Capsule, Collider, Hit, OrientedBox, Ray, Sphere};
+use hitscan::solid::{Form, Solid};
+use hitscan::{Capsule, Collider, Hit, OrientedBox, Plane, Ray, Sphere};
 use hitscan_tests::heap::{KINDS, Piece};
 use hitscan_tests::{Rng, narrow, wide};
 use std::collections::BTreeMap;

@@ -4,8 +4,8 @@ use crate::ask::with;
 use crate::oracle::{Hull, Obstacle};
 use crate::{UP, assert_near, ground, set_of};
 use hitscan::slide::{Character, Moved, Walk};
-use hitscan::solid::{Plane, Solid};
-use hitscan::{Aabb, Collider, SolidSet};
+use hitscan::solid::Solid;
+use hitscan::{Aabb, Collider, Plane, SolidSet};
 use hitscan_tests::heap::{self, Piece};
 use hitscan_tests::{Rng, V, narrow, wide};
 

@@ -51,7 +51,7 @@ fn empty_grid_is_baked_and_a_copy_that_does_not_fit_changes_nothing() {
 
 #[test]
 fn committed_file_holds_its_cells() {
-    static CAVE: &[u8] = include_baked!("../../fixtures/cave.hsb");
+    static CAVE: &[u8] = include_baked!("../../fixtures/v1/cave.hsb");
     let (grid, source) = (GridRef::from_bytes(CAVE).unwrap(), hitscan_tests::hills::cave());
     assert_eq!((contents(grid), grid.lattice()), (contents(source.view()), source.lattice()));
     assert_eq!(Shape::from_bytes(CAVE).unwrap().as_voxels().unwrap().used(), source.used());

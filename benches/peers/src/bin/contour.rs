@@ -3,11 +3,11 @@
 //! Words on the command line choose tables (`chunk`, `build`, `terrain`, `levels`) and models.
 
 use hitscan::contour::{
-    BATCH, ChunkKey, Detail, Edit, Field, Grid, Interval, Mesher, Noise, OwnedMesher, Piece, Plane,
+    BATCH, ChunkKey, Detail, Edit, Field, Grid, Interval, Mesher, Noise, OwnedMesher, Piece,
     Points, Row, Surface, Terrain, Vertex,
 };
 use hitscan::mesh::{Builder, Indexed};
-use hitscan::{Aabb, Capsule, Collider, Line, Mesh, OrientedBox, Ray, Sphere, Transform};
+use hitscan::{Aabb, Capsule, Collider, Line, Mesh, OrientedBox, Plane, Ray, Sphere, Transform};
 use hitscan_tests::Rng;
 use hitscan_tests::workloads::outside_rays;
 use peers::embree::{Quality, Scene};

@@ -10,7 +10,7 @@ pub use batch::{BATCH, Points, Row, Surface};
 pub(super) use combine::Operation;
 pub use combine::{Combined, WithMaterial};
 pub use noise::{Displaced, Noise};
-pub use shapes::{FromFn, Plane};
+pub use shapes::FromFn;
 
 use crate::geometry::Aabb;
 use hitscan_kernels::Vec3;
@@ -22,7 +22,7 @@ use hitscan_kernels::Vec3;
 /// rest of the batch or on earlier calls. NaN is reported as an error.
 ///
 /// [`Sphere`](crate::Sphere), [`Capsule`](crate::Capsule), [`OrientedBox`](crate::OrientedBox)
-/// and [`Plane`] are fields, and [`FromFn`] makes one of a closure.
+/// and [`Plane`](crate::Plane) are fields, and [`FromFn`] makes one of a closure.
 pub trait Field {
     /// Sets each of `distances` to the value at its point. [`Points::map`] does it in vectors.
     fn sample(&self, points: &Points, distances: &mut Row);
@@ -67,7 +67,7 @@ pub trait Field {
         Combined::new(self, Operation::Subtraction, other)
     }
 
-    /// This solid with its surface raised and lowered by `noise`. A displaced [`Plane`] is a
+    /// This solid with its surface raised and lowered by `noise`. A displaced [`Plane`](crate::Plane) is a
     /// landscape, and a displaced sphere a planet.
     fn displaced(self, noise: Noise) -> Displaced<Self>
     where

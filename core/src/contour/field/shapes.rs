@@ -1,27 +1,8 @@
 //! The stock shapes as fields, with exact distances and gradients.
 
 use super::{Field, Interval, Points, Row, Surface, each_lane};
-use crate::geometry::{Aabb, Capsule, OrientedBox, Sphere};
+use crate::geometry::{Aabb, Capsule, OrientedBox, Plane, Sphere};
 use hitscan_kernels::{Real, Vec3};
-
-/// Everything below a plane.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plane {
-    point: [f32; 3],
-    normal: [f32; 3],
-}
-
-impl Plane {
-    /// Solid below y = 0.
-    pub const GROUND: Self = Self { point: [0.0; 3], normal: [0.0, 1.0, 0.0] };
-
-    /// The plane through `point`, solid on the side that `normal` points away from. The normal
-    /// may have any length but zero, which makes the field NaN.
-    pub fn new(point: impl Into<[f32; 3]>, normal: impl Into<[f32; 3]>) -> Self {
-        let normal = Vec3::from(normal.into()).widen();
-        Self { point: point.into(), normal: (normal / normal.length()).to_result() }
-    }
-}
 
 /// A field made of a function of one point.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +38,12 @@ impl<F: Fn([f32; 3]) -> f32> Field for FromFn<F> {
 
 /// A shape with a formula. Where only the distance is used, the compiler drops the gradient.
 trait Formula: Copy {
+    /// The same shape, in the form that the other methods need.
+    #[inline(always)]
+    fn prepared(self) -> Self {
+        self
+    }
+
     /// The distance and its gradient. Within `step` of a sharp edge the gradient is one face's.
     fn at(self, point: Vec3<f32>, step: f32) -> (f32, Vec3<f32>);
 
@@ -67,16 +54,16 @@ macro_rules! field_from_formula {
     ($($shape:ty),+) => {$(
         impl Field for $shape {
             fn sample(&self, points: &Points, distances: &mut Row) {
-                let shape = *self;
+                let shape = self.prepared();
                 points.map(distances, #[inline(always)] move |point| shape.at(point.into(), 0.0).0);
             }
 
             fn bound(&self, region: Aabb) -> Interval {
-                self.limits(region)
+                self.prepared().limits(region)
             }
 
             fn describe(&self, points: &Points, step: f32, surface: &mut Surface) {
-                let shape = *self;
+                let shape = self.prepared();
                 each_lane(points, surface, #[inline(always)] move |points, surface, lane| {
                     let (distance, gradient) = shape.at(points.vector(lane), step);
                     surface.distances[lane] = distance;
@@ -134,6 +121,12 @@ impl Formula for Capsule {
 }
 
 impl Formula for Plane {
+    #[inline(always)]
+    fn prepared(self) -> Self {
+        let normal = Vec3::from(self.normal).widen();
+        Plane { normal: (normal / normal.length()).to_result(), ..self }
+    }
+
     #[inline(always)]
     fn at(self, point: Vec3<f32>, _: f32) -> (f32, Vec3<f32>) {
         ((point - self.point.into()).dot(self.normal.into()), self.normal.into())

@@ -6,7 +6,7 @@
 use super::qef::{Qef, place_vertices};
 use super::{PieceMesh, Vertex};
 use crate::contour::grid::Place;
-use crate::contour::{Buffer, ContourError};
+use crate::contour::{BufferKind, ContourError};
 use hitscan_kernels::Vec3;
 
 /// The four cells round an edge, anticlockwise as seen from its end. Each is given by where the
@@ -71,7 +71,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn check_triangles(&self) -> Result<(), ContourError> {
-        ContourError::require_room(Buffer::Triangles, self.triangles.len(), 2 * self.quad_count)
+        ContourError::require_room(BufferKind::Triangles, self.triangles.len(), 2 * self.quad_count)
     }
 
     /// Places the vertices, cuts the quads into triangles, and drops the vertices that none uses.
@@ -81,7 +81,7 @@ impl<'a> Draft<'a> {
         vertices: &'a mut [Vertex],
     ) -> Result<PieceMesh<'a>, ContourError> {
         self.check_triangles()?;
-        ContourError::require_room(Buffer::Vertices, self.qefs.len(), self.vertex_count)?;
+        ContourError::require_room(BufferKind::Vertices, self.qefs.len(), self.vertex_count)?;
         let Self { qefs, vertex_count, triangles, quad_count } = self;
         let (qefs, vertices) = (&mut qefs[..vertex_count], &mut vertices[..vertex_count]);
         place_vertices(place, qefs, vertices);

@@ -15,7 +15,7 @@ mod surroundings;
 
 use super::edit::Edited;
 use super::piece::{Neighbour, Part};
-use super::{Buffer, ContourError, Edit, Field, Grid, Piece};
+use super::{BufferKind, ContourError, Edit, Field, Grid, Piece};
 use crate::memory::{Line, lines_for, take_mut};
 use bytemuck::{Pod, Zeroable};
 use draft::Draft;
@@ -121,7 +121,7 @@ impl<'a> Mesher<'a> {
         let fits = piece.chunk().depth() + u32::from(has_finer) <= grid.depth();
         ContourError::require(fits, "the piece", "no deeper than the grid")?;
         let needed = Self::scratch_for(grid.chunk_cells(), vertices.len(), triangles.len());
-        ContourError::require_room(Buffer::Scratch, scratch.len(), needed)?;
+        ContourError::require_room(BufferKind::Scratch, scratch.len(), needed)?;
 
         let place = grid.place(piece.chunk());
         let probe = Probe { field: &Edited { field, edits, reach: grid.cell_size() }, place };

@@ -8,7 +8,7 @@ use hitscan_core::mesh::Compact;
 use hitscan_core::{Collider, MeshRef, Ray, include_baked};
 use semihosting::process::exit;
 
-static GROUND: &[u8] = include_baked!("../../../fixtures/ground-compact.hsb");
+static GROUND: &[u8] = include_baked!("../../../fixtures/v1/ground-compact.hsb");
 
 #[cortex_m_rt::entry]
 fn main() -> ! {

@@ -6,7 +6,7 @@ use hitscan_core::baked::{Bake, BakedError};
 use hitscan_core::mesh::Builder;
 use hitscan_core::{Collider, Isa, Line, MeshRef, Ray, include_baked};
 
-static SQUARE: &[u8] = include_baked!("../../../fixtures/square.hsb");
+static SQUARE: &[u8] = include_baked!("../../../fixtures/v1/square.hsb");
 
 pub(super) fn run(isa: Isa, memory: &mut [Line]) -> Digest {
     let (built, rest) = ground(Builder::new(), memory);

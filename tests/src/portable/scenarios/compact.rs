@@ -8,10 +8,10 @@ use hitscan_core::scene::{PartSlot, Slices, Slot, StoredPose};
 use hitscan_core::{Collider, Isa, Line, MeshRef, Transform, include_baked};
 
 /// The generated ground.
-pub static GROUND: &[u8] = include_baked!("../../../fixtures/ground-compact.hsb");
+pub static GROUND: &[u8] = include_baked!("../../../fixtures/v1/ground-compact.hsb");
 
 /// A model: the ground, with a tower on it that carries a turret.
-pub static OUTPOST: &[u8] = include_baked!("../../../fixtures/outpost-compact.hsb");
+pub static OUTPOST: &[u8] = include_baked!("../../../fixtures/v1/outpost-compact.hsb");
 
 /// What [`digest_casts`] gives on the ground.
 pub const CASTS: u64 = 0xff35_76bc_e2f1_212a;

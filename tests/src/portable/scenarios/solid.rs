@@ -3,8 +3,8 @@
 use super::super::{Digest, Rng};
 use super::mesh::{digest_rays, ray};
 use hitscan_core::slide::Character;
-use hitscan_core::solid::{Builder, Plane, Solid};
-use hitscan_core::{Capsule, Collider, Isa, Line, OrientedBox, Sphere, Transform};
+use hitscan_core::solid::{Builder, Solid};
+use hitscan_core::{Capsule, Collider, Isa, Line, OrientedBox, Plane, Ray, Sphere, Transform};
 
 const PENTAGON: [[f32; 3]; 5] =
     [[2.0, 2.0, 4.0], [6.0, 1.0, 4.5], [8.0, 4.0, 4.75], [5.0, 8.0, 4.375], [1.0, 5.0, 3.875]];
@@ -47,5 +47,8 @@ pub(super) fn set(isa: Isa, memory: &mut [Line]) -> Digest {
         let moved = query.move_and_slide(&Character::sphere(radius), at, rng.point(3.0), &mut []);
         digest.floats(&moved.expect("the numbers are in range").position);
     }
+    // Only a hollow solid can be left and then met again.
+    let across = Ray::new([6.0, 6.0, 14.5], [0.8, 0.0, -0.3]).leaving_surface();
+    digest.hit(query.cast_sphere(across, 0.5).as_ref());
     digest
 }
