@@ -3,7 +3,7 @@
 use crate::axes::{F32x4, M32x4, words};
 use crate::backend::sealed::Sealed;
 use crate::real::intrinsics;
-use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
+use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Shear, Slabs, Stack, Vec3};
 use core::arch::aarch64::*;
 
 pub(crate) const NAME: &str = "neon";

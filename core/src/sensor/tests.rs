@@ -7,7 +7,8 @@ use crate::{Aabb, Isa};
 use core::fmt::Debug;
 use hitscan_kernels::{Backend, Block, Child, Job, Node, Vec3};
 
-const ROUNDS: usize = 600_000;
+/// CI emulates every other architecture, thirty times as slowly.
+const ROUNDS: usize = if cfg!(target_arch = "x86_64") { 600_000 } else { 40_000 };
 
 struct Dice(u64);
 

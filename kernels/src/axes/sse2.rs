@@ -17,6 +17,7 @@ pub struct M32x4(pub(crate) __m128);
 operators!(F32x4: Add add _mm_add_ps, Sub sub _mm_sub_ps, Mul mul _mm_mul_ps, Div div _mm_div_ps);
 operators!(M32x4: BitAnd bitand _mm_and_ps, BitOr bitor _mm_or_ps);
 
+#[allow(dead_code, reason = "only the SSE4.1 backend needs it")]
 impl F32x4 {
     intrinsics! {
         pub(crate) fn to_bits(self) -> __m128i { _mm_castps_si128(self.0) }

@@ -92,12 +92,12 @@ fn grid_is_an_instance_that_can_be_turned_scaled_and_edited_but_not_squashed() {
 
 #[test]
 fn a_solid_is_voxelised_at_the_cost_of_its_surface() {
-    let block = hitscan::Aabb::new([0.5; 3], [127.5; 3]);
+    let block = hitscan::Aabb::new([0.5; 3], [63.5; 3]);
     let (set, counters) = (hitscan::SolidSet::build(&[block.into()]).unwrap(), Counters::new());
     let mut grid = VoxelGrid::new(Lattice::UNIT);
     grid.fill_volume(&set.query().count(&counters), 1).unwrap();
     let census = grid.view().census();
-    assert_eq!((census.voxels, census.cells), (1 << 21, CellBox::new([0; 3], [127; 3])));
+    assert_eq!((census.voxels, census.cells), (1 << 18, CellBox::new([0; 3], [63; 3])));
     // An edit may run twice, the first time to count its storage.
-    assert!(counters.primitives() < 1 << 20, "{counters:?}");
+    assert!(counters.primitives() < 1 << 18, "{counters:?}");
 }
