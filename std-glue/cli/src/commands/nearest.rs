@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "DISTANCE", value_parser = flags::length, allow_negative_numbers = true)]
     within: Option<f32>,
 
-    /// Make the distance negative inside the model, which must be closed
+    /// Make the distance negative inside the model; if the model is open, the sign means little
     #[arg(long)]
     signed: bool,
 
@@ -62,10 +62,11 @@ pub fn run(args: &Args) -> Result {
     let selection = args.parts.selection(&opened.shape, &args.model)?;
     let selected = opened.shape.select(&selection);
     let model = selected.query().isa(isa);
+    let within = args.within.unwrap_or(f32::INFINITY);
     let nearest = |&point: &[f32; 3]| {
-        let mut hit = model.closest_point(point, args.within.unwrap_or(f32::INFINITY))?;
+        let mut hit = model.closest_point(point, within)?;
         if args.signed {
-            hit.t = model.signed_distance(point, hit.t)?;
+            hit.t = model.signed_distance(point, within)?;
         }
         Some(hit)
     };

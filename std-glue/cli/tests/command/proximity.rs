@@ -84,3 +84,17 @@ fn bad_lengths_and_points_are_named() {
         }
     }
 }
+
+#[test]
+fn signed_distance_inside_a_solid_is_its_depth() {
+    let folder = Folder::new()
+        .with("ball.toml", "solid = { type = 'sphere', radius = 2 }")
+        .with("points.csv", "0.5,0,0\n1.5,0,0\n3,0,0\n");
+    let distances = |flags: &str| {
+        columns(&folder.run(&format!("nearest ball.toml points.csv {flags}")), &["distance"])
+    };
+    assert_eq!(distances(""), ["0", "0", "1"]);
+    assert_eq!(distances("--signed"), ["-1.5", "-0.5", "1"]);
+    assert_eq!(distances("--signed --within 1.25"), ["", "-0.5", "1"]);
+    assert!(folder.run("nearest --help").contains("if the model is open"));
+}

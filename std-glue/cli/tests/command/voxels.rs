@@ -44,3 +44,10 @@ fn vox_file_that_is_cut_short_is_refused_with_the_offset() {
     let error = Folder::new().with("cut.vox", &two_voxels()[..30]).fail("info cut.vox");
     assert!(error.contains("cut.vox: offset 20: cut short"), "{error}");
 }
+
+#[test]
+fn signed_distance_inside_a_voxel_is_negative() {
+    let folder = Folder::new().with("two.vox", two_voxels()).with("points.csv", "1.25,2.5,3.5\n");
+    let output = folder.run("nearest two.vox points.csv --signed");
+    assert!(output.contains("\n0,-0.25,"), "{output}");
+}
