@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, LowerExp};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, StdoutLock, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
@@ -20,6 +20,38 @@ pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -
 pub fn note(line: impl Display) {
     // With standard error gone, there is nobody left to tell.
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Refuses, before the work, outputs that have no place or would replace `input` or each other.
+pub fn check_files(input: Option<&Path>, outputs: &[&Path]) -> Result {
+    let input = input.and_then(|input| input.canonicalize().ok());
+    let mut taken = Vec::new();
+    for path in outputs {
+        let refuse = |cause| Error::in_file(path, cause);
+        let place = place_of(path).map_err(refuse)?;
+        if input.as_ref() == Some(&place) {
+            return Err(refuse("this is the input itself; give the output another name"));
+        }
+        if taken.contains(&place) {
+            return Err(refuse("two outputs would be this one file; give each its own name"));
+        }
+        taken.push(place);
+    }
+    Ok(())
+}
+
+/// Where a file would be written, with links followed.
+fn place_of(path: &Path) -> std::result::Result<PathBuf, &'static str> {
+    if path == Path::new("-") {
+        return Err("cannot write this to standard output; give the name of a file");
+    }
+    let name = path.file_name().filter(|_| !path.is_dir());
+    let name = name.ok_or("cannot write: this is a folder; give the name of a file")?;
+    let folder = Path::new(".").join(path.with_file_name(""));
+    if !folder.is_dir() {
+        return Err("cannot write: its folder does not exist");
+    }
+    Ok(path.canonicalize().unwrap_or_else(|_| folder.canonicalize().unwrap_or(folder).join(name)))
 }
 
 /// Replaces the file at `path` with what `write` writes, or leaves it as it was.

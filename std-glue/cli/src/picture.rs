@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output;
 
 /// Red, green and blue in sRGB.
@@ -17,6 +17,14 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Refuses a name that promises another format than [`save`](Self::save) writes.
+    pub fn check_name(path: &Path) -> Result {
+        match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("png") => Ok(()),
+            _ => Err(Error::in_file(path, "the name of a picture must end in .png")),
+        }
+    }
+
     /// Paints as much of a rectangle as lies in the picture.
     pub fn fill(&mut self, [left, top]: [u32; 2], [width, height]: [u32; 2], color: Pixel) {
         for y in top..(top + height).min(self.height) {

@@ -1,12 +1,12 @@
 //! `hitscan bake`: the built structure as a file, which programs query in place.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use hitscan::baked::{Buffer, Named};
 use hitscan::{Collider, Shape};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::open::{self, Opened};
 use crate::{flags, output};
 
@@ -25,9 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    if is_same_file(&args.model, &args.output) {
-        return Err(Error::in_file(&args.output, "this is the model itself; give -o another name"));
-    }
+    output::check_files(Some(&args.model), &[&args.output])?;
     let Opened { shape, asset, .. } = open::open_with_asset(&args.model, args.layout)?;
     // A model has its names, but a mesh knows only its materials' numbers.
     let materials = asset.iter().flat_map(|asset| &asset.materials);
@@ -40,8 +38,4 @@ pub fn run(args: &Args) -> Result {
     output::replace_file(&args.output, |out| out.write_all(&baked))?;
     output::note(format_args!("wrote {} ({} bytes)", args.output.display(), baked.len()));
     Ok(())
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

@@ -5,6 +5,7 @@ mod contacts;
 mod contour;
 mod demo;
 mod info;
+mod outputs;
 mod proximity;
 mod render;
 mod solids;

@@ -12,6 +12,7 @@ use hitscan::contour::{Budget, Terrain};
 
 use self::export::{Format, Surface};
 use crate::error::{Error, Result};
+use crate::picture::Picture;
 use crate::vector::Vector;
 use crate::{flags, output, progress};
 
@@ -43,7 +44,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result {
     let isa = args.machine.start()?;
+    let outputs: Vec<_> = [&*args.output].into_iter().chain(args.picture.as_deref()).collect();
+    output::check_files(Some(&args.scene), &outputs)?;
     let format = Format::of(&args.output)?;
+    args.picture.as_deref().map_or(Ok(()), Picture::check_name)?;
     let mut terrain = scene::read(&args.scene)?;
     if let Some(camera) = args.camera {
         terrain.set_camera(camera)?;

@@ -15,6 +15,7 @@ use hitscan::scene::PartState;
 
 use self::battle::Battle;
 use crate::error::Result;
+use crate::picture::Picture;
 use crate::{flags, output, progress};
 
 #[derive(clap::Args)]
@@ -39,6 +40,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
+    output::check_files(None, &[&args.output])?;
+    Picture::check_name(&args.output)?;
     let mut battle = Battle::new(args.ships as usize)?;
     let (ships, parts) = (battle.vessels.len(), battle.ship.model.parts().len());
     let triangles = battle.ship.triangles;
