@@ -76,20 +76,22 @@ pub fn read<T: Number, const N: usize>(
     Ok(table)
 }
 
-/// The text of a file in any encoding that a table may have, unless it is binary.
+/// The text of a file in any encoding that a table may have, or in Latin-1, unless it is binary.
 pub fn text_of(bytes: &[u8]) -> Option<String> {
-    text::decode(bytes).ok()
+    text::decode(bytes, text::utf8_or_latin1).ok()
 }
 
 fn parse<T: Number, const N: usize>(
     bytes: &[u8],
     columns: &[Column<T>; N],
 ) -> std::result::Result<Table<T, N>, Fault> {
-    let text = text::decode(bytes)?;
+    // Numbers and column names are ASCII, so a legacy code page loses nothing that is read.
+    let text = text::decode(bytes, String::from_utf8_lossy)?;
     let mut table = Table { rows: Vec::new(), lines: Vec::new(), ignored: Vec::new() };
     let Some(layout) = Layout::find(&text, columns)? else { return Ok(table) };
     let mut numbers = Numbers::new(layout.separator);
-    text::for_each_row(layout.body, layout.body_line, layout.separator, |line, cells| {
+    let check = |aside: text::Aside| layout.check_aside(aside, columns);
+    text::for_each_row(layout.body, layout.body_line, layout.separator, check, |line, cells| {
         let fault = |cause| Fault { line, cause };
         if layout.is_header(cells) {
             return Ok(()); // Files that were joined end to end repeat it.
