@@ -25,7 +25,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result {
     let Opened { shape, asset, .. } = open::open_with_asset(&args.model, None)?;
     let survey = asset.as_ref().map(Asset::survey);
-    let mut report = geometry(&shape, asset.as_ref().zip(survey));
+    let mut report = match shape.as_solids() {
+        Some(set) => solids::report(set)?,
+        None => geometry(&shape, asset.as_ref().zip(survey)),
+    };
     structure(&shape, &mut report);
     output::print(|out| {
         if args.json {
@@ -39,9 +42,6 @@ pub fn run(args: &Args) -> Result {
 /// The keys that every kind of model has. Those that mean nothing without triangles are then null.
 fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
     let mut report = Report::default();
-    if let Some(set) = shape.as_solids() {
-        return solids::report(set);
-    }
     if let Some(grid) = shape.as_voxels() {
         return voxels(grid);
     }

@@ -6,8 +6,9 @@ use hitscan::{Aabb, Collider, Counters, Scene, Transform};
 
 use crate::draw::{self, Camera};
 use crate::error::{Error, Result};
+use crate::picture::Picture;
 use crate::vector::Vector;
-use crate::{flags, open, solids};
+use crate::{flags, open, output, solids};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,12 +58,14 @@ enum Up {
 }
 
 pub fn run(args: &Args) -> Result {
+    output::check_files(Some(&args.model), &[&args.output])?;
+    Picture::check_name(&args.output)?;
     let isa = args.machine.start()?;
     let shape = open::open(&args.model)?.shape;
     let selection = args.parts.selection(&shape, &args.model)?;
     // MagicaVoxel models stand along z.
     let up = args.up.unwrap_or(if shape.as_voxels().is_some() { Up::Z } else { Up::Y });
-    let finite = shape.as_solids().map(|set| set.view().finite_bounds());
+    let finite = shape.as_solids().map(solids::finite_bounds).transpose()?;
     let camera = camera(args, up, finite.unwrap_or_else(|| shape.select(&selection).bounds()))?;
     let shape = solids::seen_from(shape, camera.eye().into())?;
 

@@ -4,13 +4,27 @@ mod file;
 mod report;
 
 use hitscan::solid::{Form, Plane, Solid};
-use hitscan::{Collider, Shape, SolidSet, Sphere};
+use hitscan::{Aabb, Collider, Shape, SolidSet, Sphere};
 
 pub use file::{Level, is_level};
 pub use report::report;
 
 use crate::error::Result;
 use crate::vector::Vector;
+
+/// Whether any query can meet a solid.
+fn collides(solid: &Solid) -> bool {
+    solid.mask != 0
+}
+
+/// The box around the solids that collide and have an end.
+pub fn finite_bounds(set: &SolidSet) -> Result<Aabb> {
+    if set.view().solids().all(|solid| collides(&solid)) {
+        return Ok(set.view().finite_bounds());
+    }
+    let colliding: Vec<Solid> = set.view().solids().filter(collides).collect();
+    Ok(SolidSet::build(&colliding)?.view().finite_bounds())
+}
 
 /// The shape without the planes and inverse spheres that `eye` is in, which would fill the picture.
 pub fn seen_from(shape: Shape, eye: [f32; 3]) -> Result<Shape> {

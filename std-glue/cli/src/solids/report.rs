@@ -6,25 +6,26 @@ use std::f64::consts::PI;
 use hitscan::solid::{Form, Label};
 use hitscan::{Collider, SolidSet};
 
+use crate::error::Result;
 use crate::report::{Report, Value};
 use crate::vector::Vector;
 
 const KINDS: [&str; 7] =
     ["triangles", "polygons", "spheres", "capsules", "boxes", "planes", "inverse_spheres"];
 
-/// The bounds and the area are those of the solids that have an end.
-pub fn report(set: &SolidSet) -> Report {
+/// Counts the solids that collide. The bounds and the area are of those that also have an end.
+pub fn report(set: &SolidSet) -> Result<Report> {
     let (mut counts, mut area, mut parts) = ([0; KINDS.len()], 0.0, BTreeMap::new());
-    for solid in set.view().solids() {
+    for solid in set.view().solids().filter(super::collides) {
         let (kind, own_area) = measure(solid.form);
         counts[kind] += 1;
         area += own_area;
         *parts.entry(solid.part).or_insert(0) += 1;
     }
     let mut report = Report::default();
-    report.add("solids", set.solid_count());
+    report.add("solids", counts.iter().sum::<usize>());
     KINDS.into_iter().zip(counts).for_each(|(kind, count)| report.add(kind, count));
-    report.add("bounds", set.view().finite_bounds());
+    report.add("bounds", super::finite_bounds(set)?);
     report.add("area", area);
     report.add("closed", counts[0] + counts[1] == 0);
     report.add("parts", parts.len());
@@ -32,7 +33,7 @@ pub fn report(set: &SolidSet) -> Report {
     let nodes = (0..).map_while(|node| set.labels().node(node));
     let row = |node: Label| describe(node, parts.get(&node.index()).copied().unwrap_or(0));
     report.add("part_list", Value::Table(nodes.map(row).collect()));
-    report
+    Ok(report)
 }
 
 /// A solid's place in [`KINDS`], and its area.

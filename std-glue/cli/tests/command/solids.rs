@@ -58,10 +58,11 @@ fn every_kind_of_solid_is_read_and_numbered_in_order() {
     }
     folder.run_with_notes("bake all.TOML -o all.hsb");
     let committed = include_bytes!("../../../../tests/fixtures/solids-named.hsb");
-    assert!(
-        std::fs::read(folder.0.join("all.hsb")).unwrap() == committed,
-        "has the builder changed?"
-    );
+    let folder = folder.with("committed.hsb", committed);
+    for flags in ["", "--all", "--radius 0.25"] {
+        let cast = |model: &str| folder.run(&format!("cast {model} rays.csv {flags}"));
+        assert_eq!(cast("all.hsb"), cast("committed.hsb"), "{flags}");
+    }
 }
 
 #[test]
@@ -110,4 +111,29 @@ fn file_is_read_as_windows_saves_it_and_under_any_name() {
         Folder::new().with("a.toml", yard()).with("b.toml.txt", windows).with("c.toml", wide);
     let expected = folder.run("info a.toml");
     assert_eq!([folder.run("info b.toml.txt"), folder.run("info c.toml")], [&*expected; 2]);
+}
+
+#[test]
+fn solid_that_nothing_can_hit_is_neither_measured_nor_framed() {
+    let ball = "[[solid]]\ntype = 'sphere'\nradius = 1\n";
+    let ghost = "[[solid]]\ntype = 'triangle'\ncorners = [[0,0,0], [90,0,0], [0,90,0]]\nmask = 0\n";
+    let folder = Folder::new()
+        .with("ball.toml", ball)
+        .with("both.toml", format!("{ball}{ghost}"))
+        .with("ghost.toml", ghost);
+    let [ball, both, ghost] = ["ball", "both", "ghost"].map(|name| {
+        folder.run(&format!("render {name}.toml -o {name}.png --size 33x33"));
+        let json = folder.run(&format!("info {name}.toml --json"));
+        (json.split_once("\"bytes\"").unwrap().0.to_owned(), folder.picture(&format!("{name}.png")))
+    });
+    assert_eq!(ball.0, both.0);
+    assert!(ball.1 == both.1);
+    assert!(ghost.0.contains(r#""solids": 0,"#) && ghost.0.contains(r#""bounds": null"#));
+}
+
+#[test]
+fn names_in_latin_1_keep_their_letters() {
+    let latin1 = b"name = 'caf\xe9'\nsolid = { type = 'sphere', radius = 1 }\n";
+    let info = Folder::new().with("a.toml", latin1).run("info a.toml");
+    assert!(info.contains("café"), "{info}");
 }
