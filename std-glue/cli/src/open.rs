@@ -70,6 +70,9 @@ pub fn open_with_asset(source: &Source, layout: Option<Layout>) -> Result<Opened
 impl Source {
     fn open(&self, unbake: bool, layout: Option<Layout>) -> Result<Opened> {
         let path: &Path = self;
+        if let Some(folder) = self.allow_folder.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::in_file(folder, "--allow-folder needs a folder that exists"));
+        }
         let loader = self.allow_folder.iter().fold(Loader::new().path(path), Loader::allow_folder);
         let bytes = progress::during("reading", || loader.read(path))?;
         let format = Format::detect(&bytes, Some(path));

@@ -39,3 +39,13 @@ fn model_lists_every_part_and_measures_those_that_collide() {
         assert!(json.contains(expected), "{json} lacks {expected}");
     }
 }
+
+#[test]
+fn allowed_folder_must_exist() {
+    let folder = Folder::new().with("cube.obj", CUBE);
+    for name in ["absent", "cube.obj"] {
+        let error = folder.fail(&format!("info cube.obj --allow-folder {name}"));
+        assert!(error.contains(&format!("{name}: --allow-folder needs a folder")), "{error}");
+    }
+    assert_eq!(folder.run("info cube.obj --allow-folder ."), folder.run("info cube.obj"));
+}
