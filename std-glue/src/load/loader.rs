@@ -125,7 +125,7 @@ impl<'a> Loader<'a> {
         }
         refuse_wrapper(bytes)?;
         self.format.or_else(|| Format::detect(bytes, self.path.as_deref())).ok_or_else(|| {
-            let cause = "unknown format: export the model as OBJ, STL, PLY, glTF, GLB or POF";
+            let cause = "unknown format: export the model as OBJ, STL, PLY, glTF, GLB, POF or .vox";
             LoadError::new(LoadErrorKind::UnknownFormat, cause)
         })
     }

@@ -33,7 +33,7 @@ fn an_error_names_the_file_and_what_it_is() {
     assert!(error.to_string().ends_with("ship.OBJ:2: face uses vertex 1, but the file has 0"));
     let open = |name, bytes: &[u8]| Shape::open(folder.write(name, bytes));
     assert_fails(open("a.glb", b""), LoadErrorKind::Empty, "a.glb: the file is empty");
-    assert_fails(open("a.txt", b"hello"), LoadErrorKind::UnknownFormat, "export the model as");
+    assert_fails(open("a.txt", b"hello"), LoadErrorKind::UnknownFormat, "POF or .vox");
     assert_fails(open("a.ply", b"\x1f\x8b\x08\0"), LoadErrorKind::Unsupported, "unpack it first");
     assert_fails(
         open("a.obj", b"version https://git-lfs"),
