@@ -80,13 +80,14 @@ static void loading_and_baking(uint32_t layout) {
     EXPECT(info.material_count == 1 && same(info.bounds.max, V(4, 4, 0)));
     hs_free(square);
 
+    options.max_triangles = 1;
+    FAILS(hs_load_bytes(bytes, size, &options, &square), HS_ERROR_LIMIT, "triangles");
     FAILS(hs_open_baked(bytes, size - 1, &square), HS_ERROR_DAMAGED, "cut short");
     bytes[size - 1] ^= 1;
     FAILS(hs_open_baked(bytes, size, &square), HS_ERROR_DAMAGED, "checksum");
     memmove(bytes + 4, bytes, size - 4);
     FAILS(hs_open_baked(bytes + 4, size - 4, &square), HS_ERROR_ARGUMENT, "aligned to 64");
     free(bytes);
-    options.max_triangles = 1;
     FAILS(hs_load_bytes(obj, strlen(obj), &options, &square), HS_ERROR_LIMIT, "triangles");
     FAILS(hs_load_bytes("v 0 0 0\nf 1 2 3", 15, NULL, &square), HS_ERROR_DAMAGED, "line 2");
     FAILS(hs_load_bytes("PK\3\4", 4, NULL, &square), HS_ERROR_UNSUPPORTED, "zip");

@@ -147,7 +147,10 @@ impl Loader<'_> {
     pub fn parse_shape(&self, bytes: &[u8]) -> Result<Shape, LoadError> {
         let report = |fraction| self.progress.into_iter().for_each(|progress| progress(fraction));
         let load = || match self.format_of(bytes)? {
-            Format::Baked => Ok(Shape::from_bytes(bytes)?),
+            Format::Baked => {
+                let shape = Shape::from_bytes(bytes)?;
+                self.limits.check_baked(&shape).map(|()| shape)
+            }
             #[cfg(feature = "vox")]
             Format::Vox => {
                 let loading = |done| {

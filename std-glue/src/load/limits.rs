@@ -1,9 +1,15 @@
 //! Bounds on what a file may ask of the loader.
 
 use super::{LoadError, LoadErrorKind};
+use crate::mesh::Layout;
+use crate::scene::Part;
+use crate::{Collider, Mesh, Shape};
 
 /// Bounds on a load's time and memory. The defaults lie far above real models; lower them for
 /// files from strangers.
+///
+/// Only `bytes` bounds the memory that a baked file takes, and the counts are checked once it is
+/// read. `polygon_corners` and `depth` do not apply to it, and a set of solids has no other limit.
 ///
 /// ```
 /// use hitscan::load::{Limits, Loader};
@@ -45,6 +51,34 @@ impl Default for Limits {
             voxels: 250_000_000,
             grid_bytes: 2 << 30,
         }
+    }
+}
+
+impl Limits {
+    /// Checks the counts of what a baked file held.
+    pub(super) fn check_baked(&self, shape: &Shape) -> Result<(), LoadError> {
+        let lone = [Part::new().mesh(0)];
+        match shape {
+            Shape::Mesh(mesh) => self.check_model(&lone, std::slice::from_ref(&**mesh)),
+            Shape::CompactMesh(mesh) => self.check_model(&lone, std::slice::from_ref(&**mesh)),
+            Shape::Pose(pose) => self.check_model(pose.model().parts(), pose.model().meshes()),
+            Shape::CompactPose(pose) => {
+                self.check_model(pose.model().parts(), pose.model().meshes())
+            }
+            Shape::Solids(_) => Ok(()),
+            Shape::Voxels(grid) => {
+                check("voxels", grid.view().census().voxels, self.voxels)?;
+                check("grid_bytes", grid.size_in_bytes() as u64, self.grid_bytes)
+            }
+        }
+    }
+
+    fn check_model<L: Layout>(&self, parts: &[Part], meshes: &[Mesh<L>]) -> Result<(), LoadError> {
+        let triangles = |mesh: &Mesh<L>| mesh.view().triangle_count() as u64;
+        check("parts", parts.len() as u64, self.parts)?;
+        check("triangles", meshes.iter().map(triangles).sum(), self.triangles)?;
+        let placed = parts.iter().filter_map(|part| meshes.get(part.mesh_at(0)? as usize));
+        check("placed_triangles", placed.map(triangles).sum(), self.placed_triangles)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use hitscan::Shape;
 use hitscan::load::{self, Format, Limits, LoadErrorKind, Loader, Location};
+use hitscan::voxel::Lattice;
+use hitscan::{Shape, VoxelGrid};
 use hitscan_tests::files::{Gltf, PlyEncoding, Surface, samples, ship};
 
 use crate::{Folder, assert_fails};
@@ -81,6 +82,40 @@ fn each_limit_admits_its_value_and_no_more() {
         check("parts", parts, |limits, n| limits.parts = n, file);
         check("depth", 3, |limits, n| limits.depth = n, file);
     }
+}
+
+#[test]
+fn a_baked_shape_keeps_to_the_limits() {
+    let load = |set: &dyn Fn(&mut Limits), shape: &Shape| {
+        let mut limits = Limits::default();
+        set(&mut limits);
+        Loader::new().limits(limits).parse_shape(&shape.bake().unwrap())
+    };
+    let check = |name: &str, needed: u32, set: fn(&mut Limits, u32), shape: &Shape| {
+        load(&|limits| set(limits, needed), shape).unwrap();
+        let over = load(&|limits| set(limits, needed - 1), shape);
+        assert_fails(over, LoadErrorKind::Limit, &format!("the limit `{name}`"));
+    };
+    let cube = Surface::cube(1.0);
+    let nodes = r#""nodes":[{"mesh":0,"children":[1,2]},{"mesh":0},{"mesh":0}]"#;
+    let glb = Gltf::of(&cube).glb(&format!("{},{nodes}", Gltf::MESH));
+    for loader in [Loader::new(), Loader::new().compact()] {
+        let [mesh, model] =
+            [cube.obj().as_bytes(), &glb].map(|file| loader.parse_shape(file).unwrap());
+        for (shape, placed) in [(&mesh, 12), (&model, 36)] {
+            check("triangles", 12, |limits, n| limits.triangles = n, shape);
+            check("placed_triangles", placed, |limits, n| limits.placed_triangles = n, shape);
+        }
+        check("parts", 3, |limits, n| limits.parts = n, &model);
+    }
+    let mut grid = VoxelGrid::new(Lattice::UNIT);
+    for x in 0..5 {
+        grid.set([x, 0, 0], 1).unwrap();
+    }
+    let grid = Shape::from(grid);
+    check("voxels", 5, |limits, n| limits.voxels = n.into(), &grid);
+    let over = load(&|limits| limits.grid_bytes = 1, &grid);
+    assert_fails(over, LoadErrorKind::Limit, "the limit `grid_bytes`");
 }
 
 #[test]
