@@ -314,6 +314,10 @@ typedef struct hs_load_options {
     uint32_t max_depth;
     // Bytes in the file and those that it refers to.
     size_t max_bytes;
+    // Voxels after instancing.
+    size_t max_voxels;
+    // Bytes of the grid that holds them.
+    size_t max_grid_bytes;
     // Null, or a folder from which a glTF file may read buffers, besides its own.
     const char *allow_folder;
     // Null, or told what fraction of the parsing is done.
@@ -514,8 +518,9 @@ enum hs_status hs_mesh_build_in(const struct hs_mesh_desc *desc,
                                 size_t *used,
                                 struct hs_collider **out);
 
-// Loads an OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file. It gives a mesh if that is all
-// there is, and otherwise a model at rest. `options` may be null. Free it with `hs_free`.
+// Loads a file. OBJ, STL, PLY, glTF, GLB and POF give a mesh if that is all there is, and otherwise a
+// model at rest. MagicaVoxel gives a voxel grid. A baked file gives what was baked: a mesh, a model,
+// a grid or a set of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
 enum hs_status hs_load_file(const char *path,
                             const struct hs_load_options *options,
                             struct hs_collider **out);

@@ -38,6 +38,10 @@ pub struct hs_load_options {
     pub max_depth: u32,
     /// Bytes in the file and those that it refers to.
     pub max_bytes: usize,
+    /// Voxels after instancing.
+    pub max_voxels: usize,
+    /// Bytes of the grid that holds them.
+    pub max_grid_bytes: usize,
     /// Null, or a folder from which a glTF file may read buffers, besides its own.
     pub allow_folder: *const c_char,
     /// Null, or told what fraction of the parsing is done.
@@ -60,7 +64,13 @@ impl hs_load_options {
         ] {
             *limit = if given == 0 { *limit } else { given };
         }
-        limits.bytes = if self.max_bytes == 0 { limits.bytes } else { self.max_bytes as u64 };
+        for (limit, given) in [
+            (&mut limits.bytes, self.max_bytes),
+            (&mut limits.voxels, self.max_voxels),
+            (&mut limits.grid_bytes, self.max_grid_bytes),
+        ] {
+            *limit = if given == 0 { *limit } else { given as u64 };
+        }
         limits
     }
 }
@@ -155,8 +165,9 @@ unsafe fn with_loader(
     Ok(Content::Item(load(&loader, is_compact(options.layout)?)?))
 }
 
-/// Loads an OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file. It gives a mesh if that is all
-/// there is, and otherwise a model at rest. `options` may be null. Free it with `hs_free`.
+/// Loads a file. OBJ, STL, PLY, glTF, GLB and POF give a mesh if that is all there is, and otherwise a
+/// model at rest. MagicaVoxel gives a voxel grid. A baked file gives what was baked: a mesh, a model,
+/// a grid or a set of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hs_load_file(
     path: *const c_char,

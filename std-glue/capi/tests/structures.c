@@ -96,19 +96,26 @@ static void loading_and_baking(uint32_t layout) {
 }
 
 static void voxels(void) {
-    // One cell, which spans 0 to 1.
-    static const char vox[] = "VOX \226\0\0\0MAIN\0\0\0\0\54\0\0\0"
-                              "SIZE\14\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0\1\0\0\0"
-                              "XYZI\10\0\0\0\0\0\0\0\1\0\0\0\0\0\0\7";
+    // Two cells, one on the other, which span 0 to 1 in x and y.
+    static const char vox[] = "VOX \226\0\0\0MAIN\0\0\0\0\60\0\0\0"
+                              "SIZE\14\0\0\0\0\0\0\0\1\0\0\0\1\0\0\0\2\0\0\0"
+                              "XYZI\14\0\0\0\0\0\0\0\2\0\0\0\0\0\0\6\0\0\1\7";
     hs_collider *grid;
     size_t size;
-    OK(hs_load_bytes(vox, sizeof vox - 1, NULL, &grid));
+    hs_load_options options = {.size = sizeof options, .max_voxels = 1};
+    FAILS(hs_load_bytes(vox, sizeof vox - 1, &options, &grid), HS_ERROR_LIMIT, "`voxels`");
+    options.max_voxels = 2;
+    options.max_grid_bytes = 1;
+    FAILS(hs_load_bytes(vox, sizeof vox - 1, &options, &grid), HS_ERROR_LIMIT, "`grid_bytes`");
+    options.max_grid_bytes = 0;
+    OK(hs_load_bytes(vox, sizeof vox - 1, &options, &grid));
+    EXPECT(info_of(grid, NULL).kind == HS_KIND_VOXELS);
     char *bytes = baked(grid, &size);
     OK(hs_open_baked(bytes, size, &grid));
     const hs_hit hit = drop(grid, 0.5f, 0.5f, NULL);
     hs_surface surface = {.size = sizeof surface};
     OK(hs_get_surface(grid, &hit, &surface));
-    EXPECT(hit.t == 4 && surface.material == 7 && info_of(grid, NULL).kind == HS_KIND_VOXELS);
+    EXPECT(hit.t == 3 && surface.material == 7 && info_of(grid, NULL).kind == HS_KIND_VOXELS);
     hs_free(grid);
     free(bytes);
 }
