@@ -51,16 +51,16 @@ auto make_ship() {
     const auto cube = make<hs_collider>(hs_load_bytes, cube_obj.data(), cube_obj.size(), &options);
 
     const hs_transform on_top = placed({0, 1.5f, 0}, 0.5f), all_round = placed({0, 0, 0}, 3);
-    const auto part = [&](const char *name, uint32_t parent, const hs_transform *transform) {
+    const auto part = [&](const char *name, const hs_transform *transform) {
         auto desc = defaults<hs_part_desc>();
         desc.name = name;
-        desc.parent = parent;
         desc.transform = transform;
         desc.meshes[0] = cube.get();
         return desc;
     };
-    std::vector parts{part("hull", HS_NONE, nullptr), part("turret", hull, &on_top),
-                      part("shield", HS_NONE, &all_round)};
+    std::vector parts{part("hull", nullptr), part("turret", &on_top), part("shield", &all_round)};
+    parts[turret].flags = HS_PART_CHILD;
+    parts[turret].parent = hull;
     parts[shield].flags = HS_PART_SHIELD;
     // The model shares the mesh, so the cube's own handle can go.
     return make<hs_collider>(hs_model_build, parts.data(), parts.size(), nullptr, size_t{0});

@@ -83,6 +83,9 @@
 // In `hs_part_desc.flags`: it starts as `HS_STATE_OFF_WITH_DESCENDANTS`.
 #define HS_PART_OFF_WITH_DESCENDANTS 16
 
+// In `hs_part_desc.flags`: it hangs from `parent`. Without this it is a root.
+#define HS_PART_CHILD 32
+
 // For `hs_part_set_state`: it collides, unless an ancestor takes it away.
 #define HS_STATE_ON 0
 
@@ -328,7 +331,7 @@ typedef struct hs_load_options {
 // A rigid piece of a model. Its mesh is in its own frame, whose origin is its pivot.
 typedef struct hs_part_desc {
     size_t size;
-    // The earlier part that it hangs from, or `HS_NONE` for a root.
+    // With `HS_PART_CHILD`, the earlier part that it hangs from. Otherwise zero.
     uint32_t parent;
     // `HS_PART_` bits.
     uint32_t flags;
@@ -340,7 +343,7 @@ typedef struct hs_part_desc {
     const char *name;
     // The bits that filters test. Zero means all.
     uint32_t mask;
-    // With `HS_PART_WRECK`, the part that it replaces.
+    // With `HS_PART_WRECK`, the part that it replaces. Otherwise zero.
     uint32_t wreck_of;
 } hs_part_desc;
 

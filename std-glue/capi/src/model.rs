@@ -28,13 +28,15 @@ pub const HS_PART_WRECK: u32 = 4;
 pub const HS_PART_OFF: u32 = 8;
 /// In `hs_part_desc.flags`: it starts as `HS_STATE_OFF_WITH_DESCENDANTS`.
 pub const HS_PART_OFF_WITH_DESCENDANTS: u32 = 16;
+/// In `hs_part_desc.flags`: it hangs from `parent`. Without this it is a root.
+pub const HS_PART_CHILD: u32 = 32;
 
 /// A rigid piece of a model. Its mesh is in its own frame, whose origin is its pivot.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct hs_part_desc {
     pub size: usize,
-    /// The earlier part that it hangs from, or `HS_NONE` for a root.
+    /// With `HS_PART_CHILD`, the earlier part that it hangs from. Otherwise zero.
     pub parent: u32,
     /// `HS_PART_` bits.
     pub flags: u32,
@@ -46,7 +48,7 @@ pub struct hs_part_desc {
     pub name: *const c_char,
     /// The bits that filters test. Zero means all.
     pub mask: u32,
-    /// With `HS_PART_WRECK`, the part that it replaces.
+    /// With `HS_PART_WRECK`, the part that it replaces. Otherwise zero.
     pub wreck_of: u32,
 }
 
@@ -56,10 +58,16 @@ unsafe impl Growable for hs_part_desc {}
 impl hs_part_desc {
     /// All but its meshes.
     fn part(&self, transform: Transform) -> Result<Part> {
-        check_flags(self.flags, 2 * HS_PART_OFF_WITH_DESCENDANTS - 1, "parts")?;
+        check_flags(self.flags, 2 * HS_PART_CHILD - 1, "parts")?;
         let has = |flag: u32| self.flags & flag != 0;
+        if self.parent != 0 && !has(HS_PART_CHILD) {
+            return Err(HS_ERROR_ARGUMENT.because("a part sets `parent` without HS_PART_CHILD"));
+        }
+        if self.wreck_of != 0 && !has(HS_PART_WRECK) {
+            return Err(HS_ERROR_ARGUMENT.because("a part sets `wreck_of` without HS_PART_WRECK"));
+        }
         let mut part = Part::new().placed(transform);
-        part = if self.parent == HS_NONE { part } else { part.child_of(self.parent) };
+        part = if has(HS_PART_CHILD) { part.child_of(self.parent) } else { part };
         part = if self.mask == 0 { part } else { part.mask(self.mask) };
         part = if has(HS_PART_SHIELD) { part.shield() } else { part };
         part = if has(HS_PART_COLLIDE_INVISIBLE) { part.collide_invisible() } else { part };

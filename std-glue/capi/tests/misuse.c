@@ -69,9 +69,13 @@ static void wrong_kinds(hs_collider *cube) {
     FAILS(hs_deepest_overlap(cube, &(hs_volume){0}, NULL, &hit), HS_ERROR_ARGUMENT, "hs_volume_");
     const hs_filter both = {.size = sizeof both, .flags = HS_FILTER_ONLY_PART | HS_FILTER_ONLY_SUBTREE};
     FAILS(hs_closest_point(cube, V(0, 0, 0), 1, &both, &hit), HS_ERROR_ARGUMENT, "exclude");
-    hs_part_desc part = {.size = sizeof part, .meshes = {cube}};
+    hs_part_desc part = {.size = sizeof part, .flags = HS_PART_CHILD, .meshes = {cube}};
     FAILS(hs_model_build(&part, 1, NULL, 0, &made), HS_ERROR_GEOMETRY, "a parent must come first");
-    part.parent = HS_NONE;
+    part = (hs_part_desc){.size = sizeof part, .parent = 1, .meshes = {cube}};
+    FAILS(hs_model_build(&part, 1, NULL, 0, &made), HS_ERROR_ARGUMENT, "without HS_PART_CHILD");
+    part = (hs_part_desc){.size = sizeof part, .wreck_of = 1, .meshes = {cube}};
+    FAILS(hs_model_build(&part, 1, NULL, 0, &made), HS_ERROR_ARGUMENT, "without HS_PART_WRECK");
+    part.wreck_of = 0;
     part.meshes[1] = compact;
     FAILS(hs_model_build(&part, 1, NULL, 0, &made), HS_ERROR_KIND, "one layout");
     hs_free(compact);

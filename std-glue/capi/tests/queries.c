@@ -157,7 +157,7 @@ static void filters(hs_collider *cube) {
 int main(void) {
     for (uint32_t layout = HS_LAYOUT_FAST; layout <= HS_LAYOUT_COMPACT; ++layout) {
         hs_collider *all[3] = {new_cube(layout)};
-        const hs_part_desc part = {.size = sizeof part, .parent = HS_NONE, .meshes = {all[0]}};
+        const hs_part_desc part = {.size = sizeof part, .meshes = {all[0]}};
         hs_instance instance;
         OK(hs_model_build(&part, 1, NULL, 0, all + 1));
         OK(hs_scene_new(all + 2));

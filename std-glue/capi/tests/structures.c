@@ -159,10 +159,13 @@ static hs_collider *new_robot(uint32_t layout, const uint32_t *invisible, size_t
     const hs_transform beside = moved_to(V(3, 0, 0)), fallen = moved_to(V(3, 0, -1));
     const size_t size = sizeof(hs_part_desc);
     const hs_part_desc parts[] = {
-        {.size = size, .parent = HS_NONE, .meshes = {cube, cube}},
-        {.size = size, .parent = BASE, .meshes = {cube}, .transform = &beside, .name = "arm", .mask = 3},
-        {.size = size, .parent = ARM, .meshes = {cube}, .transform = &beside, .flags = HS_PART_COLLIDE_INVISIBLE},
-        {.size = size, .parent = ARM, .meshes = {cube}, .transform = &fallen, .flags = HS_PART_WRECK, .wreck_of = HAND},
+        {.size = size, .meshes = {cube, cube}},
+        {.size = size, .flags = HS_PART_CHILD, .parent = BASE, .meshes = {cube}, .transform = &beside,
+         .name = "arm", .mask = 3},
+        {.size = size, .flags = HS_PART_CHILD | HS_PART_COLLIDE_INVISIBLE, .parent = ARM, .meshes = {cube},
+         .transform = &beside},
+        {.size = size, .flags = HS_PART_CHILD | HS_PART_WRECK, .parent = ARM, .meshes = {cube},
+         .transform = &fallen, .wreck_of = HAND},
     };
     OK(hs_model_build(parts, 4, invisible, invisible_count, &robot));
     hs_free(cube);
