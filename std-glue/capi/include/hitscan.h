@@ -652,12 +652,12 @@ enum hs_status hs_blocks_ray(const struct hs_collider *collider,
 
 // The nearest crossings of a ray that fit in `hits`, in order. A ray through an edge or a vertex
 // crosses once, however many triangles meet there.
-enum hs_status hs_ray_hits(const struct hs_collider *collider,
-                           const struct hs_ray *ray,
-                           const struct hs_filter *filter,
-                           struct hs_hit *hits,
-                           size_t capacity,
-                           struct hs_written *written);
+enum hs_status hs_ray_crossings(const struct hs_collider *collider,
+                                const struct hs_ray *ray,
+                                const struct hs_filter *filter,
+                                struct hs_hit *hits,
+                                size_t capacity,
+                                struct hs_written *written);
 
 // Calls back for every primitive that a ray touches.
 enum hs_status hs_each_ray_hit(const struct hs_collider *collider,

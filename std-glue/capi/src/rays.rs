@@ -46,7 +46,7 @@ pub unsafe extern "C" fn hs_blocks_ray(
 /// The nearest crossings of a ray that fit in `hits`, in order. A ray through an edge or a vertex
 /// crosses once, however many triangles meet there.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn hs_ray_hits(
+pub unsafe extern "C" fn hs_ray_crossings(
     collider: Option<&hs_collider>,
     ray: Option<&hs_ray>,
     filter: *const hs_filter,

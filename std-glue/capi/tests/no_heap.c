@@ -28,7 +28,7 @@ static void build_and_query(uint32_t layout, size_t offset) {
     const hs_sweep ball = {.path = hs_ray_new(V(0, 0, 5), V(0, 0, -1)), .radius = 0.5f};
     hs_hit hits[4];
     hs_written written;
-    OK(hs_ray_hits(cube, &ball.path, NULL, hits, 4, &written));
+    OK(hs_ray_crossings(cube, &ball.path, NULL, hits, 4, &written));
     EXPECT(written.count == 2);
     OK(hs_cast_rays(cube, &ball.path, 1, NULL, hits));
     OK(hs_cast_sweep(cube, &ball, NULL, hits + 1));

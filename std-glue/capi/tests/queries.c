@@ -37,9 +37,9 @@ static void rays(const hs_collider *cube) {
     hs_hit hits[3];
     hs_written written;
     ray = hs_ray_new(V(0, 0, 5), V(0, 0, -1));
-    OK(hs_ray_hits(cube, &ray, NULL, hits, 3, &written));
+    OK(hs_ray_crossings(cube, &ray, NULL, hits, 3, &written));
     EXPECT(written.count == 2 && !written.more && hits[0].t == 4 && hits[1].t == 6 && !hits[1].front_face);
-    OK(hs_ray_hits(cube, &ray, NULL, hits, 1, &written));
+    OK(hs_ray_crossings(cube, &ray, NULL, hits, 1, &written));
     EXPECT(written.count == 1 && written.more && hits[0].t == 4);
 
     Counter all = {HS_CONTINUE, 0}, first = {HS_STOP, 0};
