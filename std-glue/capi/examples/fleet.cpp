@@ -6,6 +6,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace {
@@ -42,6 +43,9 @@ hs_transform placed(hs_vec3 position, float scale = 1) {
 constexpr std::string_view cube_obj =
     "v -1 -1 -1\nv 1 -1 -1\nv -1 1 -1\nv 1 1 -1\nv -1 -1 1\nv 1 -1 1\nv -1 1 1\nv 1 1 1\n"
     "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
+
+// A later library may return a status that this header does not list.
+static_assert(std::is_same_v<std::underlying_type_t<hs_status>, int32_t>);
 
 enum Part : uint32_t { hull, turret, shield };
 

@@ -123,7 +123,11 @@
 #define HS_FILTER_BOUNDING_SPHERE 128
 
 // What a call came to. After any error, `hs_last_error` has the details. More may be added.
-typedef enum hs_status {
+enum hs_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // It worked. A query that hits nothing has worked too.
     HS_OK = 0,
     // A pointer that is needed is null.
@@ -150,7 +154,14 @@ typedef enum hs_status {
     HS_ERROR_LIMIT = 11,
     // A bug in hitscan. Free whatever the call was changing.
     HS_ERROR_INTERNAL = 12,
-} hs_status;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum hs_status hs_status;
+#else
+typedef int32_t hs_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // A tree over many moving spheres or boxes, which finds those that touch. It keeps its memory from
 // one rebuild to the next.
@@ -475,37 +486,37 @@ void hs_free(struct hs_collider *collider);
 //
 // A part or instance whose transform cannot be inverted collides with nothing until it is moved
 // again. The error names the first, and the rest of the collider is committed.
-enum hs_status hs_commit(struct hs_collider *collider);
+hs_status hs_commit(struct hs_collider *collider);
 
 // Describes a collider or, if `instance` is not null, what that instance of a scene holds.
-enum hs_status hs_get_info(const struct hs_collider *collider,
-                           const struct hs_instance *instance,
-                           struct hs_info *info);
+hs_status hs_get_info(const struct hs_collider *collider,
+                      const struct hs_instance *instance,
+                      struct hs_info *info);
 
 // Looks up the surface at one of this collider's hits.
-enum hs_status hs_get_surface(const struct hs_collider *collider,
-                              const struct hs_hit *hit,
-                              struct hs_surface *surface);
+hs_status hs_get_surface(const struct hs_collider *collider,
+                         const struct hs_hit *hit,
+                         struct hs_surface *surface);
 
 // The name of a loaded material, in UTF-8. It lasts as long as the collider or the instance.
-enum hs_status hs_material_name(const struct hs_collider *collider,
-                                const struct hs_instance *instance,
-                                uint32_t material,
-                                const char **name);
+hs_status hs_material_name(const struct hs_collider *collider,
+                           const struct hs_instance *instance,
+                           uint32_t material,
+                           const char **name);
 
 // Builds a mesh on the heap. Free it with `hs_free`.
-enum hs_status hs_mesh_build(const struct hs_mesh_desc *desc, struct hs_collider **out);
+hs_status hs_mesh_build(const struct hs_mesh_desc *desc, struct hs_collider **out);
 
 // Moves a mesh's triangles to where `desc` has them, and keeps its tree, layout and attributes.
 // That is much faster than a build. Models and scenes that took the mesh keep it as it was. A mesh
 // from `hs_mesh_build_in` cannot be refitted.
-enum hs_status hs_mesh_refit(struct hs_collider *mesh, const struct hs_mesh_desc *desc);
+hs_status hs_mesh_refit(struct hs_collider *mesh, const struct hs_mesh_desc *desc);
 
 // The bytes of storage and of scratch with which `hs_mesh_build_in` can build any triangles of this
 // number, layout and attributes. The buffers are not read. Real meshes use under half of the storage.
-enum hs_status hs_mesh_sizes(const struct hs_mesh_desc *desc,
-                             size_t *storage_size,
-                             size_t *scratch_size);
+hs_status hs_mesh_sizes(const struct hs_mesh_desc *desc,
+                        size_t *storage_size,
+                        size_t *scratch_size);
 
 // Builds a mesh in `storage`, handle and all, without touching the heap. Neither buffer need be
 // aligned. The scratch is free after the call. The storage must stay where and as it is while the
@@ -513,214 +524,209 @@ enum hs_status hs_mesh_sizes(const struct hs_mesh_desc *desc,
 //
 // `used` may be null. It gets the bytes of storage that these triangles take, even if there were
 // too few, which is `HS_ERROR_ROOM`.
-enum hs_status hs_mesh_build_in(const struct hs_mesh_desc *desc,
-                                void *storage,
-                                size_t storage_size,
-                                void *scratch,
-                                size_t scratch_size,
-                                size_t *used,
-                                struct hs_collider **out);
+hs_status hs_mesh_build_in(const struct hs_mesh_desc *desc,
+                           void *storage,
+                           size_t storage_size,
+                           void *scratch,
+                           size_t scratch_size,
+                           size_t *used,
+                           struct hs_collider **out);
 
 // Loads a file. OBJ, STL, PLY, glTF, GLB and POF give a mesh if that is all there is, and otherwise a
 // model at rest. MagicaVoxel gives a voxel grid. A baked file gives what was baked: a mesh, a model,
 // a grid or a set of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
-enum hs_status hs_load_file(const char *path,
-                            const struct hs_load_options *options,
-                            struct hs_collider **out);
+hs_status hs_load_file(const char *path,
+                       const struct hs_load_options *options,
+                       struct hs_collider **out);
 
 // As `hs_load_file`, from a file's contents. They need no alignment, and are not used after the call.
-enum hs_status hs_load_bytes(const void *bytes,
-                             size_t size,
-                             const struct hs_load_options *options,
-                             struct hs_collider **out);
+hs_status hs_load_bytes(const void *bytes,
+                        size_t size,
+                        const struct hs_load_options *options,
+                        struct hs_collider **out);
 
 // Checks a baked file, which is then queried where it lies. The bytes must be aligned to 64, and
 // stay where and as they are while the collider, or a model or scene that took it, is in use. Free
 // the collider with `hs_free`.
-enum hs_status hs_open_baked(const void *bytes, size_t size, struct hs_collider **out);
+hs_status hs_open_baked(const void *bytes, size_t size, struct hs_collider **out);
 
 // Writes the baked file of anything but a scene to `buffer`, which need not be aligned. A model is
 // baked at rest. `size` gets the file's length, even if it does not fit, which is `HS_ERROR_ROOM`.
 // With a null `buffer`, that is all that happens.
-enum hs_status hs_bake(const struct hs_collider *collider,
-                       void *buffer,
-                       size_t capacity,
-                       size_t *size);
+hs_status hs_bake(const struct hs_collider *collider, void *buffer, size_t capacity, size_t *size);
 
 // Makes a model at rest, which shares the parts' meshes. Queries pass through triangles of the
 // invisible materials unless they ask for them. Free it with `hs_free`.
-enum hs_status hs_model_build(const struct hs_part_desc *parts,
-                              size_t part_count,
-                              const uint32_t *invisible_materials,
-                              size_t invisible_count,
-                              struct hs_collider **out);
+hs_status hs_model_build(const struct hs_part_desc *parts,
+                         size_t part_count,
+                         const uint32_t *invisible_materials,
+                         size_t invisible_count,
+                         struct hs_collider **out);
 
 // Turns a part about its pivot, from where it is at rest.
 //
 // This and the other `hs_part_` functions take a model and a null `instance`, or a scene and an
 // instance that holds a model. Changes take effect at `hs_commit`.
-enum hs_status hs_part_set_rotation(struct hs_collider *collider,
-                                    const struct hs_instance *instance,
-                                    uint32_t part,
-                                    struct hs_quat rotation);
+hs_status hs_part_set_rotation(struct hs_collider *collider,
+                               const struct hs_instance *instance,
+                               uint32_t part,
+                               struct hs_quat rotation);
 
 // Slides a part's pivot from where it is at rest, along its parent's axes.
-enum hs_status hs_part_set_translation(struct hs_collider *collider,
-                                       const struct hs_instance *instance,
-                                       uint32_t part,
-                                       struct hs_vec3 offset);
+hs_status hs_part_set_translation(struct hs_collider *collider,
+                                  const struct hs_instance *instance,
+                                  uint32_t part,
+                                  struct hs_vec3 offset);
 
 // Sets the whole transform from a part's frame to its parent's. Null means the identity.
-enum hs_status hs_part_set_transform(struct hs_collider *collider,
-                                     const struct hs_instance *instance,
-                                     uint32_t part,
-                                     const struct hs_transform *to_parent);
-
-// Switches a part on or off, or swaps it for its wreck, by an `HS_STATE_` value.
-enum hs_status hs_part_set_state(struct hs_collider *collider,
-                                 const struct hs_instance *instance,
-                                 uint32_t part,
-                                 uint32_t state);
-
-// The transform from a part's frame to its model's.
-enum hs_status hs_part_to_model(const struct hs_collider *collider,
+hs_status hs_part_set_transform(struct hs_collider *collider,
                                 const struct hs_instance *instance,
                                 uint32_t part,
-                                struct hs_transform *transform);
+                                const struct hs_transform *to_parent);
 
-// The name of a part, in UTF-8, which may be empty. It lasts as long as the collider or the instance.
-enum hs_status hs_part_name(const struct hs_collider *collider,
+// Switches a part on or off, or swaps it for its wreck, by an `HS_STATE_` value.
+hs_status hs_part_set_state(struct hs_collider *collider,
                             const struct hs_instance *instance,
                             uint32_t part,
-                            const char **name);
+                            uint32_t state);
+
+// The transform from a part's frame to its model's.
+hs_status hs_part_to_model(const struct hs_collider *collider,
+                           const struct hs_instance *instance,
+                           uint32_t part,
+                           struct hs_transform *transform);
+
+// The name of a part, in UTF-8, which may be empty. It lasts as long as the collider or the instance.
+hs_status hs_part_name(const struct hs_collider *collider,
+                       const struct hs_instance *instance,
+                       uint32_t part,
+                       const char **name);
 
 // The first part with this name.
-enum hs_status hs_part_find(const struct hs_collider *collider,
-                            const struct hs_instance *instance,
-                            const char *name,
-                            uint32_t *part);
+hs_status hs_part_find(const struct hs_collider *collider,
+                       const struct hs_instance *instance,
+                       const char *name,
+                       uint32_t *part);
 
 // Makes an empty scene. Free it with `hs_free`.
-enum hs_status hs_scene_new(struct hs_collider **out);
+hs_status hs_scene_new(struct hs_collider **out);
 
 // Adds an instance of any collider but a scene, with every mask bit set. It shares the collider's
 // geometry, and gets its own copy of a model's pose. A null `transform` means the identity.
 //
 // This and the other changes to a scene, even those that fail, need `hs_commit` before any query.
-enum hs_status hs_scene_insert(struct hs_collider *scene,
-                               const struct hs_collider *collider,
-                               const struct hs_transform *transform,
-                               struct hs_instance *instance);
+hs_status hs_scene_insert(struct hs_collider *scene,
+                          const struct hs_collider *collider,
+                          const struct hs_transform *transform,
+                          struct hs_instance *instance);
 
 // Takes an instance out.
-enum hs_status hs_scene_remove(struct hs_collider *scene, struct hs_instance instance);
+hs_status hs_scene_remove(struct hs_collider *scene, struct hs_instance instance);
 
 // Moves an instance. On an error it stays where it was.
-enum hs_status hs_scene_set_transform(struct hs_collider *scene,
-                                      struct hs_instance instance,
-                                      const struct hs_transform *transform);
+hs_status hs_scene_set_transform(struct hs_collider *scene,
+                                 struct hs_instance instance,
+                                 const struct hs_transform *transform);
 
 // Sets the bits of an instance that filters test.
-enum hs_status hs_scene_set_mask(struct hs_collider *scene,
-                                 struct hs_instance instance,
-                                 uint32_t mask);
+hs_status hs_scene_set_mask(struct hs_collider *scene, struct hs_instance instance, uint32_t mask);
 
 // The instance that now has this `index`, as a hit gives it.
-enum hs_status hs_scene_instance(const struct hs_collider *scene,
-                                 uint32_t index,
-                                 struct hs_instance *instance);
+hs_status hs_scene_instance(const struct hs_collider *scene,
+                            uint32_t index,
+                            struct hs_instance *instance);
 
 // Calls back once for each two instances whose boxes touch, with the lower index first.
-enum hs_status hs_scene_each_pair(const struct hs_collider *scene,
-                                  void (*callback)(void *user,
-                                                   struct hs_instance first,
-                                                   struct hs_instance second),
-                                  void *user);
+hs_status hs_scene_each_pair(const struct hs_collider *scene,
+                             void (*callback)(void *user,
+                                              struct hs_instance first,
+                                              struct hs_instance second),
+                             void *user);
 
 // The closest hit of a ray. Among hits at the same `t`, the lowest instance wins, then part, then
 // primitive.
-enum hs_status hs_cast_ray(const struct hs_collider *collider,
-                           const struct hs_ray *ray,
-                           const struct hs_filter *filter,
-                           struct hs_hit *hit);
+hs_status hs_cast_ray(const struct hs_collider *collider,
+                      const struct hs_ray *ray,
+                      const struct hs_filter *filter,
+                      struct hs_hit *hit);
 
 // Whether a ray hits anything. It stops at the first hit that it finds.
-enum hs_status hs_blocks_ray(const struct hs_collider *collider,
-                             const struct hs_ray *ray,
-                             const struct hs_filter *filter,
-                             bool *blocked);
+hs_status hs_blocks_ray(const struct hs_collider *collider,
+                        const struct hs_ray *ray,
+                        const struct hs_filter *filter,
+                        bool *blocked);
 
 // The nearest crossings of a ray that fit in `hits`, in order. A ray through an edge or a vertex
 // crosses once, however many triangles meet there.
-enum hs_status hs_ray_crossings(const struct hs_collider *collider,
-                                const struct hs_ray *ray,
-                                const struct hs_filter *filter,
-                                struct hs_hit *hits,
-                                size_t capacity,
-                                struct hs_written *written);
+hs_status hs_ray_crossings(const struct hs_collider *collider,
+                           const struct hs_ray *ray,
+                           const struct hs_filter *filter,
+                           struct hs_hit *hits,
+                           size_t capacity,
+                           struct hs_written *written);
 
 // Calls back for every primitive that a ray touches.
-enum hs_status hs_each_ray_hit(const struct hs_collider *collider,
-                               const struct hs_ray *ray,
-                               const struct hs_filter *filter,
-                               hs_hit_callback callback,
-                               void *user);
+hs_status hs_each_ray_hit(const struct hs_collider *collider,
+                          const struct hs_ray *ray,
+                          const struct hs_filter *filter,
+                          hs_hit_callback callback,
+                          void *user);
 
 // `hs_cast_ray` for each ray. Many are kept in flight, which is faster than a loop and takes about
 // 64 KB of stack.
-enum hs_status hs_cast_rays(const struct hs_collider *collider,
-                            const struct hs_ray *rays,
-                            size_t count,
-                            const struct hs_filter *filter,
-                            struct hs_hit *hits);
+hs_status hs_cast_rays(const struct hs_collider *collider,
+                       const struct hs_ray *rays,
+                       size_t count,
+                       const struct hs_filter *filter,
+                       struct hs_hit *hits);
 
 // `hs_blocks_ray` for each ray, batched as in `hs_cast_rays`.
-enum hs_status hs_blocks_rays(const struct hs_collider *collider,
-                              const struct hs_ray *rays,
-                              size_t count,
-                              const struct hs_filter *filter,
-                              bool *blocked);
+hs_status hs_blocks_rays(const struct hs_collider *collider,
+                         const struct hs_ray *rays,
+                         size_t count,
+                         const struct hs_filter *filter,
+                         bool *blocked);
 
 // The first contact of a sweep.
-enum hs_status hs_cast_sweep(const struct hs_collider *collider,
-                             const struct hs_sweep *sweep,
-                             const struct hs_filter *filter,
-                             struct hs_hit *hit);
+hs_status hs_cast_sweep(const struct hs_collider *collider,
+                        const struct hs_sweep *sweep,
+                        const struct hs_filter *filter,
+                        struct hs_hit *hit);
 
 // Whether a sweep touches anything. It stops at the first contact that it finds.
-enum hs_status hs_blocks_sweep(const struct hs_collider *collider,
-                               const struct hs_sweep *sweep,
-                               const struct hs_filter *filter,
-                               bool *blocked);
+hs_status hs_blocks_sweep(const struct hs_collider *collider,
+                          const struct hs_sweep *sweep,
+                          const struct hs_filter *filter,
+                          bool *blocked);
 
 // The first contact of each primitive that a sweep touches: the earliest that fit in `hits`, in order.
-enum hs_status hs_sweep_hits(const struct hs_collider *collider,
-                             const struct hs_sweep *sweep,
-                             const struct hs_filter *filter,
-                             struct hs_hit *hits,
-                             size_t capacity,
-                             struct hs_written *written);
+hs_status hs_sweep_hits(const struct hs_collider *collider,
+                        const struct hs_sweep *sweep,
+                        const struct hs_filter *filter,
+                        struct hs_hit *hits,
+                        size_t capacity,
+                        struct hs_written *written);
 
 // Calls back with the first contact of each primitive that a sweep touches.
-enum hs_status hs_each_sweep_hit(const struct hs_collider *collider,
-                                 const struct hs_sweep *sweep,
-                                 const struct hs_filter *filter,
-                                 hs_hit_callback callback,
-                                 void *user);
+hs_status hs_each_sweep_hit(const struct hs_collider *collider,
+                            const struct hs_sweep *sweep,
+                            const struct hs_filter *filter,
+                            hs_hit_callback callback,
+                            void *user);
 
 // `hs_cast_sweep` for each sweep.
-enum hs_status hs_cast_sweeps(const struct hs_collider *collider,
-                              const struct hs_sweep *sweeps,
-                              size_t count,
-                              const struct hs_filter *filter,
-                              struct hs_hit *hits);
+hs_status hs_cast_sweeps(const struct hs_collider *collider,
+                         const struct hs_sweep *sweeps,
+                         size_t count,
+                         const struct hs_filter *filter,
+                         struct hs_hit *hits);
 
 // `hs_blocks_sweep` for each sweep.
-enum hs_status hs_blocks_sweeps(const struct hs_collider *collider,
-                                const struct hs_sweep *sweeps,
-                                size_t count,
-                                const struct hs_filter *filter,
-                                bool *blocked);
+hs_status hs_blocks_sweeps(const struct hs_collider *collider,
+                           const struct hs_sweep *sweeps,
+                           size_t count,
+                           const struct hs_filter *filter,
+                           bool *blocked);
 
 // The points within `radius` of `center`.
 struct hs_volume hs_volume_sphere(struct hs_vec3 center, float radius);
@@ -738,135 +744,133 @@ struct hs_volume hs_volume_box(struct hs_vec3 center,
 
 // Whether a volume touches anything. A mesh is its triangles, so a volume that is wholly inside a
 // closed one does not touch it.
-enum hs_status hs_overlaps(const struct hs_collider *collider,
-                           const struct hs_volume *volume,
-                           const struct hs_filter *filter,
-                           bool *touches);
+hs_status hs_overlaps(const struct hs_collider *collider,
+                      const struct hs_volume *volume,
+                      const struct hs_filter *filter,
+                      bool *touches);
 
 // The deepest contact of a volume. Moving it by `depth` along `normal` is the shortest way out of
 // that one primitive.
-enum hs_status hs_deepest_overlap(const struct hs_collider *collider,
-                                  const struct hs_volume *volume,
-                                  const struct hs_filter *filter,
-                                  struct hs_hit *hit);
+hs_status hs_deepest_overlap(const struct hs_collider *collider,
+                             const struct hs_volume *volume,
+                             const struct hs_filter *filter,
+                             struct hs_hit *hit);
 
 // As many of a volume's contacts as fit in `hits`, lowest instance, part and primitive first.
-enum hs_status hs_overlap_hits(const struct hs_collider *collider,
-                               const struct hs_volume *volume,
-                               const struct hs_filter *filter,
-                               struct hs_hit *hits,
-                               size_t capacity,
-                               struct hs_written *written);
+hs_status hs_overlap_hits(const struct hs_collider *collider,
+                          const struct hs_volume *volume,
+                          const struct hs_filter *filter,
+                          struct hs_hit *hits,
+                          size_t capacity,
+                          struct hs_written *written);
 
 // Calls back for every primitive that a volume touches.
-enum hs_status hs_each_overlap(const struct hs_collider *collider,
-                               const struct hs_volume *volume,
-                               const struct hs_filter *filter,
-                               hs_hit_callback callback,
-                               void *user);
+hs_status hs_each_overlap(const struct hs_collider *collider,
+                          const struct hs_volume *volume,
+                          const struct hs_filter *filter,
+                          hs_hit_callback callback,
+                          void *user);
 
 // The point of any surface that is closest to `point`, if it is no farther than `within`, which may
 // be infinite. The hit's `t` is the distance.
-enum hs_status hs_closest_point(const struct hs_collider *collider,
-                                struct hs_vec3 point,
-                                float within,
-                                const struct hs_filter *filter,
-                                struct hs_hit *hit);
+hs_status hs_closest_point(const struct hs_collider *collider,
+                           struct hs_vec3 point,
+                           float within,
+                           const struct hs_filter *filter,
+                           struct hs_hit *hit);
 
 // Whether a point is inside a closed mesh, a solid or a voxel, or on any surface.
-enum hs_status hs_contains_point(const struct hs_collider *collider,
-                                 struct hs_vec3 point,
-                                 const struct hs_filter *filter,
-                                 bool *inside);
+hs_status hs_contains_point(const struct hs_collider *collider,
+                            struct hs_vec3 point,
+                            const struct hs_filter *filter,
+                            bool *inside);
 
 // The distance to the closest surface, which is negative inside. It is NaN if no surface is
 // `within` reach, since the side is then unknown.
-enum hs_status hs_signed_distance(const struct hs_collider *collider,
-                                  struct hs_vec3 point,
-                                  float within,
-                                  const struct hs_filter *filter,
-                                  float *distance);
+hs_status hs_signed_distance(const struct hs_collider *collider,
+                             struct hs_vec3 point,
+                             float within,
+                             const struct hs_filter *filter,
+                             float *distance);
 
 // Moves a character's centre from `position` by `motion`, or as nearly so as the surfaces allow. It
 // is first pushed out of whatever it is in, and never passes through anything. The primitives that
 // pushed, stopped or turned it go to `contacts` in the order met; `capacity` may be zero.
-enum hs_status hs_move_and_slide(const struct hs_collider *collider,
-                                 const struct hs_character *character,
-                                 struct hs_vec3 position,
-                                 struct hs_vec3 motion,
-                                 const struct hs_filter *filter,
-                                 struct hs_hit *contacts,
-                                 size_t capacity,
-                                 struct hs_moved *moved);
+hs_status hs_move_and_slide(const struct hs_collider *collider,
+                            const struct hs_character *character,
+                            struct hs_vec3 position,
+                            struct hs_vec3 motion,
+                            const struct hs_filter *filter,
+                            struct hs_hit *contacts,
+                            size_t capacity,
+                            struct hs_moved *moved);
 
 // Makes an empty tree. Free it with `hs_broad_free`.
-enum hs_status hs_broad_new(struct hs_broad **out);
+hs_status hs_broad_new(struct hs_broad **out);
 
 // Frees a tree. Null is ignored.
 void hs_broad_free(struct hs_broad *broad);
 
 // Replaces the leaves with spheres. Results name them by `ids` or, if that is null, by their places
 // in the array. On an error the tree stays as it was.
-enum hs_status hs_broad_rebuild_spheres(struct hs_broad *broad,
-                                        const struct hs_sphere *volumes,
-                                        const uint32_t *ids,
-                                        size_t count);
+hs_status hs_broad_rebuild_spheres(struct hs_broad *broad,
+                                   const struct hs_sphere *volumes,
+                                   const uint32_t *ids,
+                                   size_t count);
 
 // As `hs_broad_rebuild_spheres`, with boxes.
-enum hs_status hs_broad_rebuild_boxes(struct hs_broad *broad,
-                                      const struct hs_aabb *volumes,
-                                      const uint32_t *ids,
-                                      size_t count);
+hs_status hs_broad_rebuild_boxes(struct hs_broad *broad,
+                                 const struct hs_aabb *volumes,
+                                 const uint32_t *ids,
+                                 size_t count);
 
 // Moves the leaves to spheres that are in the order of the last rebuild, without sorting them.
 // Results stay exact, but queries slow down as neighbours drift apart.
-enum hs_status hs_broad_refit_spheres(struct hs_broad *broad,
-                                      const struct hs_sphere *volumes,
-                                      size_t count);
+hs_status hs_broad_refit_spheres(struct hs_broad *broad,
+                                 const struct hs_sphere *volumes,
+                                 size_t count);
 
 // As `hs_broad_refit_spheres`, with boxes.
-enum hs_status hs_broad_refit_boxes(struct hs_broad *broad,
-                                    const struct hs_aabb *volumes,
-                                    size_t count);
+hs_status hs_broad_refit_boxes(struct hs_broad *broad, const struct hs_aabb *volumes, size_t count);
 
 // Every two leaves that touch: each pair of ids once, with the smaller first.
 //
 // In this and the other queries of a tree, `found` gets the number of results. If that exceeds
 // `capacity`, the buffer is full and the status is `HS_ERROR_ROOM`.
-enum hs_status hs_broad_pairs(const struct hs_broad *broad,
+hs_status hs_broad_pairs(const struct hs_broad *broad,
+                         struct hs_pair *results,
+                         size_t capacity,
+                         size_t *found);
+
+// Every leaf of `broad` with every leaf of `other` that it touches, as their ids in that order.
+hs_status hs_broad_pairs_with(const struct hs_broad *broad,
+                              const struct hs_broad *other,
                               struct hs_pair *results,
                               size_t capacity,
                               size_t *found);
 
-// Every leaf of `broad` with every leaf of `other` that it touches, as their ids in that order.
-enum hs_status hs_broad_pairs_with(const struct hs_broad *broad,
-                                   const struct hs_broad *other,
-                                   struct hs_pair *results,
-                                   size_t capacity,
-                                   size_t *found);
-
 // Every leaf with every ray that has a point in it, as the leaf's id and the ray's place in `rays`.
 // The rays' flags play no part.
-enum hs_status hs_broad_crossed_by(const struct hs_broad *broad,
-                                   const struct hs_ray *rays,
-                                   size_t count,
-                                   struct hs_pair *results,
+hs_status hs_broad_crossed_by(const struct hs_broad *broad,
+                              const struct hs_ray *rays,
+                              size_t count,
+                              struct hs_pair *results,
+                              size_t capacity,
+                              size_t *found);
+
+// The id of every leaf that touches a sphere.
+hs_status hs_broad_touching_sphere(const struct hs_broad *broad,
+                                   struct hs_sphere sphere,
+                                   uint32_t *results,
                                    size_t capacity,
                                    size_t *found);
 
-// The id of every leaf that touches a sphere.
-enum hs_status hs_broad_touching_sphere(const struct hs_broad *broad,
-                                        struct hs_sphere sphere,
-                                        uint32_t *results,
-                                        size_t capacity,
-                                        size_t *found);
-
 // The id of every leaf that touches a box.
-enum hs_status hs_broad_touching_box(const struct hs_broad *broad,
-                                     struct hs_aabb aabb,
-                                     uint32_t *results,
-                                     size_t capacity,
-                                     size_t *found);
+hs_status hs_broad_touching_box(const struct hs_broad *broad,
+                                struct hs_aabb aabb,
+                                uint32_t *results,
+                                size_t capacity,
+                                size_t *found);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// What a call came to. After any error, `hs_last_error` has the details. More may be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)]
+#[repr(i32)]
 pub enum hs_status {
     /// It worked. A query that hits nothing has worked too.
     HS_OK = 0,

@@ -4,6 +4,8 @@
 
 #define IS_NULL(call, name) FAILS(call, HS_ERROR_NULL, "`" name "` is null")
 
+_Static_assert(_Generic((hs_status)0, int32_t: true, default: false), "a status has a fixed width");
+
 static void nulls(hs_collider *cube) {
     const hs_ray ray = hs_ray_new(V(0, 0, 5), V(0, 0, -1));
     hs_collider *made = cube;
