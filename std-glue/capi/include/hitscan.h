@@ -714,14 +714,15 @@ hs_status hs_each_sweep_hit(const struct hs_collider *collider,
                             hs_hit_callback callback,
                             void *user);
 
-// `hs_cast_sweep` for each sweep.
+// `hs_cast_sweep` for each sweep. Spheres and capsules may be mixed. Many are kept in flight through
+// a mesh, which takes somewhat more stack than `hs_cast_rays` does.
 hs_status hs_cast_sweeps(const struct hs_collider *collider,
                          const struct hs_sweep *sweeps,
                          size_t count,
                          const struct hs_filter *filter,
                          struct hs_hit *hits);
 
-// `hs_blocks_sweep` for each sweep.
+// `hs_blocks_sweep` for each sweep, batched as in `hs_cast_sweeps`.
 hs_status hs_blocks_sweeps(const struct hs_collider *collider,
                            const struct hs_sweep *sweeps,
                            size_t count,

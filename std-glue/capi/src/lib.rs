@@ -43,6 +43,7 @@ pub mod slide;
 
 pub mod broad;
 
+mod batch;
 mod causes;
 mod item;
 mod raw;

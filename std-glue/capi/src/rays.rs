@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use hitscan::{BatchError, Collider, Ray};
 
+use crate::batch::batch;
 use crate::collider::hs_collider;
 use crate::filter::{hs_filter, query};
 use crate::hit::{calling, hs_hit, hs_hit_callback, hs_written, sorted};
@@ -78,25 +79,13 @@ pub unsafe extern "C" fn hs_each_ray_hit(
     })
 }
 
-/// Casts rays a stackful at a time, which is enough to keep many in flight.
-fn batch<Own: Copy + Default + Into<R>, R>(
+/// [`batch`] for rays.
+fn ray_batch<Own: Copy + Default + Into<R>, R>(
     rays: &[hs_ray],
     results: &mut [MaybeUninit<R>],
     cast: impl Fn(&[Ray], &mut [Own]) -> std::result::Result<(), BatchError>,
 ) -> Result<()> {
-    const CHUNK: usize = 256;
-    let (mut own_rays, mut own_results) =
-        ([Ray::new([0.0; 3], [0.0; 3]); CHUNK], [Own::default(); CHUNK]);
-    for (rays, results) in rays.chunks(CHUNK).zip(results.chunks_mut(CHUNK)) {
-        for (own, ray) in own_rays.iter_mut().zip(rays) {
-            *own = ray.checked()?;
-        }
-        cast(&own_rays[..rays.len()], &mut own_results)?;
-        for (result, &own) in results.iter_mut().zip(&own_results) {
-            result.write(own.into());
-        }
-    }
-    Ok(())
+    batch(rays, results, Ray::new([0.0; 3], [0.0; 3]), |ray| ray.checked().map(Some), cast)
 }
 
 /// `hs_cast_ray` for each ray. Many are kept in flight, which is faster than a loop and takes about
@@ -113,7 +102,7 @@ pub unsafe extern "C" fn hs_cast_rays(
         // SAFETY: the header's rules.
         let (rays, hits) =
             unsafe { (raw::array(rays, count, "rays")?, raw::room(hits, count, "hits")?) };
-        query!(collider, filter, |target| batch(rays, hits, |rays, hits| target
+        query!(collider, filter, |target| ray_batch(rays, hits, |rays, hits| target
             .cast_rays(rays, hits)))
     })
 }
@@ -131,7 +120,7 @@ pub unsafe extern "C" fn hs_blocks_rays(
         // SAFETY: the header's rules.
         let (rays, blocked) =
             unsafe { (raw::array(rays, count, "rays")?, raw::room(blocked, count, "blocked")?) };
-        query!(collider, filter, |target| batch(rays, blocked, |rays, blocked| target
+        query!(collider, filter, |target| ray_batch(rays, blocked, |rays, blocked| target
             .blocks_rays(rays, blocked)))
     })
 }

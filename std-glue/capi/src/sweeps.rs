@@ -3,13 +3,14 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use hitscan::{Collider, Sweep};
+use hitscan::{BatchError, Capsule, Collider, Ray, Sphere, Sweep};
 
+use crate::batch::batch;
 use crate::collider::hs_collider;
 use crate::filter::{hs_filter, query};
 use crate::hit::{calling, hs_hit, hs_hit_callback, hs_written, sorted};
 use crate::raw::{self, needed, output};
-use crate::status::{guard, hs_status};
+use crate::status::{Result, guard, hs_status};
 use crate::values::{hs_ray, hs_vec3};
 
 /// A sphere or a capsule whose centre follows a path. A start in contact is a hit at the path's
@@ -23,18 +24,32 @@ pub struct hs_sweep {
     pub half_axis: hs_vec3,
 }
 
+/// A sweep as the library's, whose type says its shape.
+enum Shaped {
+    Sphere(Sweep<Sphere>),
+    Capsule(Sweep<Capsule>),
+}
+
+impl hs_sweep {
+    #[inline]
+    fn shaped(&self) -> Result<Shaped> {
+        let (path, half_axis) = (self.path.checked()?, <[f32; 3]>::from(self.half_axis));
+        Ok(if half_axis == [0.0; 3] {
+            Shaped::Sphere(Sweep::sphere(path, self.radius))
+        } else {
+            Shaped::Capsule(Sweep::capsule(path, half_axis, self.radius))
+        })
+    }
+}
+
 /// Evaluates `$body` with `$sweep`, a `&hs_sweep`, as the library's sweep of its shape.
 macro_rules! with_shape {
-    ($sweep:ident, $body:expr) => {{
-        let (path, half_axis) = ($sweep.path.checked()?, <[f32; 3]>::from($sweep.half_axis));
-        if half_axis == [0.0; 3] {
-            let $sweep = Sweep::sphere(path, $sweep.radius);
-            $body
-        } else {
-            let $sweep = Sweep::capsule(path, half_axis, $sweep.radius);
-            $body
+    ($sweep:ident, $body:expr) => {
+        match $sweep.shaped()? {
+            Shaped::Sphere($sweep) => $body,
+            Shaped::Capsule($sweep) => $body,
         }
-    }};
+    };
 }
 
 /// The first contact of a sweep.
@@ -106,7 +121,26 @@ pub unsafe extern "C" fn hs_each_sweep_hit(
     })
 }
 
-/// `hs_cast_sweep` for each sweep.
+/// Casts the spheres as one batch and the capsules as another, however they are mixed.
+fn sweep_batch<Own: Copy + Default + Into<R>, R>(
+    sweeps: &[hs_sweep],
+    results: &mut [MaybeUninit<R>],
+    spheres: impl Fn(&[Sweep<Sphere>], &mut [Own]) -> std::result::Result<(), BatchError>,
+    capsules: impl Fn(&[Sweep<Capsule>], &mut [Own]) -> std::result::Result<(), BatchError>,
+) -> Result<()> {
+    let sphere = |sweep: &hs_sweep| {
+        Ok(if let Shaped::Sphere(own) = sweep.shaped()? { Some(own) } else { None })
+    };
+    let capsule = |sweep: &hs_sweep| {
+        Ok(if let Shaped::Capsule(own) = sweep.shaped()? { Some(own) } else { None })
+    };
+    let still = Ray::new([0.0; 3], [0.0; 3]);
+    batch(sweeps, results, Sweep::sphere(still, 0.0), sphere, spheres)?;
+    batch(sweeps, results, Sweep::capsule(still, [0.0; 3], 0.0), capsule, capsules)
+}
+
+/// `hs_cast_sweep` for each sweep. Spheres and capsules may be mixed. Many are kept in flight through
+/// a mesh, which takes somewhat more stack than `hs_cast_rays` does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hs_cast_sweeps(
     collider: Option<&hs_collider>,
@@ -119,14 +153,16 @@ pub unsafe extern "C" fn hs_cast_sweeps(
         // SAFETY: the header's rules.
         let (sweeps, hits) =
             unsafe { (raw::array(sweeps, count, "sweeps")?, raw::room(hits, count, "hits")?) };
-        query!(collider, filter, |target| for (sweep, hit) in sweeps.iter().zip(hits) {
-            hit.write(with_shape!(sweep, target.cast_sweep(sweep)).into());
-        });
-        Ok(())
+        query!(collider, filter, |target| sweep_batch(
+            sweeps,
+            hits,
+            |spheres, hits| target.cast_sweeps(spheres, hits),
+            |capsules, hits| target.cast_sweeps(capsules, hits)
+        ))
     })
 }
 
-/// `hs_blocks_sweep` for each sweep.
+/// `hs_blocks_sweep` for each sweep, batched as in `hs_cast_sweeps`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hs_blocks_sweeps(
     collider: Option<&hs_collider>,
@@ -140,9 +176,11 @@ pub unsafe extern "C" fn hs_blocks_sweeps(
         let (sweeps, blocked) = unsafe {
             (raw::array(sweeps, count, "sweeps")?, raw::room(blocked, count, "blocked")?)
         };
-        query!(collider, filter, |target| for (sweep, blocked) in sweeps.iter().zip(blocked) {
-            blocked.write(with_shape!(sweep, target.blocks_sweep(sweep)));
-        });
-        Ok(())
+        query!(collider, filter, |target| sweep_batch(
+            sweeps,
+            blocked,
+            |spheres, blocked| target.blocks_sweeps(spheres, blocked),
+            |capsules, blocked| target.blocks_sweeps(capsules, blocked)
+        ))
     })
 }

@@ -68,6 +68,29 @@ static void batches(const hs_collider *cube) {
     OK(hs_cast_rays(cube, NULL, 0, NULL, NULL));
 }
 
+// A stackful of spheres, and then two of both shapes in turn, with every third a miss.
+static void sweep_batches(const hs_collider *cube) {
+    enum { COUNT = 530 };
+    static hs_sweep all[COUNT];
+    static hs_hit hits[COUNT];
+    static bool blocked[COUNT];
+    for (int i = 0; i < COUNT; ++i) {
+        const hs_ray down = hs_ray_new(V(i % 3 ? 0.5f : 2, -0.5f, 3.f + i), V(0, 0, -1));
+        all[i] = (hs_sweep){down, 0.25f, {0, 0, i >= 256 && i % 2 ? 0.5f : 0}};
+    }
+    memset(hits, 1, sizeof hits);
+    memset(blocked, 1, sizeof blocked);
+    OK(hs_cast_sweeps(cube, all, COUNT, NULL, hits));
+    OK(hs_blocks_sweeps(cube, all, COUNT, NULL, blocked));
+    for (int i = 0; i < COUNT; ++i) {
+        EXPECT(blocked[i] == (i % 3 != 0) && hits[i].found == blocked[i]);
+        EXPECT(about(hits[i].t, blocked[i] ? 1.75f + i - all[i].half_axis.z : 0));
+    }
+    OK(hs_cast_sweeps(cube, NULL, 0, NULL, NULL));
+    all[1].path.flags = 2;
+    FAILS(hs_cast_sweeps(cube, all, 2, NULL, hits), HS_ERROR_ARGUMENT, "unknown flags");
+}
+
 static void sweeps(const hs_collider *cube) {
     const hs_ray down = hs_ray_new(V(0.5f, -0.5f, 5), V(0, 0, -1)), up = hs_ray_new(V(0, 0, 5), V(0, 0, 1));
     const hs_sweep all[3] = {{down, 0.25f, {0, 0, 0}}, {down, 0.25f, {0, 0, 1}}, {up, 1, {0, 0, 0}}};
@@ -167,6 +190,7 @@ int main(void) {
             rays(all[i]);
             batches(all[i]);
             sweeps(all[i]);
+            sweep_batches(all[i]);
             overlaps(all[i]);
             distances(all[i]);
             sliding(all[i]);
