@@ -10,10 +10,11 @@ use hitscan::baked::{Bake, BakedError, Buffer, File, Kind, Named};
 use hitscan::load::{self, Format, Limits, Loader};
 use hitscan::mesh::{Builder, Compact, Fast};
 use hitscan::scene::{AnyRef, AsModel};
+use hitscan::solid::Labels;
 use hitscan::{Line, MeshRef};
 
 use crate::collider::{Content, hs_collider, wrong_kind};
-use crate::item::{Geometry, Held, Item, Model, Names, Owner};
+use crate::item::{Geometry, Held, Item, Model, Names};
 use crate::mesh::is_compact;
 use crate::raw::{self, Growable, needed, output};
 use crate::status::hs_status::HS_ERROR_ROOM;
@@ -97,7 +98,8 @@ fn meshes_in<L: Held>(file: &File<'static>) -> std::result::Result<Geometry, Bak
         .map_err(BakedError::Model)
 }
 
-fn open(bytes: &'static [u8], owner: Owner) -> std::result::Result<Item, BakedError> {
+/// An item with no owner, which views `bytes`.
+fn open(bytes: &'static [u8]) -> std::result::Result<Item, BakedError> {
     let file = File::open(bytes)?;
     let geometry = match file.kind() {
         Kind::SolidSet => Geometry::Rigid(AnyRef::Solids(file.solid_set()?)),
@@ -108,15 +110,17 @@ fn open(bytes: &'static [u8], owner: Owner) -> std::result::Result<Item, BakedEr
     Ok(Item {
         part_names: Names::new(file.part_names()?.iter()),
         material_names: Names::new(file.material_names()?.iter()),
-        labels: file.labels()?,
-        ..Item::new(geometry, owner)
+        // They borrow the bytes, which a mesh lets go of when it is refitted.
+        labels: if file.kind() == Kind::SolidSet { file.labels()? } else { Labels::default() },
+        ..Item::new(geometry, None)
     })
 }
 
 fn open_owned(buffer: Buffer) -> std::result::Result<Item, BakedError> {
     let buffer = Arc::new(buffer);
     // SAFETY: the item and its clones keep the buffer alive, and nothing changes it.
-    open(unsafe { &*Arc::as_ptr(&buffer) }, Some(buffer))
+    let item = open(unsafe { &*Arc::as_ptr(&buffer) })?;
+    Ok(Item { owner: Some(buffer), ..item })
 }
 
 fn parse(
@@ -210,7 +214,7 @@ pub unsafe extern "C" fn hs_open_baked(
     hs_collider::create(out, || {
         // SAFETY: the header's rules, by which the bytes outlive every use of the collider.
         let bytes = unsafe { raw::array(bytes.cast::<u8>(), size, "bytes") }?;
-        Ok(Content::Item(open(bytes, None)?))
+        Ok(Content::Item(open(bytes)?))
     })
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Item {
     pub geometry: Geometry,
     pub part_names: Names,
     pub material_names: Names,
-    /// Of a set of solids, kept to be baked again.
+    /// Of a set of solids. Empty for any other kind, whose owner may be replaced.
     pub labels: Labels<'static>,
     /// Whether its parts have changed since its pose was committed.
     pub is_posing: bool,

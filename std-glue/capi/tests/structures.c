@@ -95,6 +95,25 @@ static void loading_and_baking(uint32_t layout) {
     EXPECT(!square);
 }
 
+// A refit frees the file that the mesh was loaded from, so nothing may still point into it.
+static void refitting_a_loaded_mesh(uint32_t layout) {
+    static const char obj[] = "v 0 0 0\nv 4 0 0\nv 0 4 0\nusemtl stone\nf 1 2 3\n";
+    const float raised[] = {0, 0, 1, 4, 0, 1, 0, 4, 1};
+    const hs_mesh_desc desc = {.size = sizeof desc, .vertices = raised, .vertex_count = 3, .triangle_count = 1};
+    const hs_load_options options = {.size = sizeof options, .layout = layout};
+    hs_collider *mesh;
+    size_t size;
+    const char *name;
+    OK(hs_load_bytes(obj, strlen(obj), &options, &mesh));
+    OK(hs_mesh_refit(mesh, &desc));
+    char *bytes = baked(mesh, &size);
+    OK(hs_open_baked(bytes, size, &mesh));
+    OK(hs_material_name(mesh, NULL, 0, &name));
+    EXPECT(drop(mesh, 1, 1, NULL).t == 4 && strcmp(name, "stone") == 0);
+    hs_free(mesh);
+    free(bytes);
+}
+
 static void voxels(void) {
     // Two cells, one on the other, which span 0 to 1 in x and y.
     static const char vox[] = "VOX \226\0\0\0MAIN\0\0\0\0\60\0\0\0"
@@ -306,6 +325,7 @@ int main(int count, char **arguments) {
     for (uint32_t layout = HS_LAYOUT_FAST; layout <= HS_LAYOUT_COMPACT; ++layout) {
         refitting_leaves_instances_alone(layout);
         loading_and_baking(layout);
+        refitting_a_loaded_mesh(layout);
         selecting_parts(layout);
         scenes(layout);
     }
