@@ -228,6 +228,7 @@ typedef struct hs_info {
     struct hs_aabb bounds;
     // The triangles of a mesh, or of all the meshes that a model stores.
     size_t triangle_count;
+    // The parts of a model, or the nodes of a set of solids that kept their names or tags.
     size_t part_count;
     size_t instance_count;
     // How many materials have names.
@@ -258,7 +259,7 @@ typedef struct hs_hit {
     float depth;
     // The caller's own index of the triangle.
     uint32_t primitive;
-    // The part of a model.
+    // The part of a model, or the node of a set of solids.
     uint32_t part;
     // The level of detail of the part's mesh.
     uint32_t detail;
@@ -597,6 +598,9 @@ hs_status hs_part_to_model(const struct hs_collider *collider,
                            struct hs_transform *transform);
 
 // The name of a part, in UTF-8, which may be empty. It lasts as long as the collider or the instance.
+//
+// This and `hs_part_find` also take a set of solids. Its parts are the nodes that its solids came
+// from, and it has none if it was baked with neither names nor tags.
 hs_status hs_part_name(const struct hs_collider *collider,
                        const struct hs_instance *instance,
                        uint32_t part,

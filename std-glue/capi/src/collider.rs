@@ -146,6 +146,7 @@ pub struct hs_info {
     pub bounds: hs_aabb,
     /// The triangles of a mesh, or of all the meshes that a model stores.
     pub triangle_count: usize,
+    /// The parts of a model, or the nodes of a set of solids that kept their names or tags.
     pub part_count: usize,
     pub instance_count: usize,
     /// How many materials have names.
@@ -179,14 +180,12 @@ impl hs_info {
             Geometry::Rigid(AnyRef::Voxels(_)) => (HS_KIND_VOXELS, 0, 0),
             Geometry::Rigid(_) => (HS_KIND_SOLIDS, 0, 0),
         };
-        let (part_count, triangle_count) = with_pose!(
+        let triangle_count = with_pose!(
             &item.geometry,
-            |pose| {
-                let model = pose.model().as_model();
-                (model.parts().len(), model.meshes().iter().map(|mesh| mesh.triangle_count()).sum())
-            },
-            (0, triangle_count)
+            |pose| pose.model().as_model().meshes().iter().map(|mesh| mesh.triangle_count()).sum(),
+            triangle_count
         );
+        let part_count = item.part_count().unwrap_or(0);
         let material_count = item.material_names.iter().len();
         Self { triangle_count, part_count, material_count, ..Self::new(kind, layout, item) }
     }

@@ -44,7 +44,7 @@ pub struct hs_hit {
     pub depth: f32,
     /// The caller's own index of the triangle.
     pub primitive: u32,
-    /// The part of a model.
+    /// The part of a model, or the node of a set of solids.
     pub part: u32,
     /// The level of detail of the part's mesh.
     pub detail: u32,

@@ -67,6 +67,16 @@ impl Item {
         }
     }
 
+    /// The parts of a model, or the labelled nodes of a set of solids. No other kind has either.
+    pub fn part_count(&self) -> Option<usize> {
+        let is_set = matches!(self.geometry, Geometry::Rigid(AnyRef::Solids(_)));
+        with_pose!(
+            &self.geometry,
+            |pose| Some(pose.model().as_model().parts().len()),
+            is_set.then(|| self.labels.node_count())
+        )
+    }
+
     /// An edit of its parts, if it has any.
     pub fn edit(&mut self) -> Option<PoseEdit<'_>> {
         with_pose!(&mut self.geometry, |pose| Some(pose.edit()), None)

@@ -7,7 +7,7 @@ use std::ptr::null;
 use std::sync::Arc;
 
 use hitscan::mesh::{Compact, Fast};
-use hitscan::scene::{AsModel, ModelError, Part, PartState, PoseEdit};
+use hitscan::scene::{ModelError, Part, PartState, PoseEdit};
 use hitscan::{MeshRef, Transform};
 
 use crate::collider::{Content, HS_NONE, hs_collider, wrong_kind};
@@ -166,16 +166,18 @@ fn change(
     }
 }
 
+/// Fails unless the item is a model with this part.
 fn check_part(item: &Item, part: u32) -> Result<()> {
-    let parts = with_pose!(
-        &item.geometry,
-        |pose| pose.model().as_model().parts().len(),
-        return Err(wrong_kind("a model"))
-    );
+    with_pose!(&item.geometry, |_pose| check_part_or_node(item, part), Err(wrong_kind("a model")))
+}
+
+fn check_part_or_node(item: &Item, part: u32) -> Result<()> {
+    let parts = item.part_count().ok_or_else(|| wrong_kind("a model or a set of solids"))?;
     if (part as usize) < parts {
         return Ok(());
     }
-    Err(HS_ERROR_NOT_FOUND.because(format_args!("there is no part {part}: the model has {parts}")))
+    Err(HS_ERROR_NOT_FOUND
+        .because(format_args!("there is no part {part}: the collider has {parts}")))
 }
 
 /// Turns a part about its pivot, from where it is at rest.
@@ -258,6 +260,9 @@ pub extern "C" fn hs_part_to_model(
 }
 
 /// The name of a part, in UTF-8, which may be empty. It lasts as long as the collider or the instance.
+///
+/// This and `hs_part_find` also take a set of solids. Its parts are the nodes that its solids came
+/// from, and it has none if it was baked with neither names nor tags.
 #[unsafe(no_mangle)]
 pub extern "C" fn hs_part_name(
     collider: Option<&hs_collider>,
@@ -268,7 +273,7 @@ pub extern "C" fn hs_part_name(
     guard(|| {
         let name = output(name, "name", null())?;
         let item = needed(collider, "collider")?.content.item(instance)?;
-        check_part(item, part)?;
+        check_part_or_node(item, part)?;
         *name = item.part_names.for_c(part).unwrap_or(c"".as_ptr());
         Ok(())
     })

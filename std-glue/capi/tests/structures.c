@@ -157,6 +157,26 @@ static void solids(const char *folder) {
     free(bytes);
 }
 
+static void named_solids(const char *folder) {
+    size_t size;
+    char *bytes = baked(fixture(folder, "solids-named.hsb"), &size);
+    hs_collider *set;
+    OK(hs_open_baked(bytes, size, &set));
+    const hs_ray shot = hs_ray_new(V(50, 9, 0), V(0, -1, 0));
+    hs_hit hit;
+    const char *name;
+    uint32_t moon;
+    OK(hs_cast_ray(set, &shot, NULL, &hit));
+    OK(hs_part_name(set, NULL, hit.part, &name));
+    OK(hs_part_find(set, NULL, "moon", &moon));
+    const uint32_t nodes = info_of(set, NULL).part_count;
+    EXPECT(about(hit.t, 2) && strcmp(name, "moon") == 0 && moon == hit.part && moon < nodes);
+    FAILS(hs_part_name(set, NULL, nodes, &name), HS_ERROR_NOT_FOUND, "no part");
+    FAILS(hs_part_set_state(set, NULL, moon, HS_STATE_OFF), HS_ERROR_KIND, "not a model");
+    hs_free(set);
+    free(bytes);
+}
+
 static void ship_from_a_file(const char *folder) {
     hs_collider *ship = fixture(folder, "ship.hsb");
     uint32_t turret;
@@ -321,6 +341,7 @@ int main(int count, char **arguments) {
     strided_soup();
     voxels();
     solids(arguments[1]);
+    named_solids(arguments[1]);
     ship_from_a_file(arguments[1]);
     for (uint32_t layout = HS_LAYOUT_FAST; layout <= HS_LAYOUT_COMPACT; ++layout) {
         refitting_leaves_instances_alone(layout);
