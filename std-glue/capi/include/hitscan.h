@@ -313,8 +313,8 @@ typedef struct hs_mesh_desc {
 } hs_mesh_desc;
 
 // How to load a file. A limit of zero is the default, which is far above real models; lower them
-// for files from strangers. `max_polygon_corners` and `max_depth` do not apply to a baked file, and
-// only `max_bytes` to a set of solids.
+// for files from strangers. `max_polygon_corners`, `max_depth` and `max_voxels` do not apply to a
+// baked file, and only `max_bytes` to a set of solids.
 typedef struct hs_load_options {
     size_t size;
     // An `HS_LAYOUT_` value. A baked file keeps its own.

@@ -21,8 +21,8 @@ use crate::status::hs_status::HS_ERROR_ROOM;
 use crate::status::{Result, guard, hs_status};
 
 /// How to load a file. A limit of zero is the default, which is far above real models; lower them
-/// for files from strangers. `max_polygon_corners` and `max_depth` do not apply to a baked file, and
-/// only `max_bytes` to a set of solids.
+/// for files from strangers. `max_polygon_corners`, `max_depth` and `max_voxels` do not apply to a
+/// baked file, and only `max_bytes` to a set of solids.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct hs_load_options {

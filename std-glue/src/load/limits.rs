@@ -9,7 +9,8 @@ use crate::{Collider, Mesh, Shape};
 /// files from strangers.
 ///
 /// Only `bytes` bounds the memory that a baked file takes, and the counts are checked once it is
-/// read. `polygon_corners` and `depth` do not apply to it, and a set of solids has no other limit.
+/// read. `polygon_corners`, `depth` and `voxels` do not apply to it, and a set of solids has no
+/// other limit.
 ///
 /// ```
 /// use hitscan::load::{Limits, Loader};
@@ -66,8 +67,8 @@ impl Limits {
                 self.check_model(pose.model().parts(), pose.model().meshes())
             }
             Shape::Solids(_) => Ok(()),
+            // Its voxels are not counted, as a few bytes rightly hold a solid block of billions.
             Shape::Voxels(grid) => {
-                check("voxels", grid.view().census().voxels, self.voxels)?;
                 check("grid_bytes", grid.size_in_bytes() as u64, self.grid_bytes)
             }
         }

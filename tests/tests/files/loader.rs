@@ -113,7 +113,7 @@ fn a_baked_shape_keeps_to_the_limits() {
         grid.set([x, 0, 0], 1).unwrap();
     }
     let grid = Shape::from(grid);
-    check("voxels", 5, |limits, n| limits.voxels = n.into(), &grid);
+    load(&|limits| limits.voxels = 1, &grid).unwrap();
     let over = load(&|limits| limits.grid_bytes = 1, &grid);
     assert_fails(over, LoadErrorKind::Limit, "the limit `grid_bytes`");
 }
