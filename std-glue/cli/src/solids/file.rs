@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use hitscan::load::Format;
-use hitscan::solid::{Form, Node, OptimizeError, Optimizer, Plane, Solid};
-use hitscan::{Axis, SolidSet, Transform};
+use hitscan::solid::{Form, Node, OptimizeError, Optimizer, Solid};
+use hitscan::{Axis, Plane, SolidSet, Transform};
 use toml::de::DeValue;
 
 use crate::entries::{Entries, Place, Source, Value};

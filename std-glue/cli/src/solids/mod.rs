@@ -3,8 +3,8 @@
 mod file;
 mod report;
 
-use hitscan::solid::{Form, Plane, Solid};
-use hitscan::{Aabb, Collider, Shape, SolidSet, Sphere};
+use hitscan::solid::{Form, Solid};
+use hitscan::{Aabb, Collider, Plane, Shape, SolidSet, Sphere};
 
 pub use file::{Level, is_level};
 pub use report::report;

@@ -57,7 +57,7 @@ fn every_kind_of_solid_is_read_and_numbered_in_order() {
         assert!((t - expected_t as f32).abs() < 1e-5 && id == expected_id as f32, "{t}, {id}");
     }
     folder.run_with_notes("bake all.TOML -o all.hsb");
-    let committed = include_bytes!("../../../../tests/fixtures/solids-named.hsb");
+    let committed = include_bytes!("../../../../tests/fixtures/v1/solids-named.hsb");
     let folder = folder.with("committed.hsb", committed);
     for flags in ["", "--all", "--radius 0.25"] {
         let cast = |model: &str| folder.run(&format!("cast {model} rays.csv {flags}"));

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use hitscan::contour::{Brush, Detail, Edit, Field, Grid, Noise, Plane, Terrain};
+use hitscan::Plane;
+use hitscan::contour::{Brush, Detail, Edit, Field, Grid, Noise, Terrain};
 
 use crate::entries::{Entries, Positive, Source};
 use crate::error::{Error, Result};
