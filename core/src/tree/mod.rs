@@ -9,6 +9,7 @@ mod collapse;
 mod flatten;
 pub(crate) mod morton;
 mod refit;
+mod reinsert;
 mod validate;
 mod walk;
 
@@ -16,6 +17,7 @@ pub(crate) use batch::walk_batch;
 pub(crate) use collapse::{Branch, Fork, MAX_HEIGHT, collapse};
 pub(crate) use flatten::{count_nodes, flatten};
 pub(crate) use refit::refit;
+pub(crate) use reinsert::{Binary, mend};
 pub use validate::TreeError;
 pub(crate) use validate::validate;
 pub(crate) use walk::{Leaves, Probe, walk};

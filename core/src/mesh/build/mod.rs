@@ -10,7 +10,7 @@ mod sah;
 use super::layout::Header;
 use super::{BuildError, Compact, Fast, Layout, MAX_TRIANGLES, StoredMesh, TriangleSource};
 use crate::memory::{lines_for, take_mut};
-use crate::tree::{Branch, Fork};
+use crate::tree::{Binary, Branch, Fork, mend};
 use crate::workers::Crew;
 use crate::{Line, Workers};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
@@ -27,7 +27,7 @@ pub(super) const MIN_LEAF: usize = 4;
 pub struct Sorted<'a> {
     /// The caller's number for each item.
     pub(super) ids: &'a [u32],
-    /// The fork that splits the items at i is at i / `MIN_LEAF`, so some are unused.
+    /// Each lies between those of its two sides. Some may be unused.
     pub(super) forks: &'a mut [Fork],
     pub(super) root: Branch,
     /// The scratch beyond what the first pass needs.
@@ -148,26 +148,30 @@ fn sort<'a>(
 ) -> Result<Sorted<'a>, BuildError> {
     let items = take_mut::<Item>(&mut scratch, triangles);
     let forks = take_mut::<Fork>(&mut scratch, triangles / MIN_LEAF);
-    let (root, ids) = if morton && triangles > max_leaf {
-        morton::build(source, cast_slice_mut(items), forks, max_leaf)?
+    let Binary { root, forks, ids } = if morton && triangles > max_leaf {
+        let (root, ids) = morton::build(source, cast_slice_mut(items), forks, max_leaf)?;
+        Binary { root, forks, ids }
     } else if triangles > 0 {
         let piece = crew.piece(triangles);
         let read = |(index, items)| source.read_items(index * piece, items);
         crew.reduce(items.chunks_mut(piece).enumerate(), read, Result::and).transpose()?;
-        (sah::build(items, forks, max_leaf, crew), into_ids(items, Item::id))
+        let root = sah::build(items, forks, max_leaf, crew);
+        let (ids, spare) = into_ids(items, Item::id);
+        mend(Binary { root, forks, ids }, spare)
     } else {
-        (Branch::zeroed(), &[][..])
+        Binary { root: Branch::zeroed(), forks, ids: &[] }
     };
     Ok(Sorted { ids, forks, root, rest: scratch, crew })
 }
 
-/// Packs the `id` of each item into the front of their memory.
-fn into_ids<T: Pod>(items: &mut [T], id: impl Fn(&T) -> u32) -> &[u32] {
+/// Packs the `id` of each item into the front of their memory, and gives the rest back too.
+fn into_ids<T: Pod>(items: &mut [T], id: impl Fn(&T) -> u32) -> (&[u32], &mut [u32]) {
     let (count, words) = (items.len(), cast_slice_mut(items));
     for place in 0..count {
         words[place] = id(&cast_slice(words)[place]);
     }
-    &words[..count]
+    let (ids, spare) = words.split_at_mut(count);
+    (ids, spare)
 }
 
 /// A tree that has been chosen, and waits in scratch to be written.

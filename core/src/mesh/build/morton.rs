@@ -32,7 +32,7 @@ pub(super) fn build<'a>(
     morton::refine(keys, spare, None, &center);
 
     let root = Tree { boxes, keys, forks, max_leaf }.fork(0, count, MAX_HEIGHT).to_branch();
-    Ok((root, into_ids(keys, |key| key.index() as u32)))
+    Ok((root, into_ids(keys, |key| key.index() as u32).0))
 }
 
 struct Tree<'a> {

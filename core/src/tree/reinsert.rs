@@ -1,0 +1,291 @@
+//! Mends the top of a binary tree by reinsertion, as in Bittner, Hapala and Havran (2013).
+//!
+//! Splitting from the top down cannot see that a wall or a floor will stretch every box above it. So
+//! each large subtree is taken out, and put back where it adds the least area. Small subtrees stay
+//! whole: they are many, and moving them gains nothing.
+
+use super::{Branch, Fork, MAX_HEIGHT};
+use crate::Aabb;
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
+
+const NONE: u32 = u32::MAX;
+
+/// A fork of the top of the tree, or a subtree that moves as one.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+struct Joint {
+    /// What it stood for at first. Only the bounds are kept true for a fork.
+    branch: Branch,
+    parent: u32,
+    /// [`NONE`] for a subtree.
+    children: [u32; 2],
+}
+
+/// A binary tree, and the items that its leaves are runs of.
+pub(crate) struct Binary<'a> {
+    pub(crate) root: Branch,
+    pub(crate) forks: &'a mut [Fork],
+    pub(crate) ids: &'a [u32],
+}
+
+/// A better tree, written to `spare`, or else the same one. `spare` has seven words for each item,
+/// and every leaf has four items or more.
+pub(crate) fn mend<'a>(tree: Binary<'a>, spare: &'a mut [u32]) -> Binary<'a> {
+    // The search is quadratic at worst, and the most that is gained is gained near the root.
+    let joints = (tree.ids.len() / 16).min(4096);
+    let (joints, spare) = spare.split_at_mut(joints * size_of::<Joint>() / 4);
+    let Some(mut top) = Top::of(&tree, cast_slice_mut(joints)) else { return tree };
+
+    // A scanned surface gains nothing, which a few of the largest subtrees are enough to show.
+    let all = top.joints.len();
+    if !top.improves(all / 8) {
+        return tree;
+    }
+    let _ = top.improves(all) && top.improves(all);
+
+    let (ids, spare) = spare.split_at_mut(tree.ids.len());
+    let forks = cast_slice_mut(&mut spare[..size_of_val(tree.forks) / 4]);
+    let mut copier =
+        Copier { joints: top.joints, old: &tree, forks, ids, forks_written: 0, ids_written: 0 };
+    let Some(root) = copier.joint(top.root, MAX_HEIGHT) else { return tree };
+    let Copier { forks, ids, forks_written, .. } = copier;
+    Binary { root, forks: &mut forks[..forks_written], ids }
+}
+
+struct Top<'a> {
+    joints: &'a mut [Joint],
+    root: u32,
+}
+
+/// The best place found so far for a subtree.
+struct Place {
+    beside: u32,
+    cost: f32,
+}
+
+impl<'a> Top<'a> {
+    /// Opens the large forks, breadth first, as far as there is room.
+    fn of(Binary { root, forks, .. }: &Binary<'_>, joints: &'a mut [Joint]) -> Option<Self> {
+        let least = root.bounds.half_area() / 256.0;
+        *joints.first_mut()? = Joint { branch: *root, parent: NONE, children: [NONE; 2] };
+        let (mut next, mut len) = (0, 1);
+        while next < len && len + 2 <= joints.len() {
+            let branch = joints[next].branch;
+            if !branch.is_leaf() && branch.bounds.half_area() > least {
+                for (side, branch) in forks[branch.index as usize].sides.into_iter().enumerate() {
+                    joints[len] = Joint { branch, parent: next as u32, children: [NONE; 2] };
+                    (joints[next].children[side], len) = (len as u32, len + 1);
+                }
+            }
+            next += 1;
+        }
+        Some(Top { joints: &mut joints[..len], root: 0 })
+    }
+
+    /// Reinserts the first `count` joints, and says whether that saved enough area to matter.
+    fn improves(&mut self, count: usize) -> bool {
+        let before = self.area();
+        (0..count as u32).for_each(|joint| self.reinsert(joint));
+        self.area() < before * (63.0 / 64.0)
+    }
+
+    fn area(&self) -> f32 {
+        let forks = self.joints.iter().filter(|joint| joint.children[0] != NONE);
+        forks.map(|fork| fork.branch.bounds.half_area()).sum()
+    }
+
+    fn at(&mut self, joint: u32) -> &mut Joint {
+        &mut self.joints[joint as usize]
+    }
+
+    fn bounds(&self, joint: u32) -> Aabb {
+        self.joints[joint as usize].branch.bounds
+    }
+
+    /// Takes a subtree out along with the fork above it, and puts both where they cost the least.
+    fn reinsert(&mut self, joint: u32) {
+        let fork = self.at(joint).parent;
+        if fork == NONE || fork == self.root {
+            return;
+        }
+        let [first, second] = self.at(fork).children;
+        let sibling = if first == joint { second } else { first };
+        self.replace(fork, sibling);
+
+        let mut place = Place { beside: sibling, cost: f32::INFINITY };
+        self.search(self.root, self.bounds(joint), 0.0, MAX_HEIGHT, &mut place);
+        self.at(fork).children = [place.beside, joint];
+        self.at(fork).branch.bounds = self.bounds(place.beside).union(self.bounds(joint));
+        self.replace(place.beside, fork);
+        self.at(place.beside).parent = fork;
+    }
+
+    /// Hangs `new` where `old` hangs, and refits the boxes above.
+    fn replace(&mut self, old: u32, new: u32) {
+        let mut parent = self.at(old).parent;
+        self.at(new).parent = parent;
+        if parent == NONE {
+            self.root = new;
+            return;
+        }
+        let children = &mut self.at(parent).children;
+        children[usize::from(children[1] == old)] = new;
+        while parent != NONE {
+            let [first, second] = self.at(parent).children;
+            let bounds = self.bounds(first).union(self.bounds(second));
+            if core::mem::replace(&mut self.at(parent).branch.bounds, bounds) == bounds {
+                return;
+            }
+            parent = self.at(parent).parent;
+        }
+    }
+
+    /// Looks for a better place at or under `joint`, whose ancestors would grow by `growth`.
+    fn search(&self, joint: u32, bounds: Aabb, growth: f32, height: usize, place: &mut Place) {
+        let Joint { branch, children, .. } = &self.joints[joint as usize];
+        let cost = growth + branch.bounds.union(bounds).half_area();
+        if cost < place.cost {
+            *place = Place { beside: joint, cost };
+        }
+        let growth = cost - branch.bounds.half_area();
+        if children[0] == NONE || height == 0 {
+            return;
+        }
+        let added =
+            |child| self.bounds(child).union(bounds).half_area() - self.bounds(child).half_area();
+        let first = usize::from(added(children[1]) < added(children[0]));
+        for child in [children[first], children[1 - first]] {
+            if growth + bounds.half_area() < place.cost {
+                self.search(child, bounds, growth, height - 1, place);
+            }
+        }
+    }
+}
+
+/// Writes a tree out as a builder would: each fork between those of its two sides, and the items in
+/// the order of the leaves. Its methods give `None` for a tree that is too high.
+struct Copier<'o, 'a> {
+    joints: &'o [Joint],
+    old: &'o Binary<'a>,
+    forks: &'a mut [Fork],
+    ids: &'a mut [u32],
+    forks_written: usize,
+    ids_written: usize,
+}
+
+impl Copier<'_, '_> {
+    fn joint(&mut self, joint: u32, height: usize) -> Option<Branch> {
+        let Joint { branch, children, .. } = self.joints[joint as usize];
+        if children[0] == NONE {
+            return self.subtree(branch, height);
+        }
+        self.fork(branch.bounds, height, |copier, side| copier.joint(children[side], height - 1))
+    }
+
+    fn subtree(&mut self, branch: Branch, height: usize) -> Option<Branch> {
+        if branch.is_leaf() {
+            let (index, len) = (self.ids_written, branch.items as usize);
+            self.ids[index..][..len].copy_from_slice(&self.old.ids[branch.index as usize..][..len]);
+            self.ids_written += len;
+            return Some(Branch { index: index as u32, ..branch });
+        }
+        let sides = self.old.forks[branch.index as usize].sides;
+        self.fork(branch.bounds, height, |copier, side| copier.subtree(sides[side], height - 1))
+    }
+
+    #[inline(always)]
+    fn fork(
+        &mut self,
+        bounds: Aabb,
+        height: usize,
+        side: impl Fn(&mut Self, usize) -> Option<Branch>,
+    ) -> Option<Branch> {
+        height.checked_sub(1)?;
+        let (first, index) = (side(self, 0)?, self.forks_written);
+        self.forks_written += 1;
+        self.forks[index] = Fork::new([first, side(self, 1)?]);
+        Some(Branch { bounds, index: index as u32, items: 0 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LEAVES: usize = 256;
+    const ITEMS: usize = 64 * LEAVES;
+
+    /// A balanced tree over some leaves, each of 64 items.
+    fn balanced(
+        leaves: core::ops::Range<usize>,
+        forks: &mut [Fork],
+        bounds: fn(usize) -> Aabb,
+    ) -> Branch {
+        let (start, middle) = (leaves.start, leaves.start.midpoint(leaves.end));
+        if leaves.len() == 1 {
+            return Branch { bounds: bounds(start), index: 64 * start as u32, items: 64 };
+        }
+        let sides = [start..middle, middle..leaves.end].map(|side| balanced(side, forks, bounds));
+        forks[middle] = Fork::new(sides);
+        Branch { bounds: sides[0].bounds.union(sides[1].bounds), index: middle as u32, items: 0 }
+    }
+
+    /// The area of the forks. It checks each box, and counts each leaf in `seen`.
+    fn measure(
+        tree: &Binary<'_>,
+        branch: &Branch,
+        bounds: fn(usize) -> Aabb,
+        seen: &mut [u32],
+    ) -> f32 {
+        if branch.is_leaf() {
+            let first = tree.ids[branch.index as usize];
+            assert!(tree.ids[branch.index as usize..][..64].iter().copied().eq(first..first + 64));
+            assert_eq!(branch.bounds, bounds(first as usize / 64));
+            seen[first as usize / 64] += 1;
+            return 0.0;
+        }
+        let sides = tree.forks[branch.index as usize].sides;
+        assert_eq!(branch.bounds, sides[0].bounds.union(sides[1].bounds));
+        let [a, b] = sides.map(|side| measure(tree, &side, bounds, seen));
+        a + b + branch.bounds.half_area()
+    }
+
+    /// What is left of the area after mending.
+    fn mended(bounds: fn(usize) -> Aabb) -> f32 {
+        let (mut forks, mut seen) = ([Fork::zeroed(); LEAVES], [0; LEAVES]);
+        let ids: [u32; ITEMS] = core::array::from_fn(|id| id as u32);
+        let root = balanced(0..LEAVES, &mut forks, bounds);
+        let (tree, spare) = (Binary { root, forks: &mut forks, ids: &ids }, &mut [!0; 7 * ITEMS]);
+        let before = measure(&tree, &root, bounds, &mut seen);
+        let tree = mend(tree, spare);
+        let after = measure(&tree, &tree.root, bounds, &mut seen);
+        assert_eq!(seen, [2; LEAVES]);
+        after / before
+    }
+
+    #[test]
+    fn long_walls_are_lifted_out_of_a_row() {
+        let left = mended(|leaf| {
+            let (x, length) = if leaf % 16 == 0 { (0, LEAVES) } else { (leaf, 1) };
+            Aabb::new([x as f32, 0.0, 0.0], [(x + length) as f32, 1.0, 1.0])
+        });
+        // At first 79 forks span the row. It takes 16 to hold the walls, and 8 levels for the rest.
+        assert!(left < 0.4, "{left}");
+    }
+
+    #[test]
+    fn a_tree_that_is_too_high_is_not_copied() {
+        let mut forks = [Fork::zeroed(); LEAVES];
+        let ids: [u32; ITEMS] = core::array::from_fn(|id| id as u32);
+        let root = balanced(0..LEAVES, &mut forks, |_| Aabb::new([0.0; 3], [1.0; 3]));
+        let old = Binary { root, forks: &mut forks, ids: &ids };
+        let (forks, ids) = (&mut [Fork::zeroed(); LEAVES], &mut [0; ITEMS]);
+        let fits = [7, 8].map(|height| {
+            let (forks_written, ids_written) = (0, 0);
+            let mut copier =
+                Copier { joints: &[], old: &old, forks, ids, forks_written, ids_written };
+            copier.subtree(root, height).is_some()
+        });
+        assert_eq!(fits, [false, true]);
+    }
+}
