@@ -92,17 +92,13 @@ impl Avx2 {
         }
     }
 
-    /// The slots whose spans are not empty. The distances of the others are marked with all ones.
+    /// The order that brings these lanes to the front.
     #[inline(always)]
-    fn entered<const W: usize>(self, [near, far]: [__m256i; 2], distances: __m256i) -> Entered<W> {
+    fn compressed(self, lanes: u8) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let missed = _mm256_cmpgt_epi32(near, far);
-            let slots = !M32x8(_mm256_castsi256_ps(missed)).bits() & ((1 << W) - 1);
-            let mut entered = Entered { slots, distances: [0.0; W] };
-            let marked = _mm256_castsi256_ps(_mm256_or_si256(distances, missed));
-            F32x8(marked).store(&mut entered.distances, 0);
-            entered
+            let packed = _mm256_set1_epi32(COMPRESS[usize::from(lanes)] as i32);
+            _mm256_srlv_epi32(packed, _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28))
         }
     }
 
@@ -234,25 +230,24 @@ impl Backend for Avx2 {
     #[inline(always)]
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
         let [near, far] = self.spans(slabs, node, limit);
-        self.entered([near, far], near)
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let missed = _mm256_cmpgt_epi32(near, far);
+            let slots = !M32x8(_mm256_castsi256_ps(missed)).bits() & ((1 << W) - 1);
+            let mut entered = Entered { slots, distances: [0.0; W] };
+            // The distances of the other slots are marked with all ones.
+            let marked = _mm256_castsi256_ps(_mm256_or_si256(near, missed));
+            F32x8(marked).store(&mut entered.distances, 0);
+            entered
+        }
     }
 
     #[inline(always)]
-    fn enter_for_any<const W: usize>(
-        self,
-        slabs: &Slabs,
-        node: &Node<W>,
-        limit: f32,
-    ) -> Entered<W> {
-        let [near, far] = self.spans(slabs, node, limit);
-        // SAFETY: `self` proves AVX2.
-        let ranks = unsafe {
-            let leaf = _mm256_srli_epi32::<1>(self.load_words(&node.children));
-            let inner = _mm256_andnot_si256(leaf, _mm256_set1_epi32(1 << 30));
-            let early = _mm256_sub_epi32(_mm256_set1_epi32(1 << 29), _mm256_srli_epi32::<2>(far));
-            _mm256_or_si256(inner, early)
-        };
-        self.entered([near, far], ranks)
+    fn push_in_order<const W: usize>(self, stack: &mut Stack, node: &Node<W>, slots: u32) {
+        let slots = (slots & ((1 << W) - 1)) as u8;
+        let entries = [self.load_words(&node.children), self.load_words(&[0.0_f32; 8])];
+        self.store_entries(stack, stack.len, entries, self.compressed(slots));
+        stack.len += slots.count_ones() as usize;
     }
 
     #[inline(always)]
@@ -310,9 +305,11 @@ impl Backend for Avx2 {
                 let distances = _mm256_maskload_ps(stack.distances.as_ptr().add(read).cast(), live);
                 let near = F32x8(distances).less_equal(self.splat(limit));
                 let keep = (near & M32x8(_mm256_castsi256_ps(live))).bits() as u8;
-                let packed = _mm256_set1_epi32(COMPRESS[usize::from(keep)] as i32);
-                let order = _mm256_srlv_epi32(packed, _mm256_slli_epi32::<2>(lane));
-                ([children, _mm256_castps_si256(distances)], order, keep.count_ones())
+                (
+                    [children, _mm256_castps_si256(distances)],
+                    self.compressed(keep),
+                    keep.count_ones(),
+                )
             };
             self.store_entries(stack, kept, entries, order);
             kept += count as usize;

@@ -56,19 +56,6 @@ pub trait Backend: Copy + sealed::Sealed {
     /// [`Slabs::distance`].
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W>;
 
-    /// [`enter`](Backend::enter) for a search that ends at its first hit, and so never culls. In place
-    /// of distances it may rank the children by how soon they are likely to give one: leaves first, and
-    /// then those that reach farthest, since the boxes around a ray's origin are the emptiest.
-    #[inline(always)]
-    fn enter_for_any<const W: usize>(
-        self,
-        slabs: &Slabs,
-        node: &Node<W>,
-        limit: f32,
-    ) -> Entered<W> {
-        self.enter(slabs, node, limit)
-    }
-
     /// Pushes the children entered, nearest on top. Distances that nearly tie may come in any order.
     ///
     /// `marked` promises that `entered` is just as [`enter`](Backend::enter) made it, which lets a
@@ -80,6 +67,29 @@ pub trait Backend: Copy + sealed::Sealed {
         entered: &Entered<W>,
         marked: bool,
     );
+
+    /// Pushes the children in `slots`, the highest slot on top, with no distances to be culled by.
+    #[inline(always)]
+    fn push_in_order<const W: usize>(self, stack: &mut Stack, node: &Node<W>, mut slots: u32) {
+        while slots != 0 {
+            stack.push(node.children[slots.trailing_zeros() as usize % W], 0.0);
+            slots &= slots - 1;
+        }
+    }
+
+    /// Returns the child in the highest of `slots` and pushes the others; with none, pops. The walk
+    /// then waits for no comparison of distances.
+    #[inline(always)]
+    fn descend_in_order<const W: usize>(
+        self,
+        stack: &mut Stack,
+        node: &Node<W>,
+        slots: u32,
+    ) -> Option<Child> {
+        let Some(highest) = slots.checked_ilog2() else { return stack.pop() };
+        self.push_in_order(stack, node, slots ^ 1 << highest);
+        Some(node.children[highest as usize % W])
+    }
 
     /// The batch triangle test: bit i is set unless the ray's line certainly misses triangle i of
     /// the first `count`, which is from 1 to 8. [`Shear::pierce`] settles those that remain.

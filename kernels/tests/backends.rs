@@ -96,11 +96,10 @@ fn boxes<B: Backend, const W: usize>(backend: B, random: &mut Random) {
             }
         }
 
-        let ranked = backend.enter_for_any(&slabs, &node, slabs.distance(end));
-        assert_eq!(ranked.slots, entered.slots);
         let mut stack = Stack::new();
-        let first = backend.descend(&mut stack, &node, &ranked, true);
-        check_order(&ranked, first.into_iter().chain(std::iter::from_fn(|| stack.pop())));
+        let first = backend.descend_in_order(&mut stack, &node, entered.slots);
+        let slots = first.into_iter().chain(std::iter::from_fn(|| stack.pop())).map(Child::value);
+        assert!(slots.eq((0..W as u32).rev().filter(|slot| entered.slots >> slot & 1 == 1)));
 
         for plain in [true, false] {
             // As deep as a valid tree can make it, so that a store past the end would show.

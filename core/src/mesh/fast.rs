@@ -47,6 +47,7 @@ impl Arrangement for Fast {
 
     const NAME: &'static str = "fast";
     const MAX_LEAF: usize = Block::LANES;
+    const ORDERS_SLOTS: bool = true;
 
     fn scratch_lines(triangles: usize) -> usize {
         Fast::scratch_for(triangles)
@@ -75,7 +76,7 @@ impl Arrangement for Fast {
         let nodes = take_mut::<Node<8>>(&mut lines, header.nodes as usize);
         let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
         let mut written = 0;
-        tree::flatten(sorted.forks, &sorted.root, nodes, &mut |leaf| {
+        tree::flatten(sorted.forks, &sorted.root, nodes, Self::ORDERS_SLOTS, &mut |leaf| {
             let ids = sorted.ids_of(leaf);
             for (lane, id) in blocks[written].ids.iter_mut().enumerate() {
                 *id = ids[lane.min(ids.len() - 1)];

@@ -49,6 +49,9 @@ pub trait Arrangement {
     /// The most triangles in a leaf.
     const MAX_LEAF: usize;
 
+    /// Whether the builder orders each node's slots for any-hit rays. That changes only their speed.
+    const ORDERS_SLOTS: bool;
+
     /// How many lines of scratch a build needs.
     fn scratch_lines(triangles: usize) -> usize;
 

@@ -86,12 +86,13 @@ impl<T, S: Sink + ?Sized> Probe for RayTest<'_, T, S> {
         node: &Node<W>,
         distance: f32,
     ) -> Entered<W> {
+        backend.enter(&self.slabs, node, distance)
+    }
+
+    #[inline(always)]
+    fn takes_any(&self) -> bool {
         // Asking a `dyn Sink` would be a call at every node.
-        if size_of::<&S>() == size_of::<usize>() && self.sink.ends_at_first() {
-            backend.enter_for_any(&self.slabs, node, distance)
-        } else {
-            backend.enter(&self.slabs, node, distance)
-        }
+        size_of::<&S>() == size_of::<usize>() && self.sink.ends_at_first()
     }
 
     #[inline(always)]

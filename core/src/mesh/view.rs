@@ -174,6 +174,11 @@ impl<L: Layout, T, Q: Probe> Probe for OnMesh<'_, '_, L, T, Q> {
     }
 
     #[inline(always)]
+    fn takes_any(&self) -> bool {
+        L::ORDERS_SLOTS && self.test.takes_any()
+    }
+
+    #[inline(always)]
     fn limit(&self) -> f32 {
         self.test.limit()
     }

@@ -51,7 +51,7 @@ impl Queues {
         self.not_at_node |= Queue::from(at.is_leaf()) << number;
         self.finished |= Queue::from(at == Child::NONE) << number;
         let wanted = select_unpredictable(at == Child::NONE, Child::node(0), at);
-        prefetch(backend, nodes, query, wanted, W / 2 + 1);
+        prefetch(backend, nodes, query, wanted);
         at
     }
 }
@@ -105,7 +105,11 @@ pub(crate) fn walk_batch<B: Backend, Q: Leaves, const W: usize>(
             };
             let node = &nodes[at.index()];
             tally.node();
-            backend.push_sorted(stack, node, &query.enter(backend, node, reach.distance), Q::PLAIN);
+            let entered = query.enter(backend, node, reach.distance);
+            match query.takes_any() {
+                true => backend.push_in_order(stack, node, entered.slots),
+                false => backend.push_sorted(stack, node, &entered, Q::PLAIN),
+            }
             *at = queues.advance(backend, nodes, query, number, stack);
             tally.stack(stack.depth().saturating_sub(1));
         }

@@ -170,6 +170,22 @@ impl<'a, const W: usize> Children<'a, W> {
         }
     }
 
+    /// Puts last those with the most area for each leaf. Their triangles are the largest and the
+    /// fewest steps away, so they stop a ray soonest (Nah and Manocha, 2014).
+    pub(super) fn order_for_any_hit(&mut self, forks: &[Fork]) {
+        let mut keys = [f32::INFINITY; W];
+        for (key, branch) in keys.iter_mut().zip(self.iter()) {
+            *key = branch.bounds.half_area() / branch.leaves(forks) as f32;
+        }
+        // Counting the keys below each one takes no branch. With its slot in it, every key differs.
+        let keys: [i32; W] =
+            core::array::from_fn(|slot| (keys[slot].to_bits() as usize / W * W + slot) as i32);
+        let unordered = self.branches;
+        for (key, branch) in keys.into_iter().zip(unordered) {
+            self.branches[keys.iter().filter(|&&other| other < key).count()] = branch;
+        }
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &'a Branch> {
         self.branches[..self.len].iter().copied()
     }

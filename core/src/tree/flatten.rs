@@ -34,20 +34,23 @@ pub(crate) fn count_nodes<const W: usize>(forks: &[Fork], root: &Branch) -> (usi
 
 /// Fills `nodes`, which is as long as [`count_nodes`] says. `write_leaf` is called for each leaf in
 /// depth-first order, and returns its value, its padded box and the least id in it. The least id
-/// below each slot is kept in the node's spare word.
+/// below each slot is kept in the node's spare word. Unless it `reorders` the slots for any-hit rays, the
+/// leaves keep their order.
 pub(crate) fn flatten<const W: usize>(
     forks: &[Fork],
     root: &Branch,
     nodes: &mut [Node<W>],
+    reorders: bool,
     write_leaf: &mut dyn FnMut(&Branch) -> (u32, Aabb, u32),
 ) {
-    Writer { forks, nodes, written: 0, write_leaf }.node(root, STACK_ENTRIES);
+    Writer { forks, nodes, written: 0, reorders, write_leaf }.node(root, STACK_ENTRIES);
 }
 
 struct Writer<'a, const W: usize> {
     forks: &'a [Fork],
     nodes: &'a mut [Node<W>],
     written: usize,
+    reorders: bool,
     write_leaf: &'a mut dyn FnMut(&Branch) -> (u32, Aabb, u32),
 }
 
@@ -57,7 +60,10 @@ impl<const W: usize> Writer<'_, W> {
         self.written += 1;
         self.nodes[index] = Node::EMPTY;
 
-        let children = Children::<W>::of(self.forks, branch, room);
+        let mut children = Children::<W>::of(self.forks, branch, room);
+        if self.reorders {
+            children.order_for_any_hit(self.forks);
+        }
         let (mut bounds, mut least_id) = (Aabb::EMPTY, u32::MAX);
         for (slot, branch) in children.iter().enumerate() {
             let (child, child_bounds, id) = if branch.is_leaf() {

@@ -17,6 +17,13 @@ pub trait Probe {
         distance: f32,
     ) -> Entered<W>;
 
+    /// Whether the first hit ends the walk, and the higher a child's slot the likelier it gives one.
+    /// Children are then visited in that order, whatever their distance.
+    #[inline(always)]
+    fn takes_any(&self) -> bool {
+        false
+    }
+
     /// The greatest `t` still wanted, which only ever falls. Below zero, the walk ends.
     fn limit(&self) -> f32;
 
@@ -61,20 +68,19 @@ impl Reach {
     }
 }
 
-/// Starts to fetch the first `lines` cache lines of a node or leaf.
+/// Starts to fetch a node, or a leaf, which is a line longer.
 #[inline(always)]
 pub(super) fn prefetch<B: Backend, const W: usize>(
     backend: B,
     nodes: &[Node<W>],
     query: &impl Leaves,
     child: Child,
-    lines: usize,
 ) {
     let node = nodes.as_ptr().wrapping_add(child.index()).cast();
     // Prefetching an address that is not mapped would walk the page tables.
     let leaf = query.address(child.value()).unwrap_or(nodes.as_ptr().cast());
     let address = select_unpredictable(child.is_leaf(), leaf, node);
-    for line in 0..lines {
+    for line in 0..W / 2 + 1 {
         backend.prefetch(address.wrapping_add(64 * line));
     }
 }
@@ -97,8 +103,11 @@ pub(crate) fn walk<B: Backend, Q: Leaves, const W: usize>(
         if let Some(node) = nodes.get(child.index()) {
             tally.node();
             let entered = query.enter(backend, node, reach.distance);
-            next = backend.descend(&mut stack, node, &entered, Q::PLAIN);
-            prefetch(backend, nodes, query, stack.top_or(Child::node(0)), W / 2);
+            next = match query.takes_any() {
+                true => backend.descend_in_order(&mut stack, node, entered.slots),
+                false => backend.descend(&mut stack, node, &entered, Q::PLAIN),
+            };
+            prefetch(backend, nodes, query, stack.top_or(Child::node(0)));
             tally.stack(stack.depth());
         } else {
             query.leaf(backend, child.value());

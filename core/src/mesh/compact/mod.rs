@@ -56,6 +56,8 @@ impl Arrangement for Compact {
 
     const NAME: &'static str = "compact";
     const MAX_LEAF: usize = MAX_LEAF;
+    // Triples are numbered in the order of the first pass, which the leaves must keep.
+    const ORDERS_SLOTS: bool = false;
 
     fn scratch_lines(triangles: usize) -> usize {
         Compact::scratch_for(triangles)
@@ -85,7 +87,7 @@ impl Arrangement for Compact {
         let DataMut { nodes, vertices, triples, bases, high_ids } = DataMut::new(header, lines);
         let numbers = weld::corner_numbers(sorted);
         let (mut written, mut group, mut outcome) = (0u32, usize::MAX, Ok(()));
-        tree::flatten(sorted.forks, &sorted.root, nodes, &mut |leaf| {
+        tree::flatten(sorted.forks, &sorted.root, nodes, Self::ORDERS_SLOTS, &mut |leaf| {
             let (first, ids) = (leaf.index as usize, sorted.ids_of(leaf));
             if group != first / GROUP {
                 group = first / GROUP;
