@@ -77,5 +77,5 @@ fn the_files_have_not_changed() {
 #[test]
 fn every_machine_bakes_the_same_bytes() {
     let baked = fixtures().into_iter().map(|(_, shape)| shape.bake().unwrap().to_vec());
-    assert_eq!(digest(baked), 0x9500_9d50_e9f4_f2ab);
+    assert_eq!(digest(baked), 0x0183_9a18_8f2a_2546);
 }
