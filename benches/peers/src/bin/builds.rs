@@ -18,6 +18,7 @@ fn main() {
         Figure("hitscan, ms", 1),
         Ratio("Against Embree"),
         Ratio("From a second thread"),
+        Ratio("Two builds at once"),
     ];
     let mut table = Table::new("Build, against Embree's medium quality", &columns);
     rayon::ThreadPoolBuilder::new().num_threads(2).build_global().expect("threads start");
@@ -29,9 +30,15 @@ fn main() {
             &mut || drop(Scene::mesh(&model.vertices, &model.triangles, Quality::Medium)),
             &mut || drop(alone()),
         ]);
-        let [one, two] = race_wall([&mut || drop(alone()), &mut || drop(shared())]);
+        // Two builds that share nothing show what the machine's second core is worth.
+        let pair = || rayon::join(|| drop(alone()), || drop(alone()));
+        let [one, two, both] =
+            race_wall([&mut || drop(alone()), &mut || drop(shared()), &mut || _ = pair()]);
         let (triangles, bytes) = (model.triangles.len() as f64, alone().size_in_bytes() as f64);
-        table.row(model.name, &[triangles, bytes / triangles, ours * 1e3, peer / ours, one / two]);
+        table.row(
+            model.name,
+            &[triangles, bytes / triangles, ours * 1e3, peer / ours, one / two, 2.0 * one / both],
+        );
     }
     table.finish();
 }
