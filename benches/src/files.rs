@@ -1,4 +1,4 @@
-//! Opening a baked ball of 12,288 triangles, and parsing a ground of 2,048.
+//! Opening a baked ball of 12,288 triangles, and parsing a ground of 2,048 many times.
 
 use crate::Job;
 use hitscan::{Mesh, MeshRef, load};
@@ -9,7 +9,9 @@ use std::hint::black_box;
 fn parsing(name: &str, write: fn(&Surface) -> Vec<u8>) -> Job {
     Job::new(name, move || {
         let file = write(&Surface::ground(32, 32));
-        Box::new(move || drop(black_box(load::parse(&file).expect("the file is sound"))))
+        let parse = move || drop(black_box(load::parse(&file).expect("the file is sound")));
+        // Each parse hashes vertices with a new random key, which moves its count by about 1%.
+        Box::new(move || (0..32).for_each(|_| parse()))
     })
 }
 

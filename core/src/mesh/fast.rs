@@ -12,7 +12,7 @@ use crate::tree::{self, Leaves};
 use crate::{Aabb, Line, TreeError};
 use hitscan_kernels::{Backend, Block, Node};
 
-/// The default layout: about 55 bytes a triangle, and never more than 144 beyond the first few.
+/// The default layout: about 50 bytes a triangle, and never more than 144 beyond the first few.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fast;
