@@ -42,7 +42,7 @@ impl Shapes {
                     let fan = corners[1..].windows(2).take(if one_each { 1 } else { usize::MAX });
                     shapes.extend(fan.map(|pair| triangle([corners[0], pair[0], pair[1]])));
                 }
-                _ => unimplemented!("a `Compound` has nothing without end"),
+                endless => panic!("parry's `Compound` takes only bounded shapes, not {endless:?}"),
             }
         }
         Shapes(shapes)
