@@ -1,46 +1,50 @@
-//! Prints the public items in each rustdoc JSON file named, one a line. `.ci/api` runs it.
+//! Compares the public API of some crates with a listing of it. `.ci/api` runs it:
+//!
+//!     list-api check|add LISTING INTERNAL.json PUBLIC.json...
+//!
+//! The JSON is rustdoc's, with private and hidden items. Of the internal crate, only what the public
+//! ones re-export is listed.
 
+mod listing;
+mod names;
+mod promise;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use promise::Promise;
+use rustdoc_types::Crate;
 use std::collections::BTreeSet;
 use std::error::Error;
+use std::fs;
 
-/// Traits that come and go with private fields, and that no program is meant to rely on.
-const UNPROMISED: [&str; 4] = ["Freeze for", "Unpin for", "UnwindSafe for", "StructuralPartialEq"];
+fn read_crate(path: impl AsRef<std::path::Path>) -> Result<Crate, Box<dyn Error>> {
+    Ok(serde_json::from_slice(&fs::read(path)?)?)
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for path in std::env::args().skip(1) {
-        let api = public_api::Builder::from_rustdoc_json(path).omit_blanket_impls(true).build()?;
-        // The line of a trait's impl says all that the lines of its methods would.
-        let is_trait_impl = |line: &str| line.starts_with("impl") && line.contains(" for ");
-        let impls: BTreeSet<_> = api
-            .items()
-            .filter(|item| is_trait_impl(&item.to_string()))
-            .map(|item| item.id())
-            .collect();
-        for item in
-            api.items().filter(|item| item.parent_id().is_none_or(|id| !impls.contains(&id)))
-        {
-            let line = item.to_string();
-            if !UNPROMISED.iter().any(|name| line.contains(name)) {
-                println!("{}", shortened(&line));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Shortens each path in a line.
-fn shortened(line: &str) -> String {
-    let ends_path = |letter: char| !letter.is_alphanumeric() && !"_:".contains(letter);
-    line.split_inclusive(ends_path).map(short_path).collect()
-}
-
-/// Drops the modules of std's types, and all but the first of our own: those are private, and moving a
-/// type between them changes nothing.
-fn short_path(path: &str) -> String {
-    let parts: Vec<_> = path.split("::").collect();
-    let Some(name) = parts.iter().position(|part| part.starts_with(char::is_uppercase)) else {
-        return path.to_owned();
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let [command, path, crates @ ..] = &arguments[..] else {
+        return Err("too few arguments".into());
     };
-    let modules = if parts[0].starts_with("hitscan") { name.min(2) } else { 0 };
-    [&parts[..modules], &parts[name..]].concat().join("::")
+    let crates = crates.iter().map(read_crate).collect::<Result<Vec<_>, _>>()?;
+    let recorded: BTreeSet<_> = fs::read_to_string(path)?.lines().map(Promise::parse).collect();
+    let now = listing::promises(&crates, &crates[1..], &recorded);
+
+    let broken: Vec<_> = recorded.iter().filter(|promise| !promise.is_kept_by(&now)).collect();
+    if command == "add" && broken.is_empty() {
+        return Ok(fs::write(
+            path,
+            now.iter().map(|line| format!("{line}\n")).collect::<String>(),
+        )?);
+    }
+    now.difference(&recorded).for_each(|promise| println!("new: {promise}"));
+    broken.iter().for_each(|promise| println!("broken: {promise}"));
+    if !broken.is_empty() {
+        Err("programs written against a release may rely on the broken lines".into())
+    } else if !now.is_subset(&recorded) {
+        Err("to keep the new lines for ever, run .ci/api --add".into())
+    } else {
+        Ok(())
+    }
 }
