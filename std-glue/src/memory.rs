@@ -30,20 +30,14 @@ fn room_for(count: usize) -> Vec<Line> {
 /// every node. The request is a hint, and covers only whole huge pages, so it takes no more memory.
 #[cfg(all(target_os = "linux", not(miri)))]
 pub(crate) fn ask_for_huge_pages<T>(memory: &mut [T]) {
-    use std::ffi::{c_int, c_void};
-
     const HUGE_PAGE: usize = 2 << 20;
-    const MADV_HUGEPAGE: c_int = 14;
-    unsafe extern "C" {
-        fn madvise(start: *mut c_void, length: usize, advice: c_int) -> c_int;
-    }
 
     let start = memory.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(HUGE_PAGE);
     let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
     if length > 0 {
         // SAFETY: the range lies within `memory`, and this advice does not change what it holds.
-        unsafe { madvise(start.add(skipped).cast(), length, MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -1,8 +1,10 @@
 //! Turns the polygons that a parser finds into a [`MeshData`].
 
+use super::context::Context;
+use super::error::{LoadError, Location};
+use super::mesh_data::{Group, MeshData};
 use super::triangulate::{fan, triangulate};
 use super::weld::{NONE, Welder};
-use super::{Group, MeshData};
 
 /// A polygon as a parser hands it over.
 #[derive(Clone, Copy)]
@@ -46,11 +48,11 @@ impl Assembler {
         self.welder.index(position)
     }
 
-    /// The mesh's index for a vertex of `pool`, if it has one of that number.
+    /// The mesh's index for a vertex of `pool`, if it has a finite one of that number.
     pub fn pooled_vertex(&mut self, pool: &mut Pool, index: usize) -> Option<u32> {
         let merged = pool.merged.get_mut(index)?;
         if *merged == NONE {
-            *merged = self.vertex(pool.positions[index]);
+            *merged = self.vertex(Some(pool.positions[index]).filter(is_finite)?);
         }
         Some(*merged)
     }
@@ -71,6 +73,11 @@ impl Assembler {
         self.emit(polygon);
     }
 
+    /// Counts a polygon that is left out, so that later ones keep the file's numbers.
+    pub fn skip_polygon(&mut self) {
+        self.polygons += 1;
+    }
+
     /// Names the triangles from `start` to the last added, if there are any.
     pub fn add_group(&mut self, name: String, start: u32) {
         let triangles = start..self.triangle_count();
@@ -86,7 +93,7 @@ impl Assembler {
             mesh.triangles.push(triangle.map(|corner| corners[corner]));
             mesh.materials.extend(material);
             // The optional columns stay empty until the first triangle that needs them.
-            if index as u32 != self.polygons {
+            if index as u32 != self.polygons || !mesh.polygons.is_empty() {
                 mesh.polygons.extend(mesh.polygons.len() as u32..index as u32);
                 mesh.polygons.push(self.polygons);
             }
@@ -107,4 +114,28 @@ impl Assembler {
         }
         mesh
     }
+}
+
+/// The vertices of a file that are not finite, with their places. They are an error only if used.
+#[derive(Default)]
+pub(super) struct NonFinite(Vec<(usize, Location)>);
+
+impl NonFinite {
+    /// Notes the vertex `index` if it is not finite. Indices must rise.
+    pub fn note(&mut self, index: usize, position: &[f32; 3], at: Location, context: &mut Context) {
+        if !is_finite(position) {
+            context.warn(at, "a vertex that is not finite, and that no face uses, is left out");
+            self.0.push((index, at));
+        }
+    }
+
+    /// The error for a face that uses the vertex `index`, if that is one of these.
+    pub fn error(&self, index: usize) -> Option<LoadError> {
+        let (_, at) = self.0[self.0.binary_search_by_key(&index, |vertex| vertex.0).ok()?];
+        Some(LoadError::damaged("this vertex is not finite, and a face uses it").at(at))
+    }
+}
+
+fn is_finite(position: &[f32; 3]) -> bool {
+    position.iter().all(|coordinate| coordinate.is_finite())
 }

@@ -1,13 +1,18 @@
 //! What a model file holds, whatever its format.
 
-use super::limits::check;
-use super::{Format, Limits, LoadError, LoadErrorKind, MeshData};
+use std::path::PathBuf;
+
+use super::error::{LoadError, LoadErrorKind, Warning};
+use super::format::Format;
+use super::limits::{Limits, check};
+use super::mesh_data::MeshData;
 use crate::Transform;
 
 /// Meshes, and a hierarchy of parts that places them, in the file's own axes and units.
 ///
-/// The methods panic if an index has been changed to one that is out of range.
-#[derive(Clone, Debug, PartialEq)]
+/// The methods panic if an index has been changed to one that is out of range. Two assets are
+/// equal if their models are, whatever their `warnings` and `referenced_files`.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Asset {
     /// The format that it was read from.
@@ -20,6 +25,19 @@ pub struct Asset {
     pub materials: Vec<Material>,
     /// The shield, as an index into `meshes`. It is in the frame of the whole model.
     pub shield: Option<u32>,
+    /// The flaws that the load passed over.
+    pub warnings: Vec<Warning>,
+    /// The canonical path of each file that the load read besides the model's own.
+    pub referenced_files: Vec<PathBuf>,
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { format, meshes, parts, materials, shield, warnings: _, referenced_files: _ } =
+            self;
+        (format, meshes, parts) == (&other.format, &other.meshes, &other.parts)
+            && (materials, shield) == (&other.materials, &other.shield)
+    }
 }
 
 /// A rigid piece of an [`Asset`]: a glTF node or a POF submodel.
@@ -82,9 +100,18 @@ impl PartData {
 }
 
 impl Asset {
+    pub(super) fn new(
+        format: Format,
+        meshes: Vec<MeshData>,
+        parts: Vec<PartData>,
+        materials: Vec<Material>,
+    ) -> Self {
+        let (warnings, referenced_files) = Default::default();
+        Self { format, meshes, parts, materials, shield: None, warnings, referenced_files }
+    }
+
     pub(super) fn from_mesh(format: Format, mesh: MeshData, materials: Vec<Material>) -> Self {
-        let parts = vec![PartData::new(Some(0))];
-        Self { format, meshes: vec![mesh], parts, materials, shield: None }
+        Self::new(format, vec![mesh], vec![PartData::new(Some(0))], materials)
     }
 
     /// The one mesh, if the asset is no more than that: unmoved, and all of it colliding.

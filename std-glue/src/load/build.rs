@@ -3,7 +3,11 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::{Asset, Format, LoadError, LoadErrorKind, Loader, MeshData, PartData};
+use super::asset::{Asset, PartData};
+use super::error::{LoadError, LoadErrorKind};
+use super::format::Format;
+use super::loader::Loader;
+use super::mesh_data::MeshData;
 use crate::mesh::{Attributes, BuildError, Builder, Indexed, Layout};
 use crate::scene::Part;
 use crate::{Mesh, Model, Pose, Shape};

@@ -1,7 +1,7 @@
-//! What one load carries from start to end: its limits, what it has used of them, its progress.
+//! What one load carries from start to end: its limits, its counts, its warnings and its progress.
 
-use super::limits::check;
-use super::{Limits, LoadError};
+use super::error::{LoadError, Location, Warning};
+use super::limits::{Limits, check};
 
 /// Progress is reported in this many steps at most, so that a callback may be slow.
 const STEPS: usize = 256;
@@ -11,11 +11,21 @@ pub(crate) struct Context<'a> {
     progress: Option<&'a dyn Fn(f32)>,
     reported: f32,
     triangles: u64,
+    warnings: Vec<Warning>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(limits: Limits, progress: Option<&'a dyn Fn(f32)>) -> Self {
-        Self { limits, progress, reported: 0.0, triangles: 0 }
+        Self { limits, progress, reported: 0.0, triangles: 0, warnings: Vec::new() }
+    }
+
+    /// Notes a flaw that leaves the triangles whole.
+    #[cold]
+    pub fn warn(&mut self, location: Location, cause: &'static str) {
+        match self.warnings.iter_mut().find(|warning| warning.cause == cause) {
+            Some(warning) => warning.count += 1,
+            None => self.warnings.push(Warning { path: None, location, cause, count: 1 }),
+        }
     }
 
     /// Counts triangles that are about to be stored.
@@ -34,6 +44,15 @@ impl<'a> Context<'a> {
         self.add_triangles(corners - 2)
     }
 
+    /// As [`add_polygon`](Self::add_polygon), but a face of under 3 corners is only a warning.
+    pub fn add_face(&mut self, corners: usize, location: Location) -> Result<(), LoadError> {
+        if corners < 3 {
+            self.warn(location, "a face of fewer than 3 corners is left out");
+            return Ok(());
+        }
+        self.add_polygon(corners)
+    }
+
     /// Reports `done` of `total` in a stage that takes up the fractions `stage` of the load.
     pub fn advance(&mut self, stage: [f32; 2], done: usize, total: usize) {
         let Some(progress) = self.progress else { return };
@@ -44,10 +63,11 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Reports the end of the load.
-    pub fn finish(self) {
+    /// Reports the end of the load, and returns its warnings.
+    pub fn finish(self) -> Vec<Warning> {
         if let Some(progress) = self.progress {
             progress(1.0);
         }
+        self.warnings
     }
 }

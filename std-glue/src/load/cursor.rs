@@ -1,6 +1,6 @@
 //! Reads little-endian binary data, and knows its offset in the file for errors.
 
-use super::{LoadError, Location};
+use super::error::{LoadError, Location};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// The broad cause of an [`LoadError`].
+/// The broad cause of a [`LoadError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadErrorKind {
@@ -46,6 +46,7 @@ struct Details {
     path: Option<PathBuf>,
     location: Option<Location>,
     cause: String,
+    limit: Option<&'static str>,
 }
 
 impl LoadError {
@@ -64,10 +65,21 @@ impl LoadError {
         self.0.location
     }
 
+    /// The name of the field of [`Limits`](super::Limits) that the file exceeds, if that is the fault.
+    pub fn limit(&self) -> Option<&'static str> {
+        self.0.limit
+    }
+
     #[cold]
     pub(crate) fn new(kind: LoadErrorKind, cause: impl Into<String>) -> Self {
         let cause = printable(&cause.into());
-        Self(Box::new(Details { kind, path: None, location: None, cause }))
+        Self(Box::new(Details { kind, path: None, location: None, cause, limit: None }))
+    }
+
+    pub(crate) fn over_limit(name: &'static str, cause: String) -> Self {
+        let mut error = Self::new(LoadErrorKind::Limit, cause);
+        error.0.limit = Some(name);
+        error
     }
 
     pub(crate) fn damaged(cause: impl Into<String>) -> Self {
@@ -100,23 +112,60 @@ impl LoadError {
     }
 }
 
-/// A cause may quote the file, which must not break the line or drive a terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
-}
-
 impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.path().map(Path::display), self.location()) {
-            (Some(path), Some(Location::Line(line))) => write!(f, "{path}:{line}: ")?,
-            (Some(path), Some(Location::Offset(byte))) => write!(f, "{path}: offset {byte}: ")?,
-            (Some(path), None) => write!(f, "{path}: ")?,
-            (None, Some(Location::Line(line))) => write!(f, "line {line}: ")?,
-            (None, Some(Location::Offset(byte))) => write!(f, "offset {byte}: ")?,
-            (None, None) => {}
-        }
+        write_place(f, self.path(), self.location())?;
         f.write_str(&self.0.cause)
     }
 }
 
 impl std::error::Error for LoadError {}
+
+/// A flaw in a file that loaded all the same. It prints as one line, as an error does.
+///
+/// All the flaws of one kind make one warning, which has the place of the first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub(super) path: Option<PathBuf>,
+    pub(super) location: Location,
+    pub(super) cause: &'static str,
+    pub(super) count: usize,
+}
+
+impl Warning {
+    /// Where the flaw first occurs.
+    pub fn location(&self) -> Location {
+        self.location
+    }
+
+    /// How often it occurs.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_place(f, self.path.as_deref(), Some(self.location))?;
+        f.write_str(self.cause)?;
+        if self.count > 1 { write!(f, " (and {} more)", self.count - 1) } else { Ok(()) }
+    }
+}
+
+fn write_place(f: &mut fmt::Formatter, path: Option<&Path>, at: Option<Location>) -> fmt::Result {
+    match (path.map(|path| printable(&path.to_string_lossy())), at) {
+        (Some(path), Some(Location::Line(line))) => write!(f, "{path}:{line}: "),
+        (Some(path), Some(Location::Offset(byte))) => write!(f, "{path}: offset {byte}: "),
+        (Some(path), None) => write!(f, "{path}: "),
+        (None, Some(Location::Line(line))) => write!(f, "line {line}: "),
+        (None, Some(Location::Offset(byte))) => write!(f, "offset {byte}: "),
+        (None, None) => Ok(()),
+    }
+}
+
+/// Text from a file, without the characters that could break a line, drive a terminal or reverse
+/// the direction of what follows.
+fn printable(text: &str) -> String {
+    let is_bidi = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() || is_bidi(c), "\u{fffd}")
+}

@@ -1,13 +1,15 @@
 //! The intact model at full detail, moved into the world.
 
 use super::assemble::{Assembler, Polygon};
+use super::asset::{Asset, Material, PartData};
+use super::mesh_data::MeshData;
 use super::placement::{Placement, narrow, widen};
-use super::{Asset, Material, MeshData, PartData};
 
 /// A part that collides by default.
 pub(super) struct Piece<'a> {
     pub part: &'a PartData,
     pub mesh: &'a MeshData,
+    pub mesh_index: usize,
     /// Its place in the world.
     pub placement: Placement,
     is_mirrored: bool,
@@ -70,9 +72,16 @@ impl Asset {
                 parent.map(|p| p.after(&Placement::from_columns(part.transform.columns())));
             placements.push(placement);
             let placement = placement.filter(|_| part.collides)?;
-            let (mesh, is_mirrored) =
-                (&self.meshes[part.mesh? as usize], placement.determinant() < 0.0);
-            Some(Piece { part, mesh, placement, is_mirrored, materials: &self.materials })
+            let mesh_index = part.mesh? as usize;
+            let (mesh, is_mirrored) = (&self.meshes[mesh_index], placement.determinant() < 0.0);
+            Some(Piece {
+                part,
+                mesh,
+                mesh_index,
+                placement,
+                is_mirrored,
+                materials: &self.materials,
+            })
         })
     }
 }

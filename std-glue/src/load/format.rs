@@ -50,8 +50,9 @@ impl Format {
     }
 
     fn from_text(bytes: &[u8]) -> Option<Self> {
-        let text = text::decode(bytes);
-        let mut lines = text::Lines::new(&text)
+        #[cfg(feature = "encoding")]
+        let bytes = &super::encoding::ascii_compatible(bytes);
+        let mut lines = text::Lines::new(bytes)
             .map(text::Words::new)
             .filter_map(|mut words| Some((words.next()?, words)))
             .filter(|(keyword, _)| keyword[0] != b'#')

@@ -1,6 +1,6 @@
 //! Bounds on what a file may ask of the loader.
 
-use super::{LoadError, LoadErrorKind};
+use super::error::LoadError;
 use crate::mesh::Layout;
 use crate::scene::Part;
 use crate::{Collider, Mesh, Shape};
@@ -84,7 +84,11 @@ impl Limits {
 }
 
 /// Fails if `amount` exceeds `limit`, the field of [`Limits`] called `name`.
-pub(crate) fn check(name: &str, amount: u64, limit: impl Into<u64>) -> Result<(), LoadError> {
+pub(crate) fn check(
+    name: &'static str,
+    amount: u64,
+    limit: impl Into<u64>,
+) -> Result<(), LoadError> {
     let limit = limit.into();
     if amount <= limit {
         return Ok(());
@@ -93,5 +97,5 @@ pub(crate) fn check(name: &str, amount: u64, limit: impl Into<u64>) -> Result<()
         "the limit `{name}` is {limit}, but the model needs at least {amount}; \
          raise it if the file is sound"
     );
-    Err(LoadError::new(LoadErrorKind::Limit, cause))
+    Err(LoadError::over_limit(name, cause))
 }

@@ -1,12 +1,14 @@
 //! The options of a load, and the steps that all formats share.
 
 use std::fmt;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::asset::Asset;
 use super::context::Context;
-use super::limits::check;
-use super::{Asset, Format, Limits, LoadError, LoadErrorKind};
+use super::error::{LoadError, LoadErrorKind};
+use super::files::{References, Resolver, read_within};
+use super::format::Format;
+use super::limits::{Limits, check};
 
 /// Loads model files, with options.
 #[derive(Clone, Default)]
@@ -18,16 +20,6 @@ pub struct Loader<'a> {
     path: Option<PathBuf>,
     folders: Vec<PathBuf>,
     resolver: Option<Resolver<'a>>,
-}
-
-type Resolver<'a> = &'a dyn Fn(&str) -> std::io::Result<Vec<u8>>;
-
-/// Where the files that a model refers to may come from.
-pub(super) struct References<'a> {
-    /// The model's own path, whose folder is always allowed.
-    pub model: Option<&'a Path>,
-    pub folders: &'a [PathBuf],
-    pub resolver: Option<Resolver<'a>>,
 }
 
 impl<'a> Loader<'a> {
@@ -138,9 +130,10 @@ impl<'a> Loader<'a> {
             folders: &self.folders,
             resolver: self.resolver,
         };
-        let asset = parse_as(format, bytes, references, &mut context)?;
+        let mut asset = parse_as(format, bytes, references, &mut context)?;
         asset.check(&self.limits)?;
-        context.finish();
+        asset.warnings = context.finish();
+        asset.warnings.iter_mut().for_each(|warning| warning.path = self.path.clone());
         Ok(asset)
     }
 }
@@ -197,23 +190,4 @@ fn refuse_wrapper(bytes: &[u8]) -> Result<(), LoadError> {
         Some(&(_, cause)) => Err(LoadError::unsupported(cause)),
         None => Ok(()),
     }
-}
-
-/// Reads a whole file of at most `limit` bytes. It may be a pipe, whose length is not known.
-fn read_within(path: &Path, limit: u64) -> Result<Vec<u8>, LoadError> {
-    check("bytes", path.metadata().map_err(|error| LoadError::io(&error))?.len(), limit)?;
-    let bytes = read_start(path, limit.saturating_add(1))?;
-    check("bytes", bytes.len() as u64, limit).map(|()| bytes)
-}
-
-/// Reads a file to its end, or to `most` bytes.
-pub(super) fn read_start(path: &Path, most: u64) -> Result<Vec<u8>, LoadError> {
-    let read = || {
-        let file = std::fs::File::open(path)?;
-        let mut bytes = Vec::new();
-        bytes
-            .try_reserve_exact(file.metadata()?.len().min(most).try_into().unwrap_or(usize::MAX))?;
-        file.take(most).read_to_end(&mut bytes).map(|_| bytes)
-    };
-    read().map_err(|error| LoadError::io(&error))
 }

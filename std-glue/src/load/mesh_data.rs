@@ -58,10 +58,8 @@ impl MeshData {
     /// The volume inside a closed mesh, which is negative if its triangles face inward.
     pub fn volume(&self) -> f64 {
         // Measuring from a vertex keeps the terms small for a mesh far from the origin.
-        let apex = widen(self.vertices.first().copied().unwrap_or_default());
-        let cone =
-            |triangle: [_; 3]| dot(difference(widen(triangle[0]), apex), area_normal(triangle));
-        self.soup().fold(0.0, |sum, triangle| sum + cone(triangle)) / 6.0
+        let apex = self.vertices.first().copied().unwrap_or_default();
+        self.soup().fold(0.0, |sum, triangle| sum + cone_volume(apex, triangle)) / 6.0
     }
 
     /// The polygon that a triangle came from.
@@ -74,4 +72,9 @@ impl MeshData {
 pub(super) fn area_normal(triangle: [[f32; 3]; 3]) -> Vector {
     let [a, b, c] = triangle.map(widen);
     cross(difference(b, a), difference(c, a))
+}
+
+/// Six times the signed volume of the tetrahedron that a triangle makes with `apex`.
+pub(super) fn cone_volume(apex: [f32; 3], triangle: [[f32; 3]; 3]) -> f64 {
+    dot(difference(widen(triangle[0]), widen(apex)), area_normal(triangle))
 }

@@ -1,7 +1,7 @@
 //! Reads model files into plain data, ready to be built into a mesh or a model.
 //!
 //! Every format gives an [`Asset`]: meshes whose vertices are merged and whose polygons are
-//! triangulated, placed by a hierarchy of parts. A load is all or nothing: a damaged file gives an
+//! triangulated, placed by a hierarchy of parts. A load is all or nothing: a damaged file gives a
 //! [`LoadError`] with the line or offset, and never a part of the model.
 //!
 //! ```
@@ -31,13 +31,18 @@ mod asset;
 mod build;
 mod context;
 mod cursor;
+#[cfg(feature = "encoding")]
+#[doc(hidden)]
+pub mod encoding;
 mod error;
+mod files;
 mod flatten;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod limits;
 mod loader;
+mod measure;
 mod mesh_data;
 #[cfg(feature = "obj")]
 mod obj;
@@ -58,10 +63,11 @@ mod vox;
 mod weld;
 
 pub use asset::{Asset, Material, PartData};
-pub use error::{LoadError, LoadErrorKind, Location};
+pub use error::{LoadError, LoadErrorKind, Location, Warning};
 pub use format::Format;
 pub use limits::Limits;
 pub use loader::Loader;
+pub use measure::Measures;
 pub use mesh_data::{Group, MeshData};
 pub use survey::Survey;
 #[cfg(feature = "vox")]

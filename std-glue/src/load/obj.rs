@@ -5,16 +5,21 @@
 
 use std::collections::HashMap;
 
-use super::assemble::{Assembler, Polygon, Pool};
+use super::assemble::{Assembler, NonFinite, Polygon, Pool};
+use super::asset::{Asset, Material};
 use super::context::Context;
+use super::encoding;
+use super::error::{LoadError, Location};
+use super::format::Format;
 use super::text::{self, Lines, Words, quote};
-use super::{Asset, Format, LoadError, Location, Material};
 
 /// The share of the time that goes to reading the text, the rest going to assembly.
 const READING: f32 = 0.75;
 
 /// Stands for a corner's missing texture coordinates.
 const NO_UV: u32 = u32::MAX;
+/// Stands for an index of texture coordinates that is out of range.
+const BAD_UV: u32 = u32::MAX - 1;
 
 struct Face {
     line: usize,
@@ -31,6 +36,7 @@ enum Heading {
 #[derive(Default)]
 struct Document {
     positions: Vec<[f32; 3]>,
+    non_finite: NonFinite,
     uvs: Vec<[f32; 2]>,
     /// The position and texture coordinates of each corner of each face, numbered from 0.
     corners: Vec<[u32; 2]>,
@@ -44,8 +50,8 @@ struct Document {
 }
 
 pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
-    let text = text::decode(bytes);
-    let mut lines = Lines::new(text::without_terminator(&text));
+    let text = encoding::decode(bytes);
+    let mut lines = Lines::new(text::without_terminator(text.as_bytes()));
     let mut document = Document::default();
     let mut joined = Vec::new();
     while let Some(mut line) = lines.next() {
@@ -68,8 +74,7 @@ pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadEr
 
 /// The line without its backslash, if that continues it.
 ///
-/// It does not when it ends a comment or a name: there it belongs to a Windows path, or is half of
-/// a Shift JIS character.
+/// It does not when it ends a comment or a name: there it belongs to a Windows path.
 fn continued(line: &[u8]) -> Option<&[u8]> {
     let start = line.trim_ascii_end().strip_suffix(b"\\")?;
     let keyword = Words::new(start).next().unwrap_or_default();
@@ -81,7 +86,12 @@ fn continued(line: &[u8]) -> Option<&[u8]> {
 /// The words before any comment.
 fn values(words: Words<'_>) -> impl Iterator<Item = &[u8]> {
     let line = words.rest();
-    Words::new(line.split(|&byte| byte == b'#').next().unwrap_or(line))
+    let mark = line.iter().position(|&byte| byte == b'#');
+    // The mark in `1.#INF` or `1.#QNAN` starts no comment.
+    let is_number = |at: usize| {
+        line[..at].ends_with(b"1.") && matches!(line.get(at + 1), Some(b'I' | b'Q' | b'S'))
+    };
+    Words::new(mark.filter(|&at| !is_number(at)).map_or(line, |at| &line[..at]))
 }
 
 /// The rest of the line as a name. A `#` within a name is common (`Material #25`), so only one
@@ -90,7 +100,7 @@ fn name(words: &Words) -> String {
     let rest = words.rest();
     let is_comment = |w: &[u8]| w[0].is_ascii_whitespace() && w[1] == b'#' && w[2] == b' ';
     let end = rest.windows(3).position(is_comment).unwrap_or(rest.len());
-    text::name(rest[..end].trim_ascii())
+    String::from_utf8_lossy(rest[..end].trim_ascii()).into_owned()
 }
 
 impl Document {
@@ -99,7 +109,16 @@ impl Document {
         match words.next().unwrap_or_default() {
             [] | [b'#', ..] | b"vn" => {}
             // A weight or a colour may follow the position, and neither moves it.
-            b"v" | b"V" => self.positions.push(text::point(&mut values(words))?),
+            b"v" | b"V" => {
+                let position = text::point(&mut values(words))?;
+                self.non_finite.note(
+                    self.positions.len(),
+                    &position,
+                    Location::Line(number),
+                    context,
+                );
+                self.positions.push(position);
+            }
             b"f" | b"F" | b"fo" => self.read_face(words, number, context)?,
             b"o" | b"O" => self.headings.push((self.faces.len(), Heading::Object, name(&words))),
             b"g" | b"G" => self.headings.push((self.faces.len(), Heading::Group, name(&words))),
@@ -114,7 +133,7 @@ impl Document {
                 let cause = "free-form surfaces cannot be read: export them as a polygon mesh";
                 return Err(LoadError::unsupported(cause));
             }
-            keyword if is_debris(keyword) => {
+            keyword if is_damage(keyword) => {
                 return Err(LoadError::damaged(format!(
                     "{} is not an OBJ statement",
                     quote(keyword)
@@ -140,12 +159,19 @@ impl Document {
             let uv = match fields.next() {
                 None | Some(b"" | b"0") => NO_UV,
                 Some([b'-', ..]) if self.uvs.is_empty() => NO_UV,
-                Some(field) => index(field, self.uvs.len(), "texture coordinate")?,
+                // What is not a number may be two corners run together, and stays an error.
+                Some(field) => index(field, self.uvs.len(), "texture coordinate")
+                    .or_else(|error| text::integer(field).map(|_| BAD_UV).ok_or(error))?,
             };
             self.corners.push([position, uv]);
         }
         let corners = self.corners.len() - start;
-        context.add_polygon(corners)?;
+        context.add_face(corners, Location::Line(line))?;
+        if corners < 3 {
+            self.corners.truncate(start);
+            self.faces.push(Face { line, corners: 0, material: 0 });
+            return Ok(());
+        }
         let material = *self.material.get_or_insert_with(|| {
             let next = self.materials.len() as u32;
             *self.materials.entry(self.material_name.clone()).or_insert(next)
@@ -163,6 +189,7 @@ impl Document {
             materials.clear();
         }
         let mut mesh = Assembler::default();
+        let count = self.positions.len();
         let mut pool = Pool::new(self.positions);
         let mut headings = self.headings.into_iter().peekable();
         let mut sections = Sections::default();
@@ -172,21 +199,32 @@ impl Document {
             while let Some((_, heading, name)) = headings.next_if(|(faces, ..)| *faces == done) {
                 sections.begin(heading, name, &mut mesh);
             }
-            let missing = |what: &str, index: u32, count: usize| {
-                let cause = format!("face uses {what} {}, but the file has {count}", index + 1);
-                LoadError::damaged(cause).at(Location::Line(face.line))
+            if face.corners == 0 {
+                mesh.skip_polygon();
+                continue;
+            }
+            let here = Location::Line(face.line);
+            let missing = |index: u32| {
+                let cause = format!("face uses vertex {}, but the file has {count}", index + 1);
+                self.non_finite.error(index as usize).unwrap_or(LoadError::damaged(cause).at(here))
             };
             corners.clear();
             uvs.clear();
             for &[position, uv] in written.by_ref().take(face.corners as usize) {
                 let vertex = mesh.pooled_vertex(&mut pool, position as usize);
-                corners.push(vertex.ok_or_else(|| missing("vertex", position, pool.len()))?);
+                corners.push(vertex.ok_or_else(|| missing(position))?);
                 // Some tools strip the `vt` lines and leave the faces as they were.
                 match self.uvs.get(uv as usize) {
                     Some(&uv) => uvs.push(uv),
                     None if self.uvs.is_empty() => {}
                     None if uv == NO_UV => uvs.push([0.0; 2]),
-                    None => return Err(missing("texture coordinate", uv, self.uvs.len())),
+                    None => {
+                        context.warn(
+                            here,
+                            "a corner uses texture coordinates that the file lacks, and gets zeros",
+                        );
+                        uvs.push([0.0; 2]);
+                    }
                 }
             }
             let material = (!materials.is_empty()).then_some(face.material);
@@ -223,7 +261,7 @@ impl Sections {
 
 /// Whether an unknown keyword is what damage leaves: binary data, the tail of a broken line, or a
 /// `v` or `f` that has lost its space. Skipping it would lose a face, or renumber the vertices.
-fn is_debris(keyword: &[u8]) -> bool {
+fn is_damage(keyword: &[u8]) -> bool {
     let numeric = matches!(
         keyword,
         [b'0'..=b'9', ..]

@@ -1,30 +1,32 @@
 //! STL, binary and ASCII. The stored normals are often wrong, and are never read.
 
 use super::assemble::{Assembler, Polygon};
+use super::asset::Asset;
 use super::context::Context;
 use super::cursor::Cursor;
-use super::format::{STL_HEADER, STL_RECORD, is_binary_stl};
+use super::encoding;
+use super::error::{LoadError, Location};
+use super::format::{Format, STL_HEADER, STL_RECORD, is_binary_stl};
 use super::text::{self, Lines, Words, quote};
-use super::{Asset, Format, LoadError, Location};
 
 pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
     let mut mesh = Assembler::default();
     match as_text(bytes) {
-        Some(text) => read_ascii(text::without_terminator(&text), &mut mesh, context)?,
+        Some(text) => read_ascii(text::without_terminator(text.as_bytes()), &mut mesh, context)?,
         None => read_binary(bytes, &mut mesh, context)?,
     }
     Ok(Asset::from_mesh(Format::Stl, mesh.finish(), Vec::new()))
 }
 
 /// The text of an ASCII file. A binary one of the wrong size still shows by its zero bytes.
-fn as_text(bytes: &[u8]) -> Option<std::borrow::Cow<'_, [u8]>> {
+fn as_text(bytes: &[u8]) -> Option<std::borrow::Cow<'_, str>> {
     if is_binary_stl(bytes) {
         return None;
     }
-    let text = text::decode(bytes);
-    let start = text::without_terminator(&text[..text.len().min(1024)]);
+    let start = encoding::ascii_compatible(&bytes[..bytes.len().min(4096)]);
+    let start = text::without_terminator(&start[..start.len().min(1024)]);
     let has_loop = start.windows(10).any(|word| word.eq_ignore_ascii_case(b"outer loop"));
-    (has_loop || !start.contains(&0)).then_some(text)
+    (has_loop || !start.contains(&0)).then(|| encoding::decode(bytes))
 }
 
 fn read_binary(bytes: &[u8], mesh: &mut Assembler, context: &mut Context) -> Result<(), LoadError> {
@@ -105,7 +107,13 @@ impl Ascii<'_> {
             match (self.within, ends) {
                 _ if word[0] == b'#' => break,
                 (Within::FacetHead | Within::FacetBody, false) if is("vertex") => {
-                    self.corners.push(self.mesh.vertex(text::point(&mut words)?));
+                    let position = text::point(&mut words)?;
+                    if !position.iter().all(|coordinate| coordinate.is_finite()) {
+                        return Err(LoadError::damaged(format!(
+                            "the vertex {position:?} is not finite"
+                        )));
+                    }
+                    self.corners.push(self.mesh.vertex(position));
                     self.within = Within::FacetBody;
                 }
                 (Within::FacetHead, false) if !is("facet") && !is("solid") => {}
@@ -126,7 +134,7 @@ impl Ascii<'_> {
                     take_name(&mut words);
                 }
                 (Within::File, false) if is("solid") => {
-                    let name = text::name(take_name(&mut words));
+                    let name = String::from_utf8_lossy(take_name(&mut words)).into_owned();
                     self.solid = Some((name, self.mesh.triangle_count()));
                     self.within = Within::Solid;
                 }

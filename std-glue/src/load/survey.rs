@@ -2,9 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::mesh_data::area_normal;
+use super::asset::Asset;
+use super::mesh_data::{MeshData, area_normal};
 use super::placement::widen;
-use super::{Asset, MeshData};
+
+/// The most triangles that instancing may add for instances to be joined to their neighbours.
+const MOST_INSTANCED: usize = 250_000;
 
 /// The faults of a mesh or an asset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,16 +28,19 @@ impl Survey {
     pub fn is_closed(&self) -> bool {
         self.open_edges + self.nonmanifold_edges + self.inconsistent_edges == 0
     }
+
+    fn add(&mut self, other: &Self) {
+        self.open_edges += other.open_edges;
+        self.nonmanifold_edges += other.nonmanifold_edges;
+        self.inconsistent_edges += other.inconsistent_edges;
+        self.zero_area_triangles += other.zero_area_triangles;
+    }
 }
 
 impl MeshData {
     /// Counts the mesh's faults. Edges are told apart by the indices of their vertices.
     pub fn survey(&self) -> Survey {
-        let mut tally = Tally::default();
-        for (index, &corners) in self.triangles.iter().enumerate() {
-            tally.add(self, index, corners);
-        }
-        tally.finish()
+        survey(self, 0..self.triangles.len())
     }
 }
 
@@ -42,41 +48,63 @@ impl Asset {
     /// Counts the faults of all that collides by default, in world space.
     ///
     /// Two parts share a vertex only if they put it at the very same place before rounding to f32,
-    /// so this may find gaps that the survey of [`flatten`](Self::flatten) does not.
+    /// so this may find gaps that the survey of [`flatten`](Self::flatten) does not. If instancing
+    /// adds more than 250,000 triangles, each shared mesh is surveyed once, on its own, and its
+    /// faults are counted for each part that uses it.
     pub fn survey(&self) -> Survey {
         if let Some(mesh) = self.single_mesh() {
             return mesh.survey();
         }
-        let mut tally = Tally::default();
-        let mut merged = HashMap::new();
+        let mut uses = vec![0; self.meshes.len()];
+        let mut instanced = 0;
         for piece in self.pieces() {
+            instanced += uses[piece.mesh_index].min(1) * piece.mesh.triangles.len();
+            uses[piece.mesh_index] += 1;
+        }
+        let (mut joined, mut merged) = (Edges::default(), HashMap::new());
+        let (mut sum, mut surveys) = (Survey::default(), HashMap::new());
+        for piece in self.pieces() {
+            let mesh = piece.mesh;
+            if instanced > MOST_INSTANCED && uses[piece.mesh_index] > 1 {
+                let key = (piece.mesh_index, piece.part.collide_invisible);
+                sum.add(surveys.entry(key).or_insert_with(|| survey(mesh, piece.triangles())));
+                continue;
+            }
             let merge = |&vertex| {
                 let bits = piece.placement.point(widen(vertex)).map(|x| (x + 0.0).to_bits());
                 let next = merged.len() as u32;
                 *merged.entry(bits).or_insert(next)
             };
-            let vertices: Vec<u32> = piece.mesh.vertices.iter().map(merge).collect();
+            let vertices: Vec<u32> = mesh.vertices.iter().map(merge).collect();
             for index in piece.triangles() {
-                let corners = piece.orient(piece.mesh.triangles[index]);
-                tally.add(piece.mesh, index, corners.map(|vertex| vertices[vertex as usize]));
+                let corners = piece.orient(mesh.triangles[index]);
+                joined.add(mesh, index, corners.map(|vertex| vertices[vertex as usize]));
             }
         }
-        tally.finish()
+        sum.add(&joined.finish());
+        sum
     }
 }
 
+fn survey(mesh: &MeshData, triangles: impl Iterator<Item = usize>) -> Survey {
+    let mut edges = Edges::default();
+    triangles.for_each(|index| edges.add(mesh, index, mesh.triangles[index]));
+    edges.finish()
+}
+
+/// The directed edges of the triangles seen so far.
 #[derive(Default)]
-struct Tally {
+struct Edges {
     edges: Vec<[u32; 2]>,
     zero_area_triangles: usize,
 }
 
-impl Tally {
+impl Edges {
     /// Adds a triangle of `mesh`, whose vertices are known by the numbers `[a, b, c]`.
     fn add(&mut self, mesh: &MeshData, index: usize, [a, b, c]: [u32; 3]) {
         let positions = mesh.triangles[index].map(|vertex| mesh.vertices[vertex as usize]);
         self.zero_area_triangles += usize::from(area_normal(positions) == [0.0; 3]);
-        // Where a larger polygon repeats a corner, the edge there and back is of our own making.
+        // Where a larger polygon repeats a corner, the edge there and back comes from triangulation.
         let has_sibling = [index.wrapping_sub(1), index + 1]
             .iter()
             .any(|&other| mesh.polygons.get(other) == Some(&mesh.polygon(index)));

@@ -1,38 +1,11 @@
-//! Text as people save it: any Unicode encoding or none, any line ending, any spacing.
+//! Text as people save it: any line ending, any spacing.
 //!
 //! Keywords and numbers are ASCII in every format, so parsers work on bytes and only names are
 //! ever turned into strings.
 
-use std::borrow::Cow;
-
-use super::LoadError;
+use super::error::LoadError;
 
 const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
-
-/// The text in an encoding that extends ASCII, without byte order mark.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
-    // Without a mark, wide text shows by the zero bytes of its first two ASCII characters.
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, rest @ ..] => from_utf32(rest, u32::from_le_bytes),
-        [0, 0, 0xfe, 0xff, rest @ ..] => from_utf32(rest, u32::from_be_bytes),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [1..0x80, 0, 1..0x80, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
-        [0, 1..0x80, 0, 1..0x80, ..] => from_utf16(bytes, u16::from_be_bytes),
-        _ => return Cow::Borrowed(without_bom(bytes)),
-    };
-    Cow::Owned(text.into_bytes())
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
-
-fn from_utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    units.map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
 
 fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes)
@@ -48,20 +21,11 @@ pub(crate) fn without_terminator(text: &[u8]) -> &[u8] {
     }
 }
 
-/// A name in UTF-8 or, failing that, in Latin-1, which keeps every byte of any other encoding and
-/// so keeps different names different.
-pub(crate) fn name(bytes: &[u8]) -> String {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
-}
-
 /// A word of the file, cut short and quoted for an error.
 pub(crate) fn quote(word: &[u8]) -> String {
     const SHOWN: usize = 40;
     let ellipsis = if word.len() > SHOWN { "..." } else { "" };
-    format!("`{}{ellipsis}`", name(&word[..word.len().min(SHOWN)]))
+    format!("`{}{ellipsis}`", String::from_utf8_lossy(&word[..word.len().min(SHOWN)]))
 }
 
 /// Lines that end in LF, CRLF, CR or the end of the text.
@@ -144,7 +108,10 @@ impl<'a> Iterator for Words<'a> {
 /// no exporter groups thousands, so it can mean nothing else.
 pub(crate) fn number(word: &[u8]) -> Option<f32> {
     let word = str::from_utf8(word).ok()?;
-    word.parse().ok().or_else(|| word.replacen(',', ".", 1).parse().ok())
+    // Microsoft's C library prints `1.#INF`, `1.#QNAN` and `-nan(ind)`.
+    let is_not_finite = || word.contains("1.#") || word.contains("nan(");
+    let number = word.parse().ok().or_else(|| word.replacen(',', ".", 1).parse().ok());
+    number.or_else(|| is_not_finite().then_some(f32::NAN))
 }
 
 /// A whole number in decimal, with an optional sign.
@@ -159,15 +126,15 @@ pub(crate) fn integer(word: &[u8]) -> Option<i64> {
     (!digits.is_empty()).then_some(sign * magnitude)
 }
 
-/// The next three words as a finite point.
+/// The next three words as a point, which may not be finite.
 pub(crate) fn point<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Result<[f32; 3], LoadError> {
     let mut point = [0.0; 3];
     for (found, coordinate) in point.iter_mut().enumerate() {
         let word = words.next().ok_or_else(|| {
             LoadError::damaged(format!("a vertex needs 3 coordinates, but this one has {found}"))
         })?;
-        *coordinate = number(word).filter(|value| value.is_finite()).ok_or_else(|| {
-            LoadError::damaged(format!("coordinate {} is not a finite number", quote(word)))
+        *coordinate = number(word).ok_or_else(|| {
+            LoadError::damaged(format!("coordinate {} is not a number", quote(word)))
         })?;
     }
     Ok(point)

@@ -1,6 +1,6 @@
 //! An asset as a hierarchy for the optimiser of solids.
 
-use super::Asset;
+use super::asset::Asset;
 use crate::solid::Node;
 
 impl Asset {

@@ -1,9 +1,12 @@
 //! Takes the triangles back out of a baked mesh or model, to be inspected or built another way.
 
 use super::assemble::{Assembler, Polygon};
+use super::asset::{Asset, Material, PartData};
 use super::context::Context;
+use super::error::{LoadError, LoadErrorKind};
+use super::format::Format;
 use super::limits::check;
-use super::{Asset, Format, LoadError, LoadErrorKind, Material, MeshData, PartData};
+use super::mesh_data::MeshData;
 use crate::MeshRef;
 use crate::baked::{BakedError, File, Kind, with_file};
 use crate::mesh::{Compact, Fast, Layout};

@@ -34,7 +34,12 @@ pub fn assert_sound(asset: &Asset) {
         assert!(part.wreck_of.is_none_or(|of| of != index && (of as usize) < asset.parts.len()));
         assert!(part.transform.columns().as_flattened().iter().all(|entry| entry.is_finite()));
     }
-    assert!(asset.survey().zero_area_triangles <= asset.flatten().triangles.len());
+    let (world, measures) = (asset.flatten(), asset.measure());
+    assert!(asset.survey().zero_area_triangles <= world.triangles.len());
+    assert_eq!(measures.triangles, world.triangles.len());
+    if world.area().is_finite() {
+        assert_eq!((measures.bounds, measures.area), (world.bounds(), world.area()));
+    }
 }
 
 fn assert_sound_mesh(mesh: &MeshData, materials: usize) {

@@ -19,6 +19,8 @@ fn buffers_come_from_within_the_models_folder() {
     {
         assert_eq!(open(uri).unwrap().flatten().volume(), 8.0);
     }
+    let read = open("./data/a%20cube.bin").unwrap().referenced_files;
+    assert_eq!(read, [folder.0.join("data/a cube.bin").canonicalize().unwrap()]);
     let missing = LoadErrorKind::Io(std::io::ErrorKind::NotFound);
     assert_fails(open("gone.bin"), missing, "cube.gltf: buffers[0]: `gone.bin`");
     assert_fails(open("data"), LoadErrorKind::Forbidden, "not a regular file");

@@ -33,6 +33,10 @@ fn materials(asset: &Asset) -> Vec<&str> {
     asset.materials.iter().map(|material| material.name.as_str()).collect()
 }
 
+fn warnings(asset: &Asset) -> Vec<String> {
+    asset.warnings.iter().map(ToString::to_string).collect()
+}
+
 /// The names and triangles of a mesh's groups.
 fn groups(mesh: &MeshData) -> Vec<(&str, std::ops::Range<u32>)> {
     mesh.groups.iter().map(|group| (group.name.as_str(), group.triangles.clone())).collect()

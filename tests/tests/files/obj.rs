@@ -1,6 +1,6 @@
 use hitscan::load::{self, Format, LoadErrorKind};
 
-use crate::{assert_damaged, assert_fails, asset, groups, materials, world};
+use crate::{assert_damaged, assert_fails, asset, groups, materials, warnings, world};
 
 const CORNERS: &str = "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\n";
 
@@ -45,11 +45,21 @@ fn names_materials_polygons_and_uvs_come_through() {
 
 #[test]
 fn names_may_be_in_any_encoding() {
-    // The second is Shift JIS, and ends in the byte of a backslash.
-    let faces: &[u8] =
-        b"usemtl caf\xe9\nf 1 2 3\nusemtl \x95\x5c\nf 1 2 4\nusemtl \xe7\x9f\xb3\nf 1 3 4";
-    let asset = asset([CORNERS.as_bytes(), faces].concat());
-    assert_eq!(materials(&asset), ["café", "\u{95}\\", "石"]);
+    let names: [(&[u8], &str); 5] = [
+        (b"caf\xe9", "café"),
+        (b"\x93T\xfcr\x94 \x96 5\x80", "“Tür” – 5€"),
+        // Shift JIS, which ends in the byte of a backslash.
+        (
+            b"\x83\x52\x83\x93\x83\x4e\x83\x8a\x81\x5b\x83\x67\x82\xcc\x95\xc7\x82\xcc\x95\x5c",
+            "コンクリートの壁の表",
+        ),
+        (b"\xea\xe8\xf0\xef\xe8\xf7\xed\xe0\xff \xf1\xf2\xe5\xed\xe0", "кирпичная стена"),
+        (b"\xe7\x9f\xb3", "石"),
+    ];
+    for (bytes, name) in names {
+        let asset = asset([CORNERS.as_bytes(), b"usemtl ", bytes, b"\nf 1 2 3"].concat());
+        assert_eq!(materials(&asset), [name]);
+    }
 }
 
 #[test]
@@ -60,11 +70,12 @@ fn damage_is_reported_with_its_line() {
         ("f 1 2 -5", "only 4 come before it"),
         ("f 1 2 99999999999999999999", "line 5"),
         ("f 1 2 x", "not a whole number"),
-        ("f 1 2", "line 5: a face needs at least 3 corners"),
-        ("vt 0 0\nf 1/2 2/1 3/1", "line 6: face uses texture coordinate 2, but the file has 1"),
+        ("f 1 2 3/1x4/1", "texture coordinate `1x4`, which is not a whole number"),
         ("v 1 2", "line 5: a vertex needs 3 coordinates"),
-        ("v 1 nan 2", "line 5: coordinate `nan`"),
-        ("v 1 1e39 2", "`1e39` is not a finite number"),
+        ("v 1 x 2", "line 5: coordinate `x` is not a number"),
+        ("v 1 nan 2\nf 1 2 5", "line 5: this vertex is not finite, and a face uses it"),
+        ("v 1 1e39 2\nf 1 2 5", "line 5: this vertex is not finite"),
+        ("v 1 2 -1.#INF\nf 1 2 5", "line 5: this vertex is not finite"),
         ("v1 2 3", "line 5: `v1` is not an OBJ statement"),
         ("2 3", "line 5"),
         ("\0\0\0\0", "line 5"),
@@ -78,4 +89,28 @@ fn what_has_no_polygons_says_so() {
     assert_fails(load::parse(CORNERS.as_bytes()), LoadErrorKind::Empty, "no triangles");
     let nurbs = format!("{CORNERS}f 1 2 3\ncstype bspline\nsurf 0 1 0 1 1 2 3 4");
     assert_fails(load::parse(nurbs.as_bytes()), LoadErrorKind::Unsupported, "as a polygon mesh");
+}
+
+#[test]
+fn flaws_that_leave_the_triangles_whole_are_warnings() {
+    let clean = asset(format!("{CORNERS}f 1 2 3 4"));
+    assert_eq!(clean.warnings, []);
+    for (lines, warning) in [
+        ("f 1\nf\nf 1 99", "line 6: a face of fewer than 3 corners is left out (and 2 more)"),
+        (
+            "v 0 -nan(ind) 0",
+            "line 6: a vertex that is not finite, and that no face uses, is left out",
+        ),
+    ] {
+        let flawed = asset(format!("{CORNERS}f 1 2 3 4\n{lines}"));
+        assert_eq!((warnings(&flawed), &flawed), (vec![warning.to_owned()], &clean));
+    }
+    let flawed = asset(format!("{CORNERS}vt 1 1\nf 1/1 2/2 3/-2"));
+    assert_eq!(flawed.meshes[0].uvs, [[[1.0; 2], [0.0; 2], [0.0; 2]]]);
+    assert_eq!((flawed.warnings.len(), flawed.warnings[0].count()), (1, 2));
+}
+
+#[test]
+fn a_face_that_is_left_out_keeps_its_number() {
+    assert_eq!(world(format!("{CORNERS}f 1\nf 1 2 3 4\nf 1 2 4")).polygons, [1, 1, 2]);
 }

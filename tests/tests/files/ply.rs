@@ -1,7 +1,7 @@
 use hitscan::load::Format;
 use hitscan_tests::files::{PlyEncoding, Surface, floats, samples, words};
 
-use crate::{assert_damaged, asset, materials, world};
+use crate::{assert_damaged, asset, materials, warnings, world};
 
 const VERTICES: &str = "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n";
 
@@ -64,7 +64,7 @@ fn damage_is_reported_with_its_place() {
     broken(
         "-1.0 -1.0 -1.0",
         "-1.0 nan -1.0",
-        "line 12: vertex 1 of 8: [-1.0, NaN, -1.0] is not finite",
+        "line 12: this vertex is not finite, and a face uses it",
     );
     broken("double z", "double w", "line 3: the element `vertex` needs");
     broken("double z", "quad z", "line 6: `quad` is not a PLY type");
@@ -80,4 +80,31 @@ fn elements_without_properties_cost_nothing() {
     let text = String::from_utf8(Surface::cube(1.0).ply(PlyEncoding::Ascii)).unwrap();
     let file = text.replace("end_header", "element material 9000000000000000000\nend_header");
     assert_eq!(asset(file), asset(text));
+}
+
+#[test]
+fn flaws_that_leave_the_triangles_whole_are_warnings() {
+    let file = |more: &str, last_vertex: &str, faces: &str| {
+        asset(format!(
+            "ply\nformat ascii 1.0\n{VERTICES}element face {}\nproperty list uchar int vertex_indices\n\
+             {more}end_header\n0 0 0\n1 0 0\n0 1 0\n{last_vertex}\n{faces}",
+            faces.lines().count()
+        ))
+    };
+    let (vertex, face) = ("1 1 0", "3 0 1 2");
+    let clean = file("", vertex, face);
+    assert_eq!(clean.warnings, []);
+    for (flawed, words) in [
+        (file("", vertex, "3 0 1 2\n2 0 1\n0"), "line 15: a face of fewer than 3 corners"),
+        (file("", "nan 0 0", face), "line 13: a vertex that is not finite"),
+        (file("property uchar red\n", vertex, face), "line 15: a line ends before"),
+        (
+            file("element edge 9\nproperty int a\n", vertex, face),
+            "line 9: this element is declared",
+        ),
+        (file("property list uchar float texcoord\n", vertex, "3 0 1 2 1 0"), "`texcoord`"),
+    ] {
+        assert!(matches!(&warnings(&flawed)[..], [one] if one.contains(words)), "{flawed:?}");
+        assert_eq!(flawed, clean);
+    }
 }

@@ -56,7 +56,7 @@ fn damage_is_reported_with_its_place() {
     };
     broken("endsolid a\n", "", "line 85: cut short");
     broken("  vertex -1.0 -1.0 -1.0\n", "", "line 7: a face needs at least 3 corners");
-    broken("-1.0", "inf", "line 4: coordinate `inf`");
+    broken("-1.0", "inf", "line 4: the vertex [inf, -1.0, -1.0] is not finite");
     broken("endfacet", "", "line 9: expected `vertex`, `endloop` or `endfacet`, but found `facet`");
     let patched = |at: usize, bytes: Vec<u8>| [&binary[..at], &bytes, &binary[at + 4..]].concat();
     assert_damaged(

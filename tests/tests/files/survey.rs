@@ -29,3 +29,17 @@ fn parts_join_only_where_they_meet_exactly() {
     };
     assert_eq!([open_edges("0"), open_edges("1e-9")], [6, 8]);
 }
+
+#[test]
+fn many_instances_are_surveyed_and_measured_without_copies() {
+    // 300 sheets of 1,000 triangles, edge to edge.
+    let sheet = Surface::ground(20, 25);
+    let node = |i| format!(r#"{{"mesh":0,"translation":[{},0,0]}}"#, 20 * i);
+    let nodes: Vec<String> = (0..300).map(node).collect();
+    let file = Gltf::of(&sheet).glb(&format!(r#"{},"nodes":[{}]"#, Gltf::MESH, nodes.join(",")));
+    let (field, one) = (hitscan::load::parse(&file).unwrap(), crate::world(sheet.obj()));
+    assert_eq!(field.survey().open_edges, 300 * 90);
+    let measures = field.measure();
+    assert_eq!((measures.triangles, measures.bounds.max[0]), (300_000, 6000.0));
+    assert!((measures.area / one.area() - 300.0).abs() < 1e-6);
+}

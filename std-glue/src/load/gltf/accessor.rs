@@ -2,13 +2,14 @@
 //! and a buffer is fetched only when geometry needs it.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::PathBuf;
 
 use super::json::Json;
 use super::uri;
-use crate::load::limits::check;
-use crate::load::loader::References;
-use crate::load::{Limits, LoadError};
+use crate::load::error::LoadError;
+use crate::load::files::References;
+use crate::load::limits::{Limits, check};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Component {
@@ -122,6 +123,8 @@ pub(super) struct Data<'a> {
     references: References<'a>,
     buffers: Vec<OnceCell<Cow<'a, [u8]>>>,
     sparse_indices: Vec<OnceCell<Vec<u32>>>,
+    /// The files that buffers were read from.
+    pub files: RefCell<Vec<PathBuf>>,
     /// The bytes of all the files read so far.
     bytes: Cell<u64>,
     limits: Limits,
@@ -138,7 +141,16 @@ impl<'a> Data<'a> {
         let buffers = vec![OnceCell::new(); root.list("buffers")?.len()];
         let sparse_indices = vec![OnceCell::new(); root.list("accessors")?.len()];
         let bytes = Cell::new(file_bytes as u64);
-        Ok(Self { root, binary, references, buffers, sparse_indices, bytes, limits })
+        Ok(Self {
+            root,
+            binary,
+            references,
+            buffers,
+            sparse_indices,
+            files: RefCell::default(),
+            bytes,
+            limits,
+        })
     }
 
     /// The accessor that the field `key` of `from` names, if it has one.
@@ -228,7 +240,7 @@ impl<'a> Data<'a> {
         let external = |uri| {
             self.bytes.set(self.bytes.get().saturating_add(length as u64));
             check("bytes", self.bytes.get(), self.limits.bytes)?;
-            uri::external(uri, length, &self.references)
+            uri::external(uri, length, &self.references, &mut self.files.borrow_mut())
         };
         let bytes = match buffer.text("uri").filter(|uri| !uri.is_empty()) {
             Some(uri) => {

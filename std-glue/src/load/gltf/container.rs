@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::json::Json;
 use crate::load::cursor::Cursor;
-use crate::load::{LoadError, Location, text};
+use crate::load::encoding;
+use crate::load::error::{LoadError, Location};
+use crate::load::text;
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 
@@ -29,7 +31,7 @@ const HARMLESS: [&str; 13] = [
 pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), LoadError> {
     let (document, binary) = match bytes.starts_with(b"glTF") {
         true => open_glb(bytes)?,
-        false => (parse_json(&text::decode(bytes), |error| Location::Line(error.line()))?, None),
+        false => (parse_json(bytes, |error| Location::Line(error.line()))?, None),
     };
     check_support(&Json::root(&document))?;
     Ok((document, binary))
@@ -57,7 +59,7 @@ fn open_glb(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), LoadError> {
         }
     }
     let json = json.ok_or_else(|| header.fault("the file has no JSON chunk"))?;
-    let document = parse_json(&text::decode(json.rest), |error| {
+    let document = parse_json(json.rest, |error| {
         let lines = json.rest.split_inclusive(|&byte| byte == b'\n');
         let before: usize = lines.take(error.line().saturating_sub(1)).map(<[u8]>::len).sum();
         Location::Offset(json.offset + before + error.column().saturating_sub(1))
@@ -66,16 +68,10 @@ fn open_glb(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), LoadError> {
 }
 
 fn parse_json(
-    text: &[u8],
+    bytes: &[u8],
     locate: impl FnOnce(&serde_json::Error) -> Location,
 ) -> Result<Value, LoadError> {
-    let padding = text.iter().rev().take_while(|byte| matches!(byte, 0 | 0x1a | b' ')).count();
-    let text = &text[..text.len() - padding];
-    let document = match str::from_utf8(text) {
-        Ok(text) => serde_json::from_str(text),
-        Err(_) => serde_json::from_str(&text::name(text)),
-    };
-    document
+    serde_json::from_str(encoding::decode(bytes).trim_end_matches(['\0', '\x1a', ' ']))
         .map_err(|error| LoadError::damaged(format!("invalid JSON: {error}")).at(locate(&error)))
 }
 

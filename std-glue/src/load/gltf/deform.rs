@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::accessor::{Accessor, Data};
 use super::json::{self, Json};
 use super::nodes::{Usage, from_matrix};
-use crate::load::LoadError;
+use crate::load::error::LoadError;
 use crate::load::placement::{Placement, Vector};
 
 /// The most morph targets and sets of four joints that are read, which bounds a vertex's cost.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
-use crate::load::LoadError;
+use crate::load::error::LoadError;
 
 /// A JSON object within the entry `index` of the top-level array `array`.
 #[derive(Clone, Copy)]

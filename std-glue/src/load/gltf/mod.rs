@@ -20,10 +20,12 @@ use self::json::Json;
 use self::nodes::Scene;
 use self::primitive::Primitive;
 use super::assemble::Assembler;
+use super::asset::{Asset, Material};
 use super::context::Context;
+use super::error::LoadError;
+use super::files::References;
+use super::format::Format;
 use super::limits::check;
-use super::loader::References;
-use super::{Asset, Format, LoadError, Material};
 
 /// The primitives that have triangles, and their total, by the index of their mesh.
 type Primitives<'a, 'd> = HashMap<usize, (Vec<Primitive<'a, 'd>>, usize)>;
@@ -71,7 +73,8 @@ pub(super) fn parse(
     for part in &mut parts {
         part.mesh = part.mesh.and_then(|usage| mesh_of_usage[usage as usize]);
     }
-    Ok(Asset { format: Format::Gltf, meshes, parts, materials, shield: None })
+    let referenced_files = data.files.take();
+    Ok(Asset { referenced_files, ..Asset::new(Format::Gltf, meshes, parts, materials) })
 }
 
 /// Checks the primitives that the scene uses, and returns them with the triangles to be stored.

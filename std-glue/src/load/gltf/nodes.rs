@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::accessor::{Accessor, Data};
 use super::json::Json;
-use crate::load::limits::check;
+use crate::load::asset::PartData;
+use crate::load::error::LoadError;
+use crate::load::limits::{Limits, check};
 use crate::load::placement::Placement;
-use crate::load::{Limits, LoadError, PartData};
 
 /// A node with several parents becomes a part under each. Its name is cut to this many characters
 /// in all but the first, so that repeating it cannot fill the memory.

@@ -4,8 +4,8 @@ use super::accessor::{Accessor, Data};
 use super::container::{DRACO, unsupported_extension};
 use super::deform::Deformation;
 use super::json::Json;
-use crate::load::LoadError;
 use crate::load::assemble::{Assembler, Polygon};
+use crate::load::error::LoadError;
 use crate::load::placement::narrow;
 use crate::load::triangulate::strip_triangle;
 

@@ -7,8 +7,9 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
-use crate::load::loader::{References, read_start};
-use crate::load::{LoadError, LoadErrorKind, text};
+use crate::load::error::{LoadError, LoadErrorKind};
+use crate::load::files::{References, read_start};
+use crate::load::text;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -33,15 +34,21 @@ pub(super) fn embedded(uri: &str) -> Option<Result<Vec<u8>, LoadError>> {
     )
 }
 
-/// The buffer that another file holds, of which no more than `length` bytes are read.
-pub(super) fn external(uri: &str, length: usize, from: &References) -> Result<Vec<u8>, LoadError> {
+/// The buffer that another file holds, of which no more than `length` bytes are read. Its
+/// path is added to `files`.
+pub(super) fn external(
+    uri: &str,
+    length: usize,
+    from: &References,
+    files: &mut Vec<PathBuf>,
+) -> Result<Vec<u8>, LoadError> {
     let decoded = percent_decode_str(uri).decode_utf8().unwrap_or(Cow::Borrowed(uri));
     let bytes = match from.resolver {
         Some(resolver) => resolver(&decoded).map_err(|error| LoadError::io(&error)),
         // Not every exporter escapes the `%` in a file's name.
         None => locate(&decoded, from)
             .or_else(|error| locate(uri, from).map_err(|_| error))
-            .and_then(|path| read_start(&path, length as u64)),
+            .and_then(|path| read_start(&path, length as u64).inspect(|_| files.push(path))),
     };
     bytes.map_err(|error| error.about(&text::quote(uri.as_bytes())))
 }

@@ -1,7 +1,8 @@
 //! The header of a PLY file, which declares the elements that follow and their properties.
 
+use crate::load::encoding;
+use crate::load::error::{LoadError, Location};
 use crate::load::text::{self, Lines, Words, quote};
-use crate::load::{LoadError, Location};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
@@ -94,7 +95,7 @@ impl Header {
                 });
             }
             b"element" => {
-                let (name, count) = (text::name(&next()), next());
+                let (name, count) = (encoding::decode_name(&next()), next());
                 let count =
                     text::integer(&count).and_then(|n| n.try_into().ok()).ok_or_else(|| {
                         LoadError::damaged(format!("{} is not a count of elements", quote(&count)))
@@ -108,9 +109,15 @@ impl Header {
                 };
                 let orphan = || LoadError::damaged("this property comes before any element");
                 let element = self.elements.last_mut().ok_or_else(orphan)?;
-                element.properties.push(Property { name: text::name(&next()), length, value });
+                element.properties.push(Property {
+                    name: encoding::decode_name(&next()),
+                    length,
+                    value,
+                });
             }
-            b"comment" if next() == b"texturefile" => self.textures.push(text::name(words.rest())),
+            b"comment" if next() == b"texturefile" => {
+                self.textures.push(encoding::decode_name(words.rest()))
+            }
             [b'0'..=b'9' | b'-', ..] => {
                 return Err(LoadError::damaged("data begins before `end_header`"));
             }

@@ -8,17 +8,20 @@ mod values;
 
 use self::header::{Element, Encoding, Header, Property};
 use self::values::{Binary, Text, Values};
-use super::assemble::{Assembler, Polygon, Pool};
+use super::assemble::{Assembler, NonFinite, Polygon, Pool};
+use super::asset::{Asset, Material};
 use super::context::Context;
 use super::cursor::Cursor;
+use super::encoding;
+use super::error::{LoadError, Location};
+use super::format::Format;
 use super::text::{self, Lines, Words};
 use super::triangulate::strip_triangle;
-use super::{Asset, Format, LoadError, Location, Material};
 
 /// The share of the time that goes to reading, the rest going to assembly.
 const READING: f32 = 0.7;
 
-/// What a property is to us.
+/// What a property is used for.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     /// One of a vertex's x, y, z, u and v.
@@ -41,6 +44,7 @@ struct Document {
     /// The number of vertices that the header declares.
     vertex_count: u64,
     positions: Vec<[f32; 3]>,
+    non_finite: NonFinite,
     vertex_uvs: Vec<[f32; 2]>,
     faces: Vec<Face>,
     corners: Vec<u32>,
@@ -51,7 +55,7 @@ struct Document {
 }
 
 pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
-    let text = text::decode(bytes);
+    let text = encoding::ascii_compatible(bytes);
     let mut lines = Lines::new(&text);
     let header = Header::read(&mut lines)?;
     let document = match header.encoding {
@@ -70,7 +74,7 @@ pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadEr
             return Err(LoadError::damaged(cause).at(Location::Line(lines.number)));
         }
     };
-    Ok(document.assemble(materials(header), context))
+    document.assemble(materials(header), context)
 }
 
 /// The textures that the comments name, or else one for each `material` element.
@@ -133,12 +137,25 @@ impl Document {
         let total = values.bytes_left();
         for element in &header.elements {
             let roles = roles(element)?;
+            let needed = roles.iter().rposition(|&role| role != Role::Unused).map_or(0, |i| i + 1);
+            let is_geometry =
+                matches!(&*element.name, "vertex" | "face" | "tristrips" | "material");
+            if !is_geometry && element.count > 0 && !roles.is_empty() && !values.clone().has_more()
+            {
+                context.warn(
+                    Location::Line(element.line),
+                    "this element is declared, but the file ends before it",
+                );
+                continue;
+            }
             // An element without properties takes no room, however many are declared.
             for index in 0..if roles.is_empty() { 0 } else { element.count } {
-                document.read_element(element, &roles, &mut values, context).map_err(|error| {
-                    let which = format!("{} {} of {}", element.name, index + 1, element.count);
-                    error.about(&which).at(values.location())
-                })?;
+                document.read_element(element, &roles, needed, &mut values, context).map_err(
+                    |error| {
+                        let which = format!("{} {} of {}", element.name, index + 1, element.count);
+                        error.about(&which).at(values.location())
+                    },
+                )?;
                 context.advance([0.0, READING], total - values.bytes_left(), total);
             }
         }
@@ -149,10 +166,12 @@ impl Document {
         Ok(document)
     }
 
+    /// Reads one element, of whose properties none after the first `needed` is used.
     fn read_element(
         &mut self,
         element: &Element,
         roles: &[Role],
+        needed: usize,
         values: &mut impl Values,
         context: &mut Context,
     ) -> Result<(), LoadError> {
@@ -160,7 +179,14 @@ impl Document {
         let mut coordinates = [None; 5];
         let mut material = None;
         let (corners, uvs) = (self.corners.len(), self.corner_uvs.len());
-        for (property, &role) in element.properties.iter().zip(roles) {
+        for (index, (property, &role)) in element.properties.iter().zip(roles).enumerate() {
+            if index >= needed && values.is_at_line_end() {
+                context.warn(
+                    values.location(),
+                    "a line ends before values that are declared, but not needed",
+                );
+                break;
+            }
             let length = property.length.map_or(Ok(1.0), |scalar| values.next(scalar, false))?;
             let wrong = || LoadError::damaged(format!("{length} is not the length of a list"));
             for _ in 0..whole(length).ok_or_else(wrong)? {
@@ -180,13 +206,23 @@ impl Document {
             }
         }
         if let [Some(x), Some(y), Some(z), u, v] = coordinates {
-            return self.add_vertex([x, y, z], u.zip(v).map(Into::into));
+            self.non_finite.note(self.positions.len(), &[x, y, z], values.location(), context);
+            if let Some(uv) = u.zip(v) {
+                self.vertex_uvs.resize(self.positions.len(), [0.0; 2]);
+                self.vertex_uvs.push(uv.into());
+            }
+            self.positions.push([x, y, z]);
+            return Ok(());
         }
-        if roles.contains(&Role::Corners) {
+        if roles[..needed].contains(&Role::Corners) {
             let corners = self.corners.len() - corners;
-            context.add_polygon(corners)?;
-            let has_uvs = self.corner_uvs.len() - uvs == 2 * corners;
-            if !has_uvs {
+            context.add_face(corners, values.location())?;
+            let has_uvs = self.corner_uvs.len() - uvs == 2 * corners && corners >= 3;
+            if !has_uvs && self.corner_uvs.len() > uvs {
+                context.warn(
+                    values.location(),
+                    "a face's `texcoord` does not fit its corners, and is left out",
+                );
                 self.corner_uvs.truncate(uvs);
             }
             self.faces.push(Face { corners: corners as u32, has_uvs, material });
@@ -199,18 +235,6 @@ impl Document {
         let missing =
             || LoadError::damaged(format!("it uses vertex {index}, but the file has {count}"));
         whole(index).filter(|&index| u64::from(index) < count).ok_or_else(missing)
-    }
-
-    fn add_vertex(&mut self, position: [f32; 3], uv: Option<[f32; 2]>) -> Result<(), LoadError> {
-        if !position.iter().all(|coordinate| coordinate.is_finite()) {
-            return Err(LoadError::damaged(format!("{position:?} is not finite")));
-        }
-        if let Some(uv) = uv {
-            self.vertex_uvs.resize(self.positions.len(), [0.0; 2]);
-            self.vertex_uvs.push(uv);
-        }
-        self.positions.push(position);
-        Ok(())
     }
 
     fn add_strips(
@@ -230,7 +254,11 @@ impl Document {
         Ok(())
     }
 
-    fn assemble(self, mut materials: Vec<Material>, context: &mut Context) -> Asset {
+    fn assemble(
+        self,
+        mut materials: Vec<Material>,
+        context: &mut Context,
+    ) -> Result<Asset, LoadError> {
         let mut mesh = Assembler::default();
         let mut pool = Pool::new(self.positions);
         let mut written = &self.corners[..];
@@ -242,8 +270,20 @@ impl Document {
             (indices, written) = written.split_at(face.corners as usize);
             let indices = indices.iter().map(|&index| index as usize);
             corners.clear();
-            corners
-                .extend(indices.clone().filter_map(|index| mesh.pooled_vertex(&mut pool, index)));
+            if face.corners < 3 {
+                mesh.skip_polygon();
+                continue;
+            }
+            for index in indices.clone() {
+                match mesh.pooled_vertex(&mut pool, index) {
+                    Some(vertex) => corners.push(vertex),
+                    None => {
+                        return Err(self.non_finite.error(index).unwrap_or_else(|| {
+                            LoadError::damaged(format!("vertex {index} is missing"))
+                        }));
+                    }
+                }
+            }
             uvs.clear();
             if face.has_uvs {
                 uvs.extend(corner_uvs.by_ref().take(corners.len()));
@@ -257,6 +297,6 @@ impl Document {
             mesh.add(Polygon { corners: &corners, uvs: &uvs, material });
             context.advance([READING, 1.0], done, self.faces.len());
         }
-        Asset::from_mesh(Format::Ply, mesh.finish(), materials)
+        Ok(Asset::from_mesh(Format::Ply, mesh.finish(), materials))
     }
 }

@@ -2,11 +2,11 @@
 
 use super::header::Scalar;
 use crate::load::cursor::Cursor;
+use crate::load::error::{LoadError, Location};
 use crate::load::text::{self, Lines, Words, quote};
-use crate::load::{LoadError, Location};
 
 /// Every call that succeeds consumes input, so a false count ends in an error and never in a hang.
-pub(super) trait Values {
+pub(super) trait Values: Clone {
     /// Moves to the next element.
     fn begin(&mut self) -> Result<(), LoadError>;
 
@@ -15,6 +15,9 @@ pub(super) trait Values {
 
     /// Passes over a value that is not needed, and so need not be a number.
     fn skip(&mut self, scalar: Scalar) -> Result<(), LoadError>;
+
+    /// Whether the current element's line has no values left.
+    fn is_at_line_end(&self) -> bool;
 
     /// Whether more than padding is left, and if so moves there.
     fn has_more(&mut self) -> bool;
@@ -25,6 +28,7 @@ pub(super) trait Values {
 }
 
 /// One element a line. Values beyond those declared are dropped, since MeshLab writes some.
+#[derive(Clone)]
 pub(super) struct Text<'a> {
     pub lines: Lines<'a>,
     pub words: Words<'a>,
@@ -59,6 +63,10 @@ impl Values for Text<'_> {
         self.word().map(drop)
     }
 
+    fn is_at_line_end(&self) -> bool {
+        self.words.rest().is_empty()
+    }
+
     fn has_more(&mut self) -> bool {
         let is_data = |words: &Words| {
             words.clone().next().is_some_and(|word| word[0] != b'#' && word != b"comment")
@@ -76,6 +84,7 @@ impl Values for Text<'_> {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Binary<'a> {
     pub cursor: Cursor<'a>,
     pub big_endian: bool,
@@ -116,6 +125,10 @@ impl Values for Binary<'_> {
 
     fn skip(&mut self, scalar: Scalar) -> Result<(), LoadError> {
         self.next(scalar, false).map(drop)
+    }
+
+    fn is_at_line_end(&self) -> bool {
+        false
     }
 
     fn has_more(&mut self) -> bool {

@@ -1,8 +1,10 @@
 //! The chunks of a POF file, read as far as collision needs them.
 
 use crate::load::cursor::Cursor;
-use crate::load::limits::check;
-use crate::load::{Limits, LoadError, Location, text};
+use crate::load::encoding;
+use crate::load::error::{LoadError, Location};
+use crate::load::limits::{Limits, check};
+use crate::load::text;
 
 const VERSIONS: std::ops::RangeInclusive<i32> = 1900..=2301;
 /// The version from which a submodel has a type and an axis of translation.
@@ -74,7 +76,9 @@ impl<'a> Chunks<'a> {
                 }
                 (b"TXTR", _) => {
                     let names = (0..chunk.count(4, "textures")?).map(|_| string(&mut chunk));
-                    textures = names.map(|name| name.map(text::name)).collect::<Result<_, _>>()?;
+                    textures = names
+                        .map(|name| name.map(encoding::decode_name))
+                        .collect::<Result<_, _>>()?;
                 }
                 (b"SHLD", _) => shield = Some(chunk),
                 _ => {}
@@ -146,7 +150,7 @@ fn read_submodel(
     let length = chunk.count(1, "bytes of geometry")?;
     Ok(Submodel {
         name,
-        properties: text::name(properties).to_ascii_lowercase(),
+        properties: encoding::decode_name(properties).to_ascii_lowercase(),
         detail_name: property(properties, b"$lod0_name").unwrap_or(name),
         parent,
         pivot,

@@ -3,7 +3,8 @@
 use crate::load::assemble::{Assembler, Polygon, Pool};
 use crate::load::context::Context;
 use crate::load::cursor::Cursor;
-use crate::load::{LoadError, MeshData};
+use crate::load::error::LoadError;
+use crate::load::mesh_data::MeshData;
 
 const EOF: u32 = 0;
 const DEFPOINTS: u32 = 1;

@@ -11,9 +11,13 @@ use std::collections::HashMap;
 
 use self::chunks::{Chunks, Submodel};
 use self::names::Levels;
+use super::asset::{Asset, Material, PartData};
 use super::context::Context;
-use super::limits::check;
-use super::{Asset, Format, Limits, LoadError, Material, MeshData, PartData, text};
+use super::encoding;
+use super::error::LoadError;
+use super::format::Format;
+use super::limits::{Limits, check};
+use super::mesh_data::MeshData;
 
 pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
     let Chunks { submodels, root, textures, shield } = Chunks::read(bytes, &context.limits)?;
@@ -43,7 +47,7 @@ pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadEr
     if meshes.kept.iter().any(|mesh| mesh.materials.contains(&untextured)) {
         materials.push(Material::default());
     }
-    Ok(Asset { format: Format::Pof, meshes: meshes.kept, parts, materials, shield })
+    Ok(Asset { shield, ..Asset::new(Format::Pof, meshes.kept, parts, materials) })
 }
 
 #[derive(Default)]
@@ -93,7 +97,7 @@ fn hierarchy(
         check("depth", depth, limits.depth)?;
         let part = Some(parts.len() as u32);
         pending.extend(children[index].iter().rev().map(|&child| (child, part, depth + 1)));
-        let name = text::name(submodels[index].name);
+        let name = encoding::decode_name(submodels[index].name);
         let mut part = PartData { name, source: index as u32, parent, ..PartData::new(None) };
         // The root's frame is the model's, whatever offset it has.
         if parent.is_some() {

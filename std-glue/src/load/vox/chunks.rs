@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::graph::Transform;
 use crate::load::cursor::Cursor;
-use crate::load::{LoadError, LoadErrorKind};
+use crate::load::error::{LoadError, LoadErrorKind};
 
 /// A box of cells, of which the solid ones are listed.
 pub(super) struct Model<'a> {

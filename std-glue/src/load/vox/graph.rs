@@ -1,8 +1,8 @@
 //! The scene graph of a `.vox` file: which models stand where.
 
 use super::chunks::{File, Kind, Model};
-use crate::load::limits::check;
-use crate::load::{Limits, LoadError, Location};
+use crate::load::error::{LoadError, Location};
+use crate::load::limits::{Limits, check};
 
 /// A turn by right angles or a mirror, then a move by whole cells.
 #[derive(Clone, Copy)]

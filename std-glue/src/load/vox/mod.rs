@@ -6,8 +6,9 @@ mod graph;
 use std::path::Path;
 
 use super::context::Context;
+use super::error::{LoadError, LoadErrorKind, Location};
 use super::limits::check;
-use super::{LoadError, LoadErrorKind, Loader, Location};
+use super::loader::Loader;
 use crate::voxel::{Brick, Heap, Lattice, MaterialPage, PoolSize, VoxelError, VoxelGrid};
 
 /// The contents of a MagicaVoxel file. Z is up, and a cell is one unit across.
