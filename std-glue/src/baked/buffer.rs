@@ -1,13 +1,14 @@
 //! Bytes on the heap that are aligned as baked data must be.
 
-use crate::memory::zeroed_lines;
 use std::fmt;
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 
-use super::{Bake, BakedError};
-use crate::Line;
+use hitscan_core::Line;
+use hitscan_core::baked::{Bake, BakedError};
+
+use crate::memory::zeroed_lines;
 
 /// Bytes aligned to 64, which a `Vec<u8>` is not. It dereferences to them.
 #[derive(Clone, Default, PartialEq, Eq)]

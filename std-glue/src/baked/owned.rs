@@ -1,9 +1,15 @@
 //! Baking the owning types, and making them as copies of what baked bytes hold.
 
-use super::{BakedError, Buffer, File, Kind, Named, Names};
-use crate::mesh::{Compact, Layout};
-use crate::scene::AsModel;
-use crate::{Collider, Mesh, MeshRef, Model, Pose, Shape, SolidSet, VoxelGrid};
+use hitscan_core::Collider;
+use hitscan_core::baked::{BakedError, File, Kind, Named, Names};
+use hitscan_core::mesh::{Compact, Layout, MeshRef};
+use hitscan_core::scene::AsModel;
+
+use super::buffer::Buffer;
+use crate::mesh::Mesh;
+use crate::scene::{Model, Pose, Shape};
+use crate::solid::SolidSet;
+use crate::voxel::VoxelGrid;
 
 /// Opens bytes of any alignment, through a copy if need be.
 pub(crate) fn with_file<T, E: From<BakedError>>(

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use hitscan_core::Transform;
+
 use super::error::{LoadError, LoadErrorKind, Warning};
 use super::format::Format;
 use super::limits::{Limits, check};
 use super::mesh_data::MeshData;
-use crate::Transform;
+use super::movement::{Movement, Turret};
 
 /// Meshes, and a hierarchy of parts that places them, in the file's own axes and units.
 ///
@@ -25,6 +27,8 @@ pub struct Asset {
     pub materials: Vec<Material>,
     /// The shield, as an index into `meshes`. It is in the frame of the whole model.
     pub shield: Option<u32>,
+    /// The turrets. A baked file keeps neither these nor the parts' movements.
+    pub turrets: Vec<Turret>,
     /// The flaws that the load passed over.
     pub warnings: Vec<Warning>,
     /// The canonical path of each file that the load read besides the model's own.
@@ -33,10 +37,18 @@ pub struct Asset {
 
 impl PartialEq for Asset {
     fn eq(&self, other: &Self) -> bool {
-        let Self { format, meshes, parts, materials, shield, warnings: _, referenced_files: _ } =
-            self;
+        let Self {
+            format,
+            meshes,
+            parts,
+            materials,
+            shield,
+            turrets,
+            warnings: _,
+            referenced_files: _,
+        } = self;
         (format, meshes, parts) == (&other.format, &other.meshes, &other.parts)
-            && (materials, shield) == (&other.materials, &other.shield)
+            && (materials, shield, turrets) == (&other.materials, &other.shield, &other.turrets)
     }
 }
 
@@ -54,7 +66,8 @@ pub struct PartData {
     pub transform: Transform,
     /// The full-detail mesh, as an index into [`Asset::meshes`].
     pub mesh: Option<u32>,
-    /// The meshes of detail levels 1, 2 and so on.
+    /// The meshes of detail levels 1, 2 and so on. One may be empty, and the part is then absent at
+    /// that level.
     pub coarser: Vec<u32>,
     /// The part that this one replaces when that is destroyed. Until then this one and its
     /// descendants are absent.
@@ -63,6 +76,10 @@ pub struct PartData {
     pub collides: bool,
     /// Whether its triangles collide even if their material is invisible.
     pub collide_invisible: bool,
+    /// How the file says that it turns. The parts of a [`Turret`] turn even if this is `None`.
+    pub rotation: Option<Movement>,
+    /// How the file says that it slides.
+    pub translation: Option<Movement>,
 }
 
 /// A material, or in POF a texture. Triangles without one, in a file where others have one, share
@@ -95,6 +112,8 @@ impl PartData {
             wreck_of: None,
             collides: true,
             collide_invisible: false,
+            rotation: None,
+            translation: None,
         }
     }
 }
@@ -106,8 +125,8 @@ impl Asset {
         parts: Vec<PartData>,
         materials: Vec<Material>,
     ) -> Self {
-        let (warnings, referenced_files) = Default::default();
-        Self { format, meshes, parts, materials, shield: None, warnings, referenced_files }
+        let (turrets, warnings, referenced_files) = Default::default();
+        Self { format, meshes, parts, materials, shield: None, turrets, warnings, referenced_files }
     }
 
     pub(super) fn from_mesh(format: Format, mesh: MeshData, materials: Vec<Material>) -> Self {

@@ -3,14 +3,16 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use hitscan_core::mesh::{Attributes, BuildError, Builder, Indexed, Layout};
+use hitscan_core::scene::Part;
+
 use super::asset::{Asset, PartData};
 use super::error::{LoadError, LoadErrorKind};
 use super::format::Format;
 use super::loader::Loader;
 use super::mesh_data::MeshData;
-use crate::mesh::{Attributes, BuildError, Builder, Indexed, Layout};
-use crate::scene::Part;
-use crate::{Mesh, Model, Pose, Shape};
+use crate::mesh::Mesh;
+use crate::scene::{Model, Pose, Shape};
 
 /// The share of the time of [`Loader::open_shape`] that goes to loading, the rest going to building.
 const LOADING: f32 = 0.5;

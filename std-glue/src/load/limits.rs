@@ -1,9 +1,12 @@
 //! Bounds on what a file may ask of the loader.
 
+use hitscan_core::Collider;
+use hitscan_core::mesh::Layout;
+use hitscan_core::scene::Part;
+
 use super::error::LoadError;
-use crate::mesh::Layout;
-use crate::scene::Part;
-use crate::{Collider, Mesh, Shape};
+use crate::mesh::Mesh;
+use crate::scene::Shape;
 
 /// Bounds on a load's time and memory. The defaults lie far above real models; lower them for
 /// files from strangers.
@@ -22,7 +25,7 @@ use crate::{Collider, Mesh, Shape};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Bytes in the file and those it refers to, together: 8 GiB by default.
+    /// Bytes in the file and those it refers to, with all that is decompressed from them: 8 GiB by default.
     pub bytes: u64,
     /// Triangles stored, counting a shared mesh once: 100 million by default.
     pub triangles: u32,
@@ -90,12 +93,13 @@ pub(crate) fn check(
     limit: impl Into<u64>,
 ) -> Result<(), LoadError> {
     let limit = limit.into();
-    if amount <= limit {
-        return Ok(());
-    }
+    if amount <= limit { Ok(()) } else { Err(exceeded(name, amount, limit)) }
+}
+
+pub(super) fn exceeded(name: &'static str, amount: u64, limit: u64) -> LoadError {
     let cause = format!(
         "the limit `{name}` is {limit}, but the model needs at least {amount}; \
          raise it if the file is sound"
     );
-    Err(LoadError::over_limit(name, cause))
+    LoadError::over_limit(name, cause)
 }

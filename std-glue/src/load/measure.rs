@@ -3,8 +3,9 @@
 use hitscan_core::Aabb;
 
 use super::asset::Asset;
+use super::flatten::Piece;
 use super::mesh_data::{area_normal, cone_volume};
-use super::placement::{dot, narrow, widen};
+use super::placement::{Placement, Vector, cross, difference, dot, narrow, sum, widen};
 
 /// The size of all that collides by default in an [`Asset`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,28 +22,80 @@ pub struct Measures {
 }
 
 impl Asset {
-    /// What [`flatten`](Self::flatten) would measure, in the memory of one mesh's vertices.
+    /// The size of what [`flatten`](Self::flatten) gives, without making that copy.
     pub fn measure(&self) -> Measures {
+        let key = |piece: &Piece| (piece.mesh_index, piece.part.collide_invisible);
+        let mut pieces: Vec<Piece> = self.pieces().collect();
+        pieces.sort_by_key(key);
         let (mut triangles, mut area, mut volume) = (0, 0.0, 0.0);
-        let (mut min, mut max) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
-        let (mut placed, mut apex) = (Vec::new(), None);
-        for piece in self.pieces() {
-            let place = |&vertex| narrow(piece.placement.point(widen(vertex)));
-            placed.clear();
-            placed.extend(piece.mesh.vertices.iter().map(place));
-            for index in piece.triangles() {
-                let corners = piece.orient(piece.mesh.triangles[index]).map(|i| placed[i as usize]);
-                for corner in corners {
-                    min = [0, 1, 2].map(|axis| min[axis].min(corner[axis]));
-                    max = [0, 1, 2].map(|axis| max[axis].max(corner[axis]));
+        let (mut corners, mut apex) = (Vec::new(), None);
+        for instances in pieces.chunk_by(|a, b| key(a) == key(b)) {
+            let Some(mesh) = Summary::new(&instances[0]) else { continue };
+            for Piece { placement, .. } in instances {
+                let [x, y, z, _] = placement.0;
+                // The cofactor matrix takes a triangle's area normal to that of its image.
+                let cofactors = Placement([cross(y, z), cross(z, x), cross(x, y), [0.0; 3]]);
+                let first = placement.point(mesh.vertices[0]);
+                let offset = difference(first, *apex.get_or_insert(first));
+                let determinant = placement.determinant();
+                let moved = dot(offset, cofactors.vector(mesh.normal_sum));
+                volume += determinant.abs() * mesh.volume + determinant.signum() * moved;
+                for &normal in &mesh.normals {
+                    let normal = cofactors.vector(normal);
+                    area += dot(normal, normal).sqrt();
                 }
-                let normal = area_normal(corners);
-                triangles += 1;
-                area += dot(normal, normal).sqrt();
-                volume += cone_volume(*apex.get_or_insert(corners[0]), corners);
+                triangles += mesh.normals.len();
+                corners.extend(mesh.bounds(placement));
             }
         }
-        let bounds = Aabb::around(apex.into_iter().flat_map(|_| [min, max]));
-        Measures { triangles, bounds, area: area / 2.0, volume: volume / 6.0 }
+        Measures {
+            triangles,
+            bounds: Aabb::around(corners),
+            area: area / 2.0,
+            volume: volume / 6.0,
+        }
+    }
+}
+
+/// What the instances of a mesh share, of the triangles that collide.
+struct Summary {
+    vertices: Vec<Vector>,
+    /// Each as long as twice its triangle's area.
+    normals: Vec<Vector>,
+    normal_sum: Vector,
+    /// Six times the volume of the cones from the first vertex.
+    volume: f64,
+}
+
+impl Summary {
+    fn new(piece: &Piece) -> Option<Self> {
+        let mesh = piece.mesh;
+        let mut is_used = vec![false; mesh.vertices.len()];
+        for index in piece.triangles() {
+            mesh.triangles[index].iter().for_each(|&vertex| is_used[vertex as usize] = true);
+        }
+        let used = mesh.vertices.iter().zip(is_used).filter(|(_, is_used)| *is_used);
+        let vertices: Vec<Vector> = used.map(|(&vertex, _)| widen(vertex)).collect();
+        let apex = narrow(*vertices.first()?);
+        let (mut normals, mut normal_sum, mut volume) = (Vec::new(), [0.0; 3], 0.0);
+        for index in piece.triangles() {
+            let corners = mesh.triangles[index].map(|vertex| mesh.vertices[vertex as usize]);
+            let normal = area_normal(corners);
+            normals.push(normal);
+            normal_sum = sum(normal_sum, normal);
+            volume += cone_volume(apex, corners);
+        }
+        Some(Self { vertices, normals, normal_sum, volume })
+    }
+
+    /// The lowest and highest corners of the box round an instance.
+    fn bounds(&self, placement: &Placement) -> [[f32; 3]; 2] {
+        let (mut min, mut max) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
+        for &vertex in &self.vertices {
+            let [x, y, z] = placement.point(vertex);
+            min = [min[0].min(x), min[1].min(y), min[2].min(z)];
+            max = [max[0].max(x), max[1].max(y), max[2].max(z)];
+        }
+        [narrow(min), narrow(max)]
     }
 }

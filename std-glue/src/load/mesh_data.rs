@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use hitscan_core::Aabb;
+
 use super::placement::{Vector, cross, difference, dot, widen};
-use crate::Aabb;
 
 /// Indexed triangles and what the file says about each. No tree has been built over them.
 ///

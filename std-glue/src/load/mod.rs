@@ -44,6 +44,7 @@ mod limits;
 mod loader;
 mod measure;
 mod mesh_data;
+mod movement;
 #[cfg(feature = "obj")]
 mod obj;
 pub(crate) mod placement;
@@ -69,6 +70,7 @@ pub use limits::Limits;
 pub use loader::Loader;
 pub use measure::Measures;
 pub use mesh_data::{Group, MeshData};
+pub use movement::{Movement, MovementKind, Turret};
 pub use survey::Survey;
 #[cfg(feature = "vox")]
 pub use vox::VoxelAsset;

@@ -10,6 +10,10 @@ pub(crate) fn narrow(point: Vector) -> [f32; 3] {
     point.map(|coordinate| coordinate as f32)
 }
 
+pub(crate) fn sum(a: Vector, b: Vector) -> Vector {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
 pub(crate) fn difference(a: Vector, b: Vector) -> Vector {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
@@ -38,12 +42,16 @@ impl Placement {
     }
 
     pub fn vector(&self, [x, y, z]: Vector) -> Vector {
-        [0, 1, 2].map(|axis| self.0[0][axis] * x + self.0[1][axis] * y + self.0[2][axis] * z)
+        let [a, b, c, _] = &self.0;
+        [
+            a[0] * x + b[0] * y + c[0] * z,
+            a[1] * x + b[1] * y + c[1] * z,
+            a[2] * x + b[2] * y + c[2] * z,
+        ]
     }
 
     pub fn point(&self, point: Vector) -> Vector {
-        let moved = self.vector(point);
-        [0, 1, 2].map(|axis| moved[axis] + self.0[3][axis])
+        sum(self.vector(point), self.0[3])
     }
 
     /// The map that applies `inner` and then this one.
@@ -65,6 +73,12 @@ impl Placement {
         let (forward, backward) = (norm([x, y, z]), norm([cross(y, z), cross(z, x), cross(x, y)]));
         let volume = self.determinant().abs();
         forward * backward >= volume * f64::from(1 << 16) || backward >= volume * f64::from(1 << 30)
+    }
+
+    /// Whether the map takes space to a line or a point, so that no triangle keeps any area.
+    pub fn is_collapsed(&self) -> bool {
+        let [x, y, z, _] = self.0;
+        [cross(y, z), cross(z, x), cross(x, y)] == [[0.0; 3]; 3]
     }
 
     pub fn determinant(&self) -> f64 {

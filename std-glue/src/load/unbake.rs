@@ -1,5 +1,9 @@
 //! Takes the triangles back out of a baked mesh or model, to be inspected or built another way.
 
+use hitscan_core::baked::{BakedError, File, Kind};
+use hitscan_core::mesh::{Compact, Fast, Layout, MeshRef};
+use hitscan_core::scene::{Part, PartState};
+
 use super::assemble::{Assembler, Polygon};
 use super::asset::{Asset, Material, PartData};
 use super::context::Context;
@@ -7,10 +11,7 @@ use super::error::{LoadError, LoadErrorKind};
 use super::format::Format;
 use super::limits::check;
 use super::mesh_data::MeshData;
-use crate::MeshRef;
-use crate::baked::{BakedError, File, Kind, with_file};
-use crate::mesh::{Compact, Fast, Layout};
-use crate::scene::{Part, PartState};
+use crate::baked::with_file;
 
 impl From<BakedError> for LoadError {
     fn from(error: BakedError) -> Self {
@@ -98,11 +99,11 @@ fn part_data(parts: &[Part], file: &File) -> Result<Vec<PartData>, LoadError> {
             source,
             parent: part.parent(),
             transform: part.rest_transform(),
-            mesh: part.mesh_at(0),
             coarser: levels.into_iter().skip(1).collect(),
             wreck_of: part.replaces(),
             collides: !is_off && part.rest_state() == PartState::On && !part.is_shield(),
             collide_invisible: part.collides_invisible(),
+            ..PartData::new(part.mesh_at(0))
         });
     }
     Ok(data)

@@ -2,12 +2,14 @@
 
 pub mod baked;
 mod compact;
+mod compressed;
 mod gltf;
 mod pof;
 mod samples;
 mod simple;
 mod soundness;
 
+pub use compressed::{draco_cubes, meshopt_cubes};
 pub use gltf::Gltf;
 pub use pof::{Pof, Submodel};
 pub use samples::{baked_samples, fixtures, samples, ship};

@@ -15,6 +15,8 @@ pub struct Pof {
     pub textures: Vec<&'static str>,
     /// The shield.
     pub shield: Surface,
+    /// Each gun turret's base and barrel, and its normal followed by its firing points.
+    pub guns: Vec<(u32, u32, Vec<[f32; 3]>)>,
 }
 
 /// A piece of a [`Pof`].
@@ -28,6 +30,8 @@ pub struct Submodel {
     pub parent: Option<u32>,
     /// Its pivot in its parent's frame.
     pub offset: [f32; 3],
+    /// The type and axis of its rotation, and of its translation in the versions that have one.
+    pub movement: [[u32; 2]; 2],
     /// The polygons. Each corner's texture coordinates are its x and y.
     pub surface: Surface,
     /// The textures of the first polygons. The rest have none.
@@ -70,6 +74,17 @@ impl Pof {
         }
         let names = self.textures.iter().flat_map(|name| string(name)).collect();
         file.extend(chunk(b"TXTR", &[words(&[self.textures.len() as u32]), names]));
+        let guns = self.guns.iter().flat_map(|(base, barrel, vectors)| {
+            let (normal, points) = vectors.split_first().unwrap();
+            [
+                words(&[*base, *barrel]),
+                floats(normal),
+                words(&[points.len() as u32]),
+                floats(points.as_flattened()),
+            ]
+            .concat()
+        });
+        file.extend(chunk(b"TGUN", &[words(&[self.guns.len() as u32]), guns.collect()]));
         let Surface { vertices, .. } = &self.shield;
         let triangles =
             self.shield.fans().flat_map(|corners| words([[0; 3], corners, [0; 3]].as_flattened()));
@@ -87,7 +102,8 @@ impl Submodel {
     fn chunk(&self, index: u32, version: u32) -> Vec<u8> {
         let place = [words(&[self.parent.unwrap_or(u32::MAX)]), floats(&self.offset)].concat();
         let (id, before, after) = if version >= 2116 { (b"OBJ2", 4, 36) } else { (b"SOBJ", 0, 40) };
-        let movement = vec![0xff; if version >= 2301 { 16 } else { 8 }];
+        let slides = [2119, 2202, 2301].contains(&version);
+        let movement = words(self.movement[..if slides { 2 } else { 1 }].as_flattened());
         let geometry = [self.vertices(), self.tree(0..self.surface.faces.len(), version)].concat();
         let (name, properties) = (string(self.name), string(self.properties));
         let (before, after, reserved) = (vec![0; before], vec![0; after], vec![0; 4]);

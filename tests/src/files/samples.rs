@@ -4,7 +4,7 @@ use hitscan::load::{self, Format, Loader};
 use hitscan::solid::{Form, Solid};
 use hitscan::{Capsule, Mesh, OrientedBox, Plane, Shape, SolidSet, Sphere};
 
-use super::{Gltf, PlyEncoding, Pof, Submodel, Surface, floats};
+use super::{Gltf, PlyEncoding, Pof, Submodel, Surface, draco_cubes, floats, meshopt_cubes};
 use crate::{shapes, vox};
 
 const OBJ: &str = "mtllib a.mtl\no slab\nv 0 0 0\nv 4 0 0 1\nv 4 4 0 1 1 1\nv 2 1 0\nv 0 4 0\n\
@@ -33,7 +33,9 @@ pub fn samples(format: Format) -> Vec<Vec<u8>> {
             .collect(),
         Format::Gltf => {
             let (gltf, fields) = busy_gltf();
-            vec![Gltf::of(&cube).glb(Gltf::MESH), gltf.glb(fields), gltf.embedded(fields).into()]
+            let plain =
+                [Gltf::of(&cube).glb(Gltf::MESH), gltf.glb(fields), gltf.embedded(fields).into()];
+            [&plain[..], &draco_cubes(), &meshopt_cubes()].concat()
         }
         Format::Pof => [1900, 2117, 2301].map(|version| ship().bytes(version)).into(),
         Format::Vox => vec![vox::plain(), vox::scene()],
@@ -59,7 +61,8 @@ pub fn baked_samples() -> Vec<Shape> {
 
 fn busy_gltf() -> (Gltf, &'static str) {
     let mut gltf = Gltf::of(&Surface::ground(1, 1));
-    gltf.floats("VEC2", 2, &[0.5; 8]);
+    let uvs = gltf.view(&[7; 8], "");
+    gltf.accessor(5121, "VEC2", 4, &format!(r#","bufferView":{uvs}"#));
     gltf.floats("VEC4", 4, &[0.25; 16]);
     let small = gltf.view(&[0, 0, 0, 0, 9, 0, 0, 0, 0, 9, 0, 0, 9, 9, 9, 0], r#","byteStride":4"#);
     gltf.accessor(5120, "VEC3", 4, &format!(r#","bufferView":{small},"normalized":true"#));
@@ -70,7 +73,8 @@ fn busy_gltf() -> (Gltf, &'static str) {
     gltf.accessor(5126, "VEC3", 4, &sparse);
     gltf.accessor(5123, "VEC4", 4, "");
     gltf.floats("MAT4", 16, &[1.0; 16]);
-    let fields = r#""extensionsRequired":["KHR_mesh_quantization"],"materials":[{"name":"m"}],
+    let fields = r#""extensionsRequired":["KHR_mesh_quantization"],"materials":[{"name":"m",
+"normalTexture":{"extensions":{"KHR_texture_transform":{"rotation":1,"scale":[2,3]}}}}],
 "meshes":[{"name":"a","weights":[0.5],"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":2,
 "JOINTS_0":6,"WEIGHTS_0":3},"indices":1,"material":0,"targets":[{"POSITION":5}]}]},
 {"primitives":[{"attributes":{"POSITION":4},"mode":5},{"attributes":{"POSITION":5},"mode":6}]}],
@@ -100,7 +104,11 @@ pub fn ship() -> Pof {
         piece("debris01", None, [0.0; 3], 1.5),
     ];
     let textures = vec!["plating", "Invisible"];
-    Pof { submodels, details: vec![0, 2], debris: vec![7], textures, shield: Surface::cube(10.0) }
+    let (shield, guns) = (
+        Surface::cube(10.0),
+        vec![(1, 3, vec![[0.0, 2.0, 0.0], [0.25, 0.0, 0.5], [-0.25, 0.0, 0.5]])],
+    );
+    Pof { submodels, details: vec![0, 2], debris: vec![7], textures, shield, guns }
 }
 
 /// What the files of `tests/fixtures` were baked from, by name.

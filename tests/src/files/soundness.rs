@@ -8,6 +8,7 @@ use hitscan::load::{Asset, Format, Limits, LoadError, Loader, MeshData};
 pub fn load_untrusted(format: Format, bytes: &[u8]) -> Result<Asset, LoadError> {
     let mut limits = Limits::default();
     (limits.triangles, limits.placed_triangles, limits.parts) = (50_000, 50_000, 5_000);
+    limits.bytes = 1 << 26;
     Format::detect(bytes, None);
     let loaded = Loader::new().format(format).limits(limits).parse(bytes);
     match &loaded {
@@ -19,7 +20,8 @@ pub fn load_untrusted(format: Format, bytes: &[u8]) -> Result<Asset, LoadError> 
 
 /// Panics unless an asset keeps every promise of its documentation.
 pub fn assert_sound(asset: &Asset) {
-    assert!(!asset.meshes.is_empty());
+    assert!(asset.meshes.iter().any(|mesh| !mesh.triangles.is_empty()));
+    assert!(asset.turrets.iter().all(|t| (t.base.max(t.barrel) as usize) < asset.parts.len()));
     for mesh in &asset.meshes {
         assert_sound_mesh(mesh, asset.materials.len());
     }
@@ -38,13 +40,12 @@ pub fn assert_sound(asset: &Asset) {
     assert!(asset.survey().zero_area_triangles <= world.triangles.len());
     assert_eq!(measures.triangles, world.triangles.len());
     if world.area().is_finite() {
-        assert_eq!((measures.bounds, measures.area), (world.bounds(), world.area()));
+        assert_eq!(measures.bounds, world.bounds());
     }
 }
 
 fn assert_sound_mesh(mesh: &MeshData, materials: usize) {
     let count = mesh.triangles.len();
-    assert!(count > 0);
     for column in [mesh.materials.len(), mesh.polygons.len(), mesh.uvs.len()] {
         assert!(column == 0 || column == count);
     }

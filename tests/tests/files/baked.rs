@@ -93,6 +93,7 @@ fn a_baked_model_loads_as_the_asset_that_it_came_from() {
         let mut source = asset(file);
         let baked = load::parse(&source.to_model().unwrap().bake().unwrap()).unwrap();
         source.format = Format::Baked;
+        source.turrets.clear();
         source.meshes.iter_mut().for_each(|mesh| mesh.groups.clear());
         source.parts.iter_mut().zip(0..).for_each(|(part, index)| part.source = index);
         assert_eq!(baked, source);

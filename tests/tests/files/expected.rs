@@ -27,9 +27,6 @@ fn real_files_match_their_known_values() {
                 assert_eq!(load::Format::detect(&bytes, None), Some(asset.format), "{path:?}");
             }
             Err(error) if error.kind() == LoadErrorKind::Empty && row["triangles"] == "0" => {}
-            Err(error)
-                if error.kind() == LoadErrorKind::Unsupported
-                    && row["notes"].contains("unsupported-extension") => {}
             Err(error) => faults.push(error.to_string()),
         }
     }
@@ -57,6 +54,7 @@ fn differences(row: &Row, asset: &load::Asset) -> impl Iterator<Item = String> {
         ("open_edges", survey.open_edges as f64, 0.0),
         ("nonmanifold_edges", survey.nonmanifold_edges as f64, 0.0),
         ("shield_triangles", shield as f64, 0.0),
+        ("gun_turrets", asset.turrets.len() as f64, 0.0),
         ("detail0_submodels", asset.parts.len() as f64, 0.0),
     ];
     measured.into_iter().filter_map(|(name, found, tolerance)| {

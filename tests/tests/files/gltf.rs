@@ -65,6 +65,91 @@ fn a_flattening_scale_goes_into_the_mesh() {
 }
 
 #[test]
+fn a_mirror_that_goes_into_the_vertices_keeps_the_outside_outside() {
+    let mut cube = Gltf::of(&Surface::cube(1.0));
+    let thin = "500,0.005";
+    for nodes in [
+        format!(r#"{{"mesh":0,"scale":[-500,{thin}]}}"#),
+        format!(r#"{{"scale":[500,{thin}],"children":[1]}},{{"mesh":0,"scale":[1,-1,1]}}"#),
+        format!(r#"{{"scale":[-500,{thin}],"children":[1]}},{{"mesh":0,"scale":[1,-1,1]}}"#),
+        format!(r#"{{"scale":[-1,1,1],"children":[1]}},{{"mesh":0,"scale":[500,{thin}]}}"#),
+        format!(r#"{{"scale":[-1,1,1],"children":[1]}},{{"mesh":0,"scale":[-500,{thin}]}}"#),
+    ] {
+        let asset = asset(with_nodes(&cube, &nodes));
+        assert!((asset.flatten().volume() - 10_000.0).abs() < 0.01, "{nodes}");
+        let hit = asset.to_shape().unwrap().cast_ray(Ray::new([9.0, 2.0, 5.0], [0.0, 0.0, -1.0]));
+        assert!(hit.unwrap().front_face, "{nodes}");
+    }
+    let mirror = glam::Mat4::from_scale([1.0, 1.0, -1.0].into()).to_cols_array();
+    cube.floats("MAT4", 16, &mirror);
+    for (bind, scale) in
+        [("", -2), (r#","inverseBindMatrices":2"#, 2), (r#","inverseBindMatrices":2"#, -2)]
+    {
+        let nodes = format!(r#"{{"scale":[{scale},1,1]}},{{"mesh":0,"skin":0}}"#);
+        assert_eq!(world(skinned(cube.clone(), bind, &nodes)).volume(), 16.0);
+    }
+}
+
+/// A mesh of up to 8 vertices that all follow node 0, with `more` fields in its skin.
+fn skinned(mut gltf: Gltf, more: &str, nodes: &str) -> Vec<u8> {
+    let joints = gltf.floats("VEC4", 4, &[0.0; 32]);
+    let weights = gltf.floats("VEC4", 4, &[1.0, 0.0, 0.0, 0.0].repeat(8));
+    let mesh = one_primitive(&format!(
+        r#""attributes":{{"POSITION":0,"JOINTS_0":{joints},"WEIGHTS_0":{weights}}},"indices":1"#
+    ));
+    gltf.glb(&format!(r#"{mesh},"skins":[{{"joints":[0]{more}}}],"nodes":[{nodes}]"#))
+}
+
+#[test]
+fn what_is_scaled_to_nothing_does_not_collide() {
+    let cube = Gltf::of(&Surface::cube(1.0));
+    for hidden in [
+        r#"{"mesh":0,"scale":[0,0,0],"translation":[10,0,0]},{}"#,
+        r#"{"mesh":0,"scale":[0,3,0],"translation":[10,0,0]},{}"#,
+        r#"{"scale":[0,3,0],"rotation":[1,2,3,5],"translation":[10,0,0],"children":[1]},{"mesh":0,"rotation":[4,3,2,1]}"#,
+        r#"{"scale":[0,0,0],"translation":[10,0,0]},{"mesh":0,"skin":0}"#,
+    ] {
+        let asset = asset(skinned(cube.clone(), "", &format!(r#"{hidden},{{"mesh":0}}"#)));
+        assert_eq!(asset.measure().bounds, hitscan::Aabb::new([-1.0; 3], [1.0; 3]), "{hidden}");
+        let path = Ray::new([10.0, 0.0, 5.0], [0.0, 0.0, -1.0]);
+        assert_eq!(asset.to_shape().unwrap().cast_sphere(path, 1.0), None, "{hidden}");
+    }
+}
+
+#[test]
+fn a_node_that_is_only_invisible_collides() {
+    let node = r#"{"mesh":0,"extensions":{"KHR_node_visibility":{"visible":false}}}"#;
+    let required = r#""extensionsRequired":["KHR_node_visibility"]"#;
+    assert_eq!(
+        soup(triangle().glb(&format!(r#"{},{required},"nodes":[{node}]"#, Gltf::MESH))),
+        [T]
+    );
+}
+
+#[test]
+fn quantised_uvs_go_through_the_texture_transform() {
+    let mut gltf = triangle();
+    let view = gltf.view(&[0, 0, 255, 0, 0, 255], "");
+    gltf.accessor(5121, "VEC2", 3, &format!(r#","bufferView":{view},"normalized":true"#));
+    gltf.floats("VEC2", 2, &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0]);
+    let uvs = |accessor: u32, transform: &str| {
+        let texture =
+            format!(r#"{{"index":0,"extensions":{{"KHR_texture_transform":{{{transform}}}}}}}"#);
+        let mesh = one_primitive(&format!(
+            r#""attributes":{{"POSITION":0,"TEXCOORD_0":{accessor}}},"material":0"#
+        ));
+        let material = format!(r#"{{"pbrMetallicRoughness":{{"baseColorTexture":{texture}}}}}"#);
+        world(gltf.glb(&format!(r#"{mesh},"materials":[{material}]"#))).uvs[0]
+    };
+    let (stored, moved) = ([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]], r#""offset":[5,7],"scale":[2,3]"#);
+    assert_eq!(uvs(2, moved), [[5.0, 7.0], [7.0, 7.0], [5.0, 10.0]]);
+    // A quarter turn is anticlockwise in a picture whose v runs down.
+    let turned = format!(r#"{moved},"rotation":{}"#, std::f64::consts::FRAC_PI_2);
+    assert_eq!(uvs(2, &turned), [[5.0, 7.0], [5.0, 5.0], [8.0, 7.0]]);
+    assert_eq!([uvs(2, &format!(r#"{moved},"texCoord":1"#)), uvs(3, moved)], [stored; 2]);
+}
+
+#[test]
 fn strips_and_fans_face_one_way_and_lines_are_left_out() {
     let mut gltf = Gltf::default();
     gltf.floats("VEC3", 3, &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 0.0]);
@@ -124,6 +209,23 @@ fn instances_become_child_parts() {
 }
 
 #[test]
+fn instances_need_no_transforms_and_may_be_skinned() {
+    let instancing = |attributes| {
+        format!(r#""extensions":{{"EXT_mesh_gpu_instancing":{{"attributes":{{{attributes}}}}}}}"#)
+    };
+    let node = |attributes| format!(r#"{{"mesh":0,{}}}"#, instancing(attributes));
+    assert_eq!(soup(with_nodes(&triangle(), &node(r#""_ID":1"#))), [T; 3]);
+    assert_eq!(soup(with_nodes(&triangle(), &node(""))), [T]);
+    let nodes = format!(
+        r#"{{"translation":[0,0,7]}},{{"mesh":0,"skin":0,{}}}"#,
+        instancing(r#""TRANSLATION":0"#)
+    );
+    let firsts: Vec<_> =
+        soup(skinned(triangle(), "", &nodes)).iter().map(|corners| corners[0]).collect();
+    assert_eq!(firsts, T.map(|[x, y, _]| [x, y, 7.0]));
+}
+
+#[test]
 fn morph_targets_and_skins_give_the_rest_shape() {
     let mut gltf = triangle();
     gltf.floats("VEC4", 4, &[0.0, 1.0, 0.0, 0.0].repeat(3));
@@ -165,15 +267,16 @@ fn materials_and_uvs_reach_a_hit_though_textures_are_missing() {
 fn what_cannot_be_read_names_the_way_round() {
     let refused =
         |file: &[u8], words| assert_fails(load::parse(file), LoadErrorKind::Unsupported, words);
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {
-        let file = triangle().glb(&format!(r#"{},"extensionsRequired":["{name}"]"#, Gltf::MESH));
-        refused(&file, name);
-        refused(&file, "export it without compression");
+    let file = triangle().glb(&format!(r#"{},"extensionsRequired":["EXT_new"]"#, Gltf::MESH));
+    refused(&file, "`EXT_new`, which is not supported: export it without");
+    let needing = |version: &str| {
+        let fields = format!(r#""version":"2.1","minVersion":"{version}""#);
+        triangle().embedded(Gltf::MESH).replace(r#""version":"2.0""#, &fields)
+    };
+    assert_eq!(soup(needing("2.0")), [T]);
+    for version in ["2.1", "2.10", "3.0"] {
+        refused(needing(version).as_bytes(), "`minVersion`: glTF version");
     }
-    let mut gltf = Gltf::default();
-    gltf.accessor(5126, "VEC3", 3, "");
-    let draco = r#""attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{}}"#;
-    refused(&gltf.glb(&one_primitive(draco)), "Draco");
     refused(br#"{"asset":{"version":"1.0"}}"#, "export it as glTF 2.0");
 }
 

@@ -7,6 +7,7 @@ mod fixtures;
 mod forged;
 mod gltf;
 mod gltf_buffers;
+mod gltf_compression;
 mod loader;
 mod obj;
 mod ply;

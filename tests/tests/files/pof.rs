@@ -1,9 +1,9 @@
-use hitscan::load::{self, Asset, Format, LoadErrorKind};
+use hitscan::load::{self, Asset, Format, LoadErrorKind, MovementKind};
 use hitscan::scene::{PartState, Selection};
 use hitscan::{Collider, Pose, Ray};
 use hitscan_tests::files::{Pof, Submodel, Surface, ship, words};
 
-use crate::{assert_damaged, assert_fails, asset, materials};
+use crate::{assert_damaged, assert_fails, asset, materials, warnings};
 
 fn changed(change: impl FnOnce(&mut Pof)) -> Vec<u8> {
     let mut ship = ship();
@@ -17,7 +17,7 @@ fn colliding(asset: &Asset) -> Vec<String> {
 
 #[test]
 fn every_version_gives_the_same_ship() {
-    for version in [1900, 2014, 2116, 2117, 2200, 2300, 2301] {
+    for version in [1900, 2014, 2116, 2117, 2119, 2200, 2202, 2300, 2301] {
         let asset = asset(ship().bytes(version));
         let parts: Vec<_> = asset.parts.iter().map(|p| (p.source, p.parent, p.wreck_of)).collect();
         let (hull, turret) = (Some(0), Some(1));
@@ -87,6 +87,82 @@ fn coarser_versions_are_found_by_name() {
     assert_eq!(levels("guna", "", ("gunb", "gund")), 0, "a gap cancels the set");
     assert_eq!(levels("gun1", "", ("gun2", "other")), 0, "digits count only between roots");
     assert_eq!(levels("cannon", "$lod0_name=guna\r\n$fov=180", ("gunb", "other")), 1);
+}
+
+#[test]
+fn an_empty_coarser_submodel_collides_with_nothing() {
+    let file = changed(|ship| ship.submodels[4].surface = Surface::default());
+    let model = asset(file).to_model().unwrap();
+    let unbaked = asset(&*model.bake().unwrap()).to_model().unwrap();
+    for pose in [model, unbaked].map(|model| Pose::new(model).unwrap()) {
+        let from_above = Ray::new([0.125, 20.0, 0.0], [0.0, -1.0, 0.0]);
+        let t =
+            |level| pose.select(&Selection::new().detail(level)).cast_ray(from_above).unwrap().t;
+        assert_eq!([t(0), t(1)], [14.0, 16.5]);
+    }
+}
+
+#[test]
+fn a_polygon_whose_texture_is_not_listed_is_invisible() {
+    let asset = asset(changed(|ship| ship.submodels[3].textures = vec![0, 2, 40]));
+    assert_eq!(asset.flatten().triangles.len(), 34 - 4);
+    assert!(matches!(&asset.warnings[..], [one] if one.count() == 2), "{:?}", asset.warnings);
+    let pose = Pose::new(asset.to_model().unwrap()).unwrap();
+    let at_barrel = Ray::new([0.125, 5.25, 9.0], [0.0, 0.0, -1.0]);
+    let t = |selection: Selection| pose.select(&selection).cast_ray(at_barrel).unwrap().t;
+    assert_eq!([t(Selection::new()), t(Selection::new().invisible())], [7.5, 6.5]);
+}
+
+#[test]
+fn a_last_chunk_may_claim_too_great_a_length() {
+    let mut file = ship().bytes(2117);
+    let (clean, at) = (asset(&file), file.windows(4).position(|id| id == b"SHLD").unwrap());
+    file[at + 6] = 1;
+    let flawed = asset(&file);
+    assert_eq!((&flawed, &clean.warnings[..]), (&clean, &[][..]));
+    assert_eq!(
+        warnings(&flawed),
+        [format!("offset {at}: the last chunk claims more bytes than the file has left")]
+    );
+    assert_damaged(Format::Pof, &file[..file.len() - 1], "cut short");
+}
+
+#[test]
+fn movements_have_their_kinds_and_axes() {
+    let mut ship = ship();
+    ship.submodels[1].movement = [[2, 2], [3, 1]];
+    ship.submodels[3].movement = [[1, 3], [u32::MAX, 0]];
+    ship.submodels[3].properties = "$rotation_axis: 0, 3, -4\n$fov=90";
+    ship.submodels[6].movement = [[4, u32::MAX], [1, 0]];
+    let parts = asset(ship.bytes(2301)).parts;
+    let of = |part: usize| {
+        [parts[part].rotation, parts[part].translation].map(|m| m.map(|m| (m.kind, m.axis)))
+    };
+    use MovementKind::{Intrinsic, Regular, Triggered, Turret};
+    assert_eq!(of(0), [None, None]);
+    assert_eq!(
+        of(1),
+        [Some((Turret, Some([0.0, 1.0, 0.0]))), Some((Triggered, Some([0.0, 0.0, 1.0])))]
+    );
+    assert_eq!(of(2), [Some((Regular, Some([0.0, 0.6, -0.8]))), None]);
+    assert_eq!(of(4), [Some((Intrinsic, None)), Some((Regular, Some([1.0, 0.0, 0.0])))]);
+}
+
+#[test]
+fn turrets_name_their_parts_and_a_damaged_list_is_a_warning() {
+    let mut file = ship().bytes(2117);
+    let at = file.windows(4).position(|id| id == b"TGUN").unwrap();
+    for (id, fires_missiles) in [(b"TGUN", false), (b"TMIS", true)] {
+        file[at..at + 4].copy_from_slice(id);
+        let [turret] = &asset(&file).turrets[..] else { panic!("not one turret") };
+        // Submodel 3 is part 2.
+        assert_eq!((turret.base, turret.barrel, turret.normal), (1, 2, [0.0, 1.0, 0.0]));
+        assert_eq!(turret.firing_points, [[0.25, 0.0, 0.5], [-0.25, 0.0, 0.5]]);
+        assert_eq!(turret.fires_missiles, fires_missiles);
+    }
+    file[at + 8] = 200;
+    let flawed = asset(&file);
+    assert_eq!((flawed.turrets.len(), flawed.warnings.len(), flawed.parts.len()), (0, 1, 5));
 }
 
 #[test]

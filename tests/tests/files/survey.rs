@@ -43,3 +43,21 @@ fn many_instances_are_surveyed_and_measured_without_copies() {
     assert_eq!((measures.triangles, measures.bounds.max[0]), (300_000, 6000.0));
     assert!((measures.area / one.area() - 300.0).abs() < 1e-6);
 }
+
+#[test]
+fn measures_are_those_of_the_flattened_asset() {
+    // The cube's faces are in two meshes, so that each one's volume depends on where it is.
+    let cube = Surface::cube(1.0);
+    let mut gltf = Gltf::of(&cube);
+    gltf.accessor(5125, "SCALAR", 6, r#","bufferView":1"#);
+    gltf.accessor(5125, "SCALAR", 30, r#","bufferView":1,"byteOffset":24"#);
+    let place = r#""scale":[-2,3,5],"rotation":[1,2,3,4],"translation":[70,-20,9]"#;
+    let asset = asset(gltf.glb(&format!(
+        r#""meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"indices":2}}]}},
+        {{"primitives":[{{"attributes":{{"POSITION":0}},"indices":3}}]}}],
+        "nodes":[{{"mesh":0}},{{"mesh":1,{place}}},{{"mesh":0,{place}}},{{"mesh":1}}]"#
+    )));
+    let measures = asset.measure();
+    assert!((measures.volume - (8.0 + 240.0)).abs() < 1e-3, "{measures:?}");
+    assert!((measures.area - (24.0 + 8.0 * 31.0)).abs() < 1e-3, "{measures:?}");
+}

@@ -31,6 +31,46 @@ fn scene_graph_places_turns_mirrors_and_hides() {
 }
 
 #[test]
+fn the_version_decides_which_of_two_overlapping_instances_wins() {
+    let [first, second] = [1, 2].map(|colour| model([1; 3], &[[0, 0, 0, colour]]));
+    let mut bytes = file(&[first, second, group(0, &[1, 2]), shape(1, 0), shape(2, 1)]);
+    assert_eq!(load(&bytes).unwrap(), Cells::from([([0; 3], 2)]));
+    bytes[4] = 200;
+    assert_eq!(load(&bytes).unwrap(), Cells::from([([0; 3], 1)]));
+}
+
+#[test]
+fn a_rearranged_palette_changes_the_editors_numbers_and_not_the_materials() {
+    let mut slots: Vec<u8> = (1..=255).chain([0]).collect();
+    slots[..3].copy_from_slice(&[2, 3, 1]);
+    let bytes = file(&[model([1; 3], &[[0, 0, 0, 1]]), chunk("IMAP", &[slots])]);
+    let asset = Loader::new().parse_voxels(&bytes).unwrap();
+    assert_eq!(
+        (asset.grid.get([0; 3]), &asset.editor_indices[..5]),
+        (Some(1), &[0, 3, 1, 2, 4][..])
+    );
+    assert_eq!(Loader::new().parse_voxels(&plain()).unwrap().editor_indices[9], 9);
+}
+
+#[test]
+fn scattered_voxels_are_refused_before_the_grid_is_begun() {
+    let spread = (0..4096_u32).map(|i| [i << 4, i & 0xf0, i >> 8 << 4, 1].map(|byte| byte as u8));
+    let bytes = file(&[model([256; 3], &spread.collect::<Vec<_>>())]);
+    let needed = Loader::new().parse_voxels(&bytes).unwrap().grid.size_in_bytes() as u64;
+    let within = |grid_bytes| {
+        let (mut limits, begun) = (Limits::default(), std::cell::Cell::new(false));
+        limits.grid_bytes = grid_bytes;
+        let result =
+            Loader::new().limits(limits).progress(&|_| begun.set(true)).parse_voxels(&bytes);
+        (result.err().and_then(|error| error.limit()), begun.get())
+    };
+    assert_eq!(
+        [within(needed), within(needed * 99 / 100)],
+        [(None, true), (Some("grid_bytes"), false)]
+    );
+}
+
+#[test]
 fn earliest_key_frame_is_used() {
     let frames =
         [dictionary(&[("_f", "5"), ("_t", "9 9 9")]), dictionary(&[("_f", "0"), ("_t", "1 1 1")])];

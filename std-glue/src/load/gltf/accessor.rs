@@ -1,18 +1,14 @@
-//! Typed views of glTF buffers. Nothing is copied, so that many primitives can share one accessor,
-//! and a buffer is fetched only when geometry needs it.
+//! Typed views of glTF buffers. Nothing is copied, so that many primitives can share one accessor.
 
-use std::borrow::Cow;
-use std::cell::{Cell, OnceCell, RefCell};
-use std::path::PathBuf;
+use std::cell::OnceCell;
 
+use super::buffers::{Buffers, once, slice};
+use super::draco::DracoMeshes;
 use super::json::Json;
-use super::uri;
 use crate::load::error::LoadError;
-use crate::load::files::References;
-use crate::load::limits::{Limits, check};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Component {
+pub(super) enum Component {
     I8,
     U8,
     I16,
@@ -42,17 +38,29 @@ impl Component {
         }
     }
 
-    /// The value at the start of `bytes`, and the one that stands for 1 when normalised.
-    fn read(self, bytes: &[u8]) -> (f64, f64) {
+    /// The integer that stands for 1 when normalised.
+    fn one(self) -> Option<f64> {
+        match self {
+            Self::I8 => Some(i8::MAX.into()),
+            Self::U8 => Some(u8::MAX.into()),
+            Self::I16 => Some(i16::MAX.into()),
+            Self::U16 => Some(u16::MAX.into()),
+            Self::U32 => Some(u32::MAX.into()),
+            Self::F32 => None,
+        }
+    }
+
+    /// The value at the start of `bytes`.
+    fn read(self, bytes: &[u8]) -> f64 {
         let two = || [bytes[0], bytes[1]];
         let four = || [bytes[0], bytes[1], bytes[2], bytes[3]];
         match self {
-            Self::I8 => (bytes[0].cast_signed().into(), i8::MAX.into()),
-            Self::U8 => (bytes[0].into(), u8::MAX.into()),
-            Self::I16 => (i16::from_le_bytes(two()).into(), i16::MAX.into()),
-            Self::U16 => (u16::from_le_bytes(two()).into(), u16::MAX.into()),
-            Self::U32 => (u32::from_le_bytes(four()).into(), u32::MAX.into()),
-            Self::F32 => (f32::from_le_bytes(four()).into(), 1.0),
+            Self::I8 => bytes[0].cast_signed().into(),
+            Self::U8 => bytes[0].into(),
+            Self::I16 => i16::from_le_bytes(two()).into(),
+            Self::U16 => u16::from_le_bytes(two()).into(),
+            Self::U32 => u32::from_le_bytes(four()).into(),
+            Self::F32 => f32::from_le_bytes(four()).into(),
         }
     }
 }
@@ -75,14 +83,30 @@ pub(super) struct Accessor<'a, const N: usize> {
     pub json: Json<'a>,
     pub count: usize,
     component: Component,
-    normalized: bool,
+    /// What normalised integers are divided by.
+    divisor: Option<f64>,
+    /// Whether the file declares integers, whatever they have been decoded to.
+    pub is_quantised: bool,
     /// All zeros if missing.
     dense: Option<Elements<'a>>,
     /// The elements that are replaced, in rising order, and their values.
     sparse: Option<(&'a [u32], Elements<'a>)>,
 }
 
-impl<const N: usize> Accessor<'_, N> {
+impl<'a, const N: usize> Accessor<'a, N> {
+    /// Elements that lie end to end in `bytes`.
+    pub fn packed(json: Json<'a>, component: Component, bytes: &'a [u8]) -> Self {
+        let stride = N * component.size();
+        let (count, dense) = (bytes.len() / stride, Some(Elements { bytes, stride }));
+        Self { json, count, component, divisor: None, is_quantised: false, dense, sparse: None }
+    }
+
+    /// This accessor with its values, not yet normalised, taken from decoded floats.
+    pub fn with_floats(self, bytes: &'a [u8]) -> Self {
+        let Self { json, divisor, is_quantised, .. } = self;
+        Self { divisor, is_quantised, ..Self::packed(json, Component::F32, bytes) }
+    }
+
     pub fn get(&self, index: usize) -> Result<[f64; N], LoadError> {
         if index >= self.count {
             let count = self.count;
@@ -97,9 +121,8 @@ impl<const N: usize> Accessor<'_, N> {
             return Ok([0.0; N]);
         };
         Ok(std::array::from_fn(|lane| {
-            let (value, one) = self.component.read(&bytes[lane * self.component.size()..]);
-            let scales = self.normalized && self.component != Component::F32;
-            if scales { (value / one).max(-1.0) } else { value }
+            let value = self.component.read(&bytes[lane * self.component.size()..]);
+            self.divisor.map_or(value, |one| (value / one).max(-1.0))
         }))
     }
 
@@ -110,47 +133,25 @@ impl<const N: usize> Accessor<'_, N> {
     /// Fails unless the numbers can be indices.
     pub fn check_unsigned(&self) -> Result<(), LoadError> {
         match self.component {
-            Component::U8 | Component::U16 | Component::U32 if !self.normalized => Ok(()),
+            Component::U8 | Component::U16 | Component::U32 if self.divisor.is_none() => Ok(()),
             _ => Err(self.json.fault("indices must be unsigned integers")),
         }
     }
 }
 
-/// A document and the buffers that it has needed so far.
+/// A document and the data that it has needed so far.
 pub(super) struct Data<'a> {
     pub root: Json<'a>,
-    binary: Option<&'a [u8]>,
-    references: References<'a>,
-    buffers: Vec<OnceCell<Cow<'a, [u8]>>>,
+    pub buffers: Buffers<'a>,
+    pub draco: DracoMeshes,
     sparse_indices: Vec<OnceCell<Vec<u32>>>,
-    /// The files that buffers were read from.
-    pub files: RefCell<Vec<PathBuf>>,
-    /// The bytes of all the files read so far.
-    bytes: Cell<u64>,
-    limits: Limits,
 }
 
 impl<'a> Data<'a> {
-    pub fn new(
-        root: Json<'a>,
-        binary: Option<&'a [u8]>,
-        references: References<'a>,
-        file_bytes: usize,
-        limits: Limits,
-    ) -> Result<Self, LoadError> {
-        let buffers = vec![OnceCell::new(); root.list("buffers")?.len()];
+    pub fn new(root: Json<'a>, buffers: Buffers<'a>) -> Result<Self, LoadError> {
+        let draco = DracoMeshes::new(root.list("bufferViews")?.len());
         let sparse_indices = vec![OnceCell::new(); root.list("accessors")?.len()];
-        let bytes = Cell::new(file_bytes as u64);
-        Ok(Self {
-            root,
-            binary,
-            references,
-            buffers,
-            sparse_indices,
-            files: RefCell::default(),
-            bytes,
-            limits,
-        })
+        Ok(Self { root, buffers, draco, sparse_indices })
     }
 
     /// The accessor that the field `key` of `from` names, if it has one.
@@ -174,14 +175,15 @@ impl<'a> Data<'a> {
         let size = N * component.size();
         let dense = self.elements(&json, count, size)?;
         let sparse = json.object("sparse")?.map(|sparse| self.sparse(&sparse, count, size));
-        let (sparse, normalized) = (sparse.transpose()?, json.flag("normalized"));
-        Ok(Some(Accessor { json, count, component, normalized, dense, sparse }))
+        let divisor = component.one().filter(|_| json.flag("normalized"));
+        let (sparse, is_quantised) = (sparse.transpose()?, component != Component::F32);
+        Ok(Some(Accessor { json, count, component, divisor, is_quantised, dense, sparse }))
     }
 
     /// Fails if an accessor that stores nothing claims more elements than the files have bytes.
     /// Every other count is checked against a buffer.
     pub fn check_backed<const N: usize>(&self, accessor: &Accessor<N>) -> Result<(), LoadError> {
-        if accessor.is_stored() || accessor.count as u64 <= self.bytes.get() {
+        if accessor.is_stored() || accessor.count as u64 <= self.buffers.bytes.get() {
             return Ok(());
         }
         let count = accessor.count;
@@ -204,7 +206,7 @@ impl<'a> Data<'a> {
             let (json, elements) = stored("indices", None)?;
             let component = Component::of(&json)?;
             let indices =
-                Vec::from_iter((0..count).map(|i| component.read(elements.get(i)).0 as u32));
+                Vec::from_iter((0..count).map(|i| component.read(elements.get(i)) as u32));
             let is_within = indices.last().is_none_or(|&last| (last as usize) < limit);
             let is_sound = is_within && indices.is_sorted_by(|a, b| a < b);
             let unsound = || json.fault("its sparse indices must rise, and stay below its `count`");
@@ -223,9 +225,7 @@ impl<'a> Data<'a> {
         let Some(view) = self.root.follow(from, "bufferView", "bufferViews")? else {
             return Ok(None);
         };
-        let buffer = view.need("buffer", self.root.follow(&view, "buffer", "buffers")?)?;
-        let buffer = once(&self.buffers[buffer.index], || self.fetch(&buffer))?;
-        let bytes = slice(&view, buffer, view.needed_whole("byteLength")?, "buffer")?;
+        let bytes = self.buffers.view(&view)?;
         let stride = view.whole("byteStride")?.filter(|&stride| stride != 0).unwrap_or(size);
         if stride < size {
             return Err(view.fault(format_args!("its stride is {stride}, for elements of {size}")));
@@ -233,52 +233,5 @@ impl<'a> Data<'a> {
         let span = |last: usize| last.saturating_mul(stride).saturating_add(size);
         let bytes = slice(from, bytes, count.checked_sub(1).map_or(0, span), "buffer view")?;
         Ok(Some(Elements { bytes, stride }))
-    }
-
-    fn fetch(&self, buffer: &Json) -> Result<Cow<'a, [u8]>, LoadError> {
-        let length = buffer.needed_whole("byteLength")?;
-        let external = |uri| {
-            self.bytes.set(self.bytes.get().saturating_add(length as u64));
-            check("bytes", self.bytes.get(), self.limits.bytes)?;
-            uri::external(uri, length, &self.references, &mut self.files.borrow_mut())
-        };
-        let bytes = match buffer.text("uri").filter(|uri| !uri.is_empty()) {
-            Some(uri) => {
-                let bytes = uri::embedded(uri).unwrap_or_else(|| external(uri));
-                Cow::Owned(bytes.map_err(|error| buffer.blame(error))?)
-            }
-            None => Cow::Borrowed(buffer.need("uri", self.binary.filter(|_| buffer.index == 0))?),
-        };
-        let found = bytes.len();
-        if found < length {
-            return Err(buffer.fault(format_args!("cut short: it has {found} of {length} bytes")));
-        }
-        Ok(bytes)
-    }
-}
-
-/// The `length` bytes from the `byteOffset` of `json`, within the `container` that is `bytes`.
-fn slice<'a>(
-    json: &Json,
-    bytes: &'a [u8],
-    length: usize,
-    container: &str,
-) -> Result<&'a [u8], LoadError> {
-    let offset = json.whole("byteOffset")?.unwrap_or(0);
-    bytes.get(offset..).and_then(|rest| rest.get(..length)).ok_or_else(|| {
-        let found = bytes.len();
-        json.fault(format_args!(
-            "it needs {length} bytes at offset {offset}, but its {container} has {found}"
-        ))
-    })
-}
-
-fn once<T>(
-    cell: &OnceCell<T>,
-    make: impl FnOnce() -> Result<T, LoadError>,
-) -> Result<&T, LoadError> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
     }
 }

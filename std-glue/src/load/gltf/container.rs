@@ -1,40 +1,18 @@
-//! Finds the JSON and the binary chunk of a glTF or GLB file, and refuses what cannot be read.
+//! Finds the JSON and the binary chunk of a glTF or GLB file.
 
 use serde_json::Value;
 
-use super::json::Json;
+use super::support::other_version;
 use crate::load::cursor::Cursor;
 use crate::load::encoding;
 use crate::load::error::{LoadError, Location};
-use crate::load::text;
-
-pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
-
-/// The starts of the names of extensions that are read, or that leave the geometry as it is.
-const HARMLESS: [&str; 13] = [
-    "KHR_mesh_quantization",
-    "EXT_mesh_gpu_instancing",
-    "KHR_materials_",
-    "KHR_texture_",
-    "EXT_texture_",
-    "MSFT_texture_",
-    "KHR_lights_",
-    "EXT_lights_",
-    "KHR_techniques_",
-    "KHR_animation_",
-    "KHR_audio",
-    "KHR_xmp",
-    "KHR_node_",
-];
 
 /// The document, and a GLB's binary chunk.
 pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), LoadError> {
-    let (document, binary) = match bytes.starts_with(b"glTF") {
-        true => open_glb(bytes)?,
-        false => (parse_json(bytes, |error| Location::Line(error.line()))?, None),
-    };
-    check_support(&Json::root(&document))?;
-    Ok((document, binary))
+    match bytes.starts_with(b"glTF") {
+        true => open_glb(bytes),
+        false => Ok((parse_json(bytes, |error| Location::Line(error.line()))?, None)),
+    }
 }
 
 fn open_glb(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), LoadError> {
@@ -73,33 +51,4 @@ fn parse_json(
 ) -> Result<Value, LoadError> {
     serde_json::from_str(encoding::decode(bytes).trim_end_matches(['\0', '\x1a', ' ']))
         .map_err(|error| LoadError::damaged(format!("invalid JSON: {error}")).at(locate(&error)))
-}
-
-fn check_support(root: &Json) -> Result<(), LoadError> {
-    let not_gltf = || LoadError::damaged("this JSON is not glTF: it has no `asset`");
-    let version = root.object("asset")?.ok_or_else(not_gltf)?.text("version").unwrap_or("2");
-    if version.split('.').next() != Some("2") {
-        return Err(other_version(version));
-    }
-    let required = root.list("extensionsRequired")?.iter().filter_map(Value::as_str);
-    let mut unknown = required.filter(|name| !HARMLESS.iter().any(|start| name.starts_with(start)));
-    unknown.next().map_or(Ok(()), |name| Err(unsupported_extension(name)))
-}
-
-fn other_version(version: &str) -> LoadError {
-    let version = text::quote(version.as_bytes());
-    LoadError::unsupported(format!("glTF version {version} cannot be read: export it as glTF 2.0"))
-}
-
-pub(super) fn unsupported_extension(name: &str) -> LoadError {
-    let decompress = "export it without compression, or run `gltf-transform copy IN OUT.glb`";
-    let (what, remedy) = match name {
-        DRACO => ("Draco compression", decompress),
-        _ if name.ends_with("_meshopt_compression") => ("meshopt compression", decompress),
-        _ => ("an extension", "export it without that extension"),
-    };
-    let name = text::quote(name.as_bytes());
-    LoadError::unsupported(format!(
-        "the file needs {what} ({name}), which is not supported: {remedy}"
-    ))
 }

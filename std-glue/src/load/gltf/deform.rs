@@ -3,8 +3,10 @@
 use serde_json::Value;
 
 use super::accessor::{Accessor, Data};
+use super::attributes::Attributes;
 use super::json::{self, Json};
-use super::nodes::{Usage, from_matrix};
+use super::nodes::{Flattening, Usage};
+use super::transform::from_matrix;
 use crate::load::error::LoadError;
 use crate::load::placement::{Placement, Vector};
 
@@ -16,7 +18,7 @@ pub(super) struct Deformation<'a> {
     /// The displacements whose weight is not zero.
     targets: Vec<(f64, Accessor<'a, 3>)>,
     skin: Option<Skin<'a>>,
-    flattening: Option<Placement>,
+    flattening: Option<Flattening>,
 }
 
 struct Skin<'a> {
@@ -32,11 +34,10 @@ impl<'a> Deformation<'a> {
     pub fn new<'d>(
         data: &'a Data<'d>,
         usage: &Usage<'d>,
-        primitive: &Json<'d>,
-        attributes: &Json<'d>,
+        attributes: &Attributes<'a, 'd>,
         placements: &'a [Option<Placement>],
     ) -> Result<Self, LoadError> {
-        let weights = usage.weights.list("weights")?;
+        let (primitive, weights) = (attributes.primitive, usage.weights.list("weights")?);
         if weights.len().min(primitive.list("targets")?.len()) > TARGETS {
             let cause = format!("it has over {TARGETS} morph targets: export it without them");
             return Err(primitive.blame(LoadError::unsupported(cause)));
@@ -56,14 +57,22 @@ impl<'a> Deformation<'a> {
         Ok(Self { targets, skin: skin.transpose()?, flattening: usage.flattening })
     }
 
-    pub fn apply(&self, vertex: usize, mut position: Vector) -> Result<Vector, LoadError> {
+    /// Where a vertex rests, and the handedness of the map that took it there: positive if it keeps
+    /// winding, negative if it mirrors, and zero if a skin flattens it.
+    pub fn apply(&self, vertex: usize, mut position: Vector) -> Result<(Vector, f64), LoadError> {
         for (weight, moves) in &self.targets {
             position = add_scaled(position, moves.get(vertex)?, *weight);
         }
+        let mut handedness = 1.0;
         if let Some(skin) = &self.skin {
-            position = skin.apply(vertex, position)?;
+            (position, handedness) = skin.apply(vertex, position)?;
         }
-        Ok(self.flattening.map_or(position, |flattening| flattening.point(position)))
+        Ok(match self.flattening {
+            Some(Flattening { map, is_mirrored }) => {
+                (map.point(position), if is_mirrored { -handedness } else { handedness })
+            }
+            None => (position, handedness),
+        })
     }
 }
 
@@ -71,13 +80,13 @@ impl<'a> Skin<'a> {
     fn new<'d>(
         data: &'a Data<'d>,
         json: Json<'d>,
-        attributes: &Json<'d>,
+        attributes: &Attributes<'a, 'd>,
         placements: &'a [Option<Placement>],
     ) -> Result<Self, LoadError> {
         let mut influences = Vec::new();
         for set in 0..JOINT_SETS {
-            let joints = data.accessor(attributes, &format!("JOINTS_{set}"))?;
-            let weights = data.accessor(attributes, &format!("WEIGHTS_{set}"))?;
+            let joints = attributes.get(&format!("JOINTS_{set}"))?;
+            let weights = attributes.get(&format!("WEIGHTS_{set}"))?;
             let Some(pair) = joints.zip(weights) else { break };
             influences.push(pair.into());
         }
@@ -85,25 +94,33 @@ impl<'a> Skin<'a> {
         Ok(Self { json, joints: json.list("joints")?, inverse_binds, influences, placements })
     }
 
-    fn apply(&self, vertex: usize, position: Vector) -> Result<Vector, LoadError> {
-        let (mut sum, mut total) = ([0.0; 3], 0.0);
+    /// Blends the position and the handedness that each joint gives.
+    fn apply(&self, vertex: usize, position: Vector) -> Result<(Vector, f64), LoadError> {
+        let (mut sum, mut handedness, mut total) = ([0.0; 3], 0.0, 0.0);
         for [joints, weights] in &self.influences {
             let pairs = joints.get(vertex)?.into_iter().zip(weights.get(vertex)?);
             for (joint, weight) in pairs.filter(|&(_, weight)| weight != 0.0) {
-                sum = add_scaled(sum, self.carry(joint as usize, position)?, weight);
+                let (moved, determinant) = self.apply_joint(joint as usize, position)?;
+                sum = add_scaled(sum, moved, weight);
+                handedness += if determinant == 0.0 { 0.0 } else { weight * determinant.signum() };
                 total += weight;
             }
         }
-        Ok(if total == 0.0 { position } else { sum.map(|coordinate| coordinate / total) })
+        Ok(if total == 0.0 {
+            (position, 1.0)
+        } else {
+            (sum.map(|x| x / total), handedness / total)
+        })
     }
 
-    /// Where a joint alone would put a position.
-    fn carry(&self, joint: usize, position: Vector) -> Result<Vector, LoadError> {
+    /// Where a joint alone would put a position, and the determinant of its matrix.
+    fn apply_joint(&self, joint: usize, position: Vector) -> Result<(Vector, f64), LoadError> {
         let node = self.joints.get(joint).and_then(json::whole);
         let absent = || self.json.fault(format_args!("its joint {joint} is not in the scene"));
         let world = node.and_then(|node| *self.placements.get(node)?).ok_or_else(absent)?;
         let bind = self.inverse_binds.as_ref().map(|binds| binds.get(joint)).transpose()?;
-        Ok(world.point(bind.map_or(position, |bind| from_matrix(bind).point(position))))
+        let bind = bind.map_or(Placement::IDENTITY, from_matrix);
+        Ok((world.point(bind.point(position)), world.determinant() * bind.determinant()))
     }
 }
 

@@ -75,6 +75,14 @@ impl<'a> Json<'a> {
         self.typed(key, "a whole number", whole)
     }
 
+    pub fn number(&self, key: &str) -> Result<Option<f64>, LoadError> {
+        self.typed(key, "a number", Value::as_f64)
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> {
+        self.value.as_object().into_iter().flatten().map(|(key, _)| key.as_str())
+    }
+
     pub fn needed_whole(&self, key: &str) -> Result<usize, LoadError> {
         self.need(key, self.whole(key)?)
     }

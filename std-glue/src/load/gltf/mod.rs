@@ -5,16 +5,25 @@
 //! accessor in many meshes, and one mesh in many nodes.
 
 mod accessor;
+mod attributes;
+mod buffers;
 mod container;
 mod deform;
+mod draco;
 mod json;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod nodes;
 mod primitive;
+mod support;
+mod texture;
+mod transform;
 mod uri;
 
 use std::collections::hash_map::{Entry, HashMap};
 
 use self::accessor::Data;
+use self::buffers::Buffers;
 use self::deform::Deformation;
 use self::json::Json;
 use self::nodes::Scene;
@@ -36,7 +45,10 @@ pub(super) fn parse(
     context: &mut Context,
 ) -> Result<Asset, LoadError> {
     let (document, binary) = container::open(bytes)?;
-    let data = Data::new(Json::root(&document), binary, references, bytes.len(), context.limits)?;
+    let root = Json::root(&document);
+    support::check(&root)?;
+    let data =
+        Data::new(root, Buffers::new(root, binary, references, bytes.len(), context.limits)?)?;
     let scene = Scene::read(&data, &context.limits)?;
     let (primitives, total) = count_triangles(&data, &scene, context)?;
     let named = |material: &Json| Material::named(material.name().to_owned());
@@ -52,8 +64,8 @@ pub(super) fn parse(
     for usage in &scene.usages {
         let mut mesh = Assembler::default();
         for primitive in &primitives[&usage.mesh.index].0 {
-            let Primitive { json, attributes, .. } = primitive;
-            let deformation = Deformation::new(&data, usage, json, attributes, &scene.placements)?;
+            let deformation =
+                Deformation::new(&data, usage, &primitive.attributes, &scene.placements)?;
             let material = primitive.material.or(unnamed);
             for triangle in 0..primitive.triangles {
                 primitive.add_triangle(triangle, material, &deformation, &mut mesh)?;
@@ -73,7 +85,7 @@ pub(super) fn parse(
     for part in &mut parts {
         part.mesh = part.mesh.and_then(|usage| mesh_of_usage[usage as usize]);
     }
-    let referenced_files = data.files.take();
+    let referenced_files = data.buffers.files.take();
     Ok(Asset { referenced_files, ..Asset::new(Format::Gltf, meshes, parts, materials) })
 }
 

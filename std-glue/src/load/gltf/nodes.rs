@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::accessor::{Accessor, Data};
+use super::accessor::Data;
 use super::json::Json;
+use super::transform::{instances, local_placement};
 use crate::load::asset::PartData;
 use crate::load::error::LoadError;
 use crate::load::limits::{Limits, check};
@@ -19,8 +20,15 @@ pub(super) struct Usage<'a> {
     /// The node or mesh whose `weights` blend the morph targets.
     pub weights: Json<'a>,
     pub skin: Option<Json<'a>>,
-    /// A map that flattens the mesh, which no part's transform may do.
-    pub flattening: Option<Placement>,
+    pub flattening: Option<Flattening>,
+}
+
+/// A linear map that is too nearly flat to be a part's transform, and so is applied to vertices.
+#[derive(Clone, Copy)]
+pub(super) struct Flattening {
+    pub map: Placement,
+    /// Whether an odd number of its factors mirror. Its own determinant may be rounding error.
+    pub is_mirrored: bool,
 }
 
 /// The parts, whose `mesh` is an index into `usages`.
@@ -31,7 +39,7 @@ pub(super) struct Scene<'a> {
     pub placements: Vec<Option<Placement>>,
 }
 
-/// Where a part hangs.
+/// What a part inherits from its parent.
 #[derive(Clone, Copy)]
 struct Anchor {
     parent: Option<u32>,
@@ -39,11 +47,18 @@ struct Anchor {
     /// The parent's place in the world, as the file has it.
     world: Placement,
     /// What was left out of the ancestors' transforms, and so applies to all below.
-    flattening: Option<Placement>,
+    flattening: Option<Flattening>,
+    /// Whether an ancestor is scaled to nothing, which is how exporters hide a node.
+    is_hidden: bool,
 }
 
-const ROOT: Anchor =
-    Anchor { parent: None, depth: 0, world: Placement::IDENTITY, flattening: None };
+const ROOT: Anchor = Anchor {
+    parent: None,
+    depth: 0,
+    world: Placement::IDENTITY,
+    flattening: None,
+    is_hidden: false,
+};
 
 #[expect(clippy::large_enum_variant, reason = "most steps on the stack are the large kind")]
 enum Step<'a> {
@@ -52,7 +67,7 @@ enum Step<'a> {
 }
 
 /// The mesh, any node with weights of its own, the skin and the flattening of a [`Usage`].
-type UsageKey = (usize, Option<usize>, Option<usize>, Option<[[u64; 3]; 4]>);
+type UsageKey = (usize, Option<usize>, Option<usize>, Option<([[u64; 3]; 4], bool)>);
 
 struct Walk<'a, 'b> {
     data: &'b Data<'a>,
@@ -89,7 +104,7 @@ impl<'a> Scene<'a> {
         // Joints place a skinned mesh in the world, whatever its node's transform.
         for node in std::mem::take(&mut walk.skinned) {
             let mesh = root.follow(&node, "mesh", "meshes")?;
-            walk.add_part(&node, node.name(), Placement::IDENTITY, ROOT, mesh)?;
+            walk.add_instances(&node, node.name(), Placement::IDENTITY, ROOT, mesh)?;
         }
         if is_open.is_empty() {
             for index in 0..root.list("meshes")?.len() {
@@ -128,7 +143,7 @@ fn roots<'a>(root: &Json<'a>) -> Result<Vec<Json<'a>>, LoadError> {
 }
 
 impl<'a> Walk<'a, '_> {
-    /// Adds a node's part and those of its instances, and returns where its children hang.
+    /// Adds a node's part and those of its instances, and returns what its children inherit.
     fn add_node(&mut self, node: Json<'a>, anchor: Anchor) -> Result<Anchor, LoadError> {
         let mut mesh = self.data.root.follow(&node, "mesh", "meshes")?;
         let is_repeat = self.scene.placements[node.index].is_some();
@@ -137,23 +152,25 @@ impl<'a> Walk<'a, '_> {
         }
         let cut = node.name().char_indices().nth(REPEATED_NAME).filter(|_| is_repeat);
         let name = cut.map_or(node.name(), |(end, _)| &node.name()[..end]);
-        let instancing = node.extension("EXT_mesh_gpu_instancing")?.filter(|_| mesh.is_some());
-        let own_mesh = mesh.filter(|_| instancing.is_none());
-        let below = self.add_part(&node, name, local_placement(&node)?, anchor, own_mesh)?;
+        let below = self.add_instances(&node, name, local_placement(&node)?, anchor, mesh)?;
         self.scene.placements[node.index].get_or_insert(below.world);
-        if let Some(instancing) = instancing {
-            let attributes = node.need("attributes", instancing.object("attributes")?)?;
-            let data = self.data;
-            let translations = data.accessor(&attributes, "TRANSLATION")?;
-            let rotations = data.accessor(&attributes, "ROTATION")?;
-            let scales = data.accessor(&attributes, "SCALE")?;
-            let count = length(&translations).max(length(&rotations)).max(length(&scales));
-            check("parts", count as u64, self.limits.parts)?;
-            for i in 0..count {
-                let (translation, scale) = (element(&translations, i)?, element(&scales, i)?);
-                let local = compose(translation, element(&rotations, i)?, scale);
-                self.add_part(&node, "", local, below, mesh)?;
-            }
+        Ok(below)
+    }
+
+    /// Adds a part with the mesh or, if the node has instances, over a part with the mesh for each.
+    fn add_instances(
+        &mut self,
+        node: &Json<'a>,
+        name: &str,
+        local: Placement,
+        anchor: Anchor,
+        mesh: Option<Json<'a>>,
+    ) -> Result<Anchor, LoadError> {
+        let instances = if mesh.is_some() { instances(self.data, node)? } else { None };
+        let below =
+            self.add_part(node, name, local, anchor, mesh.filter(|_| instances.is_none()))?;
+        for local in instances.into_iter().flatten() {
+            self.add_part(node, "", local, below, mesh)?;
         }
         Ok(below)
     }
@@ -170,18 +187,21 @@ impl<'a> Walk<'a, '_> {
         check("parts", index as u64 + 1, self.limits.parts)?;
         check("depth", anchor.depth + 1, self.limits.depth)?;
         let world = anchor.world.after(&local);
-        let mut local = anchor.flattening.map_or(local, |flattening| flattening.after(&local));
+        let is_hidden = anchor.is_hidden || local.is_collapsed() || world.is_collapsed();
+        let is_mirrored =
+            anchor.flattening.is_some_and(|above| above.is_mirrored) != (local.determinant() < 0.0);
+        let mut local = anchor.flattening.map_or(local, |above| above.map.after(&local));
         if !(world.is_finite() && local.is_finite()) {
             return Err(node.fault("its transform is not finite"));
         }
-        // Exporters hide a node with a scale of zero, and press a box into a sheet with one.
         let mut flattening = None;
         if anchor.flattening.is_some() || local.is_flat() || world.is_flat() {
             let [x, y, z, origin] = local.0;
-            flattening = Some(Placement([x, y, z, [0.0; 3]]));
+            flattening = Some(Flattening { map: Placement([x, y, z, [0.0; 3]]), is_mirrored });
             local = Placement::IDENTITY;
             local.0[3] = origin;
         }
+        let mesh = mesh.filter(|_| !is_hidden);
         let mesh = mesh.map(|mesh| self.usage(node, mesh, flattening)).transpose()?;
         self.scene.parts.push(PartData {
             name: name.to_owned(),
@@ -190,18 +210,26 @@ impl<'a> Walk<'a, '_> {
             transform: local.to_columns().into(),
             ..PartData::new(mesh)
         });
-        Ok(Anchor { parent: Some(index as u32), depth: anchor.depth + 1, world, flattening })
+        Ok(Anchor {
+            parent: Some(index as u32),
+            depth: anchor.depth + 1,
+            world,
+            flattening,
+            is_hidden,
+        })
     }
 
     fn usage(
         &mut self,
         node: &Json<'a>,
         mesh: Json<'a>,
-        flattening: Option<Placement>,
+        flattening: Option<Flattening>,
     ) -> Result<u32, LoadError> {
         let weighted = Some(*node).filter(|node| node.list("weights").is_ok_and(|w| !w.is_empty()));
         let skin = self.data.root.follow(node, "skin", "skins")?;
-        let bits = flattening.map(|map| map.0.map(|column| column.map(f64::to_bits)));
+        let bits = flattening.map(|Flattening { map, is_mirrored }| {
+            (map.0.map(|column| column.map(f64::to_bits)), is_mirrored)
+        });
         let key = (mesh.index, weighted.map(|node| node.index), skin.map(|skin| skin.index), bits);
         let usages = &mut self.scene.usages;
         Ok(*self.known.entry(key).or_insert_with(|| {
@@ -209,48 +237,4 @@ impl<'a> Walk<'a, '_> {
             usages.len() as u32 - 1
         }))
     }
-}
-
-fn length<const N: usize>(accessor: &Option<Accessor<N>>) -> usize {
-    accessor.as_ref().map_or(0, |accessor| accessor.count)
-}
-
-fn element<const N: usize>(
-    accessor: &Option<Accessor<N>>,
-    index: usize,
-) -> Result<Option<[f64; N]>, LoadError> {
-    accessor.as_ref().map(|accessor| accessor.get(index)).transpose()
-}
-
-fn local_placement(node: &Json) -> Result<Placement, LoadError> {
-    Ok(match node.numbers("matrix")? {
-        Some(matrix) => from_matrix(matrix),
-        None => {
-            compose(node.numbers("translation")?, node.numbers("rotation")?, node.numbers("scale")?)
-        }
-    })
-}
-
-/// The affine part of a matrix that is stored column by column.
-pub(super) fn from_matrix(matrix: [f64; 16]) -> Placement {
-    Placement([0, 4, 8, 12].map(|start| [matrix[start], matrix[start + 1], matrix[start + 2]]))
-}
-
-/// Scales, rotates by a quaternion of any length, and translates.
-fn compose(
-    translation: Option<[f64; 3]>,
-    rotation: Option<[f64; 4]>,
-    scale: Option<[f64; 3]>,
-) -> Placement {
-    let [x, y, z, w] = rotation.unwrap_or_default();
-    let norm = x * x + y * y + z * z + w * w;
-    let s = if norm == 0.0 { 0.0 } else { 2.0 / norm };
-    let axes = [
-        [1.0 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
-        [s * (x * y - z * w), 1.0 - s * (x * x + z * z), s * (y * z + x * w)],
-        [s * (x * z + y * w), s * (y * z - x * w), 1.0 - s * (x * x + y * y)],
-    ];
-    let scale = scale.unwrap_or([1.0; 3]);
-    let [x, y, z] = [0, 1, 2].map(|axis| axes[axis].map(|value| value * scale[axis]));
-    Placement([x, y, z, translation.unwrap_or_default()])
 }

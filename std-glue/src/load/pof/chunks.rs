@@ -1,14 +1,15 @@
 //! The chunks of a POF file, read as far as collision needs them.
 
+use super::movement::read_movement;
+use crate::load::context::Context;
 use crate::load::cursor::Cursor;
 use crate::load::encoding;
 use crate::load::error::{LoadError, Location};
-use crate::load::limits::{Limits, check};
+use crate::load::limits::check;
+use crate::load::movement::Movement;
 use crate::load::text;
 
 const VERSIONS: std::ops::RangeInclusive<i32> = 1900..=2301;
-/// The version from which a submodel has a type and an axis of translation.
-const WITH_TRANSLATION: i32 = 2301;
 /// The least that a submodel's chunk can take.
 const SUBMODEL_BYTES: usize = 88;
 
@@ -20,6 +21,8 @@ pub(super) struct Submodel<'a> {
     pub detail_name: &'a [u8],
     pub parent: Option<usize>,
     pub pivot: [f32; 3],
+    pub rotation: Option<Movement>,
+    pub translation: Option<Movement>,
     pub geometry: Cursor<'a>,
     pub is_debris: bool,
     /// Where its chunk's payload starts.
@@ -32,6 +35,8 @@ pub(super) struct Chunks<'a> {
     pub root: Option<usize>,
     pub textures: Vec<String>,
     pub shield: Option<Cursor<'a>>,
+    /// Each list of turrets, and whether they fire missiles.
+    pub turrets: Vec<(Cursor<'a>, bool)>,
 }
 
 #[derive(Default)]
@@ -42,12 +47,12 @@ struct Header {
 }
 
 impl<'a> Chunks<'a> {
-    pub fn read(bytes: &'a [u8], limits: &Limits) -> Result<Self, LoadError> {
+    pub fn read(bytes: &'a [u8], context: &mut Context) -> Result<Self, LoadError> {
         let mut file = Cursor::new(bytes);
         let version = read_version(&mut file)?;
         let mut header = None;
         let mut slots: Vec<Option<Submodel>> = Vec::new();
-        let (mut textures, mut shield) = (Vec::new(), None);
+        let (mut textures, mut shield, mut turrets) = (Vec::new(), None, Vec::new());
         while !file.is_padding() {
             let start = file;
             let id: [u8; 4] = file.array("a chunk's id")?;
@@ -55,11 +60,18 @@ impl<'a> Chunks<'a> {
                 return Err(start.fault(format!("{} is not a chunk's id", text::quote(&id))));
             }
             let length = file.u32("a chunk's length")? as usize;
-            let mut chunk = file.take(length, &format!("the chunk {}", text::quote(&id)))?;
+            // The game reads a chunk's fields whatever its length, and then finds no next chunk.
+            if length > file.rest.len() {
+                context.warn(
+                    Location::Offset(start.offset),
+                    "the last chunk claims more bytes than the file has left",
+                );
+            }
+            let mut chunk = file.take(length.min(file.rest.len()), "a chunk")?;
             match (&id, &header) {
                 (b"HDR2" | b"OHDR", None) => {
                     let read = read_header(chunk, &id == b"HDR2", file.rest.len())?;
-                    check("parts", read.submodels as u64, limits.parts)?;
+                    check("parts", read.submodels as u64, context.limits.parts)?;
                     slots.resize_with(read.submodels, || None);
                     header = Some(read);
                 }
@@ -81,6 +93,7 @@ impl<'a> Chunks<'a> {
                         .collect::<Result<_, _>>()?;
                 }
                 (b"SHLD", _) => shield = Some(chunk),
+                (b"TGUN" | b"TMIS", _) => turrets.push((chunk, &id == b"TMIS")),
                 _ => {}
             }
         }
@@ -91,7 +104,7 @@ impl<'a> Chunks<'a> {
         for index in header.debris {
             submodels[index].is_debris = true;
         }
-        Ok(Self { submodels, root: header.details.first().copied(), textures, shield })
+        Ok(Self { submodels, root: header.details.first().copied(), textures, shield, turrets })
     }
 }
 
@@ -142,7 +155,14 @@ fn read_submodel(
     chunk.take(if is_new { 36 } else { 40 }, "the bounds")?;
     let name = string(&mut chunk)?;
     let properties = string(&mut chunk)?;
-    chunk.take(if version >= WITH_TRANSLATION { 16 } else { 8 }, "the movement")?;
+    let rotation = read_movement(&mut chunk, property(properties, b"$rotation_axis"))?;
+    // Translation was added to each of the three lines of versions.
+    let translation = match version {
+        2119..=2199 | 2202..=2299 | 2301.. => {
+            read_movement(&mut chunk, property(properties, b"$translation_axis"))?
+        }
+        _ => None,
+    };
     if chunk.i32("the reserved field")? > 0 {
         let cause = "this submodel is split into chunks: save it again with a current POF editor";
         return Err(LoadError::unsupported(cause).at(location));
@@ -154,6 +174,8 @@ fn read_submodel(
         detail_name: property(properties, b"$lod0_name").unwrap_or(name),
         parent,
         pivot,
+        rotation,
+        translation,
         geometry: chunk.take(length, "the geometry")?,
         is_debris: false,
         location,

@@ -3,7 +3,7 @@
 use crate::load::assemble::{Assembler, Polygon, Pool};
 use crate::load::context::Context;
 use crate::load::cursor::Cursor;
-use crate::load::error::LoadError;
+use crate::load::error::{LoadError, Location};
 use crate::load::mesh_data::MeshData;
 
 const EOF: u32 = 0;
@@ -24,11 +24,12 @@ struct Walk<'a> {
     pending: Vec<usize>,
     pool: Pool,
     mesh: Assembler,
-    /// The material of polygons without a texture, which is also the number of textures.
-    untextured: u32,
+    /// How many textures the file lists.
+    textures: u32,
 }
 
-/// Reads a submodel's geometry block. A polygon without a texture gets the material `textures`.
+/// Reads a submodel's geometry block. A polygon without a texture gets the material `textures`, and
+/// one whose texture is not in the list gets the next.
 pub(super) fn read(
     block: Cursor,
     textures: u32,
@@ -39,7 +40,7 @@ pub(super) fn read(
     }
     let (pool, root) = read_vertices(block)?;
     let (visited, mesh) = (vec![false; block.rest.len()], Assembler::default());
-    let mut walk = Walk { block, visited, pending: vec![root], pool, mesh, untextured: textures };
+    let mut walk = Walk { block, visited, pending: vec![root], pool, mesh, textures };
     while let Some(start) = walk.pending.pop() {
         walk.read_record(start, context)?;
     }
@@ -110,6 +111,7 @@ impl Walk<'_> {
         record: &mut Cursor,
         context: &mut Context,
     ) -> Result<(), LoadError> {
+        let location = Location::Offset(record.offset - 8);
         let (count, texture) = if opcode == TMAP2POLY {
             record.take(36, "a polygon's bounds")?;
             let texture = record.u32("a texture")?;
@@ -135,7 +137,14 @@ impl Walk<'_> {
         }
         if count >= 3 {
             context.add_polygon(count)?;
-            let material = if opcode == FLATPOLY { u32::MAX } else { texture }.min(self.untextured);
+            let material = if opcode == FLATPOLY || texture.cast_signed() < 0 {
+                self.textures
+            } else if texture < self.textures {
+                texture
+            } else {
+                context.warn(location, "a polygon's texture is not in the list, so it is invisible and does not collide");
+                self.textures + 1
+            };
             self.mesh.add_fan(Polygon { corners: &corners, uvs: &uvs, material: Some(material) });
         }
         Ok(())

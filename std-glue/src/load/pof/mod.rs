@@ -5,22 +5,25 @@
 
 mod chunks;
 mod geometry;
+mod movement;
 mod names;
 
 use std::collections::HashMap;
+
+use hitscan_core::Transform;
 
 use self::chunks::{Chunks, Submodel};
 use self::names::Levels;
 use super::asset::{Asset, Material, PartData};
 use super::context::Context;
 use super::encoding;
-use super::error::LoadError;
+use super::error::{LoadError, Location};
 use super::format::Format;
 use super::limits::{Limits, check};
 use super::mesh_data::MeshData;
 
 pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadError> {
-    let Chunks { submodels, root, textures, shield } = Chunks::read(bytes, &context.limits)?;
+    let Chunks { submodels, root, textures, shield, turrets } = Chunks::read(bytes, context)?;
     let untextured = textures.len() as u32;
     // Every submodel is read, since damage to one that is not used still shows an unsound file.
     let mut meshes = Meshes::default();
@@ -35,7 +38,8 @@ pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadEr
         part.mesh = meshes.keep(part.source as usize);
         if part.mesh.is_some() {
             let coarser = levels.coarser(part.source as usize);
-            part.coarser = coarser.into_iter().map_while(|index| meshes.keep(index)).collect();
+            part.coarser =
+                coarser.into_iter().map(|index| meshes.keep_even_if_empty(index)).collect();
         }
     }
     let shield = shield.map(|chunk| geometry::read_shield(chunk, context)).transpose()?;
@@ -44,10 +48,22 @@ pub(super) fn parse(bytes: &[u8], context: &mut Context) -> Result<Asset, LoadEr
 
     let material = |name: String| Material { invisible: names::is_invisible(&name), name };
     let mut materials: Vec<Material> = textures.into_iter().map(material).collect();
-    if meshes.kept.iter().any(|mesh| mesh.materials.contains(&untextured)) {
-        materials.push(Material::default());
+    // Those of polygons with no texture, and with one that is not in the list.
+    let unnamed = [false, true].map(|invisible| Material { name: String::new(), invisible });
+    let last_used = meshes.kept.iter().flat_map(|mesh| &mesh.materials).max();
+    let count = last_used.map_or(0, |last| (last + 1).saturating_sub(untextured));
+    materials.extend_from_slice(&unnamed[..count as usize]);
+
+    let part_of_submodel = parts.iter().map(|part| part.source).zip(0..).collect();
+    let mut asset = Asset { shield, ..Asset::new(Format::Pof, meshes.kept, parts, materials) };
+    for (chunk, fires_missiles) in turrets {
+        match movement::read_turrets(chunk, fires_missiles, &part_of_submodel) {
+            Ok(turrets) => asset.turrets.extend(turrets),
+            Err(_) => context
+                .warn(Location::Offset(chunk.offset), "a damaged list of turrets is left out"),
+        }
     }
-    Ok(Asset { shield, ..Asset::new(Format::Pof, meshes.kept, parts, materials) })
+    Ok(asset)
 }
 
 #[derive(Default)]
@@ -60,12 +76,18 @@ struct Meshes {
 impl Meshes {
     /// The asset's index for a submodel's mesh, unless that is empty.
     fn keep(&mut self, submodel: usize) -> Option<u32> {
+        let (mesh, index) = &self.read[submodel];
+        let has_triangles =
+            !index.map_or(mesh, |index| &self.kept[index as usize]).triangles.is_empty();
+        has_triangles.then(|| self.keep_even_if_empty(submodel))
+    }
+
+    fn keep_even_if_empty(&mut self, submodel: usize) -> u32 {
         let (mesh, index) = &mut self.read[submodel];
-        if !mesh.triangles.is_empty() {
-            *index = Some(self.kept.len() as u32);
+        *index.get_or_insert_with(|| {
             self.kept.push(std::mem::take(mesh));
-        }
-        *index
+            self.kept.len() as u32 - 1
+        })
     }
 }
 
@@ -98,10 +120,18 @@ fn hierarchy(
         let part = Some(parts.len() as u32);
         pending.extend(children[index].iter().rev().map(|&child| (child, part, depth + 1)));
         let name = encoding::decode_name(submodels[index].name);
-        let mut part = PartData { name, source: index as u32, parent, ..PartData::new(None) };
+        let Submodel { rotation, translation, .. } = submodels[index];
+        let mut part = PartData {
+            name,
+            source: index as u32,
+            parent,
+            rotation,
+            translation,
+            ..PartData::new(None)
+        };
         // The root's frame is the model's, whatever offset it has.
         if parent.is_some() {
-            part.transform = crate::Transform::from_translation(submodels[index].pivot);
+            part.transform = Transform::from_translation(submodels[index].pivot);
         }
         parts.push(part);
     }

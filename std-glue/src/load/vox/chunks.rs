@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::graph::Transform;
+use super::transform::Transform;
 use crate::load::cursor::Cursor;
 use crate::load::error::{LoadError, LoadErrorKind};
 
@@ -32,10 +32,13 @@ pub(super) struct Node {
 
 #[derive(Default)]
 pub(super) struct File<'a> {
+    pub version: i32,
     pub models: Vec<Model<'a>>,
     pub nodes: HashMap<i32, Node>,
     pub hidden_layers: HashSet<i32>,
     pub palette: Option<Box<[[u8; 4]; 256]>>,
+    /// The colour index in each slot of the editor's palette, from slot 1, if it has been rearranged.
+    pub index_map: &'a [u8],
 }
 
 impl<'a> File<'a> {
@@ -45,15 +48,15 @@ impl<'a> File<'a> {
             return Err(LoadError::new(LoadErrorKind::UnknownFormat, cause));
         }
         let mut whole = Cursor::new(bytes);
-        // The version follows. Every one so far has only added kinds of chunk.
-        whole.take(8, "the header")?;
+        whole.take(4, "the magic number")?;
+        let version = whole.i32("the version")?;
         let (name, main, mut chunks) = chunk(&mut whole)?;
         if &name != b"MAIN" {
             return Err(
                 main.fault(format!("the first chunk is `{}`, not `MAIN`", name.escape_ascii()))
             );
         }
-        let (mut file, mut size) = (Self::default(), None);
+        let (mut file, mut size) = (Self { version, ..Self::default() }, None);
         while !chunks.rest.is_empty() {
             let (name, mut content, _) = chunk(&mut chunks)?;
             let content = &mut content;
@@ -72,6 +75,7 @@ impl<'a> File<'a> {
                     file.models.push(model(content, size)?);
                 }
                 b"RGBA" => file.palette = Some(palette(content)?),
+                b"IMAP" => file.index_map = content.rest,
                 b"LAYR" => {
                     let layer = content.i32("a layer")?;
                     if attributes(content)?.hidden {

@@ -1,44 +1,9 @@
 //! The scene graph of a `.vox` file: which models stand where.
 
 use super::chunks::{File, Kind, Model};
+use super::transform::Transform;
 use crate::load::error::{LoadError, Location};
 use crate::load::limits::{Limits, check};
-
-/// A turn by right angles or a mirror, then a move by whole cells.
-#[derive(Clone, Copy)]
-pub(super) struct Transform {
-    /// For each row of the matrix, the column of its one entry and that entry's sign.
-    pub rows: [(usize, i64); 3],
-    pub shift: [i64; 3],
-}
-
-impl Default for Transform {
-    fn default() -> Self {
-        Self { rows: [(0, 1), (1, 1), (2, 1)], shift: [0; 3] }
-    }
-}
-
-impl Transform {
-    /// The file gives two bits each for the columns of the first two rows, then three sign bits.
-    pub fn rows_from_bits(bits: i64) -> Option<[(usize, i64); 3]> {
-        let (first, second) = (bits as usize & 3, (bits >> 2) as usize & 3);
-        let sign = |row: u32| if bits >> (4 + row) & 1 == 0 { 1 } else { -1 };
-        ((0..256).contains(&bits) && first < 3 && second < 3 && first != second)
-            .then(|| [(first, sign(0)), (second, sign(1)), (3 - first - second, sign(2))])
-    }
-
-    fn apply(&self, point: [i64; 3]) -> [i64; 3] {
-        [0, 1, 2].map(|row| {
-            self.shift[row].saturating_add(self.rows[row].1.saturating_mul(point[self.rows[row].0]))
-        })
-    }
-
-    fn after(&self, inner: &Self) -> Self {
-        let rows =
-            self.rows.map(|(column, sign)| (inner.rows[column].0, sign * inner.rows[column].1));
-        Self { rows, shift: self.apply(inner.shift) }
-    }
-}
 
 /// A model and where it stands.
 pub(super) struct Instance<'a> {
@@ -49,8 +14,14 @@ pub(super) struct Instance<'a> {
 }
 
 impl Instance<'_> {
+    /// The place and colour of each solid cell. Colour 0 is the editor's empty cell.
+    pub fn voxels(&self) -> impl Iterator<Item = ([i32; 3], u8)> {
+        let solid = self.model.voxels.iter().filter(|voxel| voxel[3] != 0);
+        solid.map(|&[x, y, z, colour]| (self.cell([x, y, z]), colour))
+    }
+
     /// Where one of the model's cells lands, held to the range of an `i32`.
-    pub fn cell(&self, cell: [u8; 3]) -> [i32; 3] {
+    fn cell(&self, cell: [u8; 3]) -> [i32; 3] {
         let corner = self.transform.apply(cell.map(i64::from));
         // Along an axis that is reversed, the cell lies below the corner that was its lowest.
         [0, 1, 2].map(|row| {
@@ -60,7 +31,7 @@ impl Instance<'_> {
     }
 }
 
-/// The visible instances, in the order of the graph.
+/// The visible instances, in an order in which a later one replaces an earlier where they overlap.
 pub(super) fn instances<'a>(
     file: &'a File,
     limits: &Limits,
@@ -125,6 +96,10 @@ pub(super) fn instances<'a>(
         }
         reached += (pending.len() - before) as u64;
         check("parts", reached, limits.parts)?;
+    }
+    // MagicaVoxel reversed the order in which it saves a scene.
+    if file.version >= 200 {
+        instances.reverse();
     }
     Ok(instances)
 }
