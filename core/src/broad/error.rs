@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use super::layout::MAX_LEAVES;
+
 /// Why a tree could not be built or a query could not finish. A tree is unchanged by an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -16,7 +18,7 @@ pub enum BroadError {
     },
     /// The bounds given in the options are not a box.
     BadBounds(Flaw),
-    /// There are more volumes than [`MAX_LEAVES`](super::MAX_LEAVES).
+    /// There are more volumes than [`MAX_LEAVES`].
     TooManyVolumes,
     /// There is not one id for each volume.
     #[non_exhaustive]
@@ -95,7 +97,7 @@ impl fmt::Display for BroadError {
         match *self {
             Self::BadVolume { index, flaw } => write!(f, "volume {index} {flaw}"),
             Self::BadBounds(flaw) => write!(f, "the box given as bounds {flaw}"),
-            Self::TooManyVolumes => write!(f, "a tree holds at most {} volumes", super::MAX_LEAVES),
+            Self::TooManyVolumes => write!(f, "a tree holds at most {MAX_LEAVES} volumes"),
             Self::IdCount { volumes, ids } => {
                 write!(f, "there are {ids} ids for {volumes} volumes")
             }

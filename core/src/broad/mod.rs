@@ -22,30 +22,36 @@
 //! ```
 
 mod build;
+mod double;
+mod entries;
 mod error;
-mod levels;
+mod input;
+mod layout;
+mod leaf;
 mod node;
 mod options;
-mod order;
 mod query;
+mod questions;
 mod ray;
 mod search;
 mod shape;
+mod sort;
 mod storage;
+mod traversal;
 mod tree;
 mod view;
 mod volume;
 
+pub use double::{Aabb64, Sphere64};
 pub use error::{BroadError, Flaw};
-pub use levels::Level;
-pub use options::{Codes, Options};
-pub use query::{Filter, MIN_SCRATCH, Query, Report, Unfiltered};
+pub use layout::{MAX_LEAVES, groups_for};
+pub use leaf::Leaf;
+pub use options::{Codes, Level, Options, words_for};
+pub use query::{Filter, Query, Question, Report, Unfiltered};
+pub use questions::{Between, Crossed, Touching, Within};
 pub use ray::Ray64;
-pub use search::{Between, Crossed, Question, Touching, Within};
-pub use storage::{Fixed, Group, Leaf, Slices, Storage, groups_for, words_for};
+pub use storage::{Fixed, Slices, Storage};
+pub use traversal::MIN_SCRATCH;
 pub use tree::StoredTree;
 pub use view::TreeRef;
-pub use volume::{Aabb64, Encloses, Id, Sphere64, Volume};
-
-/// The most leaves that a tree can have.
-pub const MAX_LEAVES: usize = i32::MAX as usize;
+pub use volume::{Encloses, Group, Id, Volume};

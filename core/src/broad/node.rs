@@ -1,27 +1,38 @@
 //! Each kind of volume as a node: its rows of eight, how it is merged, and how it is tested.
 //!
 //! A lane without a real node holds NaN, which fails every comparison. An inverted box would not do,
-//! since an endless one overlaps it. Real lanes always come first in their group.
+//! since an infinite one overlaps it. Real lanes always come first in their group.
 
 use hitscan_kernels::{Backend, Lanes, Mask, Real, Vec3};
 
-use super::levels::LANES;
-use super::shape::{Shape, padded, touches};
-use super::{Aabb64, Flaw, Sphere64};
+use super::double::{Aabb64, Sphere64};
+use super::error::Flaw;
+use super::layout::LANES;
+use super::leaf::LeafTest;
+use super::shape::{Shape, padded, within};
+use crate::geometry::{Aabb, Sphere};
 use crate::morton::Coordinate;
-use crate::{Aabb, Sphere};
 
-/// The workings of a [`Volume`](super::Volume).
-pub trait Kind: Copy + Send + Sync + 'static {
+/// The arithmetic of a [`Volume`](crate::broad::Volume).
+pub trait Kind:
+    Copy
+    + Send
+    + Sync
+    + 'static
+    + LeafTest<Aabb>
+    + LeafTest<Aabb64>
+    + LeafTest<Sphere>
+    + LeafTest<Sphere64>
+{
     type Scalar: Coordinate;
     /// Eight volumes, with a row for each of their numbers.
     type Rows: Copy + Send + Sync + core::fmt::Debug;
 
-    const IS_ROUND: bool;
+    const IS_SPHERE: bool;
     const ZERO: Self;
     const ZERO_ROWS: Self::Rows;
     /// What an unused lane holds.
-    const NOTHING: Self;
+    const UNUSED: Self;
 
     fn shape(self) -> Shape;
 
@@ -29,16 +40,16 @@ pub trait Kind: Copy + Send + Sync + 'static {
     fn enclosing(shape: Shape) -> Self;
 
     /// The point by which it is sorted.
-    fn sort_point(self) -> [Self::Scalar; 3];
+    fn centroid(self) -> [Self::Scalar; 3];
 
     /// Whether it has no [`Flaw`]. This takes no branch.
-    fn is_sound(self) -> bool;
+    fn is_valid(self) -> bool;
 
     fn flaw(self) -> Option<Flaw> {
         let finite = |point: [f64; 3]| point.iter().all(|x| x.is_finite());
-        (!self.is_sound()).then(|| match self.shape() {
+        (!self.is_valid()).then(|| match self.shape() {
             Shape::Box(aabb) if finite(aabb.min) && finite(aabb.max) => Flaw::Inverted,
-            Shape::Ball(ball) if finite(ball.center) && ball.radius.is_finite() => {
+            Shape::Sphere(sphere) if finite(sphere.center) && sphere.radius.is_finite() => {
                 Flaw::NegativeRadius
             }
             _ => Flaw::NotFinite,
@@ -54,6 +65,33 @@ pub trait Kind: Copy + Send + Sync + 'static {
 
     /// Bit i is set if it may touch lane i.
     fn overlaps<B: Backend>(self, backend: B, rows: &Self::Rows) -> u32;
+}
+
+/// Whether two volumes have a point in common. The answer is the same either way round.
+#[inline(always)]
+pub(super) fn touches<V: Kind, W: Kind>(a: V, b: W) -> bool {
+    let within = |a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64| {
+        // No square that comes from single precision leaves the range of double.
+        if size_of::<(V::Scalar, W::Scalar)>() == size_of::<[f32; 2]>() {
+            (a - b).length_squared() <= (radius_a + radius_b) * (radius_a + radius_b)
+        } else {
+            within(a, b, radius_a, radius_b)
+        }
+    };
+    match (a.shape(), b.shape()) {
+        (Shape::Sphere(a), Shape::Sphere(b)) => {
+            within(a.center.into(), b.center.into(), a.radius, b.radius)
+        }
+        (Shape::Sphere(sphere), Shape::Box(aabb)) | (Shape::Box(aabb), Shape::Sphere(sphere)) => {
+            let center = Vec3::from(sphere.center);
+            let nearest = center.larger(aabb.min.into()).smaller(aabb.max.into());
+            within(center, nearest, sphere.radius, 0.0)
+        }
+        (Shape::Box(a), Shape::Box(b)) => {
+            let meet = |axis: usize| (a.min[axis] <= b.max[axis]) & (b.min[axis] <= a.max[axis]);
+            meet(0) & meet(1) & meet(2)
+        }
+    }
 }
 
 /// Bit i is what `test` says of lane i.
@@ -91,10 +129,10 @@ macro_rules! boxes {
             type Scalar = $scalar;
             type Rows = [[[$scalar; LANES]; 3]; 2];
 
-            const IS_ROUND: bool = false;
+            const IS_SPHERE: bool = false;
             const ZERO: Self = Self { min: [0.0; 3], max: [0.0; 3] };
             const ZERO_ROWS: Self::Rows = [[[0.0; LANES]; 3]; 2];
-            const NOTHING: Self = Self { min: [<$scalar>::NAN; 3], max: [<$scalar>::NAN; 3] };
+            const UNUSED: Self = Self { min: [<$scalar>::NAN; 3], max: [<$scalar>::NAN; 3] };
 
             #[inline(always)]
             fn shape(self) -> Shape {
@@ -111,17 +149,17 @@ macro_rules! boxes {
             }
 
             #[inline(always)]
-            fn sort_point(self) -> [$scalar; 3] {
+            fn centroid(self) -> [$scalar; 3] {
                 (Vec3::from(self.min) * 0.5 + Vec3::from(self.max) * 0.5).to_array()
             }
 
             #[inline(always)]
-            fn is_sound(self) -> bool {
-                let sound = |axis: usize| {
+            fn is_valid(self) -> bool {
+                let valid = |axis: usize| {
                     let (min, max) = (self.min[axis], self.max[axis]);
                     (<$scalar>::MIN <= min) & (min <= max) & (max <= <$scalar>::MAX)
                 };
-                sound(0) & sound(1) & sound(2)
+                valid(0) & valid(1) & valid(2)
             }
 
             #[inline(always)]
@@ -154,11 +192,11 @@ macro_rules! boxes {
         }
     };
 }
-boxes!(Aabb, f32, overlaps_in_lanes);
-boxes!(Aabb64, f64, overlaps_one_by_one);
+boxes!(Aabb, f32, overlaps_simd);
+boxes!(Aabb64, f64, overlaps_scalar);
 
 #[inline(always)]
-fn overlaps_in_lanes<B: Backend>(backend: B, aabb: Aabb, [min, max]: &<Aabb as Kind>::Rows) -> u32 {
+fn overlaps_simd<B: Backend>(backend: B, aabb: Aabb, [min, max]: &<Aabb as Kind>::Rows) -> u32 {
     let (mut mask, mut first) = (0, 0);
     while first < LANES {
         macro_rules! meet {
@@ -174,7 +212,7 @@ fn overlaps_in_lanes<B: Backend>(backend: B, aabb: Aabb, [min, max]: &<Aabb as K
 }
 
 #[inline(always)]
-fn overlaps_one_by_one<B>(_: B, aabb: Aabb64, rows: &<Aabb64 as Kind>::Rows) -> u32 {
+fn overlaps_scalar<B>(_: B, aabb: Aabb64, rows: &<Aabb64 as Kind>::Rows) -> u32 {
     lanes_where(|lane| touches(aabb, Aabb64::get(rows, lane)))
 }
 
@@ -184,30 +222,30 @@ macro_rules! spheres {
             type Scalar = $scalar;
             type Rows = [[$scalar; LANES]; 4];
 
-            const IS_ROUND: bool = true;
+            const IS_SPHERE: bool = true;
             const ZERO: Self = Self { center: [0.0; 3], radius: 0.0 };
             const ZERO_ROWS: Self::Rows = [[0.0; LANES]; 4];
-            const NOTHING: Self = Self { center: [<$scalar>::NAN; 3], radius: <$scalar>::NAN };
+            const UNUSED: Self = Self { center: [<$scalar>::NAN; 3], radius: <$scalar>::NAN };
 
             #[inline(always)]
             fn shape(self) -> Shape {
-                Shape::Ball(self.into())
+                Shape::Sphere(self.into())
             }
 
             #[inline(always)]
             fn enclosing(shape: Shape) -> Self {
                 let center = shape.center().map(<$scalar>::saturating_from);
-                let reach = shape.reach_from(center.map(f64::from));
+                let reach = shape.bounding_radius(center.map(f64::from));
                 Self { center, radius: rounded!(up reach => $scalar) }
             }
 
             #[inline(always)]
-            fn sort_point(self) -> [$scalar; 3] {
+            fn centroid(self) -> [$scalar; 3] {
                 self.center
             }
 
             #[inline(always)]
-            fn is_sound(self) -> bool {
+            fn is_valid(self) -> bool {
                 let ([x, y, z], radius) = (self.center, self.radius);
                 x.is_finite() & y.is_finite() & z.is_finite() & radius.is_finite() & (radius >= 0.0)
             }
@@ -225,18 +263,18 @@ macro_rules! spheres {
 
             #[inline]
             fn merge(rows: &Self::Rows) -> Self {
-                let (center, reach) = merge_balls::<Self>(rows);
+                let (center, reach) = merge_spheres::<Self>(rows);
                 Self { center, radius: rounded!(up reach => $scalar) }
             }
 
             #[inline(always)]
             fn overlaps<B: Backend>(self, _: B, rows: &Self::Rows) -> u32 {
-                let ball = Sphere64::from(self);
+                let sphere = Sphere64::from(self);
                 // A square that overflows or vanishes can only let more through.
                 lanes_where(|lane| {
                     let other = Sphere64::from(Self::get(rows, lane));
-                    let reach = ball.radius + other.radius;
-                    let offset = Vec3::from(ball.center) - other.center.into();
+                    let reach = sphere.radius + other.radius;
+                    let offset = Vec3::from(sphere.center) - other.center.into();
                     offset.length_squared() <= padded(reach * reach)
                 })
             }
@@ -248,13 +286,13 @@ spheres!(Sphere64, f64);
 
 /// The centre and radius of a sphere around the real lanes, about the middle of their bounds.
 #[inline]
-fn merge_balls<N: Kind>(rows: &N::Rows) -> ([N::Scalar; 3], f64) {
+fn merge_spheres<N: Kind>(rows: &N::Rows) -> ([N::Scalar; 3], f64) {
     let mut boxes = Aabb64::ZERO_ROWS;
     for lane in 0..LANES {
         N::get(rows, lane).shape().bounds().set(&mut boxes, lane);
     }
     let center = Aabb64::merge(&boxes).shape().center().map(N::Scalar::saturating_from);
     let reaches =
-        (0..LANES).map(|lane| N::get(rows, lane).shape().reach_from(center.map(Into::into)));
+        (0..LANES).map(|lane| N::get(rows, lane).shape().bounding_radius(center.map(Into::into)));
     (center, reaches.fold(0.0, f64::max))
 }

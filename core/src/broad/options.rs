@@ -1,8 +1,10 @@
 //! How a tree is built.
 
-use super::{Aabb64, Level};
-use crate::workers::Crew;
-use crate::{Axis, Workers};
+use super::double::Aabb64;
+use super::error::BroadError;
+use super::layout::height;
+use crate::morton::Axis;
+use crate::workers::{Crew, Workers};
 
 /// The width of the Morton codes by which leaves are sorted.
 ///
@@ -18,6 +20,49 @@ pub enum Codes {
     Bits64,
 }
 
+/// How many words a tree of up to this many leaves needs, to sort them and to remember their order.
+pub const fn words_for(leaves: usize, codes: Codes) -> usize {
+    leaves.saturating_mul(match codes {
+        Codes::Bits32 => 4,
+        Codes::Bits64 => 6,
+    })
+}
+
+/// A level of the binary tree. A `u32` or an `f32` converts to one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Level {
+    /// Counted down from the root, which is level 1.
+    Number(u32),
+    /// The nearest level to this fraction of the height: 0 is the leaves, and 1 the root.
+    Fraction(f32),
+}
+
+impl From<u32> for Level {
+    fn from(number: u32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<f32> for Level {
+    fn from(fraction: f32) -> Self {
+        Self::Fraction(fraction)
+    }
+}
+
+impl Level {
+    /// Its number in a tree of this many leaves. That may lie below the leaves.
+    pub(super) fn number(self, leaves: usize) -> Result<u32, BroadError> {
+        match self {
+            Self::Number(number @ 1..) => Ok(number),
+            Self::Fraction(fraction @ 0.0..=1.0) => {
+                Ok(1 + height(leaves) - (fraction * height(leaves) as f32 + 0.5) as u32)
+            }
+            _ => Err(BroadError::BadLevel),
+        }
+    }
+}
+
 /// How a tree is built. None of this changes what queries find, only what they cost.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
@@ -26,13 +71,19 @@ pub struct Options {
     pub(super) bounds: Option<Aabb64>,
     pub(super) ignored: Option<Axis>,
     pub(super) up_to: Option<Level>,
-    pub(super) crew: Crew,
+    pub(super) scheduler: Crew,
 }
 
 impl Options {
     /// The whole tree, on one thread, from 32-bit codes over the bounds of the volumes' centres.
     pub const fn new() -> Self {
-        Self { codes: Codes::Bits32, bounds: None, ignored: None, up_to: None, crew: Crew::ALONE }
+        Self {
+            codes: Codes::Bits32,
+            bounds: None,
+            ignored: None,
+            up_to: None,
+            scheduler: Crew::ALONE,
+        }
     }
 
     /// Sets the width of the Morton codes.
@@ -57,7 +108,7 @@ impl Options {
 
     /// Shares large builds and refits among these threads. The tree is the same for any number.
     pub const fn workers(self, workers: &'static dyn Workers) -> Self {
-        Self { crew: Crew::of(workers), ..self }
+        Self { scheduler: Crew::of(workers), ..self }
     }
 }
 

@@ -2,12 +2,29 @@
 
 use core::ops::{Add, ControlFlow, Range};
 
-use super::BroadError;
-use super::search::{Plan, Question, Traversal};
-use crate::Isa;
+use hitscan_kernels::Isa;
 
-/// The least scratch that a breadth-first traversal takes.
-pub const MIN_SCRATCH: usize = 512;
+use super::error::BroadError;
+use super::traversal::{Context, Flow, MIN_SCRATCH, Traversal};
+
+/// What a [`Query`] asks. It cannot be implemented outside this crate.
+pub trait Question: Copy {
+    /// One result.
+    type Item: Copy;
+
+    /// Into how many tasks the work can be split.
+    #[doc(hidden)]
+    fn tasks(self) -> usize;
+
+    /// Calls `each` with the results of some of those tasks, in order.
+    #[doc(hidden)]
+    fn run(
+        self,
+        tasks: Range<usize>,
+        context: &mut Context,
+        each: impl FnMut(Self::Item) -> Flow,
+    ) -> Flow;
+}
 
 /// What a query did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,21 +83,21 @@ impl<T> Filter<T> for Unfiltered {
 pub struct Query<'a, Q, F = Unfiltered> {
     question: Q,
     filter: F,
-    parts: Range<usize>,
+    tasks: Range<usize>,
     traversal: Traversal<'a>,
     isa: Isa,
 }
 
 impl<'a, Q: Question> Query<'a, Q> {
     pub(super) fn new(question: Q) -> Self {
-        let (parts, traversal) = (0..question.parts(), Traversal::DepthFirst);
-        Self { question, filter: Unfiltered, parts, traversal, isa: Isa::detect() }
+        let (tasks, traversal) = (0..question.tasks(), Traversal::DepthFirst);
+        Self { question, filter: Unfiltered, tasks, traversal, isa: Isa::detect() }
     }
 
     /// Keeps only the candidates that `predicate` accepts. It is called once for each.
     pub fn filter<F: FnMut(Q::Item) -> bool>(self, predicate: F) -> Query<'a, Q, F> {
-        let Self { question, parts, traversal, isa, .. } = self;
-        Query { question, filter: predicate, parts, traversal, isa }
+        let Self { question, tasks, traversal, isa, .. } = self;
+        Query { question, filter: predicate, tasks, traversal, isa }
     }
 }
 
@@ -111,19 +128,19 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
     where
         F: Clone,
     {
-        if self.parts.len() < 2 {
+        if self.tasks.len() < 2 {
             return None;
         }
         let traversal = self.traversal.split()?;
-        let parts = self.parts.start.midpoint(self.parts.end)..self.parts.end;
-        self.parts.end = parts.start;
-        Some(Self { filter: self.filter.clone(), parts, traversal, ..*self })
+        let tasks = self.tasks.start.midpoint(self.tasks.end)..self.tasks.end;
+        self.tasks.end = tasks.start;
+        Some(Self { filter: self.filter.clone(), tasks, traversal, ..*self })
     }
 
     /// Calls `each` with every result, until it breaks.
     pub fn try_for_each(mut self, mut each: impl FnMut(Q::Item) -> ControlFlow<()>) -> Report {
         let mut report = Report::default();
-        let mut offer = |candidate| {
+        let offer = |candidate| {
             report.candidates += 1;
             if !self.filter.accepts(candidate) {
                 return ControlFlow::Continue(());
@@ -131,10 +148,10 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
             report.found += 1;
             each(candidate)
         };
-        let mut plan = Plan { traversal: self.traversal, isa: self.isa, checks: 0 };
+        let mut context = Context { traversal: self.traversal, isa: self.isa, checks: 0 };
         // Stopping early is the caller's own doing, so there is nothing to pass on.
-        let _ = self.question.answer(self.parts, &mut plan, &mut offer);
-        Report { checks: plan.checks, ..report }
+        let _ = self.question.run(self.tasks, &mut context, offer);
+        Report { checks: context.checks, ..report }
     }
 
     /// Calls `each` with every result.

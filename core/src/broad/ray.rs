@@ -2,11 +2,10 @@
 
 use hitscan_kernels::{Real, Vec3};
 
+use super::double::{Aabb64, Sphere64, widen};
 use super::node::{Kind, lanes_where};
-use super::shape::{SLACK, Shape, padded, within};
-use super::volume::widen;
-use super::{Aabb64, Sphere64};
-use crate::Ray;
+use super::shape::{Shape, TOLERANCE, padded, within};
+use crate::geometry::Ray;
 
 /// A [`Ray`] in double precision. It meets nothing unless its origin and direction are finite, and
 /// the direction is not zero.
@@ -58,7 +57,7 @@ impl From<Ray> for Ray64 {
 
 /// A ray made ready for many tests.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Beam {
+pub struct PreparedRay {
     ray: Ray64,
     /// NaN where it would overflow, which leaves that axis untested.
     inverse: [f64; 3],
@@ -66,7 +65,7 @@ pub(super) struct Beam {
     scale: f64,
 }
 
-impl Beam {
+impl PreparedRay {
     /// `None` for a ray that meets nothing.
     #[inline]
     pub fn new(ray: Ray64) -> Option<Self> {
@@ -78,13 +77,13 @@ impl Beam {
 
     /// Whether the ray has a point in a leaf.
     #[inline(always)]
-    pub fn meets(&self, shape: Shape) -> bool {
+    pub fn hits(&self, shape: Shape) -> bool {
         // Equal distances give equal quotients, so a ray that only grazes an edge is not lost.
         let (enter, leave) = self.span(shape.bounds(), |gap, axis| gap / self.ray.direction[axis]);
         let in_bounds = enter <= leave && enter < f64::INFINITY;
         match shape {
             Shape::Box(_) => in_bounds,
-            Shape::Ball(ball) => in_bounds && self.passes_within(ball, 0.0),
+            Shape::Sphere(sphere) => in_bounds && self.passes_within(sphere, 0.0),
         }
     }
 
@@ -98,7 +97,7 @@ impl Beam {
                     let (enter, leave) = self.span(aabb, |gap, axis| gap * self.inverse[axis]);
                     (enter <= padded(leave)) & !aabb.min[0].is_nan()
                 }
-                Shape::Ball(ball) => self.passes_within(ball, SLACK),
+                Shape::Sphere(sphere) => self.passes_within(sphere, TOLERANCE),
             },
         )
     }
@@ -118,17 +117,22 @@ impl Beam {
         (enter, leave)
     }
 
-    /// Whether the ray has a point in `ball`, once that is grown by `slack` of its distance.
+    /// Whether the ray has a point in `sphere`, once that is grown by `tolerance` of its distance.
     #[inline(always)]
-    fn passes_within(&self, ball: Sphere64, slack: f64) -> bool {
+    fn passes_within(&self, sphere: Sphere64, tolerance: f64) -> bool {
         /// Lengths are scaled by this, so that no sum of them overflows.
         const SHRINK: f64 = 0.125;
         let Ray64 { origin, direction, t_min, t_max } = self.ray;
-        let (center, heading) = (Vec3::from(ball.center), Vec3::from(direction) / self.scale);
+        let (center, heading) = (Vec3::from(sphere.center), Vec3::from(direction) / self.scale);
         let offset = center * SHRINK - Vec3::from(origin) * SHRINK;
         let along = (offset.dot(heading) / heading.length_squared())
             .larger(t_min * SHRINK * self.scale)
             .smaller(t_max * SHRINK * self.scale);
-        within(heading * along, offset, ball.radius * SHRINK, slack * offset.largest_magnitude())
+        within(
+            heading * along,
+            offset,
+            sphere.radius * SHRINK,
+            tolerance * offset.largest_magnitude(),
+        )
     }
 }

@@ -1,44 +1,13 @@
 //! The memory that a tree lives in.
 
-use super::levels::{Layout, height};
-use super::{Codes, Encloses, Id, MAX_LEAVES, Volume};
-use crate::Aabb;
-
-/// Room for one volume and its id.
-#[derive(Clone, Copy, Debug)]
-pub struct Leaf<V, I = u32> {
-    pub(super) volume: V,
-    pub(super) id: I,
-}
+use super::leaf::Leaf;
+use super::options::{Codes, words_for};
+use super::volume::{Encloses, Group, Id, Volume};
+use crate::geometry::Aabb;
 
 impl<V: Volume, I: Id> Leaf<V, I> {
     /// A value with which to fill a new buffer.
     pub const EMPTY: Self = Self { volume: V::ZERO, id: I::ZERO };
-}
-
-/// Room for eight nodes.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub struct Group<N: Volume = Aabb>(pub(super) N::Rows);
-const _: () = assert!(size_of::<Group>() == 192, "three cache lines");
-
-impl<N: Volume> Group<N> {
-    /// A value with which to fill a new buffer.
-    pub const EMPTY: Self = Self(N::ZERO_ROWS);
-}
-
-/// How many [`Group`]s a tree of up to this many leaves needs.
-pub const fn groups_for(leaves: usize) -> usize {
-    let leaves = if leaves < MAX_LEAVES { leaves } else { MAX_LEAVES };
-    Layout::new(leaves, height(leaves)).groups()
-}
-
-/// How many words a tree of up to this many leaves needs, to sort them and to remember their order.
-pub const fn words_for(leaves: usize, codes: Codes) -> usize {
-    leaves.saturating_mul(match codes {
-        Codes::Bits32 => 4,
-        Codes::Bits64 => 6,
-    })
 }
 
 /// Something that lends a tree its memory, and keeps what the tree wrote there.
@@ -73,7 +42,8 @@ pub struct Slices<'a, V, I = u32, N: Volume = Aabb> {
 }
 
 impl<'a, V, I, N: Volume> Slices<'a, V, I, N> {
-    /// From one leaf for each volume, and as much else as [`groups_for`] and [`words_for`] say.
+    /// From one leaf for each volume, and as much else as [`groups_for`](crate::broad::groups_for) and
+    /// [`words_for`] say.
     pub const fn new(
         leaves: &'a mut [Leaf<V, I>],
         groups: &'a mut [Group<N>],

@@ -1,12 +1,16 @@
 //! A tree that owns or borrows its memory, and is rebuilt or refitted in place.
 
-use super::build::{Build, Ids};
-use super::levels::Layout;
-use super::{
-    Between, BroadError, Crossed, Encloses, Fixed, Id, Options, Query, Ray64, Storage, Touching,
-    TreeRef, Volume, Within,
-};
-use crate::Aabb;
+use super::error::BroadError;
+use super::input::Ids;
+use super::layout::Layout;
+use super::options::Options;
+use super::query::Query;
+use super::questions::{Between, Crossed, Touching, Within};
+use super::ray::Ray64;
+use super::storage::{Fixed, Slices, Storage};
+use super::view::TreeRef;
+use super::volume::{Encloses, Id, Output, Volume};
+use crate::geometry::Aabb;
 
 type View<'a, S> = TreeRef<'a, <S as Storage>::Volume, <S as Storage>::Id, <S as Storage>::Node>;
 
@@ -60,10 +64,10 @@ impl<S: Storage> StoredTree<S> {
     /// Replaces the leaves with `volumes`. Each id is the volume's place in the slice.
     ///
     /// # Errors
-    /// If a volume has a [`Flaw`](super::Flaw), an option is bad, or the storage is too small. The
+    /// If a volume has a [`Flaw`](crate::broad::Flaw), an option is bad, or the storage is too small. The
     /// tree then stays as it was.
     pub fn rebuild(&mut self, volumes: &[S::Volume]) -> Result<(), BroadError> {
-        self.write(volumes, Ids::Places)
+        self.write(volumes, Ids::Indices)
     }
 
     /// Replaces the leaves with `volumes`, which results will name by the matching `ids`.
@@ -83,7 +87,7 @@ impl<S: Storage> StoredTree<S> {
     /// Results stay exact, but queries slow down as neighbours drift apart.
     ///
     /// # Errors
-    /// If a volume has a [`Flaw`](super::Flaw), or their number has changed. The tree then stays as
+    /// If a volume has a [`Flaw`](crate::broad::Flaw), or their number has changed. The tree then stays as
     /// it was.
     pub fn refit(&mut self, volumes: &[S::Volume]) -> Result<(), BroadError> {
         if volumes.len() != self.layout.leaves {
@@ -96,9 +100,11 @@ impl<S: Storage> StoredTree<S> {
     }
 
     fn write(&mut self, volumes: &[S::Volume], ids: Ids<S::Id>) -> Result<(), BroadError> {
-        let build = Build::check(volumes, ids, &self.options)?;
-        build.write(self.storage.slices(volumes.len(), self.options.codes))?;
-        self.layout = build.layout;
+        let id_count = if let Ids::Given(ids) = ids { Some(ids.len()) } else { None };
+        let input = Volume::check_input(volumes, id_count, &self.options)?;
+        let Slices { leaves, groups, words } = self.storage.slices(volumes.len(), input.codes);
+        Output { ids, leaves, groups, words }.build(&input)?;
+        self.layout = input.layout;
         Ok(())
     }
 

@@ -1,11 +1,11 @@
-//! A built tree, borrowed: its levels, its nodes and its queries.
+//! A built tree, borrowed: its levels and its nodes.
 
-use super::levels::{LANES, Layout, height, nodes_at_height, tier_of_height};
-use super::search::Tiers;
-use super::{
-    Between, BroadError, Crossed, Group, Id, Leaf, Level, Query, Ray64, Touching, Volume, Within,
-};
-use crate::Aabb;
+use super::error::BroadError;
+use super::layout::{LANES, Layout, height, nodes_at_height, tier_of_height};
+use super::leaf::Leaf;
+use super::options::Level;
+use super::volume::{Group, Id, Tiers, Volume};
+use crate::geometry::Aabb;
 
 /// A built broad-phase tree with leaves `V`, ids `I` and nodes `N`, and the level at which its
 /// queries start.
@@ -85,7 +85,7 @@ impl<'a, V: Volume, I: Id, N: Volume> TreeRef<'a, V, I, N> {
             let (group, first) = (&groups[index * width / LANES], index * width % LANES);
             let mut rows = N::ZERO_ROWS;
             for lane in 0..LANES {
-                let node = if lane < width { N::get(&group.0, first + lane) } else { N::NOTHING };
+                let node = if lane < width { N::get(&group.0, first + lane) } else { N::UNUSED };
                 node.set(&mut rows, lane);
             }
             N::merge(&rows)
@@ -98,33 +98,5 @@ impl<'a, V: Volume, I: Id, N: Volume> TreeRef<'a, V, I, N> {
             true => Ok(levels - level),
             false => Err(BroadError::LevelNotBuilt { level, built, levels }),
         }
-    }
-
-    /// Every two leaves that touch: each pair of ids once, with the smaller first.
-    pub fn pairs(self) -> Query<'a, Within<'a, V, I, N>> {
-        Query::new(Within(self))
-    }
-
-    /// Every leaf here with every leaf of `other` that it touches, as their ids in that order. The
-    /// trees may differ in all but their kind of node.
-    pub fn pairs_with<W: Volume, J: Id>(
-        self,
-        other: impl Into<TreeRef<'a, W, J, N>>,
-    ) -> Query<'a, Between<'a, V, I, W, J, N>> {
-        Query::new(Between(self, other.into()))
-    }
-
-    /// Every leaf with every ray that has a point in it, as the leaf's id and the ray's place in
-    /// `rays`. These are [`Ray`](crate::Ray)s or [`Ray64`]s; a ray that starts in a leaf counts.
-    pub fn crossed_by<R: Copy + Into<Ray64>>(
-        self,
-        rays: &'a [R],
-    ) -> Query<'a, Crossed<'a, V, I, N, R>> {
-        Query::new(Crossed(self, rays))
-    }
-
-    /// The id of every leaf that touches a box or sphere. One with a [`Flaw`](super::Flaw) touches none.
-    pub fn touching<W: Volume>(self, volume: W) -> Query<'a, Touching<'a, V, I, N, W>> {
-        Query::new(Touching(self, volume))
     }
 }

@@ -3,9 +3,10 @@
 //! Cells are cubes. Stretching a thin world to fill the grid would spend a third of the splits on an
 //! axis that separates nothing.
 
+use core::fmt::Debug;
 use core::ops::{Mul, Sub};
 
-use super::Key;
+use super::key::Key;
 
 /// One of the three coordinate axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +21,15 @@ pub enum Axis {
 
 /// The type of a point's coordinates: `f32` or `f64`.
 pub trait Coordinate:
-    Copy + Send + Sync + PartialOrd + Sub<Output = Self> + Mul<Output = Self> + From<f32> + Into<f64>
+    Copy
+    + Debug
+    + Send
+    + Sync
+    + PartialOrd
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + From<f32>
+    + Into<f64>
 {
     /// The nearest finite value of this type.
     fn saturating_from(value: f64) -> Self;

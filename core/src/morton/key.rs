@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// A Morton code and an item's index. Keys are made of `u32` words, so any such scratch holds them.
+/// A Morton code and an item's index. Keys are made of `u32` words, so any such scratch holds
+/// them, and the index is the last word.
 pub(crate) trait Key: Pod + Send + Sync {
     /// How many bits of the code each axis has.
     const AXIS_BITS: u32;

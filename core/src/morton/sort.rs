@@ -1,10 +1,10 @@
 //! A stable radix sort of keys, in the caller's scratch.
 //!
 //! Sorting n well-spread keys takes only a few more than log2(n) of their leading bits. So two
-//! counting passes order those bits, whatever the width of the code, and insertion mends the rest.
+//! counting passes order those bits, whatever the width of the code, and insertion sort does the rest.
 //! Where keys crowd under one prefix, that run is sorted again on its own leading bits.
 
-use super::Key;
+use super::key::Key;
 
 /// Insertion sorts this many keys faster than counting does.
 const FEW: usize = 24;
@@ -75,7 +75,7 @@ pub(crate) fn scatter<K: Key, const RADIX: usize>(
 
 /// Finishes keys that are already in order from bit `sorted_above` up.
 ///
-/// The recursion is at most six deep, as each round settles twelve bits or more.
+/// The recursion is at most six deep, as each round sorts twelve bits or more.
 fn sort_runs<K: Key>(keys: &mut [K], scratch: &mut [K], sorted_above: u32) {
     let mut next = 1;
     while next < keys.len() {

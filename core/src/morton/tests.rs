@@ -2,7 +2,10 @@ extern crate std;
 
 use std::{vec, vec::Vec};
 
-use super::*;
+use super::grid::{Axis, Coordinate, Extent, Grid};
+use super::key::{Key, Key30, Key63};
+use super::order::order;
+use super::sort::sort;
 
 fn random(state: &mut u64) -> u64 {
     *state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);

@@ -1,12 +1,13 @@
 //! The top-level tree, over the parts of a pose or the instances of a scene, rebuilt at each commit.
 
-use hitscan_kernels::{Node, Real, Vec3};
+use hitscan_kernels::Node;
 
 use super::cover::{Cover, Placed};
 use crate::memory::{self, take, take_mut};
 use crate::morton::{self, Extent, Grid, Key, Key30};
 pub(super) use crate::tree::morton::MAX_ITEMS;
 use crate::tree::morton::{Item, build, nodes_for};
+use crate::tree::oversized::Sample;
 use crate::{Aabb, Line};
 
 /// The nodes come first, and stay. The rest is scratch: an item and two keys each.
@@ -74,23 +75,19 @@ impl Top {
     }
 }
 
-/// Sorts the items in Morton order, but sets apart those that are half as large as the `whole`, or
-/// sixteen times the mean.
-///
-/// A hull among its turrets, or a terrain among its trees, would stretch every box above it. Set
-/// apart, it hangs from the root.
+/// Sorts the items in Morton order, but sets apart those that are oversized, which then hang from
+/// the root.
 fn order(keys: &mut [Key30], spare: &mut [Key30], items: &[Item], whole: Aabb) {
     /// Above every bit of a cell's code, so that the first split is on it.
     const GIANT: u64 = 1 << (3 * Key30::AXIS_BITS);
 
-    let longest = |bounds: Aabb| Vec3::from(bounds.size()).largest_magnitude();
     let center = |item: usize| items[item].bounds.center();
     let grid = Grid::new(Extent { min: whole.min, max: whole.max }, None);
     grid.encode(keys, |item| (item as u32, center(item)));
-    let sum: f32 = items[..keys.len()].iter().map(|item| longest(item.bounds)).sum();
-    let large = (0.5 * longest(whole)).smaller(16.0 * sum / keys.len() as f32);
+    // A small sample, since this runs every frame.
+    let sample = Sample::<17>::of(&items[..keys.len()], None);
     for (key, item) in keys.iter_mut().zip(items) {
-        if longest(item.bounds) >= large {
+        if sample.is_oversized(item.bounds) {
             *key = Key30::new(key.code() | GIANT, key.index() as u32);
         }
     }

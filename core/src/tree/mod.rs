@@ -8,6 +8,7 @@ mod batch;
 mod collapse;
 mod flatten;
 pub(crate) mod morton;
+pub(crate) mod oversized;
 mod refit;
 mod reinsert;
 mod validate;

@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::{Child, Node, STACK_ENTRIES};
 
-use crate::Aabb;
+use crate::geometry::Aabb;
 
 const WIDTH: usize = 8;
 
@@ -60,6 +60,20 @@ pub(crate) fn slots_sharing<const W: usize>(node: &Node<W>, mask: u32) -> u32 {
         slots |= u32::from(node.spare[slot] & mask != 0) << slot;
     }
     slots
+}
+
+/// How many of `count` sorted codes have a zero in the highest bit on which they differ, if any.
+#[inline(always)]
+pub(crate) fn split(count: u32, code: impl Fn(u32) -> u64) -> Option<u32> {
+    let bit = (code(0) ^ code(count - 1)).checked_ilog2()?;
+    let (mut last_zero, mut span) = (0, count - 1);
+    while span > 1 {
+        let middle = last_zero + span / 2;
+        let is_zero = code(middle) >> bit & 1 == 0;
+        last_zero = core::hint::select_unpredictable(is_zero, middle, last_zero);
+        span -= span / 2;
+    }
+    Some(last_zero + 1)
 }
 
 /// Consecutive ranks.
@@ -156,27 +170,13 @@ impl<C: Fn(usize) -> u64, I: Fn(usize) -> Item> Builder<'_, C, I> {
             if count as usize <= WIDTH {
                 break;
             }
-            let left = if may_be_uneven { self.morton_split(start, count) } else { count / 2 };
+            let code = |offset: u32| (self.code)((start + offset) as usize);
+            let left = if may_be_uneven { split(count, code) } else { None }.unwrap_or(count / 2);
             runs[longest].count = left;
             runs[len] = Run { start: start + left, count: count - left };
             len += 1;
         }
         Runs { runs, len }
-    }
-
-    /// How many of a run have a zero in the highest bit on which it differs; half if there is none.
-    #[inline(always)]
-    fn morton_split(&self, start: u32, count: u32) -> u32 {
-        let code = |offset: u32| (self.code)((start + offset) as usize);
-        let Some(bit) = (code(0) ^ code(count - 1)).checked_ilog2() else { return count / 2 };
-        let (mut last_zero, mut span) = (0, count - 1);
-        while span > 1 {
-            let middle = last_zero + span / 2;
-            let is_zero = code(middle) >> bit & 1 == 0;
-            last_zero = core::hint::select_unpredictable(is_zero, middle, last_zero);
-            span -= span / 2;
-        }
-        last_zero + 1
     }
 }
 

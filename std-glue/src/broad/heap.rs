@@ -4,7 +4,7 @@ use hitscan_core::broad::{
     Codes, Encloses, Group, Id, Leaf, Slices, Storage, Volume, groups_for, words_for,
 };
 
-/// The storage of a [`Tree`](super::Tree). It grows as needed, and never shrinks.
+/// The storage of a [`Tree`](crate::broad::Tree). It grows as needed, and never shrinks.
 #[derive(Clone, Debug)]
 pub struct Heap<V, I, N: Volume> {
     leaves: Vec<Leaf<V, I>>,

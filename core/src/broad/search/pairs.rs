@@ -1,7 +1,7 @@
 //! A tree against another, or against itself.
 //!
-//! The work is cut at one tier of the first tree. Each node there is walked down the second tree to
-//! the same tier, and the pairs that it finds descend together. Within one tree, a node looks only
+//! Each node of one tier of the first tree is a task. It is walked down the second tree to the
+//! same tier, and the pairs that it finds descend together. Within one tree, a node looks only
 //! for later nodes, and for the pairs of siblings below itself, so that each pair is met once.
 
 use core::ops::ControlFlow::Continue;
@@ -9,76 +9,36 @@ use core::ops::Range;
 
 use hitscan_kernels::{Backend, Job};
 
-use super::queues::{Descent, Queues, pack, unpack};
+use super::queues::Queues;
 use super::walk::Walk;
-use super::{Flow, Plan, Sink, Tiers, Traversal, node};
-use crate::broad::levels::{LANES, MAX_TIERS};
-use crate::broad::{Group, Volume};
+use crate::broad::layout::{LANES, MAX_TIERS};
+use crate::broad::leaf::{pack, unpack};
+use crate::broad::traversal::{Collector, Context, Flow, Traversal};
+use crate::broad::volume::{Group, Trees, Volume};
 
-/// Two trees, of which the first starts no higher than the second.
-///
-/// Queue `2t` holds a node of tier `t` from each. A step tests the second against the children of
-/// the first, and swaps them; the next does the same, which brings both to the tier below.
-#[derive(Clone, Copy)]
-pub(super) struct Trees<'a, N: Volume> {
-    pub first: Tiers<'a, N>,
-    pub second: Tiers<'a, N>,
-    pub same: bool,
+/// Gives `collector` the pairs of leaves that may touch, for some of the tasks.
+pub(in crate::broad) fn search_pairs<N: Volume>(
+    trees: Trees<N>,
+    tasks: Range<usize>,
+    Context { traversal, isa, checks }: &mut Context,
+    collector: &mut Collector,
+) -> Flow {
+    let task_tier = trees.first.layout.task_tier(trees.first.start);
+    let (tier, nodes) = match traversal {
+        Traversal::LeafAgainstTree => (0, below(tasks, task_tier, trees.first.layout.leaves)),
+        _ => (task_tier, tasks),
+    };
+    let queued = tier.min(traversal.queues() / 2);
+    traversal.with_scratch(&mut |scratch| {
+        let nodes = nodes.clone();
+        PairSearch { trees, tier, nodes, queued, scratch, collector, checks }.dispatch(*isa)
+    })
 }
 
-impl<'a, N: Volume> Descent for Trees<'a, N> {
-    type Step = (&'a [Group<N>], &'a [Group<N>]);
-
-    #[inline(always)]
-    fn step(self, queue: usize) -> Self::Step {
-        let (opened, whole) = if queue.is_multiple_of(2) {
-            (self.first, self.second)
-        } else {
-            (self.second, self.first)
-        };
-        (opened.tier((queue - 1) / 2), whole.tier(queue / 2))
-    }
-
-    #[inline(always)]
-    fn test<B: Backend>(backend: B, (children, nodes): Self::Step, pair: u64) -> u32 {
-        let (opened, whole) = unpack(pair);
-        node(nodes, whole).overlaps(backend, &children[opened].0)
-    }
-
-    #[inline(always)]
-    fn first_child(pair: u64) -> u64 {
-        let (opened, whole) = unpack(pair);
-        pack(whole, opened * LANES)
-    }
-}
-
-impl<N: Volume> Trees<'_, N> {
-    /// The tier at which the work is cut: low enough to share out, and high enough to fill queues.
-    fn cut(self) -> usize {
-        const MAX_NODES: usize = 512;
-        let few = (2..self.first.start).find(|&tier| self.first.layout.nodes(tier) <= MAX_NODES);
-        few.unwrap_or(self.first.start)
-    }
-
-    /// How many pieces of work there are: one for each node at the cut.
-    pub fn parts(self) -> usize {
-        self.first.layout.nodes(self.cut())
-    }
-
-    /// Gives `sink` the pairs of leaves that may touch, for some of the parts.
-    pub fn search(self, parts: Range<usize>, plan: &mut Plan, sink: &mut Sink) -> Flow {
-        let Plan { traversal, isa, checks } = plan;
-        let (tier, nodes) = match traversal {
-            Traversal::LeafAgainstTree => (0, below(parts, self.cut(), self.first.layout.leaves)),
-            _ => (self.cut(), parts),
-        };
-        let queued = tier.min(traversal.queues() / 2);
-        traversal.with_scratch(&mut |scratch| {
-            let queues = Queues::new(self, 2 * queued + 1, scratch, sink, checks);
-            let search = Search { trees: self, queued, queues };
-            FromNodes { search, tier, nodes: nodes.clone() }.dispatch(*isa)
-        })
-    }
+/// Node `index` of a tier.
+#[inline(always)]
+fn node<N: Volume>(tier: &[Group<N>], index: usize) -> N {
+    N::get(&tier[index / LANES].0, index % LANES)
 }
 
 /// The descendants of `nodes` that lie `tiers` lower, where there are `count` in all.
@@ -88,17 +48,17 @@ fn below(nodes: Range<usize>, tiers: usize, count: usize) -> Range<usize> {
     first(nodes.start)..first(nodes.end)
 }
 
-struct Search<'a, 's, N: Volume> {
+struct Search<'a, 's, N: Volume, T> {
     trees: Trees<'a, N>,
     /// The highest tier whose pairs go to the queues.
     queued: usize,
-    queues: Queues<'a, 's, Trees<'a, N>>,
+    queues: Queues<'a, 's, T, true>,
 }
 
-impl<N: Volume> Search<'_, '_, N> {
-    /// Follows up node `a` of the first tree with node `base + lane` of the second, for each lane in `mask`.
+impl<N: Volume, T: Fn(usize, &[u64], &mut [u8])> Search<'_, '_, N, T> {
+    /// Descends from node `a` of the first tree with node `base + lane` of the second, for each lane in `mask`.
     #[inline(always)]
-    fn follow<B: Backend>(
+    fn descend<B: Backend>(
         &mut self,
         backend: B,
         tier: usize,
@@ -111,13 +71,13 @@ impl<N: Volume> Search<'_, '_, N> {
         }
         while mask != 0 {
             let b = base + mask.trailing_zeros() as usize;
-            backend.call(Together { search: self, tier, a, b })?;
+            backend.call(DualDescent { search: self, tier, a, b })?;
             mask &= mask - 1;
         }
         Continue(())
     }
 
-    /// Follows up each two siblings that overlap, anywhere below `ancestor` of the tier `top`.
+    /// Descends from each two siblings that overlap, anywhere below `ancestor` of the tier `top`.
     #[inline(always)]
     fn siblings<B: Backend>(&mut self, backend: B, top: usize, ancestor: usize) -> Flow {
         for tier in 0..top {
@@ -127,7 +87,7 @@ impl<N: Volume> Search<'_, '_, N> {
                 self.queues.count_tests(LANES - 1);
                 for lane in 0..LANES - 1 {
                     let later = N::get(rows, lane).overlaps(backend, rows) & (!1 << lane);
-                    self.follow(backend, tier, base + lane, base, later)?;
+                    self.descend(backend, tier, base + lane, base, later)?;
                 }
             }
         }
@@ -136,19 +96,41 @@ impl<N: Volume> Search<'_, '_, N> {
 }
 
 /// Finds every pair that starts from these nodes of the first tree.
-struct FromNodes<'a, 's, N: Volume> {
-    search: Search<'a, 's, N>,
+struct PairSearch<'a, 's, N: Volume> {
+    trees: Trees<'a, N>,
     tier: usize,
     nodes: Range<usize>,
+    queued: usize,
+    scratch: &'a mut [u64],
+    collector: &'a mut Collector<'s>,
+    checks: &'a mut u64,
 }
 
-impl<N: Volume> Job for FromNodes<'_, '_, N> {
+impl<N: Volume> Job for PairSearch<'_, '_, N> {
     type Output = Flow;
 
     #[inline(always)]
     fn run<B: Backend>(self, backend: B) -> Flow {
-        let Self { mut search, tier, nodes } = self;
-        let Trees { first, second, same } = search.trees;
+        let Self { trees, tier, nodes, queued, scratch, collector, checks } = self;
+        let Trees { first, second, same } = trees;
+        // Queue `2t` holds a node of tier `t` from each tree. Two steps bring both to the tier below.
+        let queues = Queues::new(
+            2 * queued + 1,
+            scratch,
+            collector,
+            checks,
+            #[inline(always)]
+            move |queue: usize, pairs: &[u64], masks: &mut [u8]| {
+                let (opened, kept) =
+                    if queue.is_multiple_of(2) { (first, second) } else { (second, first) };
+                let (children, nodes) = (opened.tier((queue - 1) / 2), kept.tier(queue / 2));
+                for (mask, &pair) in masks.iter_mut().zip(pairs) {
+                    let (opened, kept) = unpack(pair);
+                    *mask = node(nodes, kept).overlaps(backend, &children[opened].0) as u8;
+                }
+            },
+        );
+        let mut search = Search { trees, queued, queues };
         for a in nodes {
             if same && tier > 0 {
                 // Siblings enter the queues low down, and must not overtake the last node's pairs.
@@ -157,8 +139,11 @@ impl<N: Volume> Job for FromNodes<'_, '_, N> {
             }
             let probe = node(first.tier(tier), a);
             let mut walk = Walk::new(second, tier, if same { a + 1 } else { 0 });
-            while let Some((base, mask)) = walk.next(backend, &probe) {
-                search.follow(backend, tier, a, base, mask)?;
+            while let Some((base, mask)) = walk.next(
+                #[inline(always)]
+                |group| probe.overlaps(backend, &group.0),
+            ) {
+                search.descend(backend, tier, a, base, mask)?;
             }
             search.queues.count_tests(walk.tests);
         }
@@ -167,14 +152,14 @@ impl<N: Volume> Job for FromNodes<'_, '_, N> {
 }
 
 /// Takes two nodes of a tier above the queues down to them, depth first.
-struct Together<'q, 'a, 's, N: Volume> {
-    search: &'q mut Search<'a, 's, N>,
+struct DualDescent<'q, 'a, 's, N: Volume, T> {
+    search: &'q mut Search<'a, 's, N, T>,
     tier: usize,
     a: usize,
     b: usize,
 }
 
-impl<N: Volume> Job for Together<'_, '_, '_, N> {
+impl<N: Volume, T: Fn(usize, &[u64], &mut [u8])> Job for DualDescent<'_, '_, '_, N, T> {
     type Output = Flow;
 
     #[inline(always)]
@@ -185,7 +170,7 @@ impl<N: Volume> Job for Together<'_, '_, '_, N> {
         let mut stack = [(0, 0, 0u64); MAX_TIERS];
         loop {
             let (ours, theirs) = (&first.tier(tier - 1)[a].0, &second.tier(tier - 1)[b].0);
-            let mut waiting = 0;
+            let mut pending = 0;
             search.queues.count_tests(LANES);
             for lane in 0..LANES {
                 let mask = N::get(ours, lane).overlaps(backend, theirs);
@@ -193,19 +178,19 @@ impl<N: Volume> Job for Together<'_, '_, '_, N> {
                     let pair = pack(a * LANES + lane, b * LANES);
                     search.queues.push(backend, 2 * search.queued, pair, mask)?;
                 } else {
-                    waiting |= u64::from(mask) << (lane * LANES);
+                    pending |= u64::from(mask) << (lane * LANES);
                 }
             }
-            stack[tier] = (a, b, waiting);
+            stack[tier] = (a, b, pending);
             while stack[tier].2 == 0 {
                 if tier == self.tier {
                     return Continue(());
                 }
                 tier += 1;
             }
-            let (parent_a, parent_b, waiting) = &mut stack[tier];
-            let bit = waiting.trailing_zeros() as usize;
-            *waiting &= *waiting - 1;
+            let (parent_a, parent_b, pending) = &mut stack[tier];
+            let bit = pending.trailing_zeros() as usize;
+            *pending &= *pending - 1;
             (a, b, tier) =
                 (*parent_a * LANES + bit / LANES, *parent_b * LANES + bit % LANES, tier - 1);
         }

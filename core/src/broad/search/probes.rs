@@ -1,69 +1,128 @@
-//! A few rays, or one volume, against a tree.
+//! Rays, or one volume, against a tree.
 
 use core::ops::ControlFlow::Continue;
+use core::ops::Range;
 
 use hitscan_kernels::{Backend, Job};
 
-use super::queues::{Descent, Queues, pack, unpack};
-use super::walk::{Probe, Walk};
-use super::{Flow, Sink, Tiers};
-use crate::broad::levels::LANES;
-use crate::broad::{Group, Volume};
+use super::queues::Queues;
+use super::walk::Walk;
+use crate::broad::leaf::{pack, unpack};
+use crate::broad::ray::{PreparedRay, Ray64};
+use crate::broad::shape::Shape;
+use crate::broad::traversal::{Collector, Context, Flow, PACKET, RayCollector, Traversal};
+use crate::broad::volume::{Group, Tiers, Volume};
 
-/// Its pairs are a probe and a node, and queue `s` holds the nodes of tier `s`.
-#[derive(Clone, Copy)]
-pub(super) struct Probes<'a, N: Volume, P> {
-    pub tree: Tiers<'a, N>,
-    pub probes: &'a [P],
+/// Gives `collector` the leaves that `shape` may touch, each paired with index 0.
+pub(in crate::broad) fn search_shape<N: Volume>(
+    tree: &Tiers<N>,
+    shape: &Shape,
+    Context { traversal, isa, checks }: &mut Context,
+    collector: &mut Collector,
+) -> Flow {
+    if let Traversal::DepthFirst = traversal {
+        // One volume would not fill the queues, so they are not worth clearing.
+        *traversal = Traversal::LeafAgainstTree;
+    }
+    let (probes, max_queues) = (&[N::enclosing(*shape)], traversal.queues());
+    traversal.with_scratch(&mut |scratch| {
+        ProbeSearch { tree, probes, max_queues, scratch, collector, checks }.dispatch(*isa)
+    })
 }
 
-impl<'a, N: Volume, P: Probe<N>> Descent for Probes<'a, N, P> {
-    type Step = (&'a [P], &'a [Group<N>]);
-
-    #[inline(always)]
-    fn step(self, queue: usize) -> Self::Step {
-        (self.probes, self.tree.tier(queue - 1))
-    }
-
-    #[inline(always)]
-    fn test<B: Backend>(backend: B, (probes, children): Self::Step, pair: u64) -> u32 {
-        let (probe, node) = unpack(pair);
-        probes[probe].test(backend, &children[node])
-    }
-
-    #[inline(always)]
-    fn first_child(pair: u64) -> u64 {
-        let (probe, node) = unpack(pair);
-        pack(probe, node * LANES)
-    }
+/// Gives `collector` the leaves that may be hit by the `ray` of each of `indices`.
+pub(in crate::broad) fn search_rays<N: Volume>(
+    tree: &Tiers<N>,
+    indices: Range<usize>,
+    ray: &dyn Fn(usize) -> Ray64,
+    Context { traversal, isa, checks }: &mut Context,
+    collector: &mut RayCollector,
+) -> Flow {
+    let (mut packet, max_queues) = ([None; PACKET], traversal.queues());
+    traversal.with_scratch(&mut |scratch| {
+        for first in indices.clone().step_by(PACKET) {
+            let packet = &mut packet[..PACKET.min(indices.end - first)];
+            for (prepared, index) in packet.iter_mut().zip(first..) {
+                *prepared = PreparedRay::new(ray(index));
+            }
+            let probes = &*packet;
+            let collector = &mut |batch: &mut [u64]| collector(first, probes, batch);
+            ProbeSearch { tree, probes, max_queues, scratch, collector, checks }.dispatch(*isa)?;
+        }
+        Continue(())
+    })
 }
 
-/// Finds the leaves that each probe may touch.
-pub(super) struct ProbeSearch<'a, 's, N: Volume, P> {
-    pub probes: Probes<'a, N, P>,
-    pub max_queues: usize,
-    pub scratch: &'a mut [u64],
-    pub sink: &'a mut Sink<'s>,
-    pub checks: &'a mut u64,
+/// Finds the leaves that each probe may touch. Queue `t` pairs probes with nodes of tier `t`.
+struct ProbeSearch<'a, 's, N: Volume, P> {
+    tree: &'a Tiers<'a, N>,
+    probes: &'a [P],
+    max_queues: usize,
+    scratch: &'a mut [u64],
+    collector: &'a mut Collector<'s>,
+    checks: &'a mut u64,
 }
 
-impl<N: Volume, P: Probe<N>> Job for ProbeSearch<'_, '_, N, P> {
-    type Output = Flow;
-
+impl<N: Volume, P> ProbeSearch<'_, '_, N, P> {
+    /// `test` gives the lanes of a group that a probe may touch.
     #[inline(always)]
-    fn run<B: Backend>(self, backend: B) -> Flow {
-        let Probes { tree, probes } = self.probes;
-        let tier = tree.start.min(self.max_queues - 1);
-        let mut queues = Queues::new(self.probes, tier + 1, self.scratch, self.sink, self.checks);
+    fn search<B: Backend>(self, backend: B, test: impl Fn(&P, &Group<N>) -> u32 + Copy) -> Flow {
+        let Self { tree: &tree, probes, max_queues, scratch, collector, checks } = self;
+        let tier = tree.start.min(max_queues - 1);
+        let mut queues = Queues::<_, false>::new(
+            tier + 1,
+            scratch,
+            collector,
+            checks,
+            #[inline(always)]
+            move |queue: usize, pairs: &[u64], masks: &mut [u8]| {
+                let children = tree.tier(queue - 1);
+                for (mask, &pair) in masks.iter_mut().zip(pairs) {
+                    let (probe, node) = unpack(pair);
+                    *mask = test(&probes[probe], &children[node]) as u8;
+                }
+            },
+        );
         for (index, probe) in probes.iter().enumerate() {
             let mut walk = Walk::new(tree, tier, 0);
-            while let Some((base, mask)) = walk.next(backend, probe) {
+            while let Some((base, mask)) = walk.next(
+                #[inline(always)]
+                |group| test(probe, group),
+            ) {
                 queues.count_tests(core::mem::take(&mut walk.tests));
                 queues.push(backend, tier, pack(index, base), mask)?;
             }
             queues.count_tests(walk.tests);
         }
-        queues.flush(backend)?;
-        Continue(())
+        queues.flush(backend)
+    }
+}
+
+impl<N: Volume> Job for ProbeSearch<'_, '_, N, N> {
+    type Output = Flow;
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> Flow {
+        self.search(
+            backend,
+            #[inline(always)]
+            move |volume, group| volume.overlaps(backend, &group.0),
+        )
+    }
+}
+
+impl<N: Volume> Job for ProbeSearch<'_, '_, N, Option<PreparedRay>> {
+    type Output = Flow;
+
+    #[inline(always)]
+    fn run<B: Backend>(self, backend: B) -> Flow {
+        self.search(
+            backend,
+            #[inline(always)]
+            |ray, group| match ray {
+                Some(ray) => ray.enters::<N>(&group.0),
+                None => 0,
+            },
+        )
     }
 }

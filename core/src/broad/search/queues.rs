@@ -1,6 +1,6 @@
 //! Breadth-first descent through a chain of queues.
 //!
-//! Whether two nodes overlap is a coin toss, and a branch on it would cost more than the test. So
+//! Whether two nodes overlap is unpredictable, and a branch on it would cost more than the test. So
 //! each step runs as a loop without branches, from one queue into the next. Queue `s` holds the
 //! pairs that are `s` steps from the leaves. Pairs leave in the order in which they came, so the
 //! order of results does not depend on the length of the queues.
@@ -9,68 +9,52 @@ use core::ops::ControlFlow::Continue;
 
 use hitscan_kernels::{Backend, Job, Lanes};
 
-use super::{Flow, Sink};
-use crate::broad::MIN_SCRATCH;
-use crate::broad::levels::{LANES, MAX_TIERS};
-
-/// Enough for two trees, which take turns to descend.
-pub(super) const MAX_QUEUES: usize = 2 * MAX_TIERS - 1;
-const _: () = assert!(MIN_SCRATCH / MAX_QUEUES >= 2 * LANES);
-
-/// Two indices in one word, so that adding a lane's number to it moves the second.
-#[inline(always)]
-pub(super) fn pack(first: usize, second: usize) -> u64 {
-    (first as u64) << 32 | second as u64
-}
-
-#[inline(always)]
-pub(super) fn unpack(pair: u64) -> (usize, usize) {
-    ((pair >> 32) as usize, pair as u32 as usize)
-}
-
-/// What the pairs in the queues mean.
-pub(super) trait Descent: Copy {
-    /// What one step reads.
-    type Step: Copy;
-
-    /// The step out of `queue`, which is not 0.
-    fn step(self, queue: usize) -> Self::Step;
-
-    /// Tests one side of `pair` against the children of the other, and gives the lanes that pass.
-    fn test<B: Backend>(backend: B, step: Self::Step, pair: u64) -> u32;
-
-    /// What `pair` becomes in the next queue, for the first of those children.
-    fn first_child(pair: u64) -> u64;
-}
+use crate::broad::layout::LANES;
+use crate::broad::leaf::{pack, unpack};
+use crate::broad::traversal::{Collector, Flow, MAX_QUEUES};
 
 /// The queues of one search.
-pub(super) struct Queues<'a, 's, D> {
-    descent: D,
+///
+/// Each step opens one node of each pair. With `SWAP` that is the first, and its children come
+/// second in the next queue, so two trees descend by turns. Otherwise it is always the second.
+pub(super) struct Queues<'a, 's, T, const SWAP: bool> {
+    /// Given a queue's number and its pairs, sets for each a mask of the children that pass.
+    test: T,
     scratch: &'a mut [u64],
     /// For each place in `scratch`, what its pair's test gave.
     masks: &'a mut [u8],
-    /// How many queues there are, and the room in each.
+    /// How many queues there are, and the capacity of each.
     count: usize,
-    room: usize,
+    capacity: usize,
     read: [u32; MAX_QUEUES],
     written: [u32; MAX_QUEUES],
-    sink: &'a mut Sink<'s>,
+    collector: &'a mut Collector<'s>,
     checks: &'a mut u64,
 }
 
-impl<'a, 's, D: Descent> Queues<'a, 's, D> {
+impl<'a, 's, T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Queues<'a, 's, T, SWAP> {
     #[inline(always)]
     pub fn new(
-        descent: D,
         count: usize,
         scratch: &'a mut [u64],
-        sink: &'a mut Sink<'s>,
+        collector: &'a mut Collector<'s>,
         checks: &'a mut u64,
+        test: T,
     ) -> Self {
         let (masks, scratch) = scratch.split_at_mut(scratch.len().div_ceil(9));
         let masks = bytemuck::cast_slice_mut(masks);
-        let room = (scratch.len() / count).min(i32::MAX as usize);
-        Self { descent, scratch, masks, count, room, read: [0; _], written: [0; _], sink, checks }
+        let capacity = (scratch.len() / count).min(i32::MAX as usize);
+        Self {
+            test,
+            scratch,
+            masks,
+            count,
+            capacity,
+            read: [0; _],
+            written: [0; _],
+            collector,
+            checks,
+        }
     }
 
     /// Counts tests of whole groups.
@@ -83,10 +67,10 @@ impl<'a, 's, D: Descent> Queues<'a, 's, D> {
     #[inline(always)]
     pub fn push<B: Backend>(&mut self, backend: B, queue: usize, first: u64, mask: u32) -> Flow {
         let written = self.written[queue] as usize;
-        let places = &mut self.scratch[queue * self.room + written..][..LANES];
+        let places = &mut self.scratch[queue * self.capacity + written..][..LANES];
         let written = written + expand::<B>(places, first, mask);
         self.written[queue] = written as u32;
-        if written + LANES > self.room {
+        if written + LANES > self.capacity {
             backend.call(Drain { queues: self, queue })?;
         }
         Continue(())
@@ -106,26 +90,25 @@ impl<'a, 's, D: Descent> Queues<'a, 's, D> {
     /// Tests all the pairs of a queue. This is a loop of its own because no address in it waits for
     /// a test, so that many tests are in flight at once.
     #[inline(always)]
-    fn test<B: Backend>(&mut self, backend: B, queue: usize) {
-        let step = self.descent.step(queue);
-        let places = queue * self.room..queue * self.room + self.written[queue] as usize;
+    fn test(&mut self, queue: usize) {
+        let places = queue * self.capacity..queue * self.capacity + self.written[queue] as usize;
         self.count_tests(places.len());
-        for (mask, &pair) in self.masks[places.clone()].iter_mut().zip(&self.scratch[places]) {
-            *mask = D::test(backend, step, pair) as u8;
-        }
+        (self.test)(queue, &self.scratch[places.clone()], &mut self.masks[places]);
     }
 
-    /// Moves tested pairs' children to the next queue, until that is full or this one is spent.
+    /// Moves tested pairs' children to the next queue, until that is full or this one is empty.
     #[inline(always)]
     fn advance<B: Backend>(&mut self, queue: usize) {
-        let (next, own) = self.scratch[(queue - 1) * self.room..].split_at_mut(self.room);
+        let (next, own) = self.scratch[(queue - 1) * self.capacity..].split_at_mut(self.capacity);
         let (mut read, end) = (self.read[queue] as usize, self.written[queue] as usize);
-        let (own, masks) = (&own[..end], &self.masks[queue * self.room..][..end]);
+        let (own, masks) = (&own[..end], &self.masks[queue * self.capacity..][..end]);
         let mut written = self.written[queue - 1] as usize;
         while read < end
             && let Some(places) = next.get_mut(written..written + LANES)
         {
-            written += expand::<B>(places, D::first_child(own[read]), masks[read].into());
+            let (first, second) = unpack(own[read]);
+            let (kept, opened) = if SWAP { (second, first) } else { (first, second) };
+            written += expand::<B>(places, pack(kept, opened * LANES), masks[read].into());
             read += 1;
         }
         (self.read[queue], self.written[queue - 1]) = (read as u32, written as u32);
@@ -133,26 +116,26 @@ impl<'a, 's, D: Descent> Queues<'a, 's, D> {
 }
 
 /// Empties one queue, and those below it whenever they fill.
-struct Drain<'q, 'a, 's, D> {
-    queues: &'q mut Queues<'a, 's, D>,
+struct Drain<'q, 'a, 's, T, const SWAP: bool> {
+    queues: &'q mut Queues<'a, 's, T, SWAP>,
     queue: usize,
 }
 
-impl<D: Descent> Job for Drain<'_, '_, '_, D> {
+impl<T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Job for Drain<'_, '_, '_, T, SWAP> {
     type Output = Flow;
 
     #[inline(always)]
-    fn run<B: Backend>(self, backend: B) -> Flow {
+    fn run<B: Backend>(self, _: B) -> Flow {
         let Self { queues, queue: mut current } = self;
         loop {
             if current == 0 {
-                (queues.sink)(&mut queues.scratch[..queues.written[0] as usize])?;
+                (queues.collector)(&mut queues.scratch[..queues.written[0] as usize])?;
             } else {
                 if queues.read[current] == 0 {
-                    queues.test(backend, current);
+                    queues.test(current);
                 }
                 queues.advance::<B>(current);
-                if queues.written[current - 1] as usize + LANES > queues.room {
+                if queues.written[current - 1] as usize + LANES > queues.capacity {
                     current -= 1;
                     continue;
                 }

@@ -5,6 +5,7 @@ use super::{MIN_LEAF, Reader, into_ids};
 use crate::Aabb;
 use crate::mesh::BuildError;
 use crate::morton::{self, Extent, Grid, Key, Key30};
+use crate::tree::morton::split;
 use crate::tree::{Branch, Fork, MAX_HEIGHT};
 use bytemuck::{cast_ref, cast_slice_mut};
 use hitscan_kernels::{Axes, Real, Xyz};
@@ -89,8 +90,8 @@ impl Tree<'_> {
         let len = keys.len();
         let leaves = ((len - 1) >> self.max_leaf.trailing_zeros()) + 1;
         let must_halve = leaves.next_power_of_two().ilog2() as usize >= height;
-        let middle = match (keys[0].code() ^ keys[len - 1].code()).checked_ilog2() {
-            Some(bit) if !must_halve => keys.partition_point(|key| key.code() >> bit & 1 == 0),
+        let middle = match split(len as u32, |at| keys[at as usize].code()) {
+            Some(middle) if !must_halve => middle as usize,
             _ => leaves / 2 * self.max_leaf,
         };
         // What fits two leaves gets no third: a leaf costs the same however full it is.

@@ -2,48 +2,20 @@
 
 use core::ops::Range;
 
-use super::BroadError;
+/// The most leaves that a tree can have.
+pub const MAX_LEAVES: usize = i32::MAX as usize;
 
 /// How many nodes make a group, which is also how many children a stored node has.
 pub(super) const LANES: usize = 8;
 
-/// How many tiers a tree of [`MAX_LEAVES`](super::MAX_LEAVES) has. A walk keeps one stack entry for each.
-pub(super) const MAX_TIERS: usize = tier_of_height(height(super::MAX_LEAVES)) + 1;
+/// How many tiers a tree of [`MAX_LEAVES`] has. A walk keeps one stack entry for each.
+pub(super) const MAX_TIERS: usize = tier_of_height(height(MAX_LEAVES)) + 1;
 const _: () = assert!(MAX_TIERS <= hitscan_kernels::STACK_ENTRIES);
 
-/// A level of the binary tree. A `u32` or an `f32` converts to one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Level {
-    /// Counted down from the root, which is level 1.
-    Number(u32),
-    /// The nearest level to this fraction of the height: 0 is the leaves, and 1 the root.
-    Fraction(f32),
-}
-
-impl From<u32> for Level {
-    fn from(number: u32) -> Self {
-        Self::Number(number)
-    }
-}
-
-impl From<f32> for Level {
-    fn from(fraction: f32) -> Self {
-        Self::Fraction(fraction)
-    }
-}
-
-impl Level {
-    /// Its number in a tree of this many leaves. That may lie below the leaves.
-    pub(super) fn number(self, leaves: usize) -> Result<u32, BroadError> {
-        match self {
-            Self::Number(number @ 1..) => Ok(number),
-            Self::Fraction(fraction @ 0.0..=1.0) => {
-                Ok(1 + height(leaves) - (fraction * height(leaves) as f32 + 0.5) as u32)
-            }
-            _ => Err(BroadError::BadLevel),
-        }
-    }
+/// How many [`Group`](crate::broad::Group)s a tree of up to this many leaves needs.
+pub const fn groups_for(leaves: usize) -> usize {
+    let leaves = if leaves < MAX_LEAVES { leaves } else { MAX_LEAVES };
+    Layout::new(leaves, height(leaves)).groups()
 }
 
 /// How many levels lie above the leaves.
@@ -63,7 +35,7 @@ pub(super) const fn nodes_at_height(leaves: usize, height: u32) -> usize {
 
 /// Where each tier lies among a tree's groups.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Layout {
+pub struct Layout {
     pub leaves: usize,
     /// How many levels above the leaves are built.
     pub built_height: u32,
@@ -73,7 +45,7 @@ pub(super) struct Layout {
 impl Layout {
     pub const EMPTY: Self = Self::new(0, 0);
 
-    /// For at most [`MAX_LEAVES`](super::MAX_LEAVES) leaves.
+    /// For at most [`MAX_LEAVES`] leaves.
     pub const fn new(leaves: usize, built_height: u32) -> Self {
         let mut starts = [0; MAX_TIERS + 1];
         let mut tier = 0;
@@ -104,5 +76,12 @@ impl Layout {
     #[inline(always)]
     pub fn nodes(&self, tier: usize) -> usize {
         nodes_at_height(self.leaves, 3 * tier as u32)
+    }
+
+    /// The tier, no higher than `start`, whose nodes are the tasks of a pair search: low enough to
+    /// share among threads, and high enough that each task fills the queues.
+    pub fn task_tier(&self, start: usize) -> usize {
+        const MAX_TASKS: usize = 512;
+        (2..start).find(|&tier| self.nodes(tier) <= MAX_TASKS).unwrap_or(start)
     }
 }
