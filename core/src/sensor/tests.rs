@@ -82,6 +82,9 @@ fn brink(dice: &mut Dice, is_capsule: bool) -> Brink {
     let center = touch
         + outwards * radius
         + half_axis * [1.0, 2.0 * dice.unit() - 1.0][dice.below(2) as usize];
+    // Some axes dwarf the triangle, which is then near their middle.
+    let half_axis =
+        half_axis * (1u64 << [0, dice.below(24)][usize::from(dice.below(4) == 0)]) as f64;
     Brink { triangle, scale, edge, normal, outwards, center, half_axis, radius }
 }
 
@@ -213,6 +216,23 @@ fn kernels_pass_a_capsule_that_grazes_an_edge_end_on() {
             [1433059.9, -1329363.1, -1433059.9],
             [1376314.5, -1285151.5, -1438610.6],
             [1381211.5, -1381211.5, -1381211.5],
+        ],
+    );
+}
+
+#[test]
+fn kernels_pass_a_capsule_so_long_that_its_products_overflow() {
+    let shape = Round::<true> {
+        center: Vec3::new(508285088.0, -442812928.0, -681182144.0),
+        half_axis: Vec3::new(-35477148000.0, 52106727000.0, -28797614000.0),
+        radius: 3252859.3,
+    };
+    assert_passed(
+        SweepSensor::new(shape, Vec3::new(-0.68013394, 1.0, -0.5528581), [0.0, 1.0]).unwrap(),
+        [
+            [425900580.0, -465321250.0, -757260700.0],
+            [509142750.0, -366977340.0, -681888640.0],
+            [450758980.0, -435953100.0, -764681860.0],
         ],
     );
 }

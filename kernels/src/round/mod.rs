@@ -23,7 +23,7 @@ use crate::{Backend, Lanes, Node, Real, Vec3};
 const MARGIN: f32 = 1.0 / (1 << 19) as f32;
 
 /// A normal's squared length is of the fourth degree. To keep it in range, the margin is at least
-/// `SMALLEST`, and a triangle that reaches beyond `LARGEST` is bounded by its box alone.
+/// `SMALLEST`, and a triangle is bounded by its box alone if it, the radius or the axis is over `LARGEST`.
 const SMALLEST: f32 = 1.0 / (1 << 28) as f32;
 const LARGEST: f32 = (1 << 28) as f32;
 

@@ -172,7 +172,11 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
             let near = self.passes(extent, radius, start, end).bits() & ((1 << count) - 1) >> first;
             if near != 0 {
                 let travel = self.travel(corners, extent, radius, start);
-                let in_range = extent.magnitude().larger(radius).less(backend.splat(LARGEST));
+                let mut size = extent.magnitude().larger(radius);
+                if CAPSULE {
+                    size = size.larger(backend.splat(self.half_axis.largest_magnitude()));
+                }
+                let in_range = size.less(backend.splat(LARGEST));
                 let travel = Real::select(in_range, travel, backend.splat(0.0));
                 let distance = (travel * backend.splat(self.per_stride))
                     .larger(backend.splat(self.slabs.start));
