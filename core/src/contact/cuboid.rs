@@ -1,5 +1,6 @@
 //! Solid boxes: a query, an oriented box in a set of solids, or a voxel.
 
+use super::path::is_thin;
 use super::separating::LeastOverlap;
 use super::{
     Contact, Convex, Path, Polygon, Round, THINNEST, TOUCHING, Vector, ZERO, perpendiculars,
@@ -246,7 +247,14 @@ impl Convex for Cuboid {
                 (first, limit) = (Some(touch), touch.distance);
             }
         }
-        first.map(|touch| self.named(touch))
+        let mut touch = first?;
+        // A shape with no radius can touch a face's edge with a normal that points into the box.
+        let size = (path.start - self.center).largest_magnitude() + self.size() + shape.size();
+        let depth = self.reach(touch.normal) - (touch.point - self.center).dot(touch.normal);
+        if is_thin(radius, 4.0 * size) && depth > size * THINNEST {
+            touch.normal = path.axis_normal(self, touch.distance, size);
+        }
+        Some(self.named(touch))
     }
 
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {

@@ -1,6 +1,6 @@
 //! The straight path of a sphere or capsule, and its first touch with an edge.
 
-use super::{Round, THINNEST, TOUCHING, Vector, perpendiculars};
+use super::{Convex, Round, THINNEST, TOUCHING, Vector, perpendiculars};
 use hitscan_kernels::{Ahead, Gauge, Real, Vec3};
 
 /// A centre that moves in a straight line, carrying a capsule's axis or nothing.
@@ -64,14 +64,14 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
     ) -> Option<EdgeTouch> {
         let gauge = Ahead { radius, least_tilt_squared: 1.0 / (1u128 << 70) as f32 };
         let half_axis = if CAPSULE { self.turned(self.half_axis) } else { self.half_axis };
-        let (along, point) = gauge.on_edge::<CAPSULE>(
-            self.turned(*from - self.start),
-            self.turned(*to - *from),
-            half_axis,
-        );
+        let (start, edge) = (self.turned(*from - self.start), self.turned(*to - *from));
+        let (mut along, mut point) = gauge.on_edge::<CAPSULE>(start, edge, half_axis);
         let reach = (radius + size * TOUCHING).larger(size * THINNEST);
         if (Ahead { radius: reach, ..gauge }).lead_squared(point) < 0.0 {
             return None;
+        }
+        if CAPSULE && gauge.lead_squared(point) <= radius * size * TOUCHING {
+            (along, point) = first_graze(gauge, reach, [start, edge, half_axis], (along, point));
         }
         let lead = gauge.lead_squared(point).larger(0.0).square_root();
         let distance = point.z - lead;
@@ -86,7 +86,54 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
     #[inline]
     pub(super) fn normal(&self, offset: &Vector, radius: f64, size: f64) -> Option<Vector> {
         let [x, y, z] = &self.axes;
-        (radius > size * THINNEST)
+        (!is_thin(radius, size))
             .then(|| (*x * offset.x + *y * offset.y + *z * offset.z) * (-1.0 / radius))
     }
+
+    /// The normal where the bare axis touches `primitive` after `distance`. At the touch their nearest
+    /// points coincide, so it is the direction between them a moment earlier.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn axis_normal(&self, primitive: &impl Convex, distance: f64, size: f64) -> Vector {
+        let center = self.start + self.direction() * (distance - size * (4.0 * THINNEST));
+        let normal = primitive.separation(&Round { center, ..self.at_start(0.0) }).normal;
+        if normal.dot(self.direction()) > THINNEST { -normal } else { normal }
+    }
+}
+
+/// Whether a radius is too small for the offset of a touch to give a normal.
+#[inline(always)]
+pub(super) fn is_thin(radius: f64, size: f64) -> bool {
+    radius <= size * THINNEST
+}
+
+/// The earliest point of a graze, given any one of its points, as from [`Gauge::on_edge`].
+///
+/// If the edge, the axis and the path are parallel to one plane, a graze runs along a whole line of
+/// the parallelogram that the edge and the axis span, and `on_edge` divides zero by zero. That line
+/// starts on a side or at a corner, so this tries each one that comes within `reach` of the path.
+#[cold]
+#[inline(never)]
+fn first_graze(
+    gauge: Ahead<f64>,
+    reach: f64,
+    [start, edge, half_axis]: [Vector; 3],
+    mut first: (f64, Vector),
+) -> (f64, Vector) {
+    let travel = |point: Vector| point.z - gauge.lead_squared(point).larger(0.0).square_root();
+    for (along, end) in [(0.0, half_axis), (1.0, -half_axis)] {
+        let vertex = start + edge * along;
+        for (along, point) in [
+            gauge.on_segment(start + end, edge),
+            (along, gauge.on_segment(vertex - half_axis, half_axis + half_axis).1),
+            (along, vertex - half_axis),
+            (along, vertex + half_axis),
+        ] {
+            let is_reached = Ahead { radius: reach, ..gauge }.lead_squared(point) >= 0.0;
+            if is_reached && travel(point) < travel(first.1) {
+                first = (along, point);
+            }
+        }
+    }
+    first
 }

@@ -1,5 +1,6 @@
 //! Spheres and capsules, as queries and as primitives.
 
+use super::path::is_thin;
 use super::{Contact, Convex, Cuboid, Path, TOUCHING, Vector, ZERO, perpendiculars};
 use crate::{Capsule, Feature, Sphere};
 use hitscan_kernels::{Around, Gauge, Vec3};
@@ -100,7 +101,7 @@ impl<const LONG: bool> Convex for Round<LONG> {
         &self,
         path: &Path<CAPSULE>,
         radius: f64,
-        _: f64,
+        limit: f64,
     ) -> Option<Contact> {
         let shape = path.at_start(radius);
         let (away, reach) =
@@ -112,8 +113,16 @@ impl<const LONG: bool> Convex for Round<LONG> {
             }
         }
         let (radius, size) = (radius + self.radius, away + reach);
+        if LONG && !CAPSULE && is_thin(radius, size) {
+            // A point can run along a bare axis, which only the capsule's test allows for.
+            let Path { start, axes, half_axis } = *path;
+            return self.first_touch(&Path::<true> { start, axes, half_axis }, shape.radius, limit);
+        }
         let touch = path.touch_edge(self.ends().each_ref(), radius, size)?;
-        let normal = path.normal(&touch.offset, radius, size).unwrap_or(-path.direction());
+        let normal = path.normal(&touch.offset, radius, size).unwrap_or_else(|| match CAPSULE {
+            true => path.axis_normal(self, touch.distance, size),
+            false => -path.direction(),
+        });
         Some(Contact::after(touch.distance, self.surface(touch.along, normal), normal))
     }
 

@@ -228,3 +228,24 @@ fn absurd_queries_give_nothing_or_finite_hits() {
     }
     assert!(hits > 1000, "{hits}");
 }
+
+#[test]
+fn a_capsule_that_grazes_the_edge_of_a_box_at_t_max_hits_it() {
+    let set = set_of(&[OrientedBox::new([0.0; 3], [3.0, 1.0, 1.0]).into()]);
+    for half_axis in [[1.0, 1.0, 0.0], [-1.0, -1.0, 0.0], [-1.0, 1.0, 0.0], [1.0, -1.0, 0.0]] {
+        let path = Ray::new([0.0, -4.0, 2.0], [0.0, 1.0, 0.0]);
+        let cast = |t_max| Ask::SweptCapsule(path.up_to(t_max), half_axis, 1.0).on(&set);
+        let leading_end = [half_axis[0] * half_axis[1], -1.0, 1.0];
+        assert_eq!(cast(2.0).map(|hit| (hit.t, hit.point)), Some((2.0, leading_end)));
+        assert_eq!(cast(1.99), None);
+    }
+}
+
+#[test]
+fn a_ray_along_a_capsule_of_no_radius_meets_the_nearer_end() {
+    let (near, far) = ([1.0, 2.0, 3.0], [2.0, 4.0, 6.0]);
+    for capsule in [Capsule::new(near, far, 0.0), Capsule::new(far, near, 0.0)] {
+        let hit = Ask::Ray(Ray::new([0.0; 3], near)).on(&set_of(&[capsule.into()])).unwrap();
+        assert_eq!((hit.t, hit.point), (1.0, near));
+    }
+}

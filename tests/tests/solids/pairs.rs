@@ -6,7 +6,7 @@ use crate::set_of;
 use hitscan::solid::{Form, Solid};
 use hitscan::{Capsule, Collider, Hit, OrientedBox, Plane, Ray, Sphere};
 use hitscan_tests::heap::{KINDS, Piece};
-use hitscan_tests::{Rng, narrow, wide};
+use hitscan_tests::{Rng, V, narrow, wide};
 use std::collections::BTreeMap;
 
 /// How often a pair missed, met from clear, and started in contact.
@@ -90,6 +90,52 @@ fn every_pair_agrees_at_length() {
     at_random(4000, 1.0, 3.0, 5);
 }
 
+/// The oracle's check, and what else must hold where nothing has been rounded.
+fn check_exactly(
+    obstacle: &Obstacle,
+    form: Form,
+    ask: Ask,
+    hit: Option<Hit>,
+) -> Result<(), String> {
+    let checked = obstacle.check(ask, hit.as_ref(), true);
+    let (path, half_axis, radius) = match ask {
+        Ask::Ray(path) => (path, V::ZERO, 0.0),
+        Ask::SweptSphere(path, radius) => (path, V::ZERO, radius),
+        Ask::SweptCapsule(path, half_axis, radius) => (path, wide(half_axis), radius),
+        _ => return checked,
+    };
+    let Some(hit) = hit else { return checked };
+    let shape = Hull::ball(wide(path.origin()), radius).swept(-half_axis, half_axis);
+    let (motion, normal, t) = (wide(path.direction()), wide(hit.normal), f64::from(hit.t));
+    if t > 0.0 && obstacle.gap(&shape.swept(V::ZERO, motion * (0.99 * t))) < 1e-11 {
+        return Err("it touched earlier".into());
+    }
+    let is_flat = matches!(form, Form::Triangle(_) | Form::Polygon(_));
+    if is_flat
+        && radius == 0.0
+        && half_axis == V::ZERO
+        && normal.distance(-motion.normalize()) < 1e-6
+    {
+        // A triangle with no area has no face's normal to give to a point.
+        return checked
+            .or_else(|fault| if fault.contains("along the normal") { Ok(()) } else { Err(fault) });
+    }
+    if t == 0.0 || matches!(form, Form::InverseSphere(_)) {
+        return checked;
+    }
+    if matches!((form, ask), (Form::Polygon(_), Ask::SweptCapsule(_, _, 0.0))) {
+        // A polygon gives its face's normal to whatever has no radius.
+        return checked;
+    }
+    // Only along a true normal does the gap open as fast as the shape moves.
+    let away = motion * t + normal;
+    let gap = obstacle.gap(&shape.swept(away, away));
+    if (gap - 1.0).abs() > 1e-5 || normal.dot(motion) > 1e-5 {
+        return Err(format!("a step along the normal opens a gap of {gap}"));
+    }
+    checked
+}
+
 /// On a coarse lattice, shapes touch exactly, lie parallel, share centres and have no size.
 #[test]
 fn every_pair_agrees_on_a_lattice() {
@@ -126,9 +172,7 @@ fn every_pair_agrees_on_a_lattice() {
         ];
         for ask in asks {
             let hit = ask.on(&set);
-            // A capsule whose whole side grazes an edge has no well-conditioned first touch.
-            let is_exact = !matches!(ask, Ask::SweptCapsule(..));
-            if let Err(fault) = obstacle.check(ask, hit.as_ref(), is_exact) {
+            if let Err(fault) = check_exactly(&obstacle, solid.form, ask, hit) {
                 faults.push(format!("{fault}\n  {ask:?}\n  {:?}\n  {hit:?}", solid.form));
             }
         }

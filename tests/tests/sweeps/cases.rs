@@ -138,6 +138,53 @@ fn a_limit_just_at_a_grazing_touch_keeps_it() {
 }
 
 #[test]
+fn a_capsule_of_no_radius_gets_the_normal_between_its_axis_and_the_edge() {
+    everywhere!(&[T], |mesh| {
+        for (half_axis, normal) in [
+            (UP, [0.0, -1.0, 0.0]),
+            ([0.0, 0.75, 1.0], [0.0, -0.8, 0.6]),
+            ([0.5, -0.75, 1.0], [0.0, -0.8, -0.6]),
+        ] {
+            for (radius, rise) in [(0.0, 0.0), (0.0, 0.125), (1e-12, -0.125)] {
+                let path = Ray::new([2.0, -3.0, -3.0 * rise], [0.0, 1.0, rise]);
+                let hit = mesh.cast_capsule(path, half_axis, radius).unwrap();
+                assert_eq!((hit.t, hit.feature, hit.face_normal), (3.0, Feature::Edge(0), UP));
+                assert_near(hit.normal, normal, 1e-6);
+            }
+        }
+    });
+}
+
+#[test]
+fn a_capsule_of_no_radius_that_lands_on_an_inner_edge_gets_the_floors_normal() {
+    everywhere!(&Q, |mesh| {
+        for [x, y] in [[0.3, -0.7], [-0.9, 0.1], [0.25, 0.5]] {
+            let path = Ray::between([2.0 + x, 2.0 + y, 2.0], [2.0, 2.0, 1.0]).up_to(2.0);
+            assert_eq!(mesh.cast_capsule(path, UP, 0.0).unwrap().normal, UP);
+        }
+    });
+}
+
+#[test]
+fn a_capsule_that_grazes_an_edge_is_met_by_its_leading_end() {
+    everywhere!(&[T], |mesh| {
+        // It skims the triangle's plane, or with no radius lies in it.
+        for (radius, normal) in [(0.5, UP), (0.0, [0.0, -1.0, 0.0])] {
+            for half_axis in [[0.5, 1.0, 0.0], [-0.5, -1.0, 0.0], [0.0, 1.0, 0.0], [0.0, -1.0, 0.0]]
+            {
+                for t_max in [4.0, 9.0] {
+                    let path = Ray::new([2.0, -5.0, radius], [0.0, 1.0, 0.0]).up_to(t_max);
+                    let hit = mesh.cast_capsule(path, half_axis, radius).unwrap();
+                    assert_eq!(hit.t, 4.0);
+                    assert_near(hit.point, [2.0 + half_axis[0].abs(), 0.0, 0.0], 1e-6);
+                    assert_near(hit.normal, normal, 1e-6);
+                }
+            }
+        }
+    });
+}
+
+#[test]
 fn no_motion_is_an_overlap_test() {
     everywhere!(&[T], |mesh| {
         let at = |z| {

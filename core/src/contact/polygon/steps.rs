@@ -227,7 +227,8 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         best.map(|(edge, along)| self.place_on_edge(edge, along, contact)).is_some()
     }
 
-    /// Turns the offset of a touch into its normal, or for a shape too thin to have one, the face's.
+    /// Turns the offset of a touch into its normal. A point gets the face's, as a ray does, and so does
+    /// a bare axis that lands on the plane with one end.
     #[cfg_attr(not(microcontroller), inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
     fn face_edge<const CAPSULE: bool>(
@@ -246,6 +247,17 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
             Some(front) => *front,
             None => -path.direction(),
         };
+        if CAPSULE {
+            let Contact { normal, distance, point, .. } = *contact;
+            let center = path.start + path.direction() * distance;
+            let clearance = (center - point).dot(normal) - path.half_axis.dot(normal).abs();
+            let lands = survey.front.is_some()
+                && path.direction().dot(normal) < -THINNEST
+                && clearance >= -survey.size * THINNEST;
+            if !lands {
+                contact.normal = path.axis_normal(self, distance, survey.size);
+            }
+        }
     }
 }
 
