@@ -12,6 +12,8 @@
 //   const needs it to itself.
 // - A callback may run queries, but must not change or free what is being queried, throw, or
 //   longjmp. Nothing unwinds out of this library.
+// - On x86-64 and AArch64, the thread's floating-point traps, rounding mode and flush-to-zero have
+//   no effect on a call. Callbacks run with them, and they are in place again when it returns.
 
 #ifndef HITSCAN_H
 #define HITSCAN_H
@@ -19,6 +21,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// Stands for no part, material or polygon.
+#define HS_NONE 4294967295
 
 // In `hs_ray.flags`: ignore the surface that the origin lies on, as for a bounce or a shadow. A
 // sweep skips what it merely slides along.
@@ -44,9 +49,6 @@
 
 // From an `hs_hit_callback`: end the query.
 #define HS_STOP 2
-
-// Stands for no part, material or polygon.
-#define HS_NONE 4294967295
 
 // In `hs_info.kind`.
 #define HS_KIND_MESH 1

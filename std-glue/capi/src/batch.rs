@@ -6,7 +6,7 @@ use hitscan::BatchError;
 
 use crate::status::Result;
 
-/// Casts queries a stackful at a time, which is enough to keep many in flight. Those for which
+/// Casts queries 256 at a time, from buffers on the stack. Those for which
 /// `convert` gives `None` are passed over, and their results left alone. `blank` is never cast.
 // Out of line, so that two batches in a row share their stack.
 #[inline(never)]

@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use hitscan::broad::{Encloses, Ray64, Tree, Volume};
 use hitscan::{Aabb, Sphere};
 
-use crate::raw::{self, needed, output};
+use crate::raw::{self, non_null, output};
 use crate::status::hs_status::{HS_ERROR_KIND, HS_ERROR_ROOM};
 use crate::status::{Result, guard, hs_status};
 use crate::values::{hs_aabb, hs_ray, hs_sphere};
@@ -31,7 +31,7 @@ pub struct hs_pair {
 /// Evaluates `$body` with `$tree`, an `Option<&hs_broad>`, as whichever tree is in use.
 macro_rules! with_tree {
     ($tree:ident, $body:expr) => {
-        match needed($tree, stringify!($tree))? {
+        match non_null($tree, stringify!($tree))? {
             hs_broad { boxes: $tree, holds_boxes: true, .. } => $body,
             hs_broad { spheres: $tree, .. } => $body,
         }
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn hs_broad_rebuild_spheres(
     count: usize,
 ) -> hs_status {
     guard(|| {
-        let broad = needed(broad, "broad")?;
+        let broad = non_null(broad, "broad")?;
         // SAFETY: the header's rules. A `Sphere` is laid out as an `hs_sphere` is.
         unsafe { rebuild(&mut broad.spheres, volumes.cast(), ids, count) }?;
         broad.holds_boxes = false;
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn hs_broad_rebuild_boxes(
     count: usize,
 ) -> hs_status {
     guard(|| {
-        let broad = needed(broad, "broad")?;
+        let broad = non_null(broad, "broad")?;
         // SAFETY: the header's rules. An `Aabb` is laid out as an `hs_aabb` is.
         unsafe { rebuild(&mut broad.boxes, volumes.cast(), ids, count) }?;
         broad.holds_boxes = true;
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn hs_broad_rebuild_boxes(
 }
 
 fn holding(broad: Option<&mut hs_broad>, boxes: bool) -> Result<&mut hs_broad> {
-    let broad = Some(needed(broad, "broad")?).filter(|broad| broad.holds_boxes == boxes);
+    let broad = Some(non_null(broad, "broad")?).filter(|broad| broad.holds_boxes == boxes);
     broad.ok_or_else(|| HS_ERROR_KIND.because("the tree was built from the other kind of volume"))
 }
 
@@ -151,7 +151,7 @@ pub unsafe extern "C" fn hs_broad_refit_boxes(
 /// Writes what `search` finds, as far as it fits, and counts all of it.
 ///
 /// # Safety
-/// As for [`raw::room`].
+/// As for [`raw::output_array`].
 unsafe fn collect<Own, T: From<Own>>(
     results: *mut T,
     capacity: usize,
@@ -161,7 +161,7 @@ unsafe fn collect<Own, T: From<Own>>(
     guard(|| {
         let found = output(found, "found", 0)?;
         // SAFETY: the caller's promise.
-        let results = unsafe { raw::room(results, capacity, "results") }?;
+        let results = unsafe { raw::output_array(results, capacity, "results") }?;
         search(&mut |own| {
             if let Some(result) = results.get_mut(*found) {
                 result.write(own.into());

@@ -14,9 +14,10 @@ use hitscan::solid::Labels;
 use hitscan::{Line, MeshRef};
 
 use crate::collider::{Content, hs_collider, wrong_kind};
-use crate::item::{Geometry, Held, Item, Model, Names};
+use crate::float_mode::in_host_mode;
+use crate::item::{Geometry, Item, ItemLayout, Model, Names};
 use crate::mesh::is_compact;
-use crate::raw::{self, Growable, needed, output};
+use crate::raw::{self, Growable, non_null, output};
 use crate::status::hs_status::HS_ERROR_ROOM;
 use crate::status::{Result, guard, hs_status};
 
@@ -88,7 +89,7 @@ fn as_path(text: &CStr) -> Result<&Path> {
         .map_err(|_| hs_status::HS_ERROR_ARGUMENT.because("a path must be UTF-8"))
 }
 
-fn meshes_in<L: Held>(file: &File<'static>) -> std::result::Result<Geometry, BakedError> {
+fn meshes_in<L: ItemLayout>(file: &File<'static>) -> std::result::Result<Geometry, BakedError> {
     if file.kind() != Kind::Model {
         return file.mesh().map(L::from_mesh);
     }
@@ -162,8 +163,11 @@ unsafe fn with_loader(
     let options = unsafe { raw::read_or_zero(options, "options") }?;
     // SAFETY: likewise.
     let folder = unsafe { raw::string(options.allow_folder) }.map(as_path).transpose()?;
-    let progress =
-        |fraction| options.progress.into_iter().for_each(|tell| tell(options.user, fraction));
+    let progress = |fraction| {
+        if let Some(callback) = options.progress {
+            in_host_mode(|| callback(options.user, fraction));
+        }
+    };
     let loader = Loader::new().limits(options.limits()).progress(&progress);
     let loader = folder.into_iter().fold(loader, Loader::allow_folder);
     Ok(Content::Item(load(&loader, is_compact(options.layout)?)?))
@@ -180,7 +184,7 @@ pub unsafe extern "C" fn hs_load_file(
 ) -> hs_status {
     // SAFETY: the header's rules.
     hs_collider::create(out, || unsafe {
-        let path = as_path(needed(raw::string(path), "path")?)?;
+        let path = as_path(non_null(raw::string(path), "path")?)?;
         with_loader(options, |loader, is_compact| {
             parse(loader, is_compact, &loader.read(path)?, Some(path))
         })
@@ -241,10 +245,10 @@ pub unsafe extern "C" fn hs_bake(
 ) -> hs_status {
     guard(|| {
         let size = output(size, "size", 0)?;
-        let item = needed(collider, "collider")?.content.item(None)?;
+        let item = non_null(collider, "collider")?.content.item(None)?;
         // SAFETY: the header's rules.
         let buffer = (!buffer.is_null())
-            .then(|| unsafe { raw::room(buffer.cast::<u8>(), capacity, "buffer") })
+            .then(|| unsafe { raw::output_array(buffer.cast::<u8>(), capacity, "buffer") })
             .transpose()?;
         let [parts, materials] =
             [&item.part_names, &item.material_names].map(|names| Vec::from_iter(names.iter()));

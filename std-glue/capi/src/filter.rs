@@ -1,4 +1,4 @@
-//! Filters, and the one way from a handle to something that has the verbs.
+//! Filters, and the macro that applies one to a collider for a query.
 
 use std::ffi::c_void;
 
@@ -6,9 +6,9 @@ use hitscan::scene::{Handle, Selection};
 
 use crate::hit::hs_hit;
 use crate::raw::{self, Growable, check_flags};
-use crate::scene::hs_instance;
 use crate::status::Result;
 use crate::status::hs_status::HS_ERROR_ARGUMENT;
+use crate::values::hs_instance;
 
 /// In `hs_filter.flags`: ignore faces that are met from behind.
 pub const HS_FILTER_CULL_BACK_FACES: u32 = 1;
@@ -110,7 +110,7 @@ impl hs_filter {
         )
     }
 
-    /// What goes with whichever of two flags is set.
+    /// The value paired with whichever of two exclusive flags is set, or else `neither`.
     #[inline]
     fn either<T>(&self, neither: T, first: (u32, T), second: (u32, T)) -> Result<T> {
         match (self.flags & first.0, self.flags & second.0) {
@@ -143,7 +143,9 @@ macro_rules! query {
         match $filter.predicate {
             None => $body,
             Some(accepts) => {
-                let $target = $target.filter(|hit| accepts($filter.user, &hit.into()));
+                let $target = $target.filter(
+                    |hit| $crate::hit::call_with_hit(accepts, $filter.user, hit),
+                );
                 $body
             }
         }

@@ -5,7 +5,8 @@ use std::mem::MaybeUninit;
 
 use hitscan::{Feature, Flow, Hit, Written};
 
-use crate::raw::{self, needed, output};
+use crate::float_mode::in_host_mode;
+use crate::raw::{self, non_null, output};
 use crate::status::Result;
 use crate::values::hs_vec3;
 
@@ -95,8 +96,8 @@ impl From<Option<Hit>> for hs_hit {
 }
 
 impl hs_hit {
-    /// All that says where it is.
-    pub(crate) fn place(&self) -> Hit {
+    /// A hit with the fields that the library needs to look up its surface.
+    pub(crate) fn lookup_key(&self) -> Hit {
         let mut hit = Hit::default();
         (hit.point, hit.barycentrics) = (self.point.into(), self.barycentrics);
         (hit.normal, hit.face_normal) = (self.normal.into(), self.face_normal.into());
@@ -120,7 +121,7 @@ pub struct hs_written {
 /// widens in place as many as it says that it wrote. So a buffer of any length needs no heap.
 ///
 /// # Safety
-/// As for [`raw::room`].
+/// As for [`raw::output_array`].
 pub(crate) unsafe fn through_buffer(
     hits: *mut hs_hit,
     capacity: usize,
@@ -134,7 +135,7 @@ pub(crate) unsafe fn through_buffer(
     // SAFETY: the caller's promise covers both views of the buffer, as just asserted. Each narrow hit
     // is written before it is read, and wide hit i covers no narrow hit before i.
     unsafe {
-        let wide = raw::room(hits, capacity, "hits")?.as_mut_ptr().cast::<hs_hit>();
+        let wide = raw::output_array(hits, capacity, "hits")?.as_mut_ptr().cast::<hs_hit>();
         let narrow = wide.cast::<Hit>();
         (0..capacity).for_each(|index| narrow.add(index).write(Hit::default()));
         let count = search(std::slice::from_raw_parts_mut(narrow, capacity))?;
@@ -148,7 +149,7 @@ pub(crate) unsafe fn through_buffer(
 /// [`through_buffer`] for a query that gives sorted hits.
 ///
 /// # Safety
-/// As for [`raw::room`].
+/// As for [`raw::output_array`].
 pub(crate) unsafe fn sorted(
     hits: *mut hs_hit,
     capacity: usize,
@@ -175,12 +176,23 @@ pub const HS_STOP: u32 = 2;
 /// Takes hits, in no promised order. It returns `HS_CONTINUE`, `HS_CLIP` or `HS_STOP`.
 pub type hs_hit_callback = Option<extern "C" fn(user: *mut c_void, hit: &hs_hit) -> u32>;
 
-pub(crate) fn calling(
+/// Shows a hit to a callback or a predicate of the host.
+pub(crate) fn call_with_hit<T>(
+    callback: extern "C" fn(*mut c_void, &hs_hit) -> T,
+    user: *mut c_void,
+    hit: &Hit,
+) -> T {
+    let hit = hs_hit::from(hit);
+    in_host_mode(|| callback(user, &hit))
+}
+
+/// The host's callback as a closure for the library's `for_each` queries.
+pub(crate) fn hit_closure(
     callback: hs_hit_callback,
     user: *mut c_void,
 ) -> Result<impl Fn(&Hit) -> Flow + Copy> {
-    let callback = needed(callback, "callback")?;
-    Ok(move |hit: &Hit| match callback(user, &hit.into()) {
+    let callback = non_null(callback, "callback")?;
+    Ok(move |hit: &Hit| match call_with_hit(callback, user, hit) {
         HS_CONTINUE => Flow::Continue,
         HS_CLIP => Flow::Clip(hit.t),
         _ => Flow::Stop,

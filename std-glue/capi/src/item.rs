@@ -1,7 +1,8 @@
 //! Any collider but a scene, as views of memory that it either keeps alive or has been lent.
 //!
 //! Built, loaded, baked and caller-placed geometry all become the same views, so each query is
-//! compiled once for all of them. A view says `'static`, and never leaves the item that keeps it true.
+//! compiled once for all of them. A view is typed `'static`, which is sound because it never outlives
+//! the item that keeps its memory alive.
 
 use std::any::Any;
 use std::ffi::c_char;
@@ -98,16 +99,16 @@ impl Collider for Item {
 }
 
 /// A layout that an item can hold.
-pub(crate) trait Held: Layout {
+pub(crate) trait ItemLayout: Layout {
     fn storage_lines(triangles: usize) -> usize;
     fn from_mesh(mesh: MeshRef<'static, Self>) -> Geometry;
     fn from_pose(pose: Pose<Self>) -> Geometry;
     fn as_mesh(geometry: &Geometry) -> Option<MeshRef<'static, Self>>;
 }
 
-macro_rules! held {
+macro_rules! item_layout {
     ($layout:ty, $mesh:ident, $pose:ident) => {
-        impl Held for $layout {
+        impl ItemLayout for $layout {
             fn storage_lines(triangles: usize) -> usize {
                 Self::storage_for(triangles)
             }
@@ -126,8 +127,8 @@ macro_rules! held {
         }
     };
 }
-held!(Fast, Mesh, Pose);
-held!(Compact, CompactMesh, CompactPose);
+item_layout!(Fast, Mesh, Pose);
+item_layout!(Compact, CompactMesh, CompactPose);
 
 /// Parts over views of meshes. Clones share everything.
 #[derive(Clone)]
@@ -137,7 +138,7 @@ pub(crate) struct Model<L: Layout> {
     invisible: Arc<[u32]>,
 }
 
-impl<L: Held> Model<L> {
+impl<L: ItemLayout> Model<L> {
     pub fn at_rest(
         parts: &[Part],
         meshes: &[MeshRef<'static, L>],

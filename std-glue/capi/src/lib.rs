@@ -1,9 +1,11 @@
 //! The C API. `include/hitscan.h` is generated from these sources by `generate-header`, so the
 //! comments on public items are written for C programmers.
 //!
-//! Every function that can fail runs inside [`status::guard`]. Every `unsafe` here rests on the
-//! rules that the header opens with, called "the header's rules" below: a pointer is null or is valid
-//! for what its type and count say, and lent memory outlives whatever uses it.
+//! Every function that can fail runs inside [`status::guard`], any other that does arithmetic inside
+//! [`float_mode::in_default_mode`], and every callback inside [`float_mode::in_host_mode`].
+//!
+//! Every `unsafe` here rests on the rules that the header opens with, called "the header's rules" below:
+//! a pointer is null or is valid for what its type and count say, and lent memory outlives its users.
 //!
 //! Queries are compiled for just two targets, [`item::View`] and a scene of those.
 
@@ -21,9 +23,11 @@ pub mod hit;
 
 pub mod collider;
 
+pub mod info;
+
 pub mod mesh;
 
-pub mod placed;
+pub mod in_place;
 
 pub mod files;
 
@@ -44,6 +48,7 @@ pub mod slide;
 pub mod broad;
 
 mod batch;
-mod causes;
+mod errors;
+mod float_mode;
 mod item;
 mod raw;

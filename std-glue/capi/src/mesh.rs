@@ -10,8 +10,8 @@ use hitscan::mesh::{
 use hitscan::{Collider, Mesh};
 
 use crate::collider::{Content, hs_collider, wrong_kind};
-use crate::item::{Held, Item};
-use crate::raw::{self, Growable, check_flags, needed};
+use crate::item::{Item, ItemLayout};
+use crate::raw::{self, Growable, check_flags, non_null};
 use crate::status::hs_status::HS_ERROR_ARGUMENT;
 use crate::status::{Result, guard, hs_status};
 
@@ -105,7 +105,7 @@ impl hs_mesh_desc {
         }
     }
 
-    pub(crate) fn builder<L: Held>(&self) -> Builder<L> {
+    pub(crate) fn builder<L: ItemLayout>(&self) -> Builder<L> {
         if self.flags & HS_MESH_MORTON == 0 {
             Builder::default()
         } else {
@@ -145,13 +145,13 @@ impl hs_mesh_desc {
 }
 
 /// An item that shares `mesh`.
-fn sharing<L: Held>(mesh: Arc<Mesh<L>>) -> Item {
+fn sharing<L: ItemLayout>(mesh: Arc<Mesh<L>>) -> Item {
     // SAFETY: the item and its clones keep the mesh alive, and change it only when one alone has it.
     let view = unsafe { &*Arc::as_ptr(&mesh) }.view();
     Item::new(L::from_mesh(view), Some(mesh))
 }
 
-fn build<L: Held>(
+fn build<L: ItemLayout>(
     builder: Builder<L>,
     triangles: &Triangles,
     attributes: Attributes,
@@ -180,7 +180,7 @@ pub unsafe extern "C" fn hs_mesh_build(
 }
 
 /// Refits the item, if it is a mesh of this layout.
-fn refit<L: Held>(item: &mut Item, triangles: &Triangles) -> Option<Result<()>> {
+fn refit<L: ItemLayout>(item: &mut Item, triangles: &Triangles) -> Option<Result<()>> {
     let view = L::as_mesh(&item.geometry)?;
     let owner = item.owner.take_if(|owner| owner.is::<Mesh<L>>());
     let mut mesh =
@@ -203,7 +203,7 @@ pub unsafe extern "C" fn hs_mesh_refit(
         let desc = unsafe { hs_mesh_desc::read(desc) }?;
         // SAFETY: likewise.
         let (triangles, _) = unsafe { desc.contents() }?;
-        let refitted = match needed(mesh, "mesh")? {
+        let refitted = match non_null(mesh, "mesh")? {
             hs_collider { content: Content::Item(item), is_boxed: true, .. } => {
                 refit::<Fast>(item, &triangles).or_else(|| refit::<Compact>(item, &triangles))
             }

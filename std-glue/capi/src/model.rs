@@ -10,13 +10,12 @@ use hitscan::mesh::{Compact, Fast};
 use hitscan::scene::{ModelError, Part, PartState, PoseEdit};
 use hitscan::{MeshRef, Transform};
 
-use crate::collider::{Content, HS_NONE, hs_collider, wrong_kind};
-use crate::item::{Held, Item, Model, Names, Owner, with_pose};
-use crate::raw::{self, Growable, check_flags, needed, output};
-use crate::scene::hs_instance;
+use crate::collider::{Content, hs_collider, wrong_kind};
+use crate::item::{Item, ItemLayout, Model, Names, Owner, with_pose};
+use crate::raw::{self, Growable, check_flags, non_null, output};
 use crate::status::hs_status::{HS_ERROR_ARGUMENT, HS_ERROR_KIND, HS_ERROR_NOT_FOUND};
 use crate::status::{Failure, Result, guard, hs_status};
-use crate::values::{hs_quat, hs_transform, hs_vec3, transform_or_identity};
+use crate::values::{HS_NONE, hs_instance, hs_quat, hs_transform, hs_vec3, transform_or_identity};
 
 /// In `hs_part_desc.flags`: only queries that ask for shields meet it.
 pub const HS_PART_SHIELD: u32 = 1;
@@ -78,7 +77,11 @@ impl hs_part_desc {
 }
 
 /// The model, if every mesh has this layout.
-fn assemble<L: Held>(parts: &[Part], meshes: &[&Item], invisible: &[u32]) -> Option<Result<Item>> {
+fn assemble<L: ItemLayout>(
+    parts: &[Part],
+    meshes: &[&Item],
+    invisible: &[u32],
+) -> Option<Result<Item>> {
     let views: Vec<MeshRef<L>> =
         meshes.iter().map(|mesh| L::as_mesh(&mesh.geometry)).collect::<Option<_>>()?;
     let owners: Vec<Owner> = meshes.iter().map(|mesh| mesh.owner.clone()).collect();
@@ -145,7 +148,7 @@ fn change(
     part: u32,
     change: impl FnOnce(&mut PoseEdit) -> std::result::Result<(), ModelError>,
 ) -> Result<()> {
-    let collider = needed(collider, "collider")?;
+    let collider = non_null(collider, "collider")?;
     check_part(collider.content.item(instance)?, part)?;
     collider.is_committed = false;
     let apply = |item: &mut Item| {
@@ -155,7 +158,7 @@ fn change(
     match &mut collider.content {
         Content::Item(item) => Ok(apply(item)?),
         Content::Scene(scene, posing) => {
-            let (mut edit, handle) = (scene.edit(), needed(instance, "instance")?.handle());
+            let (mut edit, handle) = (scene.edit(), non_null(instance, "instance")?.handle());
             let outcome = edit.get_mut(handle).map(|item| {
                 posing.extend((!item.is_posing).then_some(handle));
                 apply(item)
@@ -272,7 +275,7 @@ pub extern "C" fn hs_part_name(
 ) -> hs_status {
     guard(|| {
         let name = output(name, "name", null())?;
-        let item = needed(collider, "collider")?.content.item(instance)?;
+        let item = non_null(collider, "collider")?.content.item(instance)?;
         check_part_or_node(item, part)?;
         *name = item.part_names.for_c(part).unwrap_or(c"".as_ptr());
         Ok(())
@@ -290,8 +293,8 @@ pub unsafe extern "C" fn hs_part_find(
     guard(|| {
         let part = output(part, "part", HS_NONE)?;
         // SAFETY: the header's rules.
-        let name = needed(unsafe { raw::string(name) }, "name")?.to_string_lossy();
-        let found = needed(collider, "collider")?
+        let name = non_null(unsafe { raw::string(name) }, "name")?.to_string_lossy();
+        let found = non_null(collider, "collider")?
             .content
             .item(instance)?
             .part_names

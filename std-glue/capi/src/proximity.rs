@@ -7,8 +7,9 @@ use hitscan::{Aabb, Capsule, Collider, OrientedBox, Sphere, Transform};
 
 use crate::collider::hs_collider;
 use crate::filter::{hs_filter, query};
-use crate::hit::{calling, hs_hit, hs_hit_callback, hs_written, sorted};
-use crate::raw::{needed, output};
+use crate::float_mode::in_default_mode;
+use crate::hit::{hit_closure, hs_hit, hs_hit_callback, hs_written, sorted};
+use crate::raw::{non_null, output};
 use crate::status::hs_status::HS_ERROR_ARGUMENT;
 use crate::status::{guard, hs_status};
 use crate::values::{hs_quat, hs_vec3};
@@ -60,14 +61,14 @@ pub extern "C" fn hs_volume_box(
     half_size: hs_vec3,
     rotation: hs_quat,
 ) -> hs_volume {
-    let [x, y, z, _] = Transform::from(rotation).columns().map(hs_vec3::from);
+    let [x, y, z, _] = in_default_mode(|| Transform::from(rotation).columns()).map(hs_vec3::from);
     hs_volume::new(BOX, &[center, half_size, x, y, z])
 }
 
 /// Evaluates `$body` with `$volume`, an `Option<&hs_volume>`, as the library's shape.
 macro_rules! with_shape {
     ($volume:ident, $body:expr) => {{
-        let hs_volume { kind, data: [a, b, c, d, e] } = *needed($volume, "volume")?;
+        let hs_volume { kind, data: [a, b, c, d, e] } = *non_null($volume, "volume")?;
         match kind {
             SPHERE => {
                 let $volume = Sphere::new(a, b.x);
@@ -158,7 +159,7 @@ pub unsafe extern "C" fn hs_each_overlap(
     user: *mut c_void,
 ) -> hs_status {
     guard(|| {
-        let callback = calling(callback, user)?;
+        let callback = hit_closure(callback, user)?;
         query!(collider, filter, |target| with_shape!(
             volume,
             target.for_each_overlap(volume, callback)

@@ -9,7 +9,7 @@ use crate::status::hs_status::{HS_ERROR_ARGUMENT, HS_ERROR_NULL};
 
 /// What a pointer leads to, unless it is null.
 #[inline]
-pub(crate) fn needed<T>(value: Option<T>, name: &str) -> Result<T> {
+pub(crate) fn non_null<T>(value: Option<T>, name: &str) -> Result<T> {
     value.ok_or_else(|| HS_ERROR_NULL.because(format_args!("`{name}` is null")))
 }
 
@@ -20,7 +20,7 @@ pub(crate) fn output<'a, T>(
     name: &str,
     blank: T,
 ) -> Result<&'a mut T> {
-    Ok(needed(place, name)?.write(blank))
+    Ok(non_null(place, name)?.write(blank))
 }
 
 /// The start of an array that could exist. An empty one may be null.
@@ -29,7 +29,7 @@ fn checked<T>(start: *const T, count: usize, name: &str) -> Result<NonNull<T>> {
     if count == 0 {
         return Ok(NonNull::dangling());
     }
-    let start = needed(NonNull::new(start.cast_mut()), name)?;
+    let start = non_null(NonNull::new(start.cast_mut()), name)?;
     if !start.is_aligned() {
         let alignment = align_of::<T>();
         return Err(
@@ -58,7 +58,7 @@ pub(crate) unsafe fn array<'a, T>(start: *const T, count: usize, name: &str) -> 
 /// # Safety
 /// Unless it is null, `start` leads to room for `count` values that nothing else uses during `'a`.
 #[inline]
-pub(crate) unsafe fn room<'a, T>(
+pub(crate) unsafe fn output_array<'a, T>(
     start: *mut T,
     count: usize,
     name: &str,

@@ -8,8 +8,8 @@ use hitscan::{BatchError, Collider, Ray};
 use crate::batch::batch;
 use crate::collider::hs_collider;
 use crate::filter::{hs_filter, query};
-use crate::hit::{calling, hs_hit, hs_hit_callback, hs_written, sorted};
-use crate::raw::{self, needed, output};
+use crate::hit::{hit_closure, hs_hit, hs_hit_callback, hs_written, sorted};
+use crate::raw::{self, non_null, output};
 use crate::status::{Result, guard, hs_status};
 use crate::values::hs_ray;
 
@@ -23,7 +23,7 @@ pub unsafe extern "C" fn hs_cast_ray(
     hit: Option<&mut MaybeUninit<hs_hit>>,
 ) -> hs_status {
     guard(|| {
-        let (hit, ray) = (output(hit, "hit", hs_hit::default())?, needed(ray, "ray")?.checked()?);
+        let (hit, ray) = (output(hit, "hit", hs_hit::default())?, non_null(ray, "ray")?.checked()?);
         *hit = query!(collider, filter, |target| target.cast_ray(ray)).into();
         Ok(())
     })
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn hs_blocks_ray(
     blocked: Option<&mut MaybeUninit<bool>>,
 ) -> hs_status {
     guard(|| {
-        let (blocked, ray) = (output(blocked, "blocked", false)?, needed(ray, "ray")?.checked()?);
+        let (blocked, ray) = (output(blocked, "blocked", false)?, non_null(ray, "ray")?.checked()?);
         *blocked = query!(collider, filter, |target| target.blocks(ray));
         Ok(())
     })
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn hs_ray_crossings(
     written: Option<&mut MaybeUninit<hs_written>>,
 ) -> hs_status {
     let search = |hits: &mut [_]| {
-        let ray = needed(ray, "ray")?.checked()?;
+        let ray = non_null(ray, "ray")?.checked()?;
         Ok(query!(collider, filter, |target| target.crossings(ray, hits)))
     };
     // SAFETY: the header's rules.
@@ -73,7 +73,7 @@ pub unsafe extern "C" fn hs_each_ray_hit(
     user: *mut c_void,
 ) -> hs_status {
     guard(|| {
-        let (ray, callback) = (needed(ray, "ray")?.checked()?, calling(callback, user)?);
+        let (ray, callback) = (non_null(ray, "ray")?.checked()?, hit_closure(callback, user)?);
         query!(collider, filter, |target| target.for_each_hit(ray, callback));
         Ok(())
     })
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn hs_cast_rays(
     guard(|| {
         // SAFETY: the header's rules.
         let (rays, hits) =
-            unsafe { (raw::array(rays, count, "rays")?, raw::room(hits, count, "hits")?) };
+            unsafe { (raw::array(rays, count, "rays")?, raw::output_array(hits, count, "hits")?) };
         query!(collider, filter, |target| ray_batch(rays, hits, |rays, hits| target
             .cast_rays(rays, hits)))
     })
@@ -118,8 +118,9 @@ pub unsafe extern "C" fn hs_blocks_rays(
 ) -> hs_status {
     guard(|| {
         // SAFETY: the header's rules.
-        let (rays, blocked) =
-            unsafe { (raw::array(rays, count, "rays")?, raw::room(blocked, count, "blocked")?) };
+        let (rays, blocked) = unsafe {
+            (raw::array(rays, count, "rays")?, raw::output_array(blocked, count, "blocked")?)
+        };
         query!(collider, filter, |target| ray_batch(rays, blocked, |rays, blocked| target
             .blocks_rays(rays, blocked)))
     })

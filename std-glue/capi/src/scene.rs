@@ -4,37 +4,15 @@ use std::ffi::c_void;
 use std::mem::{MaybeUninit, forget};
 
 use hitscan::Scene;
-use hitscan::scene::{Handle, Heap, InstanceSlot, SceneEdit, SceneError};
+use hitscan::scene::{Heap, InstanceSlot, SceneEdit, SceneError};
 
-use crate::collider::{Content, HS_NONE, hs_collider, wrong_kind};
+use crate::collider::{Content, hs_collider, wrong_kind};
+use crate::float_mode::in_host_mode;
 use crate::item::Item;
-use crate::raw::{needed, output};
+use crate::raw::{non_null, output};
 use crate::status::hs_status::HS_ERROR_NOT_FOUND;
 use crate::status::{Result, guard, hs_status};
-use crate::values::{hs_transform, transform_or_identity};
-
-/// Names one instance of one scene, until it is removed and never again.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct hs_instance {
-    /// What a hit on it gives as its `instance`. A later instance may get the same number.
-    pub index: u32,
-    pub generation: u32,
-}
-
-impl hs_instance {
-    const NONE: Self = Self { index: HS_NONE, generation: HS_NONE };
-
-    pub(crate) fn handle(self) -> Handle {
-        Handle::from_bits(u64::from(self.generation) << 32 | u64::from(self.index))
-    }
-}
-
-impl From<Handle> for hs_instance {
-    fn from(handle: Handle) -> Self {
-        Self { index: handle.index(), generation: (handle.to_bits() >> 32) as u32 }
-    }
-}
+use crate::values::{hs_instance, hs_transform, transform_or_identity};
 
 /// Changes a scene, and leaves the rebuilding to `hs_commit`: a leaked edit does not commit.
 fn change<T>(
@@ -44,7 +22,7 @@ fn change<T>(
     ) -> std::result::Result<T, SceneError>,
 ) -> Result<T> {
     let hs_collider { content: Content::Scene(scene, _), is_committed, .. } =
-        needed(scene, "scene")?
+        non_null(scene, "scene")?
     else {
         return Err(wrong_kind("a scene"));
     };
@@ -130,7 +108,7 @@ pub extern "C" fn hs_scene_instance(
 ) -> hs_status {
     guard(|| {
         let instance = output(instance, "instance", hs_instance::NONE)?;
-        let handle = as_scene(&needed(scene, "scene")?.content)?.handle(index);
+        let handle = as_scene(&non_null(scene, "scene")?.content)?.handle(index);
         *instance = handle
             .ok_or_else(|| {
                 HS_ERROR_NOT_FOUND.because(format_args!("no instance has the index {index}"))
@@ -148,9 +126,10 @@ pub extern "C" fn hs_scene_each_pair(
     user: *mut c_void,
 ) -> hs_status {
     guard(|| {
-        let callback = needed(callback, "callback")?;
-        as_scene(hs_collider::ready(scene)?)?
-            .for_each_touching_pair(|first, second| callback(user, first.into(), second.into()));
+        let callback = non_null(callback, "callback")?;
+        as_scene(hs_collider::ready(scene)?)?.for_each_touching_pair(|first, second| {
+            in_host_mode(|| callback(user, first.into(), second.into()))
+        });
         Ok(())
     })
 }

@@ -5,6 +5,8 @@ use std::ffi::c_char;
 use std::fmt::{self, Display, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::float_mode::in_default_mode;
+
 /// What a call came to. After any error, `hs_last_error` has the details. More may be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i32)]
@@ -75,10 +77,11 @@ impl hs_status {
     }
 }
 
-/// Runs the body of a function, and turns a panic into a status.
+/// Runs the body of a function in the default floating-point mode, and turns a panic into a status.
 #[inline]
 pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> hs_status {
-    let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+    let outcome = in_default_mode(|| catch_unwind(AssertUnwindSafe(body)));
+    let outcome = outcome.unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
         Err(hs_status::HS_ERROR_INTERNAL.because(format_args!("a bug in hitscan: {text}")))

@@ -8,8 +8,8 @@ use hitscan::{BatchError, Capsule, Collider, Ray, Sphere, Sweep};
 use crate::batch::batch;
 use crate::collider::hs_collider;
 use crate::filter::{hs_filter, query};
-use crate::hit::{calling, hs_hit, hs_hit_callback, hs_written, sorted};
-use crate::raw::{self, needed, output};
+use crate::hit::{hit_closure, hs_hit, hs_hit_callback, hs_written, sorted};
+use crate::raw::{self, non_null, output};
 use crate::status::{Result, guard, hs_status};
 use crate::values::{hs_ray, hs_vec3};
 
@@ -61,7 +61,7 @@ pub unsafe extern "C" fn hs_cast_sweep(
     hit: Option<&mut MaybeUninit<hs_hit>>,
 ) -> hs_status {
     guard(|| {
-        let (hit, sweep) = (output(hit, "hit", hs_hit::default())?, needed(sweep, "sweep")?);
+        let (hit, sweep) = (output(hit, "hit", hs_hit::default())?, non_null(sweep, "sweep")?);
         *hit =
             query!(collider, filter, |target| with_shape!(sweep, target.cast_sweep(sweep))).into();
         Ok(())
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn hs_blocks_sweep(
     blocked: Option<&mut MaybeUninit<bool>>,
 ) -> hs_status {
     guard(|| {
-        let (blocked, sweep) = (output(blocked, "blocked", false)?, needed(sweep, "sweep")?);
+        let (blocked, sweep) = (output(blocked, "blocked", false)?, non_null(sweep, "sweep")?);
         *blocked =
             query!(collider, filter, |target| with_shape!(sweep, target.blocks_sweep(sweep)));
         Ok(())
@@ -95,7 +95,7 @@ pub unsafe extern "C" fn hs_sweep_hits(
     written: Option<&mut MaybeUninit<hs_written>>,
 ) -> hs_status {
     let search = |hits: &mut [_]| {
-        let sweep = needed(sweep, "sweep")?;
+        let sweep = non_null(sweep, "sweep")?;
         Ok(query!(collider, filter, |target| with_shape!(sweep, target.sweep_hits(sweep, hits))))
     };
     // SAFETY: the header's rules.
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn hs_each_sweep_hit(
     user: *mut c_void,
 ) -> hs_status {
     guard(|| {
-        let (sweep, callback) = (needed(sweep, "sweep")?, calling(callback, user)?);
+        let (sweep, callback) = (non_null(sweep, "sweep")?, hit_closure(callback, user)?);
         query!(collider, filter, |target| with_shape!(
             sweep,
             target.for_each_sweep_hit(sweep, callback)
@@ -151,8 +151,9 @@ pub unsafe extern "C" fn hs_cast_sweeps(
 ) -> hs_status {
     guard(|| {
         // SAFETY: the header's rules.
-        let (sweeps, hits) =
-            unsafe { (raw::array(sweeps, count, "sweeps")?, raw::room(hits, count, "hits")?) };
+        let (sweeps, hits) = unsafe {
+            (raw::array(sweeps, count, "sweeps")?, raw::output_array(hits, count, "hits")?)
+        };
         query!(collider, filter, |target| sweep_batch(
             sweeps,
             hits,
@@ -174,7 +175,7 @@ pub unsafe extern "C" fn hs_blocks_sweeps(
     guard(|| {
         // SAFETY: the header's rules.
         let (sweeps, blocked) = unsafe {
-            (raw::array(sweeps, count, "sweeps")?, raw::room(blocked, count, "blocked")?)
+            (raw::array(sweeps, count, "sweeps")?, raw::output_array(blocked, count, "blocked")?)
         };
         query!(collider, filter, |target| sweep_batch(
             sweeps,

@@ -1,9 +1,14 @@
 //! The small structs whose layouts never change, and the functions that fill them in.
 
+use hitscan::scene::Handle;
 use hitscan::{Ray, Transform};
 
+use crate::float_mode::in_default_mode;
 use crate::raw::check_flags;
 use crate::status::Result;
+
+/// Stands for no part, material or polygon.
+pub const HS_NONE: u32 = 4294967295;
 
 /// A point or a direction.
 #[derive(Clone, Copy, Default)]
@@ -93,7 +98,9 @@ pub extern "C" fn hs_transform_new(
     rotation: hs_quat,
     scale: hs_vec3,
 ) -> hs_transform {
-    (Transform::from(rotation) * Transform::from_scale(scale)).translated(translation).into()
+    in_default_mode(|| {
+        (Transform::from(rotation) * Transform::from_scale(scale)).translated(translation).into()
+    })
 }
 
 /// In `hs_ray.flags`: ignore the surface that the origin lies on, as for a bounce or a shadow. A
@@ -135,5 +142,29 @@ pub extern "C" fn hs_ray_new(origin: hs_vec3, direction: hs_vec3) -> hs_ray {
 /// A segment, with `t` = 0 at `from` and 1 at `to`.
 #[unsafe(no_mangle)]
 pub extern "C" fn hs_ray_between(from: hs_vec3, to: hs_vec3) -> hs_ray {
-    hs_ray { t_max: 1.0, ..hs_ray_new(from, Ray::between(from, to).direction().into()) }
+    let direction = in_default_mode(|| Ray::between(from, to).direction());
+    hs_ray { t_max: 1.0, ..hs_ray_new(from, direction.into()) }
+}
+
+/// Names one instance of one scene, until it is removed and never again.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct hs_instance {
+    /// What a hit on it gives as its `instance`. A later instance may get the same number.
+    pub index: u32,
+    pub generation: u32,
+}
+
+impl hs_instance {
+    pub(crate) const NONE: Self = Self { index: HS_NONE, generation: HS_NONE };
+
+    pub(crate) fn handle(self) -> Handle {
+        Handle::from_bits(u64::from(self.generation) << 32 | u64::from(self.index))
+    }
+}
+
+impl From<Handle> for hs_instance {
+    fn from(handle: Handle) -> Self {
+        Self { index: handle.index(), generation: (handle.to_bits() >> 32) as u32 }
+    }
 }

@@ -1,5 +1,8 @@
 //! What C cannot provoke: a panic, and a message too long for its buffer.
 
+#[allow(dead_code, reason = "it is the library's own module")]
+#[path = "../src/float_mode.rs"]
+mod float_mode;
 #[allow(dead_code, non_camel_case_types, reason = "it is the library's own module")]
 #[path = "../src/status.rs"]
 mod status;

@@ -8,7 +8,7 @@ use hitscan::mesh::{Attributes, Compact, Fast, StoredMesh};
 use hitscan::{Collider, Line};
 
 use crate::collider::{Content, hs_collider};
-use crate::item::{Held, Item};
+use crate::item::{Item, ItemLayout};
 use crate::mesh::{hs_mesh_desc, is_compact};
 use crate::raw::{self, output};
 use crate::status::hs_status::HS_ERROR_ROOM;
@@ -28,14 +28,14 @@ impl Arena {
     }
 
     /// # Safety
-    /// As for [`raw::room`], for as long as anything that was taken from it is in use.
+    /// As for [`raw::output_array`], for as long as anything that was taken from it is in use.
     unsafe fn new(start: *mut c_void, size: usize, needed: usize, name: &str) -> Result<Self> {
         if size < needed {
             return Err(HS_ERROR_ROOM
                 .because(format_args!("`{name}` needs {needed} bytes, but has {size}")));
         }
         // SAFETY: the caller's promise.
-        let bytes = unsafe { raw::room(start.cast::<u8>(), needed, name) }?;
+        let bytes = unsafe { raw::output_array(start.cast::<u8>(), needed, name) }?;
         Ok(Self(&mut bytes[start.addr().wrapping_neg() % LINE..]))
     }
 
@@ -64,7 +64,7 @@ impl Arena {
 
 impl hs_mesh_desc {
     /// The bytes of the handle, the attributes and a tree of so many lines.
-    fn storage_size<L: Held>(&self, lines: usize) -> usize {
+    fn storage_size<L: ItemLayout>(&self, lines: usize) -> usize {
         let column = |is_null: bool, width: usize| {
             if is_null { 0 } else { width.saturating_mul(self.triangle_count) }
         };
@@ -80,7 +80,7 @@ impl hs_mesh_desc {
     }
 
     /// The storage and the scratch that are enough for any triangles.
-    fn sizes<L: Held>(&self) -> (usize, usize) {
+    fn sizes<L: ItemLayout>(&self) -> (usize, usize) {
         let scratch = self.builder::<L>().scratch_for(self.triangle_count).saturating_mul(LINE);
         (
             self.storage_size::<L>(L::storage_lines(self.triangle_count)),
@@ -90,7 +90,7 @@ impl hs_mesh_desc {
 
     /// # Safety
     /// The header's rules, for its pointers and both pieces of memory.
-    unsafe fn build_in<L: Held>(
+    unsafe fn build_in<L: ItemLayout>(
         &self,
         storage: (*mut c_void, usize),
         scratch: (*mut c_void, usize),
