@@ -54,5 +54,11 @@ fn damaged_streams_are_named() {
     broken(&draco, "DRACO", "DRAGO", "bufferViews[0]: its Draco data cannot be decoded");
     broken(&draco, r#""TEXCOORD_0":1"#, r#""TEXCOORD_0":0"#, "no TEXCOORD_0 of 2 numbers");
     broken(&meshopt, r#""count":36"#, r#""count":99"#, "bufferViews[1]: its meshopt data cannot");
-    broken(&meshopt, "NONE", "SOME", "its `filter`");
+    broken(&meshopt, "NONE", "SOME", "filter SOME");
+    broken(
+        &meshopt,
+        r#""count":8,"byteStride":12,"mode":"ATTRIBUTES","filter":"NONE""#,
+        r#""count":8e7,"byteStride":12,"mode":"ATTRIBUTES","extras":"  ""#,
+        "cannot hold 960000000",
+    );
 }

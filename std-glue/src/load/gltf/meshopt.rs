@@ -1,9 +1,12 @@
 //! Buffer views under `EXT_meshopt_compression` or `KHR_meshopt_compression`.
 
-use meshoptimizer_rs::{Limits, Workspace, codec};
+use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
 
 use super::json::Json;
 use crate::load::error::LoadError;
+
+/// The most bytes that one compressed byte can stand for: 2 bits say that 256 bytes do not change.
+const GREATEST_RATIO: usize = 1024;
 
 /// The object that describes a view's compressed form, if it has one.
 pub(super) fn extension<'a>(view: &Json<'a>) -> Result<Option<Json<'a>>, LoadError> {
@@ -17,23 +20,18 @@ pub(super) fn decode(
     count: usize,
     stride: usize,
 ) -> Result<Vec<u8>, LoadError> {
-    let workspace = &mut Workspace::new(Limits { max_bytes: usize::MAX, max_work: u64::MAX });
     let damaged = |error| json.fault(format_args!("its meshopt data cannot be decoded: {error}"));
-    let mut bytes = match json.text("mode") {
-        Some("ATTRIBUTES") => codec::decode_vertex_buffer(count, stride, source, workspace),
-        Some("TRIANGLES") => codec::decode_index_buffer(count, stride, source, workspace),
-        Some("INDICES") => codec::decode_index_sequence(count, stride, source, workspace),
-        _ => return Err(json.fault("`mode` must be ATTRIBUTES, TRIANGLES or INDICES")),
+    let mode = MeshoptMode::from_name(json.need("mode", json.text("mode"))?).map_err(damaged)?;
+    let filter =
+        MeshoptFilter::from_name(json.text("filter").unwrap_or("NONE")).map_err(damaged)?;
+    let length = count.saturating_mul(stride);
+    if length / GREATEST_RATIO > source.len() {
+        let found = source.len();
+        return Err(json.fault(format_args!("{found} bytes of meshopt data cannot hold {length}")));
     }
-    .map_err(damaged)?;
-    let filter = match json.text("filter") {
-        None | Some("NONE") => return Ok(bytes),
-        Some("OCTAHEDRAL") => codec::decode_filter_oct,
-        Some("QUATERNION") => codec::decode_filter_quat,
-        Some("EXPONENTIAL") => codec::decode_filter_exp,
-        Some("COLOR") => codec::decode_filter_color,
-        Some(_) => return Err(json.fault("its `filter` is not one of meshopt's")),
-    };
-    filter(&mut bytes, count, stride, workspace).map_err(damaged)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(length).map_err(|error| LoadError::io(&error.into()))?;
+    bytes.resize(length, 0);
+    decode_buffer_view(&mut bytes, source, mode, filter, count, stride).map_err(damaged)?;
     Ok(bytes)
 }

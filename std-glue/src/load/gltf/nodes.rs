@@ -39,9 +39,24 @@ pub(super) struct Scene<'a> {
     pub placements: Vec<Option<Placement>>,
 }
 
+/// A part that is about to be added.
+#[derive(Clone, Copy)]
+struct NewPart<'a> {
+    node: Json<'a>,
+    name: &'a str,
+    local: Placement,
+    mesh: Option<Json<'a>>,
+}
+
+impl<'a> NewPart<'a> {
+    fn unmoved(node: Json<'a>, mesh: Option<Json<'a>>) -> Self {
+        Self { node, name: node.name(), local: Placement::IDENTITY, mesh }
+    }
+}
+
 /// What a part inherits from its parent.
 #[derive(Clone, Copy)]
-struct Anchor {
+struct Inherited {
     parent: Option<u32>,
     depth: u64,
     /// The parent's place in the world, as the file has it.
@@ -52,7 +67,7 @@ struct Anchor {
     is_hidden: bool,
 }
 
-const ROOT: Anchor = Anchor {
+const ROOT: Inherited = Inherited {
     parent: None,
     depth: 0,
     world: Placement::IDENTITY,
@@ -62,7 +77,7 @@ const ROOT: Anchor = Anchor {
 
 #[expect(clippy::large_enum_variant, reason = "most steps on the stack are the large kind")]
 enum Step<'a> {
-    Enter(Json<'a>, Anchor),
+    Enter(Json<'a>, Inherited),
     Leave(usize),
 }
 
@@ -89,11 +104,11 @@ impl<'a> Scene<'a> {
         while let Some(step) = steps.pop() {
             match step {
                 Step::Leave(node) => is_open[node] = false,
-                Step::Enter(node, anchor) => {
+                Step::Enter(node, inherited) => {
                     if std::mem::replace(&mut is_open[node.index], true) {
                         return Err(node.fault("it is its own ancestor: the nodes form a cycle"));
                     }
-                    let below = walk.add_node(node, anchor)?;
+                    let below = walk.add_node(node, inherited)?;
                     steps.push(Step::Leave(node.index));
                     for child in node.indices("children")?.into_iter().rev() {
                         steps.push(Step::Enter(root.entry("nodes", child, &node)?, below));
@@ -104,12 +119,12 @@ impl<'a> Scene<'a> {
         // Joints place a skinned mesh in the world, whatever its node's transform.
         for node in std::mem::take(&mut walk.skinned) {
             let mesh = root.follow(&node, "mesh", "meshes")?;
-            walk.add_instances(&node, node.name(), Placement::IDENTITY, ROOT, mesh)?;
+            walk.add_instances(NewPart::unmoved(node, mesh), ROOT)?;
         }
         if is_open.is_empty() {
             for index in 0..root.list("meshes")?.len() {
                 let mesh = root.entry("meshes", index, root)?;
-                walk.add_part(&mesh, mesh.name(), Placement::IDENTITY, ROOT, Some(mesh))?;
+                walk.add_part(NewPart::unmoved(mesh, Some(mesh)), ROOT)?;
             }
         }
         Ok(walk.scene)
@@ -144,7 +159,7 @@ fn roots<'a>(root: &Json<'a>) -> Result<Vec<Json<'a>>, LoadError> {
 
 impl<'a> Walk<'a, '_> {
     /// Adds a node's part and those of its instances, and returns what its children inherit.
-    fn add_node(&mut self, node: Json<'a>, anchor: Anchor) -> Result<Anchor, LoadError> {
+    fn add_node(&mut self, node: Json<'a>, inherited: Inherited) -> Result<Inherited, LoadError> {
         let mut mesh = self.data.root.follow(&node, "mesh", "meshes")?;
         let is_repeat = self.scene.placements[node.index].is_some();
         if node.whole("skin")?.is_some() && mesh.take().is_some() && !is_repeat {
@@ -152,67 +167,63 @@ impl<'a> Walk<'a, '_> {
         }
         let cut = node.name().char_indices().nth(REPEATED_NAME).filter(|_| is_repeat);
         let name = cut.map_or(node.name(), |(end, _)| &node.name()[..end]);
-        let below = self.add_instances(&node, name, local_placement(&node)?, anchor, mesh)?;
+        let part = NewPart { node, name, local: local_placement(&node)?, mesh };
+        let below = self.add_instances(part, inherited)?;
         self.scene.placements[node.index].get_or_insert(below.world);
         Ok(below)
     }
 
-    /// Adds a part with the mesh or, if the node has instances, over a part with the mesh for each.
+    /// Adds a part or, if its node has instances, an empty part with a child for each.
     fn add_instances(
         &mut self,
-        node: &Json<'a>,
-        name: &str,
-        local: Placement,
-        anchor: Anchor,
-        mesh: Option<Json<'a>>,
-    ) -> Result<Anchor, LoadError> {
-        let instances = if mesh.is_some() { instances(self.data, node)? } else { None };
-        let below =
-            self.add_part(node, name, local, anchor, mesh.filter(|_| instances.is_none()))?;
-        for local in instances.into_iter().flatten() {
-            self.add_part(node, "", local, below, mesh)?;
+        part: NewPart<'a>,
+        inherited: Inherited,
+    ) -> Result<Inherited, LoadError> {
+        let instances = if part.mesh.is_some() { instances(self.data, &part.node)? } else { None };
+        let Some(instances) = instances else { return self.add_part(part, inherited) };
+        let below = self.add_part(NewPart { mesh: None, ..part }, inherited)?;
+        for local in instances {
+            self.add_part(NewPart { name: "", local, ..part }, below)?;
         }
         Ok(below)
     }
 
     fn add_part(
         &mut self,
-        node: &Json<'a>,
-        name: &str,
-        local: Placement,
-        anchor: Anchor,
-        mesh: Option<Json<'a>>,
-    ) -> Result<Anchor, LoadError> {
+        part: NewPart<'a>,
+        inherited: Inherited,
+    ) -> Result<Inherited, LoadError> {
+        let NewPart { node, name, local, mesh } = part;
         let index = self.scene.parts.len();
         check("parts", index as u64 + 1, self.limits.parts)?;
-        check("depth", anchor.depth + 1, self.limits.depth)?;
-        let world = anchor.world.after(&local);
-        let is_hidden = anchor.is_hidden || local.is_collapsed() || world.is_collapsed();
-        let is_mirrored =
-            anchor.flattening.is_some_and(|above| above.is_mirrored) != (local.determinant() < 0.0);
-        let mut local = anchor.flattening.map_or(local, |above| above.map.after(&local));
+        check("depth", inherited.depth + 1, self.limits.depth)?;
+        let world = inherited.world.after(&local);
+        let is_hidden = inherited.is_hidden || local.is_collapsed() || world.is_collapsed();
+        let is_mirrored = inherited.flattening.is_some_and(|above| above.is_mirrored)
+            != (local.determinant() < 0.0);
+        let mut local = inherited.flattening.map_or(local, |above| above.map.after(&local));
         if !(world.is_finite() && local.is_finite()) {
             return Err(node.fault("its transform is not finite"));
         }
         let mut flattening = None;
-        if anchor.flattening.is_some() || local.is_flat() || world.is_flat() {
+        if inherited.flattening.is_some() || local.is_flat() || world.is_flat() {
             let [x, y, z, origin] = local.0;
             flattening = Some(Flattening { map: Placement([x, y, z, [0.0; 3]]), is_mirrored });
             local = Placement::IDENTITY;
             local.0[3] = origin;
         }
         let mesh = mesh.filter(|_| !is_hidden);
-        let mesh = mesh.map(|mesh| self.usage(node, mesh, flattening)).transpose()?;
+        let mesh = mesh.map(|mesh| self.usage(&node, mesh, flattening)).transpose()?;
         self.scene.parts.push(PartData {
             name: name.to_owned(),
             source: node.index as u32,
-            parent: anchor.parent,
+            parent: inherited.parent,
             transform: local.to_columns().into(),
             ..PartData::new(mesh)
         });
-        Ok(Anchor {
+        Ok(Inherited {
             parent: Some(index as u32),
-            depth: anchor.depth + 1,
+            depth: inherited.depth + 1,
             world,
             flattening,
             is_hidden,
