@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hitscan::load::Format;
+use hitscan_tests::files::{samples, streams};
 
 const TARGETS: [(&str, Format); 7] = [
     ("obj", Format::Obj),
@@ -15,10 +16,11 @@ const TARGETS: [(&str, Format); 7] = [
 ];
 
 fn main() -> std::io::Result<()> {
-    for (target, format) in TARGETS {
+    let seeds = TARGETS.map(|(target, format)| (target, samples(format)));
+    for (target, seeds) in seeds.into_iter().chain([("compressed", streams().into())]) {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/corpus").join(target);
         std::fs::create_dir_all(&folder)?;
-        for (index, sample) in hitscan_tests::files::samples(format).iter().enumerate() {
+        for (index, sample) in seeds.iter().enumerate() {
             std::fs::write(folder.join(format!("seed-{index}")), sample)?;
         }
     }

@@ -9,7 +9,7 @@ mod samples;
 mod simple;
 mod soundness;
 
-pub use compressed::{draco_cubes, meshopt_cubes};
+pub use compressed::{around_stream, draco_cubes, meshopt_cubes, streams};
 pub use gltf::Gltf;
 pub use pof::{Pof, Submodel};
 pub use samples::{baked_samples, fixtures, samples, ship};
