@@ -1,6 +1,8 @@
 //! The rule that turns distance from the camera into a level of detail.
 
-use super::{ChunkKey, ContourError, Grid};
+use super::error::ContourError;
+use super::grid::Grid;
+use super::key::ChunkKey;
 
 /// How finely a terrain is meshed around the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,7 +39,7 @@ impl Detail {
         Self { levels: count, ..self }
     }
 
-    /// A length of storage that holds the [`Octree`](super::Octree) for any camera, in a grid of
+    /// A length of storage that holds the [`Octree`](crate::contour::Octree) for any camera, in a grid of
     /// this [`depth`](Grid::depth).
     pub const fn storage_for(&self, depth: u32) -> usize {
         // A node is split within `reach` of its own sides from the camera, or because it touches

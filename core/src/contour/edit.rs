@@ -4,9 +4,11 @@
 //! sign, crossing and normal right at every level, and it means that leaving a brush out anywhere
 //! else changes no bit of any sample.
 
-use super::field::Operation;
-use super::piece::{Neighbour, Part};
-use super::{ChunkKey, ContourError, Field, Grid, Interval, Piece, Points, Row, Surface};
+use super::error::ContourError;
+use super::field::{BATCH, Field, Interval, Operation, Points, Row, Surface};
+use super::grid::Grid;
+use super::key::ChunkKey;
+use super::piece::{Neighbour, Part, Piece};
 use crate::geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Sphere, within};
 use hitscan_kernels::Vec3;
 
@@ -92,7 +94,7 @@ impl Edit {
         Self::new(brush.into(), Some(material))
     }
 
-    /// Empties the brush. The walls that this lays bare have the material of what was dug.
+    /// Empties the brush. The walls that this exposes have the material of what was dug.
     ///
     /// # Errors
     /// As for [`add`](Self::add).
@@ -116,27 +118,27 @@ impl Edit {
 
     /// Whether it can change the mesh of `piece`. If not, meshing gives the same bits without it.
     pub fn touches(&self, grid: &Grid, piece: &Piece) -> bool {
-        let place = grid.place(piece.chunk());
+        let frame = grid.frame(piece.chunk());
         let reaches = |region| self.reaches(grid.cell_size(), region);
-        let Part::Seam(neighbours) = piece.part else { return reaches(place.cube(0, place.cells)) };
+        let Part::Seam(neighbours) = piece.part else { return reaches(frame.cube(0, frame.cells)) };
         // A seam uses the cells on both sides of its chunk's faces, and their neighbours' signs.
         let outside = if neighbours.those(Neighbour::Coarser) != 0 { 4 } else { 2 };
-        let (min, max) = (-outside, place.cells + outside);
+        let (min, max) = (-outside, frame.cells + outside);
         (0..6).any(|face| {
             let (mut low, mut high) = ([min; 3], [max; 3]);
             match face % 2 {
                 0 => high[face / 2] = 3,
-                _ => low[face / 2] = place.cells - 3,
+                _ => low[face / 2] = frame.cells - 3,
             }
-            reaches(place.region(low, high))
+            reaches(frame.region(low, high))
         })
     }
 
     /// Whether it may touch a piece of `node` or of any chunk within it. Filtering a node's edits
     /// by this gives those of its children, without looking at the rest.
     pub fn is_near(&self, grid: &Grid, node: ChunkKey) -> bool {
-        let place = grid.place(node);
-        self.overlaps(grid.cell_size(), place.cube(-4, place.cells + 4))
+        let frame = grid.frame(node);
+        self.overlaps(grid.cell_size(), frame.cube(-4, frame.cells + 4))
     }
 
     #[inline]
@@ -155,7 +157,8 @@ impl Edit {
     }
 }
 
-/// A field with a list of edits applied. Its bound is right about signs only.
+/// A field with a list of edits applied. Its bound holds only within `reach` of zero, which is
+/// enough to tell signs.
 pub(super) struct Edited<'a> {
     pub field: &'a dyn Field,
     pub edits: &'a [Edit],
@@ -177,7 +180,9 @@ impl Field for Edited<'_> {
     fn sample(&self, points: &Points, distances: &mut Row) {
         self.field.sample(points, distances);
         for edit in self.edits_at(points) {
-            edit.operation().sample(edit.brush.field(), self.reach, points, distances);
+            let mut brush = [0.0; BATCH];
+            edit.brush.field().sample(points, &mut brush);
+            edit.operation().combine_samples(distances, &brush, self.reach);
         }
     }
 
@@ -190,8 +195,10 @@ impl Field for Edited<'_> {
     fn describe(&self, points: &Points, step: f32, surface: &mut Surface) {
         self.field.describe(points, step, surface);
         for edit in self.edits_at(points) {
-            let brush = edit.brush.field().with_material(edit.material.unwrap_or(0));
-            edit.operation().describe(&brush, self.reach, (points, step), surface);
+            let mut brush = Surface::default();
+            edit.brush.field().describe(points, step, &mut brush);
+            brush.materials = [edit.material.unwrap_or(0); BATCH];
+            edit.operation().combine_surfaces(surface, &brush, self.reach);
         }
     }
 }

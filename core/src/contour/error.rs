@@ -6,13 +6,13 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BufferKind {
-    /// The vertices of a [`Mesher`](super::Mesher).
+    /// The vertices of a [`Mesher`](crate::contour::Mesher).
     Vertices,
-    /// The triangles of a [`Mesher`](super::Mesher).
+    /// The triangles of a [`Mesher`](crate::contour::Mesher).
     Triangles,
-    /// The working memory of a [`Mesher`](super::Mesher).
+    /// The working memory of a [`Mesher`](crate::contour::Mesher).
     Scratch,
-    /// The storage of an [`Octree`](super::Octree).
+    /// The storage of an [`Octree`](crate::contour::Octree).
     Octree,
 }
 

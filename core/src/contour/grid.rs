@@ -4,7 +4,8 @@
 //! one formula turns those into a position. So every level and every piece that samples a point
 //! hands the field the same bits, and they agree on whether it is solid.
 
-use super::{ChunkKey, ContourError};
+use super::error::ContourError;
+use super::key::ChunkKey;
 use crate::geometry::Aabb;
 
 /// A point of the lattice, in finest cells from the origin.
@@ -76,27 +77,27 @@ impl Grid {
 
     /// The cube that `chunk` covers.
     pub fn bounds(&self, chunk: ChunkKey) -> Aabb {
-        self.place(chunk).cube(0, self.chunk_cells as i32)
+        self.frame(chunk).cube(0, self.chunk_cells as i32)
     }
 
-    pub(super) fn place(&self, chunk: ChunkKey) -> Place {
+    pub(super) fn frame(&self, chunk: ChunkKey) -> ChunkFrame {
         let (level, cells) = (self.level(chunk), self.chunk_cells as i32);
         let half = cells << self.depth >> 1;
         let corner = chunk.coordinates().map(|c| c as i32 * (cells << level) - half);
-        Place { corner, level, cells, cell_size: self.cell_size }
+        ChunkFrame { corner, level, cells, cell_size: self.cell_size }
     }
 }
 
 /// Where a chunk lies in the lattice. Its own coordinates count its cells from its lowest corner.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct ChunkFrame {
     corner: Lattice,
     pub level: u32,
     pub cells: i32,
     pub cell_size: f32,
 }
 
-impl Place {
+impl ChunkFrame {
     /// The point at the chunk's own coordinates `at`.
     #[inline(always)]
     pub fn lattice(&self, [x, y, z]: [i32; 3]) -> Lattice {

@@ -5,7 +5,7 @@
 //! has the polygons that its neighbours cannot affect: those that avoid its outermost cells. Each
 //! of the others is in the seam of one chunk, the first of the finest around its edge.
 
-use super::ChunkKey;
+use super::key::ChunkKey;
 
 /// A part of a terrain's surface. Its mesh depends on the grid, the field, the edits and this
 /// value alone, so equal pieces of two octrees have equal meshes.
@@ -24,7 +24,7 @@ pub(super) enum Part {
 
 impl Piece {
     /// All of `chunk` on its own, for a model that fits in one chunk. The pieces of a terrain
-    /// come from its [`Octree`](super::Octree).
+    /// come from its [`Octree`](crate::contour::Octree).
     pub const fn whole(chunk: ChunkKey) -> Self {
         Self { chunk, part: Part::Whole }
     }

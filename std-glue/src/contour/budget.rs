@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-/// How much one [update](super::Terrain::update_within) may do. Whatever the limits, an update
+/// How much one [update](crate::contour::Terrain::update_within) may do. Whatever the limits, an update
 /// meshes one piece if any is waiting, so that the terrain always gets there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Budget {
@@ -30,8 +30,8 @@ impl Budget {
         Self { pieces: Some(count), ..self }
     }
 
-    pub(super) fn start(self) -> Allowance {
-        Allowance {
+    pub(super) fn start(self) -> RemainingBudget {
+        RemainingBudget {
             deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
             pieces: self.pieces.unwrap_or(usize::MAX).max(1),
             meshed: 0,
@@ -40,7 +40,7 @@ impl Budget {
 }
 
 /// What is left of a [`Budget`].
-pub(super) struct Allowance {
+pub(super) struct RemainingBudget {
     deadline: Option<Instant>,
     /// How many more pieces may have triangles.
     pub pieces: usize,
@@ -48,7 +48,7 @@ pub(super) struct Allowance {
     pub meshed: usize,
 }
 
-impl Allowance {
+impl RemainingBudget {
     /// Whether a piece may start, after `started` others since the counts were last brought up
     /// to date.
     pub fn permits(&self, started: usize) -> bool {

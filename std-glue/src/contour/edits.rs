@@ -1,6 +1,6 @@
 //! A terrain's list of edits, sorted into the octree so that a chunk looks only at those near it.
 
-use super::{ChunkKey, Edit, Grid, Piece};
+use hitscan_core::contour::{ChunkKey, Edit, Grid, Piece};
 use std::collections::HashMap;
 
 #[derive(Debug)]

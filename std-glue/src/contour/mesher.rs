@@ -1,7 +1,9 @@
 //! A mesher that owns its memory.
 
-use super::{BufferKind, ContourError, Edit, Field, Grid, Mesher, Piece, PieceMesh, Vertex};
-use crate::Line;
+use hitscan_core::Line;
+use hitscan_core::contour::{
+    BufferKind, ContourError, Edit, Field, Grid, Mesher, Piece, PieceMesh, Vertex,
+};
 
 /// The mesh of a [`Piece`], on the heap.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -24,13 +24,13 @@
 
 mod budget;
 mod edits;
-mod live;
 mod mesher;
+mod shown;
 mod stage;
 mod terrain;
 
 pub use budget::Budget;
 pub use hitscan_core::contour::*;
-pub use live::Changes;
 pub use mesher::{OwnedMesher, OwnedPieceMesh};
+pub use shown::Changes;
 pub use terrain::Terrain;

@@ -1,10 +1,10 @@
-//! Pieces that are meshed out of sight, on every core, until all can be shown at once.
+//! Pieces that are meshed ahead of being shown, on every core, until all can be shown at once.
 
-use super::budget::Allowance;
+use super::budget::RemainingBudget;
 use super::edits::EditList;
-use super::{ContourError, Field, Grid, OwnedMesher, OwnedPieceMesh, Piece};
-use crate::Mesh;
-use crate::mesh::{Attributes, Builder, Indexed};
+use super::mesher::{OwnedMesher, OwnedPieceMesh};
+use crate::mesh::{Attributes, Builder, Indexed, Mesh};
+use hitscan_core::contour::{ContourError, Field, Grid, Piece};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -14,8 +14,8 @@ pub(super) struct Built {
     pub collider: Mesh,
 }
 
-/// All that meshing a piece takes.
-pub(super) struct Workshop {
+/// The field, its edits and the meshers that turn them into pieces.
+pub(super) struct PieceBuilder {
     pub grid: Grid,
     pub field: Box<dyn Field + Send + Sync>,
     pub edits: EditList,
@@ -25,10 +25,10 @@ pub(super) struct Workshop {
 
 type Outcome = Result<Option<Built>, ContourError>;
 
-impl Workshop {
-    /// Builds as many of `pieces` as `allowance` permits, and stops soon after an error. Threads
+impl PieceBuilder {
+    /// Builds as many of `pieces` as `remaining` permits, and stops soon after an error. Threads
     /// take them in order, so the first that fails is always among the outcomes, which are sorted.
-    fn build(&mut self, pieces: &[Piece], allowance: &Allowance) -> Vec<(Piece, Outcome)> {
+    fn build(&mut self, pieces: &[Piece], remaining: &RemainingBudget) -> Vec<(Piece, Outcome)> {
         pieces.iter().for_each(|piece| self.edits.prepare(piece.chunk()));
         let Self { grid, field, edits, meshers } = self;
         let next = AtomicUsize::new(0);
@@ -36,7 +36,7 @@ impl Workshop {
             let mut outcomes = Vec::new();
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(&piece) = pieces.get(index).filter(|_| allowance.permits(index)) else {
+                let Some(&piece) = pieces.get(index).filter(|_| remaining.permits(index)) else {
                     return outcomes;
                 };
                 let outcome = mesher.mesh(grid, field, &edits.touching(&piece), piece);
@@ -75,7 +75,7 @@ fn with_collider(mesh: OwnedPieceMesh) -> Option<Built> {
     Some(Built { mesh, collider })
 }
 
-/// One change to a terrain, in the making.
+/// The pieces of one change to a terrain, which are shown only when all are meshed.
 #[derive(Default)]
 pub(super) struct Stage {
     waiting: BTreeSet<Piece>,
@@ -100,18 +100,18 @@ impl Stage {
         }
     }
 
-    /// Meshes what `allowance` permits. Once nothing is waiting, hands over all the pieces.
+    /// Meshes what `remaining` permits. Once nothing is waiting, hands over all the pieces.
     pub fn advance(
         &mut self,
-        workshop: &mut Workshop,
-        allowance: &mut Allowance,
+        builder: &mut PieceBuilder,
+        remaining: &mut RemainingBudget,
     ) -> Result<Option<BTreeMap<Piece, Option<Built>>>, ContourError> {
-        while !self.waiting.is_empty() && allowance.permits(0) {
-            let pieces: Vec<Piece> = self.waiting.iter().take(allowance.pieces).copied().collect();
-            for (piece, outcome) in workshop.build(&pieces, allowance) {
+        while !self.waiting.is_empty() && remaining.permits(0) {
+            let pieces: Vec<Piece> = self.waiting.iter().take(remaining.pieces).copied().collect();
+            for (piece, outcome) in builder.build(&pieces, remaining) {
                 let built = outcome?;
-                allowance.meshed += 1;
-                allowance.pieces -= usize::from(built.is_some());
+                remaining.meshed += 1;
+                remaining.pieces -= usize::from(built.is_some());
                 self.waiting.remove(&piece);
                 self.ready.insert(piece, built);
             }

@@ -1,18 +1,18 @@
 //! The terrain object: what to mesh next, and when to show it.
 //!
 //! What is shown is always the complete surface of one octree after one list of edits, so it is
-//! never cracked. Two changes can be in the making. One brings the pieces that are shown up to
+//! never cracked. Two changes can be under way. One brings the pieces that are shown up to
 //! date with the edits, and goes first. The other moves to a new octree. Each keeps to the goal
 //! that it began with, so a camera or a brush that never rests cannot keep it from finishing.
 
-use super::budget::Allowance;
+use super::budget::{Budget, RemainingBudget};
 use super::edits::EditList;
-use super::live::Live;
-use super::stage::{Stage, Workshop};
-use super::{Budget, Changes, ChunkKey, ContourError, Detail, Edit, Field, Grid, Octree};
-use super::{OwnedPieceMesh, Piece};
-use crate::scene::{Heap, InstanceSlot, SceneEdit, SceneError, Transform};
-use crate::{Collider, Hit, Scene, Shape};
+use super::mesher::OwnedPieceMesh;
+use super::shown::{Changes, Shown};
+use super::stage::{PieceBuilder, Stage};
+use crate::scene::{Heap, InstanceSlot, Scene, SceneEdit, SceneError, Shape, Transform};
+use hitscan_core::contour::{ChunkKey, ContourError, Detail, Edit, Field, Grid, Octree, Piece};
+use hitscan_core::{Collider, Hit};
 use std::fmt;
 
 type Tree = Octree<Vec<ChunkKey>>;
@@ -23,30 +23,34 @@ type Tree = Octree<Vec<ChunkKey>>;
 /// on every core of rayon's current pool. The terrain is a [`Collider`], and the meshes are the
 /// same whatever the number of threads.
 pub struct Terrain {
-    workshop: Workshop,
-    live: Live,
+    builder: PieceBuilder,
+    shown: Shown,
     detail: Detail,
     camera: [f32; 3],
     /// Whether the camera or the detail has changed since an octree was last chosen.
     moved: bool,
     /// The octree that is shown.
     octree: Option<Tree>,
-    /// The workshop's edits are still to lose all but the first `kept`, and then to gain `queued`.
+    /// The next update truncates the builder's edits to `kept`, and then appends `queued`.
     kept: usize,
     queued: Vec<Edit>,
     editing: Stage,
     /// Whether `editing` has failed, so that only further edits can help it.
-    stuck: bool,
+    failed: bool,
     moving: Option<(Tree, Stage)>,
 }
 
 impl Terrain {
     /// A terrain of `field` over `grid`, with the camera at the origin. It is empty until updated.
     pub fn new(field: impl Field + Send + Sync + 'static, grid: Grid) -> Self {
-        let (field, edits) = (Box::new(field), EditList::new(grid));
+        Self::from_boxed(Box::new(field), grid)
+    }
+
+    fn from_boxed(field: Box<dyn Field + Send + Sync>, grid: Grid) -> Self {
+        let edits = EditList::new(grid);
         Self {
-            workshop: Workshop { grid, field, edits, meshers: Vec::new() },
-            live: Live::new(),
+            builder: PieceBuilder { grid, field, edits, meshers: Vec::new() },
+            shown: Shown::new(),
             detail: Detail::new(),
             camera: [0.0; 3],
             moved: true,
@@ -54,7 +58,7 @@ impl Terrain {
             kept: 0,
             queued: Vec::new(),
             editing: Stage::default(),
-            stuck: false,
+            failed: false,
             moving: None,
         }
     }
@@ -86,7 +90,7 @@ impl Terrain {
     /// # Errors
     /// The transform cannot place the grid. Nothing is changed.
     pub fn set_transform(&mut self, transform: Transform) -> Result<(), SceneError> {
-        self.live.set_transform(&self.workshop.grid, transform)
+        self.shown.set_transform(&self.builder.grid, transform)
     }
 
     /// Appends `edit` to the list.
@@ -98,7 +102,7 @@ impl Terrain {
     pub fn undo(&mut self) -> Option<Edit> {
         self.queued.pop().or_else(|| {
             self.kept = self.kept.checked_sub(1)?;
-            Some(self.workshop.edits.as_slice()[self.kept])
+            Some(self.builder.edits.as_slice()[self.kept])
         })
     }
 
@@ -117,40 +121,40 @@ impl Terrain {
     /// # Errors
     /// The field is NaN or contradicts itself somewhere. What is shown is still whole, and the
     /// next update that succeeds reports every change. Moving the camera away, or undoing the
-    /// edit that laid the place bare, gets past it.
+    /// edit that exposed the place, gets past it.
     pub fn update_within(&mut self, budget: Budget) -> Result<Changes, ContourError> {
-        let mut allowance = budget.start();
+        let mut remaining = budget.start();
         loop {
-            let finished = self.advance_edits(&mut allowance)?;
+            let finished = self.advance_edits(&mut remaining)?;
             self.choose_octree()?;
-            if !(finished && self.advance_move(&mut allowance)? && self.moved) {
+            if !(finished && self.advance_move(&mut remaining)? && self.moved) {
                 break;
             }
         }
         let moving = self.moving.as_ref().map_or(0, |(_, stage)| stage.waiting());
-        Ok(self.live.report(allowance.meshed, self.editing.waiting() + moving))
+        Ok(self.shown.report(remaining.meshed, self.editing.waiting() + moving))
     }
 
     /// Returns whether what is shown has every edit.
-    fn advance_edits(&mut self, allowance: &mut Allowance) -> Result<bool, ContourError> {
+    fn advance_edits(&mut self, remaining: &mut RemainingBudget) -> Result<bool, ContourError> {
         loop {
-            let fresh = self.editing.waiting() == 0 || self.stuck;
+            let fresh = self.editing.waiting() == 0 || self.failed;
             if fresh {
                 self.take_edits();
             }
-            let outcome = self.editing.advance(&mut self.workshop, allowance);
-            self.stuck = outcome.is_err();
+            let outcome = self.editing.advance(&mut self.builder, remaining);
+            self.failed = outcome.is_err();
             let Some(built) = outcome? else { return Ok(false) };
-            self.live.swap(Vec::new(), built);
+            self.shown.swap(Vec::new(), built);
             if fresh {
                 return Ok(true);
             }
         }
     }
 
-    /// Brings the workshop's edits up to date, and stages the pieces that this touches.
+    /// Brings the builder's edits up to date, and stages the pieces that this touches.
     fn take_edits(&mut self) {
-        let edits = &mut self.workshop.edits;
+        let edits = &mut self.builder.edits;
         let undone = self.kept..edits.as_slice().len();
         let mut changed: Vec<Edit> = undone.filter_map(|_| edits.pop()).collect();
         self.queued.iter().for_each(|&edit| edits.push(edit));
@@ -172,7 +176,7 @@ impl Terrain {
         if !self.moved || self.moving.is_some() {
             return Ok(());
         }
-        let (grid, shown) = (self.workshop.grid, self.octree.as_ref());
+        let (grid, shown) = (self.builder.grid, self.octree.as_ref());
         let storage = vec![ChunkKey::ROOT; self.detail.storage_for(grid.depth())];
         let tree = Octree::around(grid, self.camera, &self.detail, shown, storage)?;
         self.moved = false;
@@ -187,34 +191,34 @@ impl Terrain {
     }
 
     /// Returns whether a move was finished.
-    fn advance_move(&mut self, allowance: &mut Allowance) -> Result<bool, ContourError> {
+    fn advance_move(&mut self, remaining: &mut RemainingBudget) -> Result<bool, ContourError> {
         let Some((tree, mut stage)) = self.moving.take() else { return Ok(false) };
         // A move that fails is given up, so that the next update starts from the camera again.
-        let outcome = stage.advance(&mut self.workshop, allowance);
+        let outcome = stage.advance(&mut self.builder, remaining);
         let Some(built) = outcome.inspect_err(|_| self.moved = true)? else {
             self.moving = Some((tree, stage));
             return Ok(false);
         };
         let gone = self.octree.iter().flat_map(|old| old.pieces_not_in(&tree)).collect();
-        self.live.swap(gone, built);
-        self.workshop.edits.prune(|node| tree.is_split(node));
+        self.shown.swap(gone, built);
+        self.builder.edits.prune(|node| tree.is_split(node));
         self.octree = Some(tree);
         Ok(true)
     }
 
     /// The grid.
     pub fn grid(&self) -> &Grid {
-        &self.workshop.grid
+        &self.builder.grid
     }
 
     /// Where the terrain's frame is in the world.
     pub fn transform(&self) -> Transform {
-        self.live.transform
+        self.shown.transform
     }
 
     /// The edits in order, shown yet or not. With the field, they are all that a save needs.
     pub fn edits(&self) -> impl Iterator<Item = &Edit> {
-        self.workshop.edits.as_slice()[..self.kept].iter().chain(&self.queued)
+        self.builder.edits.as_slice()[..self.kept].iter().chain(&self.queued)
     }
 
     /// The octree that is shown, once there is one.
@@ -224,29 +228,29 @@ impl Terrain {
 
     /// The pieces that are shown and have triangles, in order.
     pub fn meshes(&self) -> impl ExactSizeIterator<Item = (Piece, &OwnedPieceMesh)> {
-        self.live.meshes.iter().map(|(&piece, (mesh, _))| (piece, mesh))
+        self.shown.meshes.iter().map(|(&piece, (mesh, _))| (piece, mesh))
     }
 
     /// The mesh of `piece`, if it is shown and has triangles.
     pub fn mesh(&self, piece: Piece) -> Option<&OwnedPieceMesh> {
-        self.live.meshes.get(&piece).map(|(mesh, _)| mesh)
+        self.shown.meshes.get(&piece).map(|(mesh, _)| mesh)
     }
 
     /// The piece that a query hit since the last update, unless it hit something else in the
     /// scene. The hit's `primitive` is a triangle of its mesh.
     pub fn piece(&self, hit: &Hit) -> Option<Piece> {
-        self.live.pieces.get(&self.live.scene.handle(hit.instance)?).copied()
+        self.shown.pieces.get(&self.shown.scene.handle(hit.instance)?).copied()
     }
 
     /// The scene, which has an instance for each of [`meshes`](Self::meshes).
     pub fn scene(&self) -> &Scene {
-        &self.live.scene
+        &self.shown.scene
     }
 
     /// Begins to change the scene, so that one query can meet the terrain and what stands on it.
     /// Updates leave the caller's instances alone.
     pub fn edit_scene(&mut self) -> SceneEdit<'_, Shape, Heap<InstanceSlot<Shape>>> {
-        self.live.scene.edit()
+        self.shown.scene.edit()
     }
 }
 
@@ -255,7 +259,7 @@ impl Collider for Terrain {
 
     #[inline]
     fn view(&self) -> Self::View<'_> {
-        self.live.scene.view()
+        self.shown.scene.view()
     }
 }
 

@@ -1,6 +1,5 @@
 //! Points and samples in batches, laid out in rows so that loops over them vectorise.
 
-use super::{Field, Interval};
 use crate::geometry::Aabb;
 use hitscan_kernels::{Real, Vec3};
 
@@ -94,26 +93,21 @@ impl Points {
     }
 
     pub(in crate::contour) fn bounds(&self) -> Aabb {
-        let [x, y, z] = self.rows.each_ref().map(Interval::of);
-        Aabb::new([x.min, y.min, z.min], [x.max, y.max, z.max])
+        let [x, y, z] = self.rows.each_ref().map(extremes);
+        Aabb::new([x[0], y[0], z[0]], [x[1], y[1], z[1]])
     }
 }
 
-impl Interval {
-    /// The least and greatest of a row.
-    pub(super) fn of(row: &Row) -> Self {
-        // Eight side by side, because one running minimum is a chain that cannot be vectorised.
-        let (mut min, mut max) = ([row[0]; 8], [row[0]; 8]);
-        for values in row.as_chunks::<8>().0 {
-            for (i, &value) in values.iter().enumerate() {
-                (min[i], max[i]) = (min[i].smaller(value), max[i].larger(value));
-            }
-        }
-        Self {
-            min: min.into_iter().fold(row[0], f32::smaller),
-            max: max.into_iter().fold(row[0], f32::larger),
+/// The least and greatest of a row.
+pub(super) fn extremes(row: &Row) -> [f32; 2] {
+    // Eight side by side, because one running minimum is a chain that cannot be vectorised.
+    let (mut min, mut max) = ([row[0]; 8], [row[0]; 8]);
+    for values in row.as_chunks::<8>().0 {
+        for (i, &value) in values.iter().enumerate() {
+            (min[i], max[i]) = (min[i].smaller(value), max[i].larger(value));
         }
     }
+    [min.into_iter().fold(row[0], f32::smaller), max.into_iter().fold(row[0], f32::larger)]
 }
 
 impl Default for Points {
@@ -136,10 +130,14 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// Fills this from seven samples of `field` a point: the gradient by central differences over
-    /// `step`, and material 0. Creases narrower than `step` are rounded off.
-    pub fn estimate(&mut self, field: &(impl Field + ?Sized), points: &Points, step: f32) {
-        field.sample(points, &mut self.distances);
+    /// [`Self::estimate`], compiled once for every field.
+    pub(super) fn differentiate(
+        &mut self,
+        sample: &dyn Fn(&Points, &mut Row),
+        points: &Points,
+        step: f32,
+    ) {
+        sample(points, &mut self.distances);
         self.materials = [0; BATCH];
         let mut moved = points.clone();
         for (axis, row) in points.rows.iter().enumerate() {
@@ -148,9 +146,9 @@ impl Surface {
             let (before, after) = (stepped(-1.0), stepped(1.0));
             let (mut low, mut high) = ([0.0; BATCH], [0.0; BATCH]);
             moved.rows[axis] = before;
-            field.sample(&moved, &mut low);
+            sample(&moved, &mut low);
             moved.rows[axis] = after;
-            field.sample(&moved, &mut high);
+            sample(&moved, &mut high);
             moved.rows[axis] = *row;
             for lane in 0..BATCH {
                 let slope = (high[lane] - low[lane]) / (after[lane] - before[lane]);

@@ -4,12 +4,13 @@
 //! in each faded coordinate, so over a box its extremes are at the corners. A limit on the slope,
 //! all that gradient noise offers cheaply, would have most of each chunk sampled.
 
-use super::{Field, Interval, Points, Row, Surface, each_lane};
+use super::batch::{BATCH, Points, Row, Surface, each_lane, extremes};
+use super::interval::Interval;
 use crate::geometry::Aabb;
 use hitscan_kernels::{Real, Vec3};
 
 /// Octaves of three-dimensional noise, each of half the wavelength of the one before. The same
-/// settings give the same bits on every CPU. Apply it with [`Field::displaced`].
+/// settings give the same bits on every CPU. Apply it with [`displaced`](crate::contour::Field::displaced).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Noise {
     seed: u32,
@@ -40,9 +41,9 @@ impl Noise {
     fn layers(self) -> impl Iterator<Item = Octave> {
         let (mut frequency, mut amplitude) = (1.0 / self.wavelength, self.amplitude);
         (0..self.octaves).map(move |index| {
-            let seed = scramble(scramble(self.seed ^ 0x9e37_79b9).wrapping_add(index));
+            let seed = mix(mix(self.seed ^ 0x9e37_79b9).wrapping_add(index));
             // Shifted apart, or the octaves' lattices would line up and show.
-            let shift = |bits: u32| (scramble(seed) >> bits & 0x3ff) as f32 / 1024.0;
+            let shift = |bits: u32| (mix(seed) >> bits & 0x3ff) as f32 / 1024.0;
             let shift = Vec3::new(shift(2), shift(12), shift(22));
             let octave = Octave { seed, frequency, amplitude, shift };
             (frequency, amplitude) = (frequency * 2.0, amplitude * self.gain);
@@ -52,7 +53,7 @@ impl Noise {
 }
 
 #[inline(always)]
-fn scramble(bits: u32) -> u32 {
+fn mix(bits: u32) -> u32 {
     (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d)
 }
 
@@ -77,14 +78,14 @@ fn floor(value: f32) -> (u32, f32) {
 }
 
 /// One axis of a point in the lattice.
-struct Between {
+struct Interpolant {
     hashes: [u32; 2],
     /// The weight of the upper side, and its derivative.
     fade: f32,
     slope: f32,
 }
 
-impl Between {
+impl Interpolant {
     #[inline(always)]
     fn new(coordinate: f32, multiplier: u32) -> Self {
         let (cell, below) = floor(coordinate);
@@ -104,7 +105,7 @@ impl Between {
 }
 
 impl Octave {
-    /// Where a point is in this octave's lattice. It never falls as the point rises.
+    /// Where a point is in this octave's lattice. This is monotonic on each axis.
     #[inline(always)]
     fn locate(self, point: Vec3<f32>) -> Vec3<f32> {
         Vec3::splat(LIMIT).smaller(Vec3::splat(-LIMIT).larger(point * self.frequency + self.shift))
@@ -113,9 +114,9 @@ impl Octave {
     /// The height at a place in the lattice, and its gradient in space.
     #[inline(always)]
     fn at(self, place: Vec3<f32>) -> (f32, Vec3<f32>) {
-        let x = Between::new(place.x, 0x8da6_b343);
-        let y = Between::new(place.y, 0xd816_3841);
-        let z = Between::new(place.z, 0xcb1a_b31f);
+        let x = Interpolant::new(place.x, 0x8da6_b343);
+        let y = Interpolant::new(place.y, 0xd816_3841);
+        let z = Interpolant::new(place.z, 0xcb1a_b31f);
         let (low, high) = (self.layer(&x, &y, z.hashes[0]), self.layer(&x, &y, z.hashes[1]));
         let (height, dz) = z.blend(low.0, high.0);
         let gradient = Vec3::new(z.blend(low.1, high.1).0, z.blend(low.2, high.2).0, dz);
@@ -125,7 +126,7 @@ impl Octave {
 
     /// The blend over one face of a lattice cell, and its derivatives along x and y.
     #[inline(always)]
-    fn layer(self, x: &Between, y: &Between, z_hash: u32) -> (f32, f32, f32) {
+    fn layer(self, x: &Interpolant, y: &Interpolant, z_hash: u32) -> (f32, f32, f32) {
         let hash = self.seed ^ z_hash;
         let (low, high) = (Self::line(x, hash ^ y.hashes[0]), Self::line(x, hash ^ y.hashes[1]));
         let (value, dy) = y.blend(low.0, high.0);
@@ -133,8 +134,8 @@ impl Octave {
     }
 
     #[inline(always)]
-    fn line(x: &Between, hash: u32) -> (f32, f32) {
-        let (low, high) = (scramble(hash ^ x.hashes[0]), scramble(hash ^ x.hashes[1]));
+    fn line(x: &Interpolant, hash: u32) -> (f32, f32) {
+        let (low, high) = (mix(hash ^ x.hashes[0]), mix(hash ^ x.hashes[1]));
         x.blend(low as i32 as f32, high as i32 as f32)
     }
 
@@ -150,48 +151,19 @@ impl Octave {
             }
             *stops = [low, plane.smaller(high), (plane + 1.0).smaller(high), high];
         }
-        let mut heights = [0.0; super::BATCH];
+        let mut heights = [0.0; BATCH];
         Points::lattice(stops).map(
             &mut heights,
             #[inline(always)]
             move |place| self.at(place.into()).0,
         );
-        Interval::of(&heights)
+        let [min, max] = extremes(&heights);
+        Interval { min, max }
     }
 }
 
-/// A field whose surface is moved in and out by noise: see [`Field::displaced`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Displaced<F> {
-    field: F,
-    noise: Noise,
-}
-
-impl<F> Displaced<F> {
-    pub(super) fn new(field: F, noise: Noise) -> Self {
-        Self { field, noise }
-    }
-}
-
-impl<F: Field> Field for Displaced<F> {
-    fn sample(&self, points: &Points, distances: &mut Row) {
-        self.field.sample(points, distances);
-        self.noise.displace_samples(points, distances);
-    }
-
-    fn bound(&self, region: Aabb) -> Interval {
-        self.noise.displace_bound(region, self.field.bound(region))
-    }
-
-    fn describe(&self, points: &Points, step: f32, surface: &mut Surface) {
-        self.field.describe(points, step, surface);
-        self.noise.displace_surface(points, surface);
-    }
-}
-
-/// Apart from [`Displaced`], so that the loops are compiled once for all fields.
 impl Noise {
-    fn displace_samples(&self, points: &Points, distances: &mut Row) {
+    pub(super) fn displace_samples(&self, points: &Points, distances: &mut Row) {
         for octave in self.layers() {
             each_lane(
                 points,
@@ -204,7 +176,7 @@ impl Noise {
         }
     }
 
-    fn displace_bound(&self, region: Aabb, bound: Interval) -> Interval {
+    pub(super) fn displace_bound(&self, region: Aabb, bound: Interval) -> Interval {
         // Subtracted in the same order as the samples, so that its rounding follows theirs.
         self.layers().fold(bound, |bound, octave| {
             let height = octave.bound(region).rounded_out(octave.amplitude.abs());
@@ -212,7 +184,7 @@ impl Noise {
         })
     }
 
-    fn displace_surface(&self, points: &Points, surface: &mut Surface) {
+    pub(super) fn displace_surface(&self, points: &Points, surface: &mut Surface) {
         for octave in self.layers() {
             each_lane(
                 points,

@@ -1,6 +1,8 @@
 //! The stock shapes as fields, with exact distances and gradients.
 
-use super::{Field, Interval, Points, Row, Surface, each_lane};
+use super::batch::{Points, Row, Surface, each_lane};
+use super::interval::Interval;
+use super::sdf::Field;
 use crate::geometry::{Aabb, Capsule, OrientedBox, Plane, Sphere};
 use hitscan_kernels::{Real, Vec3};
 

@@ -3,39 +3,39 @@
 //! One sweep up z numbers the vertices of each layer of cells, then joins them round the crossed
 //! edges below and within it. Cells and edges are found a line at a time, in bits.
 
+use super::builder::{MeshBuilder, RING, cell_beside};
 use super::crossings::{Crossings, Edge, NO_VERTEX};
 use super::cycles::Pattern;
-use super::draft::{Draft, RING, cell_beside};
-use super::probe::Probe;
 use super::qef::Qef;
+use super::sampler::Sampler;
 use super::signs::{Bits, Signs, bits, ones};
-use crate::contour::ContourError;
+use crate::contour::error::ContourError;
 
 /// A crossed cell: the first of its vertices, and which edge belongs to which.
 pub(super) type Cell = [u32; 2];
 
-/// Drafts the polygons whose cells are all at least `inset` cells inside the chunk.
-pub(super) fn draft(
-    probe: &Probe,
+/// Adds the polygons whose cells are all at least `inset` cells inside the chunk.
+pub(super) fn mesh_body(
+    sampler: &Sampler,
     signs: &Signs,
     inset: i32,
     layers: &mut [Cell],
-    draft: &mut Draft,
+    builder: &mut MeshBuilder,
 ) -> Result<(), ContourError> {
-    let cells = probe.place.cells;
-    let mut sweep = Sweep { probe, signs, layers, min: inset, max: cells - inset };
-    let mut crossings = Crossings::new(*probe);
+    let cells = sampler.frame.cells;
+    let mut sweep = Sweep { sampler, signs, layers, min: inset, max: cells - inset };
+    let mut crossings = Crossings::new(*sampler);
     for z in sweep.min..sweep.max + 1 {
         if z < sweep.max {
-            sweep.number_layer(z, draft);
+            sweep.number_layer(z, builder);
         }
-        sweep.join_layer(z, &mut crossings, draft)?;
+        sweep.join_layer(z, &mut crossings, builder)?;
     }
-    crossings.flush(draft)
+    crossings.flush(builder)
 }
 
 struct Sweep<'a> {
-    probe: &'a Probe<'a>,
+    sampler: &'a Sampler<'a>,
     signs: &'a Signs<'a>,
     /// The cells of this layer and the one below. Only those that are crossed are up to date.
     layers: &'a mut [Cell],
@@ -54,11 +54,11 @@ fn case(lines: [Bits; 4], x: i32) -> u8 {
 impl Sweep<'_> {
     #[inline(always)]
     fn slot(&self, [x, y, z]: [i32; 3]) -> usize {
-        ((y * self.probe.place.cells + x) * 2 + (z & 1)) as usize
+        ((y * self.sampler.frame.cells + x) * 2 + (z & 1)) as usize
     }
 
-    fn number_layer(&mut self, z: i32, draft: &mut Draft) {
-        let place = &self.probe.place;
+    fn number_layer(&mut self, z: i32, builder: &mut MeshBuilder) {
+        let frame = &self.sampler.frame;
         for y in self.min..self.max {
             let lines @ [a, b, c, d] = self.signs.around(y, z);
             let (any, all) = (a | b | c | d, a & b & c & d);
@@ -69,9 +69,9 @@ impl Sweep<'_> {
                 if pattern.tunnel().is_some_and(|face| self.tunnel_continues(cell, face)) {
                     pattern = Pattern::of(case, true);
                 }
-                let qef = Qef::new(place.lattice(cell), 1 << place.level);
+                let qef = Qef::new(frame.lattice(cell), 1 << frame.level);
                 self.layers[self.slot(cell)] =
-                    [draft.add_vertices(pattern.cycles(), qef), pattern.0];
+                    [builder.add_vertices(pattern.cycles(), qef), pattern.0];
             }
         }
     }
@@ -82,7 +82,7 @@ impl Sweep<'_> {
         let axis = usize::from(face / 2);
         cell[axis] += i32::from(face & 1) * 2 - 1;
         let [x, y, z] = cell;
-        (0..self.probe.place.cells).contains(&cell[axis])
+        (0..self.sampler.frame.cells).contains(&cell[axis])
             && Pattern::of(case(self.signs.around(y, z), x), false).tunnel() == Some(face ^ 1)
     }
 
@@ -90,12 +90,12 @@ impl Sweep<'_> {
         &self,
         z: i32,
         crossings: &mut Crossings,
-        draft: &mut Draft,
+        builder: &mut MeshBuilder,
     ) -> Result<(), ContourError> {
         for y in self.min..self.max + 1 {
-            self.join_line::<0>(y, z, crossings, draft)?;
-            self.join_line::<1>(y, z, crossings, draft)?;
-            self.join_line::<2>(y, z, crossings, draft)?;
+            self.join_line::<0>(y, z, crossings, builder)?;
+            self.join_line::<1>(y, z, crossings, builder)?;
+            self.join_line::<2>(y, z, crossings, builder)?;
         }
         Ok(())
     }
@@ -106,9 +106,9 @@ impl Sweep<'_> {
         y: i32,
         z: i32,
         crossings: &mut Crossings,
-        draft: &mut Draft,
+        builder: &mut MeshBuilder,
     ) -> Result<(), ContourError> {
-        let place = &self.probe.place;
+        let frame = &self.sampler.frame;
         let (u, v) = ((AXIS + 1) % 3, (AXIS + 2) % 3);
         for x in ones(self.signs.crossed(AXIS, y, z, (self.min, self.max))) {
             let start = [x as i32, y, z];
@@ -123,11 +123,11 @@ impl Sweep<'_> {
             }
             // Opposite cells: if both are there, so are the other two.
             if vertices[0] != NO_VERTEX && vertices[2] != NO_VERTEX {
-                draft.add_quad(vertices, self.signs.line(y, z) >> x & 1 != 0);
+                builder.add_quad(vertices, self.signs.line(y, z) >> x & 1 != 0);
             }
-            let start = place.lattice(start);
-            let edge = Edge { start, axis: AXIS, length: 1 << place.level, vertices };
-            crossings.push(edge, draft)?;
+            let start = frame.lattice(start);
+            let edge = Edge { start, axis: AXIS, length: 1 << frame.level, vertices };
+            crossings.push(edge, builder)?;
         }
         Ok(())
     }

@@ -3,13 +3,13 @@
 //! Edges queue up until they fill a batch. A lane's result depends on its own edge alone, and
 //! results reach the vertices in the order queued, so batching never changes a bit.
 
-use super::draft::Draft;
-use super::probe::Probe;
-use super::qef::Tangent;
-use crate::contour::field::each_lane;
+use super::builder::MeshBuilder;
+use super::qef::TangentPlane;
+use super::roots::RootFinder;
+use super::sampler::Sampler;
+use crate::contour::error::ContourError;
+use crate::contour::field::{BATCH, Surface};
 use crate::contour::grid::Lattice;
-use crate::contour::{BATCH, ContourError, Points, Row, Surface};
-use hitscan_kernels::{Real, Vec3};
 
 /// Stands for a cell that is not being meshed.
 pub(super) const NO_VERTEX: u32 = u32::MAX;
@@ -27,197 +27,52 @@ pub(super) struct Edge {
 
 /// The queue of edges.
 pub(super) struct Crossings<'a> {
-    probe: Probe<'a>,
+    sampler: Sampler<'a>,
     edges: [Edge; BATCH],
     len: usize,
 }
 
 impl<'a> Crossings<'a> {
-    pub fn new(probe: Probe<'a>) -> Self {
-        Self { probe, edges: [Edge::default(); BATCH], len: 0 }
+    pub fn new(sampler: Sampler<'a>) -> Self {
+        Self { sampler, edges: [Edge::default(); BATCH], len: 0 }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, edge: Edge, draft: &mut Draft) -> Result<(), ContourError> {
+    pub fn push(&mut self, edge: Edge, builder: &mut MeshBuilder) -> Result<(), ContourError> {
         self.edges[self.len] = edge;
         self.len += 1;
-        if self.len == BATCH { self.flush(draft) } else { Ok(()) }
+        if self.len == BATCH { self.flush(builder) } else { Ok(()) }
     }
 
     /// Finds the queued crossings and adds each to its vertices.
-    pub fn flush(&mut self, draft: &mut Draft) -> Result<(), ContourError> {
+    pub fn flush(&mut self, builder: &mut MeshBuilder) -> Result<(), ContourError> {
         let edges = &self.edges[..core::mem::take(&mut self.len)];
-        let Some(last) = edges.last().filter(|_| draft.fits()) else { return Ok(()) };
-        let mut search = Search::default();
+        let Some(last) = edges.last().filter(|_| builder.fits()) else { return Ok(()) };
+        let mut finder = RootFinder::default();
         for lane in 0..BATCH {
             let edge = edges.get(lane).unwrap_or(last);
-            let start = self.probe.place.position(edge.start);
-            search.start.set(lane, start);
-            search.points.set(lane, start);
-            search.points.rows[edge.axis][lane] =
-                self.probe.place.coordinate(edge.start[edge.axis] + edge.length);
+            let start = self.sampler.frame.position(edge.start);
+            finder.start.set(lane, start);
+            finder.points.set(lane, start);
+            finder.points.rows[edge.axis][lane] =
+                self.sampler.frame.coordinate(edge.start[edge.axis] + edge.length);
         }
-        search.run(&self.probe)?;
+        finder.run(&self.sampler)?;
 
         let mut surface = Surface::default();
-        self.probe.describe(&search.points, &mut surface)?;
-        search.normalize(&mut surface.gradients);
+        self.sampler.describe(&finder.points, &mut surface)?;
+        finder.normalize(&mut surface.gradients);
         for (lane, edge) in edges.iter().enumerate() {
             let mut offset = [0.0; 3];
-            offset[edge.axis] = search.next[lane] * edge.length as f32;
+            offset[edge.axis] = finder.next[lane] * edge.length as f32;
             let (normal, material) = (surface.gradients.vector(lane), surface.materials[lane]);
-            let tangent = Tangent::new(edge.start, offset, normal, material);
+            let tangent = TangentPlane::new(edge.start, offset, normal, material);
             for &vertex in &edge.vertices {
-                if let Some(qef) = draft.qefs.get_mut(vertex as usize) {
+                if let Some(qef) = builder.qefs.get_mut(vertex as usize) {
                     qef.add(&tangent);
                 }
             }
         }
         Ok(())
-    }
-}
-
-/// Fractions along each edge, and the field's values there.
-struct Guess {
-    at: Row,
-    value: Row,
-}
-
-/// Chandrupatla's root finder on a batch of edges: inverse quadratic interpolation where the last
-/// three samples show that it is safe, and bisection elsewhere. Unlike false position it does not
-/// stall at the creases of CSG, or at the jump where a brush's reach ends.
-struct Search {
-    start: Points,
-    /// From the start to the end.
-    step: Points,
-    /// The best estimate of each root, as a fraction and as a point. At first, the edges' ends.
-    next: Row,
-    points: Points,
-    /// The root is between these.
-    newest: Guess,
-    opposite: Guess,
-    /// A move this short, or a value this small, is close enough.
-    tolerance: Row,
-    negligible: Row,
-    /// 1 if the edge leaves the solid, −1 if it enters it, and 0 if neither.
-    outward: Row,
-    /// 1 until a lane has settled.
-    searching: Row<u32>,
-}
-
-impl Default for Search {
-    fn default() -> Self {
-        let zeros = [0.0; BATCH];
-        Self {
-            start: Points::default(),
-            step: Points::default(),
-            next: zeros,
-            points: Points::default(),
-            newest: Guess { at: zeros, value: zeros },
-            opposite: Guess { at: [1.0; BATCH], value: zeros },
-            tolerance: zeros,
-            negligible: zeros,
-            outward: zeros,
-            searching: [0; BATCH],
-        }
-    }
-}
-
-impl Search {
-    /// Roots are found to this fraction of an edge.
-    const TOLERANCE: f32 = 1.0 / 4096.0;
-    /// Enough for bisection alone to get there. It caps the samples an edge takes at any level.
-    const ROUNDS: u32 = 12;
-
-    fn run(&mut self, probe: &Probe) -> Result<(), ContourError> {
-        probe.sample(&self.start, &mut self.newest.value)?;
-        probe.sample(&self.points, &mut self.opposite.value)?;
-        each_lane(
-            &(),
-            self,
-            #[inline(always)]
-            |(), search, lane| search.begin(lane),
-        );
-        if self.outward.contains(&0.0) {
-            let lane = self.outward.iter().take_while(|&&outward| outward != 0.0).count();
-            return Err(ContourError::Inconsistent { position: self.start.get(lane) });
-        }
-        let mut values = [0.0; BATCH];
-        for _ in 0..Self::ROUNDS {
-            if self.searching.iter().fold(0, |any, lane| any | lane) == 0 {
-                break;
-            }
-            probe.sample(&self.points, &mut values)?;
-            each_lane(
-                &values,
-                self,
-                #[inline(always)]
-                |values, search, lane| search.advance(lane, values[lane]),
-            );
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn begin(&mut self, lane: usize) {
-        let (start, end) = (self.start.vector(lane), self.points.vector(lane));
-        let (first, last) = (self.newest.value[lane], self.opposite.value[lane]);
-        let step = end - start;
-        self.step.set_vector(lane, step);
-        // Far from the origin, floats are too far apart for the usual tolerance.
-        let spacing = f32::EPSILON * start.largest_magnitude() / (step.x + step.y + step.z);
-        self.tolerance[lane] = spacing.larger(Self::TOLERANCE);
-        // Where a brush's reach ends the values jump, so the rise can overstate the slope.
-        let rise = (last - first).abs().smaller(step.x + step.y + step.z);
-        self.negligible[lane] = rise * (Self::TOLERANCE / 4.0);
-        self.outward[lane] = f32::select(first < 0.0, 1.0, 0.0) - f32::select(last < 0.0, 1.0, 0.0);
-        self.searching[lane] = u32::from((first != 0.0) & (last != 0.0));
-        let linear = f32::select(last == 0.0, 1.0, first / (first - last));
-        self.aim(lane, f32::select(linear.is_nan(), 0.5, linear));
-    }
-
-    #[inline(always)]
-    fn advance(&mut self, lane: usize, value: f32) {
-        let (a, fa) = (self.next[lane], value);
-        let (newest, opposite) = (&mut self.newest, &mut self.opposite);
-        let same_side = (fa < 0.0) == (newest.value[lane] < 0.0);
-        let sorted = |newest: f32, opposite: f32| {
-            (f32::select(same_side, opposite, newest), f32::select(same_side, newest, opposite))
-        };
-        let (b, c) = sorted(newest.at[lane], opposite.at[lane]);
-        let (fb, fc) = sorted(newest.value[lane], opposite.value[lane]);
-        (newest.at[lane], newest.value[lane]) = (a, fa);
-        (opposite.at[lane], opposite.value[lane]) = (b, fb);
-
-        let (xi, phi) = ((a - b) / (c - b), (fa - fb) / (fc - fb));
-        let smooth = (phi * phi < xi) & ((1.0 - phi) * (1.0 - phi) < 1.0 - xi);
-        let quadratic = fa / (fc - fb) * ((c - a) * (fb / (fc - fa)) - (b - a) * (fc / (fb - fa)));
-        let stride = f32::select(smooth & quadratic.is_finite(), quadratic, 0.5 * (b - a));
-
-        let moves = (self.searching[lane] != 0) & (fa.abs() > self.negligible[lane]);
-        self.searching[lane] = u32::from(moves & (stride.abs() > self.tolerance[lane]));
-        self.aim(lane, f32::select(moves, (a + stride).larger(0.0).smaller(1.0), a));
-    }
-
-    #[inline(always)]
-    fn aim(&mut self, lane: usize, fraction: f32) {
-        self.next[lane] = fraction;
-        self.points.set_vector(lane, self.start.vector(lane) + self.step.vector(lane) * fraction);
-    }
-
-    /// Turns gradients into unit normals. One that has no direction takes its edge's.
-    fn normalize(&self, gradients: &mut Points) {
-        each_lane(
-            self,
-            gradients,
-            #[inline(always)]
-            |search, gradients, lane| {
-                let gradient = gradients.vector(lane);
-                let scaled = gradient * (1.0 / gradient.largest_magnitude());
-                let fallback = search.step.vector(lane) * search.outward[lane];
-                let normal = Vec3::select(scaled.length_squared() < 4.0, scaled, fallback);
-                gradients.set_vector(lane, normal * (1.0 / normal.length()));
-            },
-        );
     }
 }

@@ -4,10 +4,9 @@
 //! distances to those planes. It is minimised in the cell's own unit cube, so the result does not
 //! depend on scale.
 
-use super::Vertex;
-use crate::contour::field::each_lane;
-use crate::contour::grid::{Lattice, Place};
-use crate::contour::{BATCH, Points, Row};
+use super::vertex::Vertex;
+use crate::contour::field::{BATCH, Points, Row, each_lane};
+use crate::contour::grid::{ChunkFrame, Lattice};
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::{Real, Vec3};
 
@@ -21,7 +20,7 @@ const POINTS: usize = 10;
 const OFFSETS: usize = 13;
 
 /// The plane at a crossing.
-pub(super) struct Tangent {
+pub(super) struct TangentPlane {
     /// The terms that are the same in every cell.
     terms: [f32; POINTS],
     normal: Vec3<f32>,
@@ -31,7 +30,7 @@ pub(super) struct Tangent {
     material: u32,
 }
 
-impl Tangent {
+impl TangentPlane {
     #[inline(always)]
     pub fn new(start: Lattice, offset: [f32; 3], normal: Vec3<f32>, material: u32) -> Self {
         let Vec3 { x, y, z } = normal;
@@ -40,7 +39,7 @@ impl Tangent {
     }
 }
 
-/// All that is known of a vertex before it is placed.
+/// The sums from which one vertex is placed.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Qef {
@@ -61,7 +60,7 @@ impl Qef {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, tangent: &Tangent) {
+    pub fn add(&mut self, tangent: &TangentPlane) {
         let from_cell = |axis: usize| (tangent.start[axis] - self.cell[axis]) as f32;
         let point = Vec3::new(from_cell(0), from_cell(1), from_cell(2)) + tangent.offset;
         let offset = tangent.normal * tangent.normal.dot(point);
@@ -76,7 +75,7 @@ impl Qef {
 }
 
 /// Places the vertex of each of `qefs`. Those of one cell must be next to each other.
-pub(super) fn place_vertices(place: &Place, qefs: &[Qef], vertices: &mut [Vertex]) {
+pub(super) fn place_vertices(frame: &ChunkFrame, qefs: &[Qef], vertices: &mut [Vertex]) {
     let mut batch = Batch { sums: [[1.0; BATCH]; 16], scales: [1.0; BATCH] };
     let mut solved = (Points::default(), Points::default());
     for (qefs, vertices) in qefs.chunks(BATCH).zip(vertices.chunks_mut(BATCH)) {
@@ -95,7 +94,7 @@ pub(super) fn place_vertices(place: &Place, qefs: &[Qef], vertices: &mut [Vertex
         );
         for (lane, (qef, vertex)) in qefs.iter().zip(vertices).enumerate() {
             let fractions = solved.0.get(lane);
-            let inside = |axis: usize| strictly_inside(span(place, qef, axis), fractions[axis]);
+            let inside = |axis: usize| strictly_inside(span(frame, qef, axis), fractions[axis]);
             *vertex = Vertex {
                 position: [inside(0), inside(1), inside(2)],
                 normal: solved.1.get(lane),
@@ -103,13 +102,13 @@ pub(super) fn place_vertices(place: &Place, qefs: &[Qef], vertices: &mut [Vertex
             };
         }
     }
-    separate_siblings(place, qefs, vertices);
+    separate_siblings(frame, qefs, vertices);
 }
 
 /// The two sides of a vertex's cell on one axis.
 #[inline(always)]
-fn span(place: &Place, qef: &Qef, axis: usize) -> (f32, f32) {
-    (place.coordinate(qef.cell[axis]), place.coordinate(qef.cell[axis] + qef.size))
+fn span(frame: &ChunkFrame, qef: &Qef, axis: usize) -> (f32, f32) {
+    (frame.coordinate(qef.cell[axis]), frame.coordinate(qef.cell[axis] + qef.size))
 }
 
 /// Far from the origin the margin is less than a float's spacing, and rounding would undo it.
@@ -124,14 +123,14 @@ fn strictly_inside((low, high): (f32, f32), fraction: f32) -> f32 {
 
 /// Moves apart, by a float or two, vertices of one cell that came out in the same place. A
 /// position then names one vertex, and welding by position keeps the mesh manifold.
-fn separate_siblings(place: &Place, qefs: &[Qef], vertices: &mut [Vertex]) {
+fn separate_siblings(frame: &ChunkFrame, qefs: &[Qef], vertices: &mut [Vertex]) {
     let mut first = 0;
     for (index, qef) in qefs.iter().enumerate().skip(1) {
         if qef.cell != qefs[first].cell {
             first = index;
             continue;
         }
-        let (low, high) = span(place, qef, 0);
+        let (low, high) = span(frame, qef, 0);
         let mut position = vertices[index].position;
         let inward =
             if position[0] - low < high - position[0] { f32::next_up } else { f32::next_down };
@@ -231,17 +230,18 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::contour::{ChunkKey, Grid};
+    use crate::contour::grid::Grid;
+    use crate::contour::key::ChunkKey;
 
     /// The vertex of the unit cell with these crossings and normals.
     fn vertex(crossings: &[([f32; 3], [f32; 3])]) -> [f32; 3] {
         let mut qef = Qef::new([0; 3], 1);
         for &(point, normal) in crossings {
             let normal = Vec3::from(normal);
-            qef.add(&Tangent::new([0; 3], point, normal / normal.length(), 0));
+            qef.add(&TangentPlane::new([0; 3], point, normal / normal.length(), 0));
         }
         let mut vertices = [Vertex::default()];
-        place_vertices(&Grid::new(1.0, 0).unwrap().place(ChunkKey::ROOT), &[qef], &mut vertices);
+        place_vertices(&Grid::new(1.0, 0).unwrap().frame(ChunkKey::ROOT), &[qef], &mut vertices);
         vertices[0].position
     }
 

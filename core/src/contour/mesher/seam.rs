@@ -4,15 +4,16 @@
 //! from the field, with the same crossings in the same order as wherever else it is used, so a
 //! shared vertex comes out with the same bits.
 
+use super::builder::MeshBuilder;
 use super::crossings::{Crossings, Edge, NO_VERTEX};
 use super::cycles::{CORNERS, Cycles, Pattern, PointSet, case_of, edge_at, edge_id, point_at};
-use super::draft::Draft;
-use super::probe::Probe;
+use super::neighbourhood::{Cell, Neighbourhood};
 use super::qef::Qef;
+use super::sampler::Sampler;
 use super::signs::{Signs, bits, ones};
-use super::surroundings::{Cell, Surroundings};
+use crate::contour::error::ContourError;
+use crate::contour::field::{BATCH, Points};
 use crate::contour::grid::Lattice;
-use crate::contour::{BATCH, ContourError, Points};
 use bytemuck::{Pod, Zeroable};
 
 /// A corner of a quad, before its vertex is known. Corners sort by cell.
@@ -46,20 +47,21 @@ impl Corner {
     }
 }
 
-/// Drafts a seam. `corners` and `vertices` have room for four for each quad that `draft` has.
-pub(super) fn draft(
-    probe: &Probe,
+/// Adds the polygons of a seam. `corners` and `vertices` have room for four for each quad that `builder` has.
+pub(super) fn mesh_seam(
+    sampler: &Sampler,
     signs: &Signs,
-    surroundings: &Surroundings,
+    neighbourhood: &Neighbourhood,
     (corners, vertices): (&mut [Corner], &mut [u32]),
-    draft: &mut Draft,
+    builder: &mut MeshBuilder,
 ) -> Result<(), ContourError> {
-    list_quads(signs, surroundings, probe.place.cells, corners, draft);
-    draft.check_triangles()?;
-    let corners = &mut corners[..4 * draft.quad_count];
+    list_quads(signs, neighbourhood, sampler.frame.cells, corners, builder);
+    builder.check_triangles()?;
+    let corners = &mut corners[..4 * builder.quad_count];
     corners.sort_unstable();
 
-    let mut tracer = Tracer { probe, surroundings, crossings: Crossings::new(*probe), draft };
+    let mut tracer =
+        Tracer { sampler, neighbourhood, crossings: Crossings::new(*sampler), builder };
     let mut groups = corners.chunk_by(Corner::shares_cell).peekable();
     let mut points = Points::default();
     while groups.peek().is_some() {
@@ -67,7 +69,7 @@ pub(super) fn draft(
         let mut batch: [(&[Corner], PointSet); BATCH / 8] = Default::default();
         let (mut len, mut lanes) = (0, 0);
         while let Some(&group) = groups.peek() {
-            let sampled = surroundings.sampled(group[0].cell());
+            let sampled = neighbourhood.sampled(group[0].cell());
             if lanes + sampled.count_ones() as usize > BATCH {
                 break;
             }
@@ -81,18 +83,18 @@ pub(super) fn draft(
             tracer.trace(group, sampled, take_signs(&mut signs, sampled), vertices)?;
         }
     }
-    tracer.crossings.flush(tracer.draft)?;
-    draft.renumber(|corner| vertices[corner as usize]);
+    tracer.crossings.flush(tracer.builder)?;
+    builder.renumber(|corner| vertices[corner as usize]);
     Ok(())
 }
 
 /// Adds the seam's quads, with the numbers of their `corners` in place of vertices.
 fn list_quads(
     signs: &Signs,
-    surroundings: &Surroundings,
+    neighbourhood: &Neighbourhood,
     cells: i32,
     corners: &mut [Corner],
-    draft: &mut Draft,
+    builder: &mut MeshBuilder,
 ) {
     for (z, y) in (0..cells + 1).flat_map(|z| (0..cells + 1).map(move |y| (z, y))) {
         for axis in 0..3 {
@@ -102,14 +104,14 @@ fn list_quads(
             let body = if in_body { bits(inner(0)) } else { 0 };
             for x in ones(signs.crossed(axis, y, z, (0, cells)) & !body) {
                 let start = [x as i32, y, z];
-                let Some(ring) = surroundings.ring(start, axis) else { continue };
-                let first = 4 * draft.quad_count as u32;
+                let Some(ring) = neighbourhood.ring(start, axis) else { continue };
+                let first = 4 * builder.quad_count as u32;
                 let room = corners.iter_mut().skip(first as usize);
                 for ((corner, cell), index) in room.zip(ring).zip(first..) {
                     let within = [0, 1, 2].map(|a| (start[a] - cell.corner[a]) * (3 - cell.size));
                     *corner = Corner::new(cell, edge_id(within, axis), index);
                 }
-                draft.add_quad([0, 1, 2, 3].map(|i| first + i), signs.line(y, z) >> x & 1 != 0);
+                builder.add_quad([0, 1, 2, 3].map(|i| first + i), signs.line(y, z) >> x & 1 != 0);
             }
         }
     }
@@ -125,22 +127,22 @@ fn take_signs(signs: &mut u64, sampled: PointSet) -> PointSet {
 }
 
 /// Turns cells into vertices.
-struct Tracer<'a, 'draft> {
-    probe: &'a Probe<'a>,
-    surroundings: &'a Surroundings,
+struct Tracer<'a, 'builder> {
+    sampler: &'a Sampler<'a>,
+    neighbourhood: &'a Neighbourhood,
     crossings: Crossings<'a>,
-    draft: &'a mut Draft<'draft>,
+    builder: &'a mut MeshBuilder<'builder>,
 }
 
 impl Tracer<'_, '_> {
     /// A length given in halves of `cell`, in finest cells. A cell of level 0 is never halved.
     fn length(&self, cell: Cell, halves: i32) -> i32 {
-        (halves * cell.size) << self.probe.place.level >> 1
+        (halves * cell.size) << self.sampler.frame.level >> 1
     }
 
     /// The point that is `halves` from the lowest corner of `cell`.
     fn lattice(&self, cell: Cell, halves: [i32; 3]) -> Lattice {
-        let corner = self.probe.place.lattice(cell.corner);
+        let corner = self.sampler.frame.lattice(cell.corner);
         let along = |axis: usize| corner[axis] + self.length(cell, halves[axis]);
         [along(0), along(1), along(2)]
     }
@@ -148,7 +150,7 @@ impl Tracer<'_, '_> {
     /// Puts the points `sampled` in the lanes from `lane` on, and returns the next free lane.
     fn gather(&self, cell: Cell, sampled: PointSet, points: &mut Points, lane: usize) -> usize {
         ones(sampled.into()).fold(lane, |lane, point| {
-            points.set(lane, self.probe.place.position(self.lattice(cell, point_at(point))));
+            points.set(lane, self.sampler.frame.position(self.lattice(cell, point_at(point))));
             lane + 1
         })
     }
@@ -156,14 +158,14 @@ impl Tracer<'_, '_> {
     /// The signs of the first `lanes` points.
     fn signs(&self, points: &mut Points, lanes: usize) -> Result<u64, ContourError> {
         (lanes..BATCH).for_each(|lane| points.set(lane, points.get(0)));
-        self.probe.signs(points)
+        self.sampler.signs(points)
     }
 
     /// The face of `cell` on which the solid is parted: see [`Pattern::tunnel`].
     fn parted_face(&self, cell: Cell, solid: PointSet) -> Result<Option<u8>, ContourError> {
         let tunnel = |solid| Pattern::of(case_of(solid), false).tunnel();
         let Some(face) = tunnel(solid) else { return Ok(None) };
-        let Some(twin) = self.surroundings.twin(cell, face) else { return Ok(None) };
+        let Some(twin) = self.neighbourhood.twin(cell, face) else { return Ok(None) };
         let mut points = Points::default();
         let lanes = self.gather(twin, CORNERS, &mut points, 0);
         let beyond = take_signs(&mut self.signs(&mut points, lanes)?, CORNERS);
@@ -182,19 +184,19 @@ impl Tracer<'_, '_> {
         let cycles = Cycles::trace(sampled, solid, self.parted_face(cell, solid)?);
         let cycles = cycles.as_slice();
         let qef = Qef::new(self.lattice(cell, [0; 3]), self.length(cell, 2));
-        let first = self.draft.add_vertices(cycles.len() as u32, qef);
+        let first = self.builder.add_vertices(cycles.len() as u32, qef);
         for (&cycle, vertex) in cycles.iter().zip(first..) {
             for (start, axis, halves) in ones(cycle).map(|id| edge_at(id, sampled)) {
                 let (start, length) = (self.lattice(cell, start), self.length(cell, halves));
                 let vertices = [vertex, NO_VERTEX, NO_VERTEX, NO_VERTEX];
-                self.crossings.push(Edge { start, axis, length, vertices }, self.draft)?;
+                self.crossings.push(Edge { start, axis, length, vertices }, self.builder)?;
             }
         }
         for corner in corners {
             let Some(cycle) = cycles.iter().position(|edges| edges >> corner.edge() & 1 != 0)
             else {
                 let start = self.lattice(cell, edge_at(corner.edge(), sampled).0);
-                let position = self.probe.place.position(start);
+                let position = self.sampler.frame.position(start);
                 return Err(ContourError::Inconsistent { position });
             };
             vertices[corner.index()] = first + cycle as u32;

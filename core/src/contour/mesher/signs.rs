@@ -3,8 +3,9 @@
 //! Values are not kept. The few that matter, at the ends of crossed edges, are sampled again,
 //! which costs less than writing a megabyte and lets a block be skipped on its own points alone.
 
-use super::probe::Probe;
-use crate::contour::{ContourError, Points};
+use super::sampler::Sampler;
+use crate::contour::error::ContourError;
+use crate::contour::field::Points;
 use core::ops::Range;
 
 /// A line of points along x: bit x is set where the point is solid.
@@ -26,31 +27,31 @@ impl<'a> Signs<'a> {
     }
 
     /// Samples the whole chunk.
-    pub fn of_chunk(probe: &Probe, lines: &'a mut [Bits]) -> Result<Self, ContourError> {
-        let mut signs = Self::empty(probe, lines);
+    pub fn of_chunk(sampler: &Sampler, lines: &'a mut [Bits]) -> Result<Self, ContourError> {
+        let mut signs = Self::empty(sampler, lines);
         let all = 0..signs.cells / 4 + 1;
-        signs.fill(probe, [all.clone(), all.clone(), all])?;
+        signs.fill(sampler, [all.clone(), all.clone(), all])?;
         Ok(signs)
     }
 
     /// Samples the four outermost points on every side, and leaves the rest as not solid.
-    pub fn of_shell(probe: &Probe, lines: &'a mut [Bits]) -> Result<Self, ContourError> {
-        let mut signs = Self::empty(probe, lines);
+    pub fn of_shell(sampler: &Sampler, lines: &'a mut [Bits]) -> Result<Self, ContourError> {
+        let mut signs = Self::empty(sampler, lines);
         let last = signs.cells / 4;
         let mut rest = [0..last + 1, 0..last + 1, 0..last + 1];
         for axis in 0..3 {
             for side in [0, last] {
                 rest[axis] = side..side + 1;
-                signs.fill(probe, rest.clone())?;
+                signs.fill(sampler, rest.clone())?;
             }
             rest[axis] = 1..last;
         }
         Ok(signs)
     }
 
-    fn empty(probe: &Probe, lines: &'a mut [Bits]) -> Self {
+    fn empty(sampler: &Sampler, lines: &'a mut [Bits]) -> Self {
         lines.fill(0);
-        Self { lines, cells: probe.place.cells }
+        Self { lines, cells: sampler.frame.cells }
     }
 
     #[inline(always)]
@@ -87,11 +88,11 @@ impl<'a> Signs<'a> {
         (4 * block).min(self.cells - 3)
     }
 
-    /// Samples `blocks`, but for the parts that the bound settles. Recurses at most five deep.
-    fn fill(&mut self, probe: &Probe, blocks: Blocks) -> Result<(), ContourError> {
+    /// Samples `blocks`, except where the bound gives the sign. Recurses at most five deep.
+    fn fill(&mut self, sampler: &Sampler, blocks: Blocks) -> Result<(), ContourError> {
         let min = blocks.each_ref().map(|range| self.start(range.start));
         let max = blocks.each_ref().map(|range| self.start(range.end - 1) + 3);
-        match probe.solid(min, max) {
+        match sampler.solid(min, max) {
             Some(false) => {}
             Some(true) => {
                 for z in min[2]..max[2] + 1 {
@@ -103,7 +104,7 @@ impl<'a> Signs<'a> {
                 for z in blocks[2].clone() {
                     for y in blocks[1].clone() {
                         for x in blocks[0].clone() {
-                            self.sample(probe, [self.start(x), self.start(y), self.start(z)])?;
+                            self.sample(sampler, [self.start(x), self.start(y), self.start(z)])?;
                         }
                     }
                 }
@@ -116,7 +117,7 @@ impl<'a> Signs<'a> {
                 for octant in 0..8 {
                     let part = [0, 1, 2].map(|axis| halves[axis][octant >> axis & 1].clone());
                     if !part.iter().any(Range::is_empty) {
-                        self.fill(probe, part)?;
+                        self.fill(sampler, part)?;
                     }
                 }
             }
@@ -124,14 +125,14 @@ impl<'a> Signs<'a> {
         Ok(())
     }
 
-    fn sample(&mut self, probe: &Probe, [x, y, z]: [i32; 3]) -> Result<(), ContourError> {
-        let place = &probe.place;
+    fn sample(&mut self, sampler: &Sampler, [x, y, z]: [i32; 3]) -> Result<(), ContourError> {
+        let frame = &sampler.frame;
         let mut stops = [[0.0; 4]; 3];
         for (step, i) in (0..4).zip(0..) {
             [stops[0][i], stops[1][i], stops[2][i]] =
-                place.position(place.lattice([x + step, y + step, z + step]));
+                frame.position(frame.lattice([x + step, y + step, z + step]));
         }
-        let solid = probe.signs(&Points::lattice(stops))?;
+        let solid = sampler.signs(&Points::lattice(stops))?;
         if solid != 0 {
             for line in 0..16 {
                 self.mark(y + line % 4, z + line / 4, Bits::from(solid >> (4 * line) & 15) << x);

@@ -1,9 +1,10 @@
 //! The pieces that a terrain shows: their meshes, their place in its scene, and what has changed.
 
+use super::mesher::OwnedPieceMesh;
 use super::stage::Built;
-use super::{ChunkKey, Grid, OwnedPieceMesh, Piece};
-use crate::scene::{Handle, SceneError, Transform};
-use crate::{Mesh, Scene};
+use crate::mesh::Mesh;
+use crate::scene::{Handle, Scene, SceneError, Transform};
+use hitscan_core::contour::{ChunkKey, Grid, Piece};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// What an update did. To keep a renderer in step, drop what was removed and then take what was
@@ -11,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Changes {
-    /// The pieces that have a new [mesh](super::Terrain::mesh), in order.
+    /// The pieces that have a new [mesh](crate::contour::Terrain::mesh), in order.
     pub added: Vec<Piece>,
     /// The pieces whose meshes are gone, in order.
     pub removed: Vec<Piece>,
@@ -21,7 +22,7 @@ pub struct Changes {
     pub waiting: usize,
 }
 
-pub(super) struct Live {
+pub(super) struct Shown {
     pub scene: Scene,
     pub transform: Transform,
     pub meshes: BTreeMap<Piece, (OwnedPieceMesh, Handle)>,
@@ -31,7 +32,7 @@ pub(super) struct Live {
     removed: BTreeSet<Piece>,
 }
 
-impl Live {
+impl Shown {
     pub fn new() -> Self {
         Self {
             scene: Scene::new(),

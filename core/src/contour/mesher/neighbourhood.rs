@@ -3,8 +3,8 @@
 //! Coordinates are the chunk's own, in its cells. Every answer is a fact about the terrain's cells
 //! and not about this chunk, so all the seams that use a cell get the same one.
 
+use super::builder::{RING, cell_beside};
 use super::cycles::{CORNERS, PointSet, point_at};
-use super::draft::{RING, cell_beside};
 use super::signs::ones;
 use crate::contour::piece::{Neighbour, Neighbours};
 
@@ -15,14 +15,14 @@ pub(super) struct Cell {
     pub size: i32,
 }
 
-pub(super) struct Surroundings {
+pub(super) struct Neighbourhood {
     neighbours: Neighbours,
     /// The cubes with cells finer than those of size 1, and finer than those of size 2.
     finer: [u32; 2],
     cells: i32,
 }
 
-impl Surroundings {
+impl Neighbourhood {
     pub fn new(neighbours: Neighbours, cells: i32) -> Self {
         let finer = [Neighbour::Finer, Neighbour::Equal].map(|kind| neighbours.those(kind));
         Self { neighbours, finer, cells }

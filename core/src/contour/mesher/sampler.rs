@@ -1,24 +1,24 @@
 //! The mesher's only way to the field, so that every value is checked for NaN.
 
-use crate::contour::field::each_lane;
-use crate::contour::grid::Place;
-use crate::contour::{BATCH, ContourError, Field, Points, Row, Surface};
+use crate::contour::error::ContourError;
+use crate::contour::field::{BATCH, Field, Points, Row, Surface, each_lane};
+use crate::contour::grid::ChunkFrame;
 
 /// A field, and the chunk in which it is being sampled.
 #[derive(Clone, Copy)]
-pub(super) struct Probe<'a> {
+pub(super) struct Sampler<'a> {
     pub field: &'a dyn Field,
-    pub place: Place,
+    pub frame: ChunkFrame,
 }
 
-impl Probe<'_> {
+impl Sampler<'_> {
     pub fn sample(&self, points: &Points, distances: &mut Row) -> Result<(), ContourError> {
         self.field.sample(points, distances);
         check(points, distances)
     }
 
     pub fn describe(&self, points: &Points, surface: &mut Surface) -> Result<(), ContourError> {
-        self.field.describe(points, self.place.cell_size / 256.0, surface);
+        self.field.describe(points, self.frame.cell_size / 256.0, surface);
         check(points, &surface.distances)
     }
 
@@ -41,7 +41,7 @@ impl Probe<'_> {
     /// Whether the box between two points of the chunk is all solid or all not, if the field's
     /// bound can tell.
     pub fn solid(&self, min: [i32; 3], max: [i32; 3]) -> Option<bool> {
-        self.field.bound(self.place.region(min, max)).solid()
+        self.field.bound(self.frame.region(min, max)).solid()
     }
 }
 

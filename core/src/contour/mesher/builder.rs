@@ -1,12 +1,12 @@
-//! A mesh in the making: vertices that are not yet placed, and quads between them.
+//! A mesh under construction: vertices that are not yet placed, and quads between them.
 //!
 //! What does not fit the caller's buffers is still counted, so that the error can say how much
 //! room is needed.
 
 use super::qef::{Qef, place_vertices};
-use super::{PieceMesh, Vertex};
-use crate::contour::grid::Place;
-use crate::contour::{BufferKind, ContourError};
+use super::vertex::{PieceMesh, Vertex};
+use crate::contour::error::{BufferKind, ContourError};
+use crate::contour::grid::ChunkFrame;
 use hitscan_kernels::Vec3;
 
 /// The four cells round an edge, anticlockwise as seen from its end. Each is given by where the
@@ -21,7 +21,7 @@ pub(super) fn cell_beside(mut start: [i32; 3], axis: usize, across: usize) -> [i
     start
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct MeshBuilder<'a> {
     pub qefs: &'a mut [Qef],
     vertex_count: usize,
     /// A quad waits in the room of its two triangles, as its corners in order and two spare.
@@ -29,7 +29,7 @@ pub(super) struct Draft<'a> {
     pub quad_count: usize,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> MeshBuilder<'a> {
     pub fn new(qefs: &'a mut [Qef], triangles: &'a mut [[u32; 3]]) -> Self {
         Self { qefs, vertex_count: 0, triangles, quad_count: 0 }
     }
@@ -77,19 +77,19 @@ impl<'a> Draft<'a> {
     /// Places the vertices, cuts the quads into triangles, and drops the vertices that none uses.
     pub fn finish(
         self,
-        place: &Place,
+        frame: &ChunkFrame,
         vertices: &'a mut [Vertex],
     ) -> Result<PieceMesh<'a>, ContourError> {
         self.check_triangles()?;
         ContourError::require_room(BufferKind::Vertices, self.qefs.len(), self.vertex_count)?;
         let Self { qefs, vertex_count, triangles, quad_count } = self;
         let (qefs, vertices) = (&mut qefs[..vertex_count], &mut vertices[..vertex_count]);
-        place_vertices(place, qefs, vertices);
+        place_vertices(frame, qefs, vertices);
 
         let mut len = 0;
         for quad in 0..quad_count {
             let ([a, b, c], [d, ..]) = (triangles[2 * quad], triangles[2 * quad + 1]);
-            let halves = match cut_from_first(qefs, vertices, [a, b, c, d]) {
+            let halves = match splits_along_first(qefs, vertices, [a, b, c, d]) {
                 true => [[a, b, c], [a, c, d]],
                 false => [[b, c, d], [b, d, a]],
             };
@@ -108,7 +108,7 @@ impl<'a> Draft<'a> {
 
 /// Whether to cut a quad along the diagonal from its first corner, or along the other.
 #[inline(always)]
-fn cut_from_first(qefs: &[Qef], vertices: &[Vertex], [a, b, c, d]: [u32; 4]) -> bool {
+fn splits_along_first(qefs: &[Qef], vertices: &[Vertex], [a, b, c, d]: [u32; 4]) -> bool {
     // Between two coarse cells there may be two fine edges, one on either side of the vertex that
     // they enclose. Cutting both quads from coarse to coarse would double a face.
     let size = |vertex: u32| qefs[vertex as usize].size;

@@ -1,0 +1,151 @@
+//! Finding where a batch of edges cross the surface.
+
+use super::sampler::Sampler;
+use crate::contour::error::ContourError;
+use crate::contour::field::{BATCH, Points, Row, each_lane};
+use hitscan_kernels::{Real, Vec3};
+
+/// Fractions along each edge, and the field's values there.
+struct Samples {
+    at: Row,
+    value: Row,
+}
+
+/// Chandrupatla's root finder on a batch of edges: inverse quadratic interpolation where the last
+/// three samples show that it is safe, and bisection elsewhere. Unlike false position it does not
+/// stall at the creases of CSG, or at the jump where a brush's reach ends.
+pub(super) struct RootFinder {
+    pub start: Points,
+    /// From the start to the end.
+    step: Points,
+    /// The best estimate of each root, as a fraction and as a point. At first, the edges' ends.
+    pub next: Row,
+    pub points: Points,
+    /// The root is between these.
+    newest: Samples,
+    opposite: Samples,
+    /// A move this short, or a value this small, is close enough.
+    tolerance: Row,
+    negligible: Row,
+    /// 1 if the edge leaves the solid, −1 if it enters it, and 0 if neither.
+    outward: Row,
+    /// 1 until a lane has converged.
+    searching: Row<u32>,
+}
+
+impl Default for RootFinder {
+    fn default() -> Self {
+        let zeros = [0.0; BATCH];
+        Self {
+            start: Points::default(),
+            step: Points::default(),
+            next: zeros,
+            points: Points::default(),
+            newest: Samples { at: zeros, value: zeros },
+            opposite: Samples { at: [1.0; BATCH], value: zeros },
+            tolerance: zeros,
+            negligible: zeros,
+            outward: zeros,
+            searching: [0; BATCH],
+        }
+    }
+}
+
+impl RootFinder {
+    /// Roots are found to this fraction of an edge.
+    const TOLERANCE: f32 = 1.0 / 4096.0;
+    /// Enough for bisection alone to get there. It caps the samples an edge takes at any level.
+    const ROUNDS: u32 = 12;
+
+    pub fn run(&mut self, sampler: &Sampler) -> Result<(), ContourError> {
+        sampler.sample(&self.start, &mut self.newest.value)?;
+        sampler.sample(&self.points, &mut self.opposite.value)?;
+        each_lane(
+            &(),
+            self,
+            #[inline(always)]
+            |(), finder, lane| finder.begin(lane),
+        );
+        if self.outward.contains(&0.0) {
+            let lane = self.outward.iter().take_while(|&&outward| outward != 0.0).count();
+            return Err(ContourError::Inconsistent { position: self.start.get(lane) });
+        }
+        let mut values = [0.0; BATCH];
+        for _ in 0..Self::ROUNDS {
+            if self.searching.iter().fold(0, |any, lane| any | lane) == 0 {
+                break;
+            }
+            sampler.sample(&self.points, &mut values)?;
+            each_lane(
+                &values,
+                self,
+                #[inline(always)]
+                |values, finder, lane| finder.advance(lane, values[lane]),
+            );
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, lane: usize) {
+        let (start, end) = (self.start.vector(lane), self.points.vector(lane));
+        let (first, last) = (self.newest.value[lane], self.opposite.value[lane]);
+        let step = end - start;
+        self.step.set_vector(lane, step);
+        // Far from the origin, floats are too far apart for the usual tolerance.
+        let spacing = f32::EPSILON * start.largest_magnitude() / (step.x + step.y + step.z);
+        self.tolerance[lane] = spacing.larger(Self::TOLERANCE);
+        // Where a brush's reach ends the values jump, so the rise can overstate the slope.
+        let rise = (last - first).abs().smaller(step.x + step.y + step.z);
+        self.negligible[lane] = rise * (Self::TOLERANCE / 4.0);
+        self.outward[lane] = f32::select(first < 0.0, 1.0, 0.0) - f32::select(last < 0.0, 1.0, 0.0);
+        self.searching[lane] = u32::from((first != 0.0) & (last != 0.0));
+        let linear = f32::select(last == 0.0, 1.0, first / (first - last));
+        self.try_at(lane, f32::select(linear.is_nan(), 0.5, linear));
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, lane: usize, value: f32) {
+        let (a, fa) = (self.next[lane], value);
+        let (newest, opposite) = (&mut self.newest, &mut self.opposite);
+        let same_side = (fa < 0.0) == (newest.value[lane] < 0.0);
+        let sorted = |newest: f32, opposite: f32| {
+            (f32::select(same_side, opposite, newest), f32::select(same_side, newest, opposite))
+        };
+        let (b, c) = sorted(newest.at[lane], opposite.at[lane]);
+        let (fb, fc) = sorted(newest.value[lane], opposite.value[lane]);
+        (newest.at[lane], newest.value[lane]) = (a, fa);
+        (opposite.at[lane], opposite.value[lane]) = (b, fb);
+
+        let (xi, phi) = ((a - b) / (c - b), (fa - fb) / (fc - fb));
+        let smooth = (phi * phi < xi) & ((1.0 - phi) * (1.0 - phi) < 1.0 - xi);
+        let quadratic = fa / (fc - fb) * ((c - a) * (fb / (fc - fa)) - (b - a) * (fc / (fb - fa)));
+        let delta = f32::select(smooth & quadratic.is_finite(), quadratic, 0.5 * (b - a));
+
+        let moves = (self.searching[lane] != 0) & (fa.abs() > self.negligible[lane]);
+        self.searching[lane] = u32::from(moves & (delta.abs() > self.tolerance[lane]));
+        self.try_at(lane, f32::select(moves, (a + delta).larger(0.0).smaller(1.0), a));
+    }
+
+    #[inline(always)]
+    fn try_at(&mut self, lane: usize, fraction: f32) {
+        self.next[lane] = fraction;
+        self.points.set_vector(lane, self.start.vector(lane) + self.step.vector(lane) * fraction);
+    }
+
+    /// Turns gradients into unit normals. One that has no direction takes its edge's.
+    pub fn normalize(&self, gradients: &mut Points) {
+        each_lane(
+            self,
+            gradients,
+            #[inline(always)]
+            |finder, gradients, lane| {
+                let gradient = gradients.vector(lane);
+                let scaled = gradient * (1.0 / gradient.largest_magnitude());
+                let fallback = finder.step.vector(lane) * finder.outward[lane];
+                let normal = Vec3::select(scaled.length_squared() < 4.0, scaled, fallback);
+                gradients.set_vector(lane, normal * (1.0 / normal.length()));
+            },
+        );
+    }
+}
