@@ -35,7 +35,8 @@ impl<'a, V: Volume, I: Id, N: Volume> TreeRef<'a, V, I, N> {
         Query::new(Crossed(self, rays))
     }
 
-    /// The id of every leaf that touches a box or sphere. One with a [`Flaw`](crate::broad::Flaw) touches none.
+    /// The id of every leaf that touches a box or sphere. One with a
+    /// [`Flaw`](crate::broad::Flaw) touches none.
     pub fn touching<W: Volume>(self, volume: W) -> Query<'a, Touching<'a, V, I, N, W>> {
         Query::new(Touching(self, volume))
     }
@@ -154,6 +155,7 @@ impl<V: Volume, I: Id, N: Volume, W: Volume> Question for Touching<'_, V, I, N, 
         1
     }
 
+    #[inline]
     fn run(self, _: Range<usize>, context: &mut Context, mut each: impl FnMut(I) -> Flow) -> Flow {
         if !self.1.is_valid() {
             return Continue(());

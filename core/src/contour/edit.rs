@@ -120,7 +120,12 @@ impl Edit {
     pub fn touches(&self, grid: &Grid, piece: &Piece) -> bool {
         let frame = grid.frame(piece.chunk());
         let reaches = |region| self.reaches(grid.cell_size(), region);
-        let Part::Seam(neighbours) = piece.part else { return reaches(frame.cube(0, frame.cells)) };
+        let neighbours = match piece.part {
+            // Beside an inner face, the field is sampled a little way off the lattice.
+            Part::Whole => return reaches(frame.cube(-1, frame.cells + 1)),
+            Part::Body => return reaches(frame.cube(0, frame.cells)),
+            Part::Seam(neighbours) => neighbours,
+        };
         // A seam uses the cells on both sides of its chunk's faces, and their neighbours' signs.
         let outside = if neighbours.those(Neighbour::Coarser) != 0 { 4 } else { 2 };
         let (min, max) = (-outside, frame.cells + outside);
@@ -182,7 +187,7 @@ impl Field for Edited<'_> {
         for edit in self.edits_at(points) {
             let mut brush = [0.0; BATCH];
             edit.brush.field().sample(points, &mut brush);
-            edit.operation().combine_samples(distances, &brush, self.reach);
+            edit.operation().combine_samples(distances, &brush, points, self.reach);
         }
     }
 

@@ -80,6 +80,13 @@ impl Grid {
         self.frame(chunk).cube(0, self.chunk_cells as i32)
     }
 
+    /// How far apart two surfaces may be and still count as one: the rounding of any position in
+    /// the grid. It is the same at every level, so that levels agree about the points they share.
+    pub(super) fn tolerance(&self) -> f32 {
+        let across = (self.chunk_cells << self.depth) as f32;
+        self.cell_size * (across * f32::EPSILON).max(1.0 / 1024.0)
+    }
+
     pub(super) fn frame(&self, chunk: ChunkKey) -> ChunkFrame {
         let (level, cells) = (self.level(chunk), self.chunk_cells as i32);
         let half = cells << self.depth >> 1;

@@ -2,7 +2,7 @@ extern crate std;
 
 use std::{vec, vec::Vec};
 
-use super::grid::{Axis, Coordinate, Extent, Grid};
+use super::grid::{Axis, Coordinate};
 use super::key::{Key, Key30, Key63};
 use super::order::order;
 use super::sort::sort;

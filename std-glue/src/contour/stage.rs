@@ -1,4 +1,4 @@
-//! Pieces that are meshed ahead of being shown, on every core, until all can be shown at once.
+//! Meshing pieces on every core, and holding them until all can be shown at once.
 
 use super::budget::RemainingBudget;
 use super::edits::EditList;

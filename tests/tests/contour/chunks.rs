@@ -175,8 +175,11 @@ fn a_chunk_costs_the_same_at_every_level_and_scales_exactly() {
         let mesh = mesh_root(grid(level, 16), &field);
         let positions: Vec<_> =
             mesh.vertices.iter().map(|v| v.position.map(|c| c / scale)).collect();
-        let outcome = (field.take(), positions, mesh.triangles);
-        assert!(outcome == *first.get_or_insert_with(|| outcome.clone()), "level {level}");
+        let outcome = (field.take(), (positions, mesh.triangles));
+        let (samples, expected) = first.get_or_insert_with(|| outcome.clone());
+        assert!(outcome.1 == *expected, "level {level}");
+        // The few points that happen to be right on the surface are checked for inner faces.
+        assert!(outcome.0.abs_diff(*samples) <= *samples / 16, "level {level}: {}", outcome.0);
     }
 }
 

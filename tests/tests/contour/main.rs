@@ -1,5 +1,6 @@
 //! Dual contouring: fields, chunks, octrees, seams, edits and the terrain.
 
+mod abutting;
 mod chunks;
 mod edits;
 mod fields;

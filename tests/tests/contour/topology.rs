@@ -89,6 +89,11 @@ impl Welded {
         self.corners().map(|[a, b, c]| wide(a).dot(wide(b).cross(wide(c))) / 6.0).sum()
     }
 
+    pub fn area(&self) -> f64 {
+        let area = |[a, b, c]: [_; 3]| (wide(b) - wide(a)).cross(wide(c) - wide(a)).length() / 2.0;
+        self.corners().map(area).sum()
+    }
+
     pub fn corners(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|i| self.positions[i as usize]))
     }

@@ -25,11 +25,39 @@ pub(in crate::contour) fn each_lane<I, O, F: Fn(&I, &mut O, usize)>(
     }
 }
 
+/// Bit i is what `test` says of lane i.
+#[inline(always)]
+pub(in crate::contour) fn lanes_where<I>(input: &I, test: impl Fn(&I, usize) -> bool) -> u64 {
+    let mut flags = [0_u8; BATCH];
+    each_lane(
+        input,
+        &mut flags,
+        #[inline(always)]
+        move |input, flags, lane| flags[lane] = u8::from(test(input, lane)),
+    );
+    // The product gathers the low bits of eight bytes into its top byte.
+    let pack = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080);
+    flags.as_chunks().0.iter().fold(0, |bits, bytes| bits >> 8 | pack(bytes) & 0xff << 56)
+}
+
+/// The numbers of the set bits, rising.
+#[inline(always)]
+pub(in crate::contour) fn ones(mut bits: u128) -> impl Iterator<Item = u32> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros());
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// A vector for each point of a batch, as a row of x, a row of y and a row of z.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(align(32))]
 pub struct Points {
     pub(in crate::contour) rows: [Row; 3],
+    /// Where two combined fields are both nearer zero than this, their surfaces are taken to
+    /// coincide, and the result is exactly zero. Only the mesher sets it, for lattice points.
+    pub(in crate::contour) snap: f32,
 }
 
 impl Points {
@@ -37,7 +65,7 @@ impl Points {
     #[inline]
     pub fn splat(point: impl Into<[f32; 3]>) -> Self {
         let [x, y, z] = point.into();
-        Self { rows: [[x; BATCH], [y; BATCH], [z; BATCH]] }
+        Self { rows: [[x; BATCH], [y; BATCH], [z; BATCH]], snap: 0.0 }
     }
 
     /// The rows of x, y and z.

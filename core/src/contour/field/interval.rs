@@ -34,9 +34,9 @@ impl Interval {
         Self { min: self.min - error, max: self.max + error }
     }
 
-    /// Whether the values are all solid or all not, if that is known.
-    pub(in crate::contour) fn solid(self) -> Option<bool> {
-        let known = self.min <= self.max && (self.max < 0.0 || self.min >= 0.0);
+    /// Whether the values are all solid or all not, if they are known to be more than `margin` from zero.
+    pub(in crate::contour) fn solid(self, margin: f32) -> Option<bool> {
+        let known = self.min <= self.max && (self.max < -margin || self.min > margin);
         known.then_some(self.max < 0.0)
     }
 }

@@ -7,8 +7,8 @@ mod operation;
 mod sdf;
 mod shapes;
 
-pub(super) use batch::each_lane;
 pub use batch::{BATCH, Points, Row, Surface};
+pub(super) use batch::{each_lane, lanes_where, ones};
 pub use interval::Interval;
 pub use noise::Noise;
 pub(super) use operation::Operation;

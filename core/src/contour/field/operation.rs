@@ -1,6 +1,6 @@
 //! The arithmetic of unions, intersections and subtractions.
 
-use super::batch::{Row, Surface, each_lane};
+use super::batch::{Points, Row, Surface, each_lane};
 use super::interval::Interval;
 use hitscan_kernels::{Real, Vec3};
 
@@ -29,14 +29,17 @@ impl Operation {
         (f32::select(wins, signed, first), wins)
     }
 
-    /// Combines `distances` with those of the second field.
-    pub fn combine_samples(self, distances: &mut Row, others: &Row, reach: f32) {
+    /// Combines `distances` at `points` with those of the second field.
+    pub fn combine_samples(self, distances: &mut Row, others: &Row, points: &Points, reach: f32) {
+        let snap = points.snap;
         each_lane(
             others,
             distances,
             #[inline(always)]
             move |others, distances, lane| {
-                distances[lane] = self.pick(distances[lane], others[lane], reach).0;
+                let (first, second) = (distances[lane], others[lane]);
+                let coincide = (first.abs() < snap) & (second.abs() < snap);
+                distances[lane] = f32::select(coincide, 0.0, self.pick(first, second, reach).0);
             },
         );
     }

@@ -8,12 +8,15 @@ use crate::geometry::Aabb;
 
 /// A solid, given as a function that is negative inside it, and zero or positive outside.
 ///
+/// Where it only touches zero, as between two solids that abut, there is no surface: they fuse.
+///
 /// The function need not be a true distance, though the nearer to one it is, the fewer samples
 /// it takes to find the surface. A value must depend on its point alone: not on its lane, on the
 /// rest of the batch or on earlier calls. NaN is reported as an error.
 ///
 /// [`Sphere`](crate::Sphere), [`Capsule`](crate::Capsule), [`OrientedBox`](crate::OrientedBox)
-/// and [`Plane`](crate::Plane) are fields, and [`FromFn`] makes one of a closure.
+/// and [`Plane`](crate::Plane) are fields, and [`FromFn`](crate::contour::FromFn) makes one of a
+/// closure.
 pub trait Field {
     /// Sets each of `distances` to the value at its point. [`Points::map`] does it in vectors.
     fn sample(&self, points: &Points, distances: &mut Row);
@@ -121,7 +124,7 @@ impl<A: Field, B: Field> Field for Combined<A, B> {
         self.first.sample(points, distances);
         let mut others = [0.0; BATCH];
         self.second.sample(points, &mut others);
-        self.operation.combine_samples(distances, &others, f32::INFINITY);
+        self.operation.combine_samples(distances, &others, points, f32::INFINITY);
     }
 
     fn bound(&self, region: Aabb) -> Interval {

@@ -8,8 +8,9 @@ use super::crossings::{Crossings, Edge, NO_VERTEX};
 use super::cycles::Pattern;
 use super::qef::Qef;
 use super::sampler::Sampler;
-use super::signs::{Bits, Signs, bits, ones};
+use super::signs::{Bits, Signs, bits};
 use crate::contour::error::ContourError;
+use crate::contour::field::ones;
 
 /// A crossed cell: the first of its vertices, and which edge belongs to which.
 pub(super) type Cell = [u32; 2];

@@ -8,8 +8,9 @@ use super::qef::TangentPlane;
 use super::roots::RootFinder;
 use super::sampler::Sampler;
 use crate::contour::error::ContourError;
-use crate::contour::field::{BATCH, Surface};
+use crate::contour::field::{BATCH, Surface, ones};
 use crate::contour::grid::Lattice;
+use hitscan_kernels::Vec3;
 
 /// Stands for a cell that is not being meshed.
 pub(super) const NO_VERTEX: u32 = u32::MAX;
@@ -57,14 +58,26 @@ impl<'a> Crossings<'a> {
             finder.points.rows[edge.axis][lane] =
                 self.sampler.frame.coordinate(edge.start[edge.axis] + edge.length);
         }
-        finder.run(&self.sampler)?;
-
+        let mut inner = finder.bracket(&self.sampler)?;
+        if finder.outward.contains(&0.0) {
+            let lane = finder.outward.iter().take_while(|&&outward| outward != 0.0).count();
+            return Err(ContourError::Inconsistent { position: finder.start.get(lane) });
+        }
         let mut surface = Surface::default();
-        self.sampler.describe(&finder.points, &mut surface)?;
-        finder.normalize(&mut surface.gradients);
+        inner |= finder.solve(&self.sampler, &mut surface)?;
+        let moved = if inner == 0 {
+            0
+        } else {
+            solve_beside(&self.sampler, inner, &mut finder, &mut surface)?
+        };
+
         for (lane, edge) in edges.iter().enumerate() {
             let mut offset = [0.0; 3];
             offset[edge.axis] = finder.next[lane] * edge.length as f32;
+            if moved >> lane & 1 != 0 {
+                let from_start = finder.points.vector(lane) - finder.start.vector(lane);
+                offset = (from_start / self.sampler.frame.cell_size).to_array();
+            }
             let (normal, material) = (surface.gradients.vector(lane), surface.materials[lane]);
             let tangent = TangentPlane::new(edge.start, offset, normal, material);
             for &vertex in &edge.vertices {
@@ -75,4 +88,40 @@ impl<'a> Crossings<'a> {
         }
         Ok(())
     }
+}
+
+/// Replaces the crossings of `lanes`, which an inner face has misled, with those of slightly longer
+/// edges just beside theirs. Returns the lanes for which one of four such edges crosses cleanly.
+#[cold]
+fn solve_beside(
+    sampler: &Sampler,
+    lanes: u64,
+    original: &mut RootFinder,
+    surface: &mut Surface,
+) -> Result<u64, ContourError> {
+    let mut pending = lanes;
+    // The factors are unequal and not round, so that they lead off every face that the edge meets.
+    for (across, up) in [(1.0, 0.71), (-1.0, -0.71), (1.0, -0.71), (-1.0, 0.71)] {
+        let Some(spare) = ones(pending.into()).next() else { break };
+        let (mut finder, mut found) = (RootFinder::default(), Surface::default());
+        for lane in 0..BATCH {
+            let source = if pending >> lane & 1 != 0 { lane } else { spare as usize };
+            let (start, step) = (original.start.vector(source), original.step.vector(source));
+            let along = step * (4.0 * sampler.tolerance / step.largest_magnitude()).max(1.0 / 64.0);
+            let aside = Vec3::new(along.z, along.x, along.y) * across
+                + Vec3::new(along.y, along.z, along.x) * up;
+            finder.start.set_vector(lane, start + aside - along * 0.59);
+            finder.points.set_vector(lane, start + step + aside + along * 0.87);
+        }
+        let inner = finder.bracket(sampler)? | finder.solve(sampler, &mut found)?;
+        for lane in ones((pending & !inner).into()).map(|lane| lane as usize) {
+            if finder.outward[lane] == original.outward[lane] {
+                original.points.set(lane, finder.points.get(lane));
+                surface.gradients.set(lane, found.gradients.get(lane));
+                surface.materials[lane] = found.materials[lane];
+                pending &= !(1 << lane);
+            }
+        }
+    }
+    Ok(lanes & !pending)
 }

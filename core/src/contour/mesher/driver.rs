@@ -84,7 +84,8 @@ impl<'a> Mesher<'a> {
         ContourError::require_room(BufferKind::Scratch, scratch.len(), needed)?;
 
         let frame = grid.frame(piece.chunk());
-        let sampler = Sampler { field: &Edited { field, edits, reach: grid.cell_size() }, frame };
+        let field = Edited { field, edits, reach: grid.cell_size() };
+        let sampler = Sampler { field: &field, frame, tolerance: grid.tolerance() };
         if sampler.solid([0; 3], [frame.cells; 3]).is_some() {
             return Ok(PieceMesh::default());
         }

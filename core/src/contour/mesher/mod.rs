@@ -8,6 +8,7 @@ mod builder;
 mod crossings;
 mod cycles;
 mod driver;
+mod inner_faces;
 mod neighbourhood;
 mod qef;
 mod roots;

@@ -5,7 +5,7 @@
 
 use super::builder::{RING, cell_beside};
 use super::cycles::{CORNERS, PointSet, point_at};
-use super::signs::ones;
+use crate::contour::field::ones;
 use crate::contour::piece::{Neighbour, Neighbours};
 
 /// A cell of this chunk's level (`size` 1) or of the next coarser (`size` 2).

@@ -2,7 +2,7 @@
 
 use super::sampler::Sampler;
 use crate::contour::error::ContourError;
-use crate::contour::field::{BATCH, Points, Row, each_lane};
+use crate::contour::field::{BATCH, Points, Row, Surface, each_lane, lanes_where};
 use hitscan_kernels::{Real, Vec3};
 
 /// Fractions along each edge, and the field's values there.
@@ -17,7 +17,7 @@ struct Samples {
 pub(super) struct RootFinder {
     pub start: Points,
     /// From the start to the end.
-    step: Points,
+    pub step: Points,
     /// The best estimate of each root, as a fraction and as a point. At first, the edges' ends.
     pub next: Row,
     pub points: Points,
@@ -28,7 +28,9 @@ pub(super) struct RootFinder {
     tolerance: Row,
     negligible: Row,
     /// 1 if the edge leaves the solid, −1 if it enters it, and 0 if neither.
-    outward: Row,
+    pub outward: Row,
+    /// The difference between the values at the ends, without its sign.
+    rise: Row,
     /// 1 until a lane has converged.
     searching: Row<u32>,
 }
@@ -46,6 +48,7 @@ impl Default for RootFinder {
             tolerance: zeros,
             negligible: zeros,
             outward: zeros,
+            rise: zeros,
             searching: [0; BATCH],
         }
     }
@@ -57,19 +60,22 @@ impl RootFinder {
     /// Enough for bisection alone to get there. It caps the samples an edge takes at any level.
     const ROUNDS: u32 = 12;
 
-    pub fn run(&mut self, sampler: &Sampler) -> Result<(), ContourError> {
-        sampler.sample(&self.start, &mut self.newest.value)?;
-        sampler.sample(&self.points, &mut self.opposite.value)?;
+    /// Samples the edges' ends, and returns the lanes in which one is on an inner face.
+    pub fn bracket(&mut self, sampler: &Sampler) -> Result<u64, ContourError> {
+        let inner = sampler.sample_lattice(&mut self.start, &mut self.newest.value)?
+            | sampler.sample_lattice(&mut self.points, &mut self.opposite.value)?;
         each_lane(
             &(),
             self,
             #[inline(always)]
             |(), finder, lane| finder.begin(lane),
         );
-        if self.outward.contains(&0.0) {
-            let lane = self.outward.iter().take_while(|&&outward| outward != 0.0).count();
-            return Err(ContourError::Inconsistent { position: self.start.get(lane) });
-        }
+        Ok(inner)
+    }
+
+    /// Finds the roots, and describes the `surface` there with unit normals. Returns the lanes
+    /// whose root is on an inner face, or whose normal is that of one.
+    pub fn solve(&mut self, sampler: &Sampler, surface: &mut Surface) -> Result<u64, ContourError> {
         let mut values = [0.0; BATCH];
         for _ in 0..Self::ROUNDS {
             if self.searching.iter().fold(0, |any, lane| any | lane) == 0 {
@@ -83,7 +89,47 @@ impl RootFinder {
                 |values, finder, lane| finder.advance(lane, values[lane]),
             );
         }
-        Ok(())
+        sampler.describe(&self.points, surface)?;
+        let inner = self.on_inner_faces(sampler, surface);
+        self.normalize(&mut surface.gradients);
+        Ok(inner)
+    }
+
+    /// The rise that the gradient predicts along an edge, about the most that a gradient of that
+    /// size could, and the edge's length.
+    #[inline(always)]
+    fn predicted_rise(&self, surface: &Surface, lane: usize) -> (f32, f32, f32) {
+        let (gradient, step) = (surface.gradients.vector(lane), self.step.vector(lane));
+        let length = step.x + step.y + step.z;
+        (gradient.dot(step) * self.outward[lane], gradient.largest_magnitude() * length, length)
+    }
+
+    fn on_inner_faces(&self, sampler: &Sampler, surface: &Surface) -> u64 {
+        // No true crossing faces sideways or backward: this edge runs along a face, or starts by one.
+        let sideways = lanes_where(
+            self,
+            #[inline(always)]
+            |finder, lane| {
+                let (predicted, most, length) = finder.predicted_rise(surface, lane);
+                let near = surface.distances[lane].abs() <= length * (2.0 * finder.tolerance[lane]);
+                near & (predicted < most / 256.0)
+            },
+        );
+        // Where coordinates are round, a guess can land squarely on a face that the edge passes through.
+        let unexplained = lanes_where(
+            self,
+            #[inline(always)]
+            |finder, lane| {
+                let (predicted, most, length) = finder.predicted_rise(surface, lane);
+                let magnitude = finder.points.vector(lane).largest_magnitude() + length;
+                let near = surface.distances[lane].abs() <= 2.0 * f32::EPSILON * magnitude;
+                near & ((predicted - finder.rise[lane]).abs() > most / 8.0)
+            },
+        );
+        match unexplained & !sideways {
+            0 => sideways,
+            lanes => sideways | sampler.inner_faces(&self.points, &surface.distances, lanes).all(),
+        }
     }
 
     #[inline(always)]
@@ -96,12 +142,14 @@ impl RootFinder {
         let spacing = f32::EPSILON * start.largest_magnitude() / (step.x + step.y + step.z);
         self.tolerance[lane] = spacing.larger(Self::TOLERANCE);
         // Where a brush's reach ends the values jump, so the rise can overstate the slope.
-        let rise = (last - first).abs().smaller(step.x + step.y + step.z);
+        self.rise[lane] = (last - first).abs();
+        let rise = self.rise[lane].smaller(step.x + step.y + step.z);
         self.negligible[lane] = rise * (Self::TOLERANCE / 4.0);
         self.outward[lane] = f32::select(first < 0.0, 1.0, 0.0) - f32::select(last < 0.0, 1.0, 0.0);
-        self.searching[lane] = u32::from((first != 0.0) & (last != 0.0));
+        let crossed = self.outward[lane] != 0.0;
+        self.searching[lane] = u32::from(crossed & (first != 0.0) & (last != 0.0));
         let linear = f32::select(last == 0.0, 1.0, first / (first - last));
-        self.try_at(lane, f32::select(linear.is_nan(), 0.5, linear));
+        self.try_at(lane, f32::select(linear.is_nan() | !crossed, 0.5, linear));
     }
 
     #[inline(always)]
@@ -134,7 +182,7 @@ impl RootFinder {
     }
 
     /// Turns gradients into unit normals. One that has no direction takes its edge's.
-    pub fn normalize(&self, gradients: &mut Points) {
+    fn normalize(&self, gradients: &mut Points) {
         each_lane(
             self,
             gradients,

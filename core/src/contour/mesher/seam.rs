@@ -10,9 +10,9 @@ use super::cycles::{CORNERS, Cycles, Pattern, PointSet, case_of, edge_at, edge_i
 use super::neighbourhood::{Cell, Neighbourhood};
 use super::qef::Qef;
 use super::sampler::Sampler;
-use super::signs::{Signs, bits, ones};
+use super::signs::{Signs, bits};
 use crate::contour::error::ContourError;
-use crate::contour::field::{BATCH, Points};
+use crate::contour::field::{BATCH, Points, ones};
 use crate::contour::grid::Lattice;
 use bytemuck::{Pod, Zeroable};
 
@@ -47,7 +47,8 @@ impl Corner {
     }
 }
 
-/// Adds the polygons of a seam. `corners` and `vertices` have room for four for each quad that `builder` has.
+/// Adds the polygons of a seam. `corners` and `vertices` have four places for each quad that
+/// `builder` can hold.
 pub(super) fn mesh_seam(
     sampler: &Sampler,
     signs: &Signs,

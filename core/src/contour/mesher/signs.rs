@@ -132,7 +132,7 @@ impl<'a> Signs<'a> {
             [stops[0][i], stops[1][i], stops[2][i]] =
                 frame.position(frame.lattice([x + step, y + step, z + step]));
         }
-        let solid = sampler.signs(&Points::lattice(stops))?;
+        let solid = sampler.signs(&mut Points::lattice(stops))?;
         if solid != 0 {
             for line in 0..16 {
                 self.mark(y + line % 4, z + line / 4, Bits::from(solid >> (4 * line) & 15) << x);
@@ -146,14 +146,4 @@ impl<'a> Signs<'a> {
 #[inline(always)]
 pub(super) fn bits(range: Range<i32>) -> Bits {
     (1 << range.end) - (1 << range.start)
-}
-
-/// The numbers of the set bits, rising.
-#[inline(always)]
-pub(super) fn ones(mut bits: u128) -> impl Iterator<Item = u32> {
-    core::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros());
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
