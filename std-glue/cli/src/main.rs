@@ -4,19 +4,23 @@
 
 mod commands;
 mod draw;
-mod entries;
 mod error;
 mod flags;
 #[cfg(test)]
 mod interface;
+mod interrupt;
+mod limits;
 mod open;
+mod open_table;
 mod output;
 mod picture;
 mod progress;
 mod report;
-mod shapes;
+mod save;
 mod solids;
 mod table;
+mod text;
+mod toml_file;
 mod vector;
 
 use std::process::ExitCode;
@@ -34,7 +38,16 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            // The message quotes arguments, which a wildcard may have taken from file names.
+            error.to_string().split_terminator('\n').for_each(output::note);
+            return ExitCode::from(2);
+        }
+    };
+    match cli.command.run() {
         Ok(()) | Err(Error::ClosedPipe) => ExitCode::SUCCESS,
         Err(Error::Failed(message)) => {
             output::note(format_args!("hitscan: {message}"));

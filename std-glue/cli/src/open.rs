@@ -10,7 +10,10 @@ use hitscan::{Isa, Shape};
 
 use crate::error::{Error, Result};
 use crate::flags::Layout;
-use crate::{output, progress, solids, table};
+use crate::limits::{self, LimitFlags};
+use crate::save::Outputs;
+use crate::toml_file::entries::File;
+use crate::{output, progress, solids, text};
 
 /// A model file. It dereferences to the path.
 #[derive(clap::Args)]
@@ -21,6 +24,9 @@ pub struct Source {
     /// Let a glTF file read buffers from this folder, besides its own
     #[arg(long, value_name = "FOLDER")]
     allow_folder: Vec<PathBuf>,
+
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 impl Deref for Source {
@@ -52,44 +58,43 @@ impl Opened {
     }
 }
 
-/// Opens a file of any format. A baked one is not built again, and so has no asset.
-pub fn open(source: &Source) -> Result<Opened> {
-    open_in(source, None)
-}
-
-/// As [`open`], in this layout if one is given, even if that means building a baked file again.
-pub fn open_in(source: &Source, layout: Option<Layout>) -> Result<Opened> {
-    source.open(false, layout)
-}
-
-/// As [`open_in`], with the asset of a baked mesh or model too.
-pub fn open_with_asset(source: &Source, layout: Option<Layout>) -> Result<Opened> {
-    source.open(true, layout)
-}
-
 impl Source {
-    fn open(&self, unbake: bool, layout: Option<Layout>) -> Result<Opened> {
+    /// Opens a file of any format, in `layout` if one is given. A baked one has no asset, and is
+    /// built again only if it has the other layout. Fails if it reads one of `outputs`.
+    pub fn open(&self, layout: Option<Layout>, outputs: &Outputs) -> Result<Opened> {
+        self.load(layout, outputs, false)
+    }
+
+    /// As [`open`](Self::open), with the asset of a baked mesh or model too.
+    pub fn open_with_asset(&self, layout: Option<Layout>, outputs: &Outputs) -> Result<Opened> {
+        self.load(layout, outputs, true)
+    }
+
+    fn load(&self, layout: Option<Layout>, outputs: &Outputs, unbake: bool) -> Result<Opened> {
         let path: &Path = self;
+        outputs.protect(path)?;
         if let Some(folder) = self.allow_folder.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::in_file(folder, "--allow-folder needs a folder that exists"));
         }
-        let loader = self.allow_folder.iter().fold(Loader::new().path(path), Loader::allow_folder);
-        let bytes = progress::during("reading", || loader.read(path))?;
+        let loader = Loader::new().path(path).limits(self.limits.get());
+        let loader = self.allow_folder.iter().fold(loader, Loader::allow_folder);
+        let bytes = progress::during("reading", || loader.read(path)).map_err(limits::explain)?;
         let format = Format::detect(&bytes, Some(path));
         if solids::is_level(&bytes, path, format) {
             let text =
-                table::text_of(&bytes).ok_or_else(|| Error::in_file(path, "not a TOML file"))?;
-            let level = progress::during("loading", || solids::Level::parse(path, &text))?;
+                &text::decode(&bytes).ok_or_else(|| Error::in_file(path, "not a TOML file"))?;
+            let level = progress::during("loading", || solids::Level::parse(File { path, text }))?;
             let (shape, build_time) = timed("building", || level.build().map(Shape::from))?;
             return Ok(Opened { shape, asset: None, build_time });
         }
         if format == Some(Format::Vox) {
-            let (shape, build_time) = timed("building", || loader.parse_shape(&bytes))?;
+            let (shape, build_time) =
+                timed("building", || loader.parse_shape(&bytes).map_err(limits::explain))?;
             return Ok(Opened { shape, asset: None, build_time });
         }
         if format == Some(Format::Baked) {
             let (shape, build_time) = timed("checking", || {
-                let shape = loader.parse_shape(&bytes)?;
+                let shape = loader.parse_shape(&bytes).map_err(limits::explain)?;
                 layout.into_iter().try_fold(shape, |shape, layout| layout.convert(shape))
             })?;
             let has_triangles = matches!(
@@ -101,6 +106,8 @@ impl Source {
         }
         let asset = parse(loader, &bytes)?;
         drop(bytes);
+        asset.referenced_files.iter().try_for_each(|file| outputs.protect(file))?;
+        asset.warnings.iter().for_each(output::warn);
         let build = || match layout {
             Some(Layout::Compact) => asset.to_shape_with(Builder::new().compact()),
             _ => asset.to_shape(),
@@ -114,15 +121,12 @@ impl Source {
 fn parse(loader: Loader, bytes: &[u8]) -> Result<Asset> {
     let bar = progress::bar("loading", 1000);
     let show = |fraction: f32| bar.set_position((1000.0 * fraction) as u64);
-    Ok(loader.progress(&show).parse(bytes)?)
+    loader.progress(&show).parse(bytes).map_err(limits::explain)
 }
 
-fn timed<E: Into<Error>>(
-    task: &'static str,
-    work: impl FnOnce() -> std::result::Result<Shape, E>,
-) -> Result<(Shape, Duration)> {
+fn timed(task: &'static str, work: impl FnOnce() -> Result<Shape>) -> Result<(Shape, Duration)> {
     progress::during(task, || {
         let start = Instant::now();
-        work().map(|shape| (shape, start.elapsed())).map_err(Into::into)
+        work().map(|shape| (shape, start.elapsed()))
     })
 }

@@ -1,10 +1,9 @@
 //! An RGB picture, and saving it as a PNG.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::output;
 
 /// Red, green and blue in sRGB.
 pub type Pixel = [u8; 3];
@@ -17,12 +16,25 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Refuses a name that promises another format than [`save`](Self::save) writes.
-    pub fn check_name(path: &Path) -> Result {
-        match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("png") => Ok(()),
-            _ => Err(Error::in_file(path, "the name of a picture must end in .png")),
+    /// A black picture that is to be saved at `path`. It is made before the work, so that a wrong
+    /// name or a lack of memory shows at once.
+    pub fn for_file(path: &Path, [width, height]: [u32; 2]) -> Result<Self> {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            return Err(Error::in_file(path, "the name of a picture must end in .png"));
         }
+        let (mut pixels, count) = (Vec::new(), width as usize * height as usize);
+        if pixels.try_reserve_exact(count).is_err() {
+            let megabytes = (count * size_of::<Pixel>()).div_ceil(1_000_000);
+            let cause = format!("no memory for {megabytes} MB of pixels; give a smaller --size");
+            return Err(Error::in_file(path, cause));
+        }
+        pixels.resize(count, [0; 3]);
+        Ok(Self { width, height, pixels })
+    }
+
+    /// The width over the height.
+    pub fn aspect(&self) -> f64 {
+        f64::from(self.width) / f64::from(self.height)
     }
 
     /// Paints as much of a rectangle as lies in the picture.
@@ -42,14 +54,15 @@ impl Picture {
         Some(cell(y, self.height)? * self.width as usize + cell(x, self.width)?)
     }
 
-    pub fn save(&self, path: &Path) -> Result {
-        output::replace_file(path, |out| {
-            let mut encoder = png::Encoder::new(out, self.width, self.height);
-            encoder.set_color(png::ColorType::Rgb);
-            let mut writer = encoder.write_header().map_err(into_io)?;
-            writer.write_image_data(self.pixels.as_flattened()).map_err(into_io)?;
-            writer.finish().map_err(into_io)
-        })
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().map_err(into_io)?;
+        // As a stream, since the encoder would otherwise hold the whole file.
+        let mut stream = writer.stream_writer_with_size(1 << 16).map_err(into_io)?;
+        stream.write_all(self.pixels.as_flattened())?;
+        stream.finish().map_err(into_io)?;
+        writer.finish().map_err(into_io)
     }
 }
 

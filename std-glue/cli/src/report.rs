@@ -1,11 +1,15 @@
 //! Named values, printed for people or as JSON.
 
-use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use hitscan::Aabb;
+use serde_core::{Serialize, Serializer};
+use serde_json::ser::Formatter;
 
-use crate::output::Float;
+use crate::output::{Float, is_control, printable};
+
+/// Cells that are longer do not widen their column, which would pad every other row.
+const WIDEST_COLUMN: usize = 60;
 
 /// Keys and their values, in order.
 #[derive(Default)]
@@ -13,8 +17,12 @@ pub struct Report(Vec<(&'static str, Value)>);
 
 pub enum Value {
     Null,
-    /// Written as it is in either form: a number, a truth value or a list of them.
-    Plain(String),
+    Bool(bool),
+    Count(u64),
+    /// Finite.
+    Number(f64),
+    /// The least and the greatest corner, both finite.
+    Bounds([[f32; 3]; 2]),
     Text(String),
     /// Rows with the same keys.
     Table(Vec<Report>),
@@ -26,7 +34,8 @@ impl Report {
     }
 
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "{}", Json(self))
+        self.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, OneLine))?;
+        writeln!(out)
     }
 
     /// A line for each value, and a block of columns for each table.
@@ -48,7 +57,10 @@ fn write_table(out: &mut impl Write, rows: &[Report]) -> io::Result<()> {
     let header = first.0.iter().map(|(key, _)| (*key).to_owned()).collect();
     let body = rows.iter().map(|row| row.0.iter().map(|(_, value)| value.for_people()).collect());
     let lines: Vec<Vec<String>> = [header].into_iter().chain(body).collect();
-    let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
+    let width = |column: usize| {
+        let widths = lines.iter().map(|line| line[column].chars().count());
+        widths.filter(|&width| width <= WIDEST_COLUMN).max()
+    };
     let widths: Vec<usize> = (0..first.0.len()).filter_map(width).collect();
     writeln!(out)?;
     lines.iter().try_for_each(|line| {
@@ -61,65 +73,90 @@ impl Value {
     fn for_people(&self) -> String {
         match self {
             Self::Null | Self::Table(_) => "-".into(),
-            Self::Plain(text) => text.clone(),
-            // A name from a file must not be able to steer the terminal.
-            Self::Text(text) => text.replace(char::is_control, "\u{fffd}"),
-        }
-    }
-}
-
-struct Json<'a>(&'a Report);
-
-impl Display for Json<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let comma = |place: usize| if place == 0 { "" } else { ", " };
-        f.write_str("{")?;
-        for (place, (key, value)) in self.0.0.iter().enumerate() {
-            write!(f, "{}\"{key}\": ", comma(place))?;
-            match value {
-                Value::Null => f.write_str("null")?,
-                Value::Plain(text) => f.write_str(text)?,
-                Value::Text(text) => write_string(f, text)?,
-                Value::Table(rows) => {
-                    f.write_str("[")?;
-                    for (place, row) in rows.iter().enumerate() {
-                        write!(f, "{}{}", comma(place), Json(row))?;
-                    }
-                    f.write_str("]")?;
-                }
+            Self::Bool(truth) => truth.to_string(),
+            Self::Count(count) => count.to_string(),
+            Self::Number(number) => Float(*number).to_string(),
+            Self::Bounds(corners) => {
+                let [[a, b, c], [x, y, z]] = corners.map(|corner| corner.map(Float));
+                format!("[[{a}, {b}, {c}], [{x}, {y}, {z}]]")
             }
+            Self::Text(text) => printable(text),
         }
-        f.write_str("}")
     }
 }
 
-fn write_string(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
-    f.write_str("\"")?;
-    for letter in text.chars() {
-        match letter {
-            '"' | '\\' => write!(f, "\\{letter}")?,
-            _ if letter.is_control() => write!(f, "\\u{:04x}", u32::from(letter))?,
-            _ => write!(f, "{letter}")?,
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_none(),
+            Self::Bool(truth) => truth.serialize(serializer),
+            Self::Count(count) => count.serialize(serializer),
+            Self::Number(number) => number.serialize(serializer),
+            Self::Bounds(corners) => corners.serialize(serializer),
+            Self::Text(text) => text.serialize(serializer),
+            Self::Table(rows) => rows.serialize(serializer),
         }
     }
-    f.write_str("\"")
+}
+
+/// JSON on one line with a space after each comma and colon, and floats as in all other output.
+struct OneLine;
+
+impl Formatter for OneLine {
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        out.write_all(if first { b"" } else { b", " })
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.begin_array_value(out, first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
+
+    fn write_f32<W: Write + ?Sized>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
+        write!(out, "{}", Float(value))
+    }
+
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        write!(out, "{}", Float(value))
+    }
+
+    /// JSON requires escapes only below U+0020, but terminals obey other controls too.
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        text.chars().try_for_each(|c| match is_control(c) {
+            true => write!(out, "\\u{:04x}", u32::from(c)),
+            false => write!(out, "{c}"),
+        })
+    }
 }
 
 impl From<usize> for Value {
     fn from(count: usize) -> Self {
-        Self::Plain(count.to_string())
+        Self::Count(count as u64)
     }
 }
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Self {
-        Self::Plain(truth.to_string())
+        Self::Bool(truth)
     }
 }
 
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
-        if number.is_finite() { Self::Plain(Float(number).to_string()) } else { Self::Null }
+        if number.is_finite() { Self::Number(number) } else { Self::Null }
     }
 }
 
@@ -129,14 +166,11 @@ impl From<&str> for Value {
     }
 }
 
-/// `[min, max]`, or null for a box that is empty or endless.
+/// `[min, max]`, or null for a box that is empty or infinite.
 impl From<Aabb> for Value {
     fn from(Aabb { min, max }: Aabb) -> Self {
-        if !min.iter().chain(&max).all(|value| value.is_finite()) {
-            return Self::Null;
-        }
-        let ([a, b, c], [x, y, z]) = (min.map(Float), max.map(Float));
-        Self::Plain(format!("[[{a}, {b}, {c}], [{x}, {y}, {z}]]"))
+        let is_finite = min.iter().chain(&max).all(|value| value.is_finite());
+        if is_finite { Self::Bounds([min, max]) } else { Self::Null }
     }
 }
 
@@ -153,11 +187,13 @@ mod tests {
     #[test]
     fn json_escapes_names_and_has_no_infinities() {
         let mut row = Report::default();
-        row.add("name", "5\" gun\\\n");
+        row.add("name", "5\" gun\\\n\u{9b}\u{202e}é");
         let mut report = Report::default();
         report.add("bounds", Aabb::EMPTY);
         report.add("rows", Value::Table(vec![row]));
-        let expected = r#"{"bounds": null, "rows": [{"name": "5\" gun\\\u000a"}]}"#;
-        assert_eq!(Json(&report).to_string(), expected);
+        let expected = r#"{"bounds": null, "rows": [{"name": "5\" gun\\\n\u009b\u202eé"}]}"#;
+        let mut json = Vec::new();
+        report.write_json(&mut json).unwrap();
+        assert_eq!(String::from_utf8(json).unwrap().trim_end(), expected);
     }
 }

@@ -8,6 +8,7 @@ use hitscan::{Collider, Shape};
 
 use crate::error::Result;
 use crate::open::{self, Opened};
+use crate::save::Outputs;
 use crate::{flags, output};
 
 #[derive(clap::Args)]
@@ -25,8 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    output::check_files(Some(&args.model), &[&args.output])?;
-    let Opened { shape, asset, .. } = open::open_with_asset(&args.model, args.layout)?;
+    let outputs = Outputs::new(&[&args.output])?;
+    let Opened { shape, asset, .. } = args.model.open_with_asset(args.layout, &outputs)?;
     // A model has its names, but a mesh knows only its materials' numbers.
     let materials = asset.iter().flat_map(|asset| &asset.materials);
     let materials: Vec<&str> = materials.map(|material| material.name.as_str()).collect();
@@ -35,7 +36,7 @@ pub fn run(args: &Args) -> Result {
         Shape::CompactMesh(mesh) => Buffer::bake(&Named::new(mesh.view(), &[], &materials))?,
         _ => shape.bake()?,
     };
-    output::replace_file(&args.output, |out| out.write_all(&baked))?;
+    outputs.write(&[&|out| out.write_all(&baked)])?;
     output::note(format_args!("wrote {} ({} bytes)", args.output.display(), baked.len()));
     Ok(())
 }

@@ -10,6 +10,7 @@ use hitscan::{Collider, Mesh, Pose, Shape, VoxelGrid};
 use crate::error::Result;
 use crate::open::{self, Opened};
 use crate::report::{Report, Value};
+use crate::save::Outputs;
 use crate::{output, solids};
 
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    let Opened { shape, asset, .. } = open::open_with_asset(&args.model, None)?;
+    let Opened { shape, asset, .. } = args.model.open_with_asset(None, &Outputs::STANDARD)?;
     let survey = asset.as_ref().map(Asset::survey);
     let mut report = match shape.as_solids() {
         Some(set) => solids::report(set)?,
@@ -52,12 +53,12 @@ fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
         report.add("closed", Value::Null);
         return report;
     };
-    let whole = asset.flatten();
-    report.add("triangles", whole.triangles.len());
-    report.add("bounds", whole.bounds());
-    report.add("area", whole.area());
+    let whole = asset.measure();
+    report.add("triangles", whole.triangles);
+    report.add("bounds", whole.bounds);
+    report.add("area", whole.area);
     report.add("closed", survey.is_closed());
-    report.add("volume", survey.is_closed().then(|| whole.volume()));
+    report.add("volume", survey.is_closed().then_some(whole.volume));
     report.add("open_edges", survey.open_edges);
     report.add("nonmanifold_edges", survey.nonmanifold_edges);
     report.add("inconsistent_edges", survey.inconsistent_edges);
@@ -70,7 +71,7 @@ fn voxels(grid: &VoxelGrid) -> Report {
     let (mut report, census) = (Report::default(), grid.view().census());
     let cell_volume: f64 = grid.lattice().cell_size().map(f64::from).iter().product();
     report.add("triangles", 0);
-    report.add("voxels", Value::Plain(census.voxels.to_string()));
+    report.add("voxels", Value::Count(census.voxels));
     report.add("bounds", grid.lattice().bounds(census.cells));
     report.add("area", census.area);
     report.add("closed", true);

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::output::{self, Float, Point};
-use crate::table::{self, Column};
-use crate::{flags, open, progress};
+use crate::save::Outputs;
+use crate::table::Column;
+use crate::{flags, open, open_table, progress};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +45,7 @@ pub struct Args {
     stats: bool,
 }
 
-const COLUMNS: [Column<f32>; 3] = [
+const COLUMNS: [Column; 3] = [
     Column::required(&["x", "px"]),
     Column::required(&["y", "py"]),
     Column::required(&["z", "pz"]),
@@ -57,8 +58,8 @@ const ROUND: usize = 1 << 15;
 
 pub fn run(args: &Args) -> Result {
     let isa = args.machine.start()?;
-    let points = table::read(&args.points, &COLUMNS)?.rows;
-    let opened = open::open_in(&args.model, args.layout)?;
+    let points = open_table::single(&args.points, &COLUMNS)?;
+    let opened = args.model.open(args.layout, &Outputs::STANDARD)?;
     let selection = args.parts.selection(&opened.shape, &args.model)?;
     let selected = opened.shape.select(&selection);
     let model = selected.query().isa(isa);

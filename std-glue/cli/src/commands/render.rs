@@ -7,8 +7,9 @@ use hitscan::{Aabb, Collider, Counters, Scene, Transform};
 use crate::draw::{self, Camera};
 use crate::error::{Error, Result};
 use crate::picture::Picture;
+use crate::save::Outputs;
 use crate::vector::Vector;
-use crate::{flags, open, output, solids};
+use crate::{flags, open, solids};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,10 +59,10 @@ enum Up {
 }
 
 pub fn run(args: &Args) -> Result {
-    output::check_files(Some(&args.model), &[&args.output])?;
-    Picture::check_name(&args.output)?;
+    let outputs = Outputs::new(&[&args.output])?;
+    let mut picture = Picture::for_file(&args.output, args.size)?;
     let isa = args.machine.start()?;
-    let shape = open::open(&args.model)?.shape;
+    let shape = args.model.open(None, &outputs)?.shape;
     let selection = args.parts.selection(&shape, &args.model)?;
     // MagicaVoxel models stand along z.
     let up = args.up.unwrap_or(if shape.as_voxels().is_some() { Up::Z } else { Up::Y });
@@ -76,23 +77,23 @@ pub fn run(args: &Args) -> Result {
     let model = selected.query().isa(isa);
     let model = if args.cull_back { model.cull_back_faces() } else { model };
 
-    let picture = if args.heat {
-        draw::heat(args.size, |x, y| {
+    if args.heat {
+        draw::heat(&mut picture, &|x, y| {
             let counters = Counters::new();
             model.count(&counters).cast_ray(camera.ray(x, y));
             counters.nodes() + counters.primitives()
-        })
+        });
     } else {
-        draw::picture(args.size, |x, y| match model.cast_ray(camera.ray(x, y)) {
+        draw::paint(&mut picture, &|x, y| match model.cast_ray(camera.ray(x, y)) {
             Some(hit) => {
                 let own = model.material(&hit).or(finite.map(|_| hit.primitive));
                 let tint = draw::tint(hit.part.wrapping_add(own.unwrap_or(0)));
                 tint * draw::shade(&model, &camera, &hit)
             }
             None => draw::background(y),
-        })
-    };
-    picture.save(&args.output)
+        });
+    }
+    outputs.write(&[&|out| picture.write_png(out)])
 }
 
 fn camera(args: &Args, up: Up, bounds: Aabb) -> Result<Camera> {

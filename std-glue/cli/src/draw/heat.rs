@@ -1,10 +1,11 @@
 //! A picture of what each pixel's ray costs, with a legend.
 
-use super::{each_pixel, text};
+use super::pixels::each_pixel;
+use super::text;
 use crate::picture::{Picture, Pixel};
 use crate::vector::Vector;
 
-/// From cheap to dear, in sRGB. Each is lighter than the last, so the order shows in grey too.
+/// From cheap to costly, in sRGB. Each is lighter than the last, so the order shows in grey too.
 const RAMP: [[f64; 3]; 6] = [
     [6.0, 6.0, 22.0],
     [54.0, 28.0, 118.0],
@@ -14,19 +15,31 @@ const RAMP: [[f64; 3]; 6] = [
     [252.0, 248.0, 190.0],
 ];
 
-/// A picture of the `cost` at the middle of each pixel, from (0, 0) at the top left to (1, 1).
-pub fn heat(size: [u32; 2], cost: impl Fn(f64, f64) -> u64 + Sync) -> Picture {
-    let [width, height] = size;
-    let costs =
-        each_pixel(size, |x, y| cost((x + 0.5) / f64::from(width), (y + 0.5) / f64::from(height)));
-    // The dearest thousandth would stretch the scale until the rest looked alike.
-    let mut ranked = costs.clone();
-    let top = *ranked.select_nth_unstable(costs.len() - 1 - costs.len() / 1000).1;
-    let top = top.max(1).next_multiple_of(4);
-    let pixels = costs.iter().map(|&cost| color(cost as f64 / top as f64)).collect();
-    let mut picture = Picture { width, height, pixels };
-    legend(&mut picture, top);
-    picture
+/// Paints the `cost` at the middle of each pixel, from (0, 0) at the top left to (1, 1).
+pub fn heat(picture: &mut Picture, cost: &(dyn Fn(f64, f64) -> u64 + Sync)) {
+    // Until the scale is known, each pixel's three bytes hold its cost.
+    let [width, height] = [picture.width, picture.height].map(f64::from);
+    each_pixel(picture, &|x, y| {
+        let cost = cost((x + 0.5) / width, (y + 0.5) / height).min((1 << 24) - 1);
+        let [low, middle, high, ..] = cost.to_le_bytes();
+        [low, middle, high]
+    });
+    let cost = |[low, middle, high]: Pixel| u32::from_le_bytes([low, middle, high, 0]) as usize;
+    let mut histogram = Vec::<usize>::new();
+    for &pixel in &picture.pixels {
+        histogram.resize(histogram.len().max(cost(pixel) + 1), 0);
+        histogram[cost(pixel)] += 1;
+    }
+    // The costliest thousandth would stretch the scale until the rest looked alike.
+    let mut above = 0;
+    let top = histogram.iter().rposition(|count| {
+        above += count;
+        above > picture.pixels.len() / 1000
+    });
+    let top = top.unwrap_or(0).max(1).next_multiple_of(4);
+    let colors: Vec<Pixel> = (0..=top).map(|cost| color(cost as f64 / top as f64)).collect();
+    picture.pixels.iter_mut().for_each(|pixel| *pixel = colors[cost(*pixel).min(top)]);
+    legend(picture, top as u64);
 }
 
 fn color(share: f64) -> Pixel {

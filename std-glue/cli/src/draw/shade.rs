@@ -2,7 +2,7 @@
 
 use hitscan::{Collider, Hit, Ray};
 
-use super::Camera;
+use super::camera::Camera;
 use crate::picture::Pixel;
 use crate::vector::Vector;
 

@@ -7,9 +7,10 @@ use hitscan::solid::{Form, Node, OptimizeError, Optimizer, Solid};
 use hitscan::{Axis, Plane, SolidSet, Transform};
 use toml::de::DeValue;
 
-use crate::entries::{Entries, Place, Source, Value};
 use crate::error::{Error, Result};
-use crate::shapes;
+use crate::toml_file::entries::{Entries, File};
+use crate::toml_file::shapes;
+use crate::toml_file::values::Value;
 
 /// Whether a file is TOML by its name or, if its `format` is unknown, by a table of ours.
 pub fn is_level(bytes: &[u8], path: &Path, format: Option<Format>) -> bool {
@@ -20,23 +21,25 @@ pub fn is_level(bytes: &[u8], path: &Path, format: Option<Format>) -> bool {
 
 /// A file that has been read, and where in it each solid is.
 pub struct Level<'a> {
+    file: File<'a>,
     root: Node,
     ignored: Option<Axis>,
-    /// For each node in depth-first order, the place of each of its solids.
-    places: Vec<Vec<Place<'a>>>,
+    /// For each node in depth-first order, the offset of each of its solids.
+    offsets: Vec<Vec<usize>>,
 }
 
 impl<'a> Level<'a> {
-    pub fn parse(path: &'a Path, text: &'a str) -> Result<Self> {
-        let mut entries = Entries::parse(Source { path, text })?;
-        let axes = [("x", Some(Axis::X)), ("y", Some(Axis::Y)), ("z", Some(Axis::Z))];
-        let ignored = entries.choice("ignore_axis", &axes, Some(None))?;
-        let mut reader = Reader::default();
-        let root = reader.node(entries)?;
-        if reader.solids == 0 {
-            return Err(Error::in_file(path, "the file has no [[solid]]"));
-        }
-        Ok(Level { root, ignored, places: reader.places })
+    pub fn parse(file: File<'a>) -> Result<Self> {
+        file.read(|mut entries| {
+            let axes = [("x", Some(Axis::X)), ("y", Some(Axis::Y)), ("z", Some(Axis::Z))];
+            let ignored = entries.choice("ignore_axis", &axes, Some(None))?;
+            let mut reader = Reader::default();
+            let root = reader.node(entries)?;
+            if reader.solids == 0 {
+                return Err(Error::in_file(file.path, "the file has no [[solid]]"));
+            }
+            Ok(Level { file, root, ignored, offsets: reader.offsets })
+        })
     }
 
     pub fn build(&self) -> Result<SolidSet> {
@@ -44,48 +47,53 @@ impl<'a> Level<'a> {
         optimizer.optimize(&self.root).map_err(|error| match error {
             OptimizeError::Transform { node, solid, .. }
             | OptimizeError::BadSolid { node, solid, .. } => {
-                self.places[node as usize][solid].error(error)
+                self.file.error(self.offsets[node as usize][solid], error)
             }
-            _ => error.into(),
+            _ => Error::in_file(self.file.path, error),
         })
     }
 }
 
 #[derive(Default)]
-struct Reader<'a> {
-    places: Vec<Vec<Place<'a>>>,
+struct Reader {
+    offsets: Vec<Vec<usize>>,
     solids: u32,
 }
 
-impl<'a> Reader<'a> {
-    /// The parser bounds how deep tables nest, and with that this recursion.
-    fn node(&mut self, mut entries: Entries<'a>) -> Result<Node> {
-        let number = self.places.len();
-        self.places.push(Vec::new());
-        let mut node = labelled(&mut entries)?
+impl Reader {
+    fn node(&mut self, mut entries: Entries) -> Result<Node> {
+        let number = self.offsets.len();
+        self.offsets.push(Vec::new());
+        let node = labelled(&mut entries)?
             .unwrap_or_else(|| Node::new(""))
             .with_transform(transform(&mut entries)?)
             .with_mask(entries.optional("mask")?.unwrap_or(u32::MAX));
-        let (solids, children) = (entries.tables("solid")?, entries.tables("node")?);
+        let (solids, nodes) = (entries.tables("solid"), entries.tables("node"));
         entries.finish()?;
 
-        for mut entries in solids {
+        let mut node = Some(node);
+        solids.for_each(&mut |mut entries| {
             let mut corners = Vec::new();
             let solid = Solid::new(form(&mut entries, &mut corners)?)
                 .with_id(entries.optional("id")?.unwrap_or(self.solids))
                 .with_mask(entries.optional("mask")?.unwrap_or(u32::MAX));
             self.solids += 1;
             // Names and tags belong to nodes, so a solid that has them gets one of its own.
-            node = if let Some(own) = labelled(&mut entries)? {
-                self.places.push(vec![entries.place()]);
-                node.with_child(own.with_solid(solid))
+            if let Some(own) = labelled(&mut entries)? {
+                self.offsets.push(vec![entries.offset()]);
+                node = node.take().map(|node| node.with_child(own.with_solid(solid)));
             } else {
-                self.places[number].push(entries.place());
-                node.with_solid(solid)
-            };
-            entries.finish()?;
-        }
-        children.into_iter().try_fold(node, |node, child| Ok(node.with_child(self.node(child)?)))
+                self.offsets[number].push(entries.offset());
+                node = node.take().map(|node| node.with_solid(solid));
+            }
+            entries.finish()
+        })?;
+        nodes.for_each(&mut |entries| {
+            let child = self.node(entries)?;
+            node = node.take().map(|node| node.with_child(child));
+            Ok(())
+        })?;
+        Ok(node.expect("it is put back each time"))
     }
 }
 
@@ -107,8 +115,8 @@ fn transform(entries: &mut Entries) -> Result<Transform> {
     Ok(rotation.translated(position) * Transform::from_scale(scale))
 }
 
-/// A polygon's corners are kept in `room`.
-fn form<'a>(entries: &mut Entries, room: &'a mut Vec<[f32; 3]>) -> Result<Form<'a>> {
+/// A polygon's corners are kept in `storage`.
+fn form<'a>(entries: &mut Entries, storage: &'a mut Vec<[f32; 3]>) -> Result<Form<'a>> {
     type Read = for<'a> fn(&mut Entries, &'a mut Vec<[f32; 3]>) -> Result<Form<'a>>;
     let kinds: [(&str, Read); 7] = [
         ("sphere", |entries, _| shapes::sphere(entries).map(Form::Sphere)),
@@ -119,16 +127,16 @@ fn form<'a>(entries: &mut Entries, room: &'a mut Vec<[f32; 3]>) -> Result<Form<'
             let cause = "a triangle has 3 corners; for more, use type = \"polygon\"";
             corners.map(Form::Triangle).map_err(|_| entries.error(cause))
         }),
-        ("polygon", |entries, room| {
-            Corners(*room) = entries.required("corners")?;
-            Ok(Form::Polygon(room))
+        ("polygon", |entries, storage| {
+            Corners(*storage) = entries.required("corners")?;
+            Ok(Form::Polygon(storage))
         }),
         ("plane", |entries, _| {
             shapes::plane(entries).map(|[point, normal]| Form::Plane(Plane::new(point, normal)))
         }),
         ("inverse_sphere", |entries, _| shapes::sphere(entries).map(Form::InverseSphere)),
     ];
-    entries.choice("type", &kinds, None)?(entries, room)
+    entries.choice("type", &kinds, None)?(entries, storage)
 }
 
 struct Corners(Vec<[f32; 3]>);

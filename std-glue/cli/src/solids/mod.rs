@@ -2,42 +2,8 @@
 
 mod file;
 mod report;
+mod subsets;
 
-use hitscan::solid::{Form, Solid};
-use hitscan::{Aabb, Collider, Plane, Shape, SolidSet, Sphere};
-
-pub use file::{Level, is_level};
-pub use report::report;
-
-use crate::error::Result;
-use crate::vector::Vector;
-
-/// Whether any query can meet a solid.
-fn collides(solid: &Solid) -> bool {
-    solid.mask != 0
-}
-
-/// The box around the solids that collide and have an end.
-pub fn finite_bounds(set: &SolidSet) -> Result<Aabb> {
-    if set.view().solids().all(|solid| collides(&solid)) {
-        return Ok(set.view().finite_bounds());
-    }
-    let colliding: Vec<Solid> = set.view().solids().filter(collides).collect();
-    Ok(SolidSet::build(&colliding)?.view().finite_bounds())
-}
-
-/// The shape without the planes and inverse spheres that `eye` is in, which would fill the picture.
-pub fn seen_from(shape: Shape, eye: [f32; 3]) -> Result<Shape> {
-    let Some(set) = shape.as_solids() else { return Ok(shape) };
-    let blinds = |solid: &Solid| match solid.form {
-        Form::Plane(Plane { point, normal }) => {
-            (Vector::from(eye) - point.into()).dot(normal.into()) <= 0.0
-        }
-        Form::InverseSphere(Sphere { center, radius }) => {
-            (Vector::from(eye) - center.into()).length() >= radius.into()
-        }
-        _ => false,
-    };
-    let seen: Vec<Solid> = set.view().solids().filter(|solid| !blinds(solid)).collect();
-    Ok(if seen.len() < set.solid_count() { SolidSet::build(&seen)?.into() } else { shape })
-}
+pub use self::file::{Level, is_level};
+pub use self::report::report;
+pub use self::subsets::{finite_bounds, seen_from};

@@ -6,6 +6,7 @@ use std::f64::consts::PI;
 use hitscan::solid::{Form, Label};
 use hitscan::{Collider, SolidSet};
 
+use super::subsets::{collides, finite_bounds};
 use crate::error::Result;
 use crate::report::{Report, Value};
 use crate::vector::Vector;
@@ -13,10 +14,10 @@ use crate::vector::Vector;
 const KINDS: [&str; 7] =
     ["triangles", "polygons", "spheres", "capsules", "boxes", "planes", "inverse_spheres"];
 
-/// Counts the solids that collide. The bounds and the area are of those that also have an end.
+/// Counts the solids that collide. The bounds and the area are of those that are also finite.
 pub fn report(set: &SolidSet) -> Result<Report> {
     let (mut counts, mut area, mut parts) = ([0; KINDS.len()], 0.0, BTreeMap::new());
-    for solid in set.view().solids().filter(super::collides) {
+    for solid in set.view().solids().filter(collides) {
         let (kind, own_area) = measure(solid.form);
         counts[kind] += 1;
         area += own_area;
@@ -25,7 +26,7 @@ pub fn report(set: &SolidSet) -> Result<Report> {
     let mut report = Report::default();
     report.add("solids", counts.iter().sum::<usize>());
     KINDS.into_iter().zip(counts).for_each(|(kind, count)| report.add(kind, count));
-    report.add("bounds", super::finite_bounds(set)?);
+    report.add("bounds", finite_bounds(set)?);
     report.add("area", area);
     report.add("closed", counts[0] + counts[1] == 0);
     report.add("parts", parts.len());

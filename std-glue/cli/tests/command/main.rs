@@ -4,11 +4,17 @@ mod cast;
 mod contacts;
 mod contour;
 mod demo;
+#[cfg(unix)]
+mod examples;
 mod info;
+#[cfg(target_os = "linux")]
+mod memory;
+mod messages;
 mod outputs;
 mod proximity;
 mod render;
 mod solids;
+mod tables;
 mod voxels;
 
 use std::fs;
@@ -19,6 +25,27 @@ use std::process::{Command, Output};
 /// The cube [−1, 1]³, facing outward. Its top is triangles 0 and 1, and its bottom 2 and 3.
 const CUBE: &str = "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -1\nv -1 1 -1\nv -1 -1 1\nv 1 -1 1\nv 1 1 1\n\
     v -1 1 1\nf 5 6 7\nf 5 7 8\nf 1 3 2\nf 1 4 3\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n";
+
+/// A glTF file that places the `triangles` in the file `buffer`, three corners each, in a row.
+fn gltf(buffer: &str, triangles: usize, instances: usize) -> String {
+    let (corners, bytes) = (3 * triangles, 36 * triangles);
+    let node = |x| format!(r#"{{"mesh": 0, "translation": [{x}, 0, 0]}}"#);
+    let (roots, nodes) = (Vec::from_iter(0..instances), Vec::from_iter((0..instances).map(node)));
+    format!(
+        r#"{{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": {roots:?}}}], "nodes": [{}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}}}]}}],
+        "accessors": [{{"bufferView": 0, "componentType": 5126, "count": {corners}, "type": "VEC3"}}],
+        "bufferViews": [{{"buffer": 0, "byteLength": {bytes}}}],
+        "buffers": [{{"uri": "{buffer}", "byteLength": {bytes}}}]}}"#,
+        nodes.join(", ")
+    )
+}
+
+/// A buffer for [`gltf`]: a stack of triangles of area 0.5, one at each whole z.
+fn stack(triangles: u16) -> Vec<u8> {
+    let corners = |z: f32| [0.0, 0.0, z, 1.0, 0.0, z, 0.0, 1.0, z];
+    (0..triangles).map(f32::from).flat_map(corners).flat_map(f32::to_le_bytes).collect()
+}
 
 /// An empty folder in which one test runs the command.
 struct Folder(PathBuf);
@@ -72,6 +99,28 @@ impl Folder {
             "{stderr}"
         );
         stderr
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.join(name)).unwrap()
+    }
+
+    /// The names of its files, sorted.
+    fn names(&self) -> Vec<String> {
+        let names = fs::read_dir(&self.0).unwrap().map(|file| file.unwrap().file_name());
+        let mut names: Vec<_> = names.map(|name| name.into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// A shell that runs `script`, with the command on its path.
+    #[cfg(unix)]
+    fn shell(&self, script: &str) -> Command {
+        let bin = PathBuf::from(env!("CARGO_BIN_EXE_hitscan")).with_file_name("");
+        let path = format!("{}:{}", bin.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", script]).env("PATH", path).current_dir(&self.0);
+        shell
     }
 
     /// The rows of pixels of a PNG file.

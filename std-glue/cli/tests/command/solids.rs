@@ -132,8 +132,8 @@ fn solid_that_nothing_can_hit_is_neither_measured_nor_framed() {
 }
 
 #[test]
-fn names_in_latin_1_keep_their_letters() {
-    let latin1 = b"name = 'caf\xe9'\nsolid = { type = 'sphere', radius = 1 }\n";
-    let info = Folder::new().with("a.toml", latin1).run("info a.toml");
-    assert!(info.contains("café"), "{info}");
+fn names_in_windows_1252_keep_their_letters() {
+    let legacy = b"name = 'Ren\xe9\x92s caf\xe9'\nsolid = { type = 'sphere', radius = 1 }\n";
+    let info = Folder::new().with("a.toml", legacy).run("info a.toml");
+    assert!(info.contains("René’s café"), "{info}");
 }

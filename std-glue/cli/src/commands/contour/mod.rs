@@ -1,20 +1,28 @@
 //! `hitscan contour`: the surface of a distance field, in detail near a camera.
 
+mod estimate;
 mod export;
 mod picture;
 mod scene;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hitscan::contour::{Budget, Terrain};
 
 use self::export::{Format, Surface};
+use self::scene::Scene;
 use crate::error::{Error, Result};
+use crate::limits::LimitFlags;
 use crate::picture::Picture;
+use crate::save::{Content, Outputs};
+use crate::toml_file::entries::File;
 use crate::vector::Vector;
-use crate::{flags, output, progress};
+use crate::{flags, output, progress, text};
+
+const PRESETS: [(&str, &str); 2] =
+    [("terrain", include_str!("terrain.toml")), ("planet", include_str!("planet.toml"))];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,18 +48,23 @@ pub struct Args {
 
     #[command(flatten)]
     machine: flags::Machine,
+
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 pub fn run(args: &Args) -> Result {
     let isa = args.machine.start()?;
-    let outputs: Vec<_> = [&*args.output].into_iter().chain(args.picture.as_deref()).collect();
-    output::check_files(Some(&args.scene), &outputs)?;
+    let paths: Vec<_> = [&*args.output].into_iter().chain(args.picture.as_deref()).collect();
+    let outputs = Outputs::new(&paths)?;
+    outputs.protect(&args.scene)?;
     let format = Format::of(&args.output)?;
-    args.picture.as_deref().map_or(Ok(()), Picture::check_name)?;
-    let mut terrain = scene::read(&args.scene)?;
-    if let Some(camera) = args.camera {
-        terrain.set_camera(camera)?;
-    }
+    let picture = args.picture.as_deref().map(|path| Picture::for_file(path, args.size));
+    let mut picture = picture.transpose()?;
+    let mut scene = read(&args.scene)?;
+    scene.camera = args.camera.map_or(scene.camera, Into::into);
+    estimate::check_size(&scene, &args.scene, args.limits.get().triangles)?;
+    let mut terrain = scene.into_terrain()?;
 
     let start = Instant::now();
     mesh(&mut terrain).map_err(|error| Error::in_file(&args.scene, error))?;
@@ -62,9 +75,11 @@ pub fn run(args: &Args) -> Result {
                      smaller than its cells; change size, cell_size or the camera";
         return Err(Error::in_file(&args.scene, cause));
     }
-    output::replace_file(&args.output, |out| surface.write(format, out))?;
-    if let Some(path) = &args.picture {
-        picture::by_level(&terrain, isa, args.size).save(path)?;
+    picture.iter_mut().for_each(|picture| picture::by_level(&terrain, isa, picture));
+    let mesh: Content = &|out| surface.write(format, out);
+    match &picture {
+        Some(picture) => outputs.write(&[mesh, &|out| picture.write_png(out)])?,
+        None => outputs.write(&[mesh])?,
     }
 
     let mut levels = BTreeMap::<u8, usize>::new();
@@ -75,6 +90,18 @@ pub fn run(args: &Args) -> Result {
     let (vertices, triangles) = (surface.vertices.len(), surface.triangles.len());
     output::note(format_args!("{vertices} vertices and {triangles} triangles in {seconds:.2} s"));
     Ok(())
+}
+
+/// The scene in a file, or the preset that `path` names.
+fn read(path: &Path) -> Result<Scene> {
+    if let Some((_, text)) = PRESETS.iter().find(|(name, _)| path == Path::new(name)) {
+        return Scene::parse(File { path, text });
+    }
+    let bytes = std::fs::read(path).map_err(|error| {
+        Error::in_file(path, format_args!("{error}; give a TOML file, terrain or planet"))
+    })?;
+    let text = &text::decode(&bytes).ok_or_else(|| Error::in_file(path, "not a TOML file"))?;
+    Scene::parse(File { path, text })
 }
 
 fn mesh(terrain: &mut Terrain) -> std::result::Result<(), hitscan::contour::ContourError> {

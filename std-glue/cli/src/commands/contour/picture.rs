@@ -25,12 +25,12 @@ fn color(level: u32) -> Vector {
 }
 
 /// Seams are lighter than the chunks that they join.
-pub fn by_level(terrain: &Terrain, isa: Isa, size: [u32; 2]) -> Picture {
-    let (world, aspect) = (terrain.query().isa(isa), f64::from(size[0]) / f64::from(size[1]));
+pub fn by_level(terrain: &Terrain, isa: Isa, picture: &mut Picture) {
+    let (world, aspect) = (terrain.query().isa(isa), picture.aspect());
     let (direction, up) = (Vector([-0.35, -0.85, -0.8]), Vector([0.0, 1.0, 0.0]));
     let camera = Camera::framing(world.bounds(), direction, up, aspect);
     let level = |piece: Piece| terrain.grid().level(piece.chunk());
-    let mut picture = draw::picture(size, |x, y| {
+    draw::paint(picture, &|x, y| {
         let hit = world.cast_ray(camera.ray(x, y));
         let Some((hit, piece)) = hit.and_then(|hit| Some((hit, terrain.piece(&hit)?))) else {
             return draw::background(y);
@@ -38,8 +38,7 @@ pub fn by_level(terrain: &Terrain, isa: Isa, size: [u32; 2]) -> Picture {
         let lighter = if piece.is_seam() { 0.4 } else { 0.0 };
         color(level(piece)).towards(Vector([1.0; 3]), lighter) * draw::shade(&world, &camera, &hit)
     });
-    legend(&mut picture, terrain.meshes().map(|(piece, _)| level(piece)).collect());
-    picture
+    legend(picture, terrain.meshes().map(|(piece, _)| level(piece)).collect());
 }
 
 /// Draws a numbered swatch for each level in the bottom left corner.

@@ -1,48 +1,52 @@
-//! From a scene file, or the name of a preset, to a terrain that is ready to be meshed.
-
-use std::path::Path;
+//! The TOML file of a distance field.
 
 use hitscan::Plane;
 use hitscan::contour::{Brush, Detail, Edit, Field, Grid, Noise, Terrain};
 
-use crate::entries::{Entries, Positive, Source};
-use crate::error::{Error, Result};
-use crate::shapes::{capsule, cuboid, plane, sphere};
-use crate::table;
-
-const PRESETS: [(&str, &str); 2] =
-    [("terrain", include_str!("terrain.toml")), ("planet", include_str!("planet.toml"))];
+use crate::error::Result;
+use crate::toml_file::entries::{Entries, File, Tables};
+use crate::toml_file::shapes::{capsule, cuboid, plane, sphere};
+use crate::toml_file::values::Positive;
 
 /// Each shape wraps those before it, and sampling recurses through them all.
 const MAX_SHAPES: usize = 200;
+const MAX_NOISE_LAYERS: usize = 8;
 
 type Solid = Box<dyn Field + Send + Sync>;
 
-pub fn read(path: &Path) -> Result<Terrain> {
-    let text = match PRESETS.iter().find(|(name, _)| path == Path::new(name)) {
-        Some((_, text)) => (*text).to_owned(),
-        None => {
-            let bytes = std::fs::read(path).map_err(|error| {
-                Error::in_file(path, format_args!("{error}; give a TOML file, terrain or planet"))
-            })?;
-            table::text_of(&bytes).ok_or_else(|| Error::in_file(path, "not a TOML file"))?
-        }
-    };
-    let mut scene = Entries::parse(Source { path, text: &text })?;
-    let grid = grid(&mut scene)?;
-    let detail = detail(&mut scene, &grid)?;
-    let camera = scene.optional("camera")?.unwrap_or([0.0; 3]);
-    let (shapes, edits) = (scene.tables("shape")?, scene.tables("edit")?);
-    scene.finish()?;
+/// What to mesh, and how finely.
+pub struct Scene {
+    pub field: Solid,
+    pub edits: Vec<Edit>,
+    pub grid: Grid,
+    pub detail: Detail,
+    pub camera: [f32; 3],
+}
 
-    let no_shape = || scene.error("the scene has no [[shape]]");
-    let mut terrain = Terrain::new(solid(shapes)?.ok_or_else(no_shape)?, grid);
-    terrain.set_detail(detail)?;
-    terrain.set_camera(camera)?;
-    for entries in edits {
-        terrain.apply(edit(entries)?);
+impl Scene {
+    pub fn parse(file: File) -> Result<Self> {
+        file.read(|mut scene| {
+            let grid = grid(&mut scene)?;
+            let detail = detail(&mut scene, &grid)?;
+            let camera = scene.optional("camera")?.unwrap_or([0.0; 3]);
+            let (shapes, edit_tables) = (scene.tables("shape"), scene.tables("edit"));
+            scene.finish()?;
+
+            let field = solid(shapes)?.ok_or_else(|| scene.error("the scene has no [[shape]]"))?;
+            let mut edits = Vec::new();
+            edit_tables.for_each(&mut |entries| edit(entries).map(|edit| edits.push(edit)))?;
+            Ok(Self { field, edits, grid, detail, camera })
+        })
     }
-    Ok(terrain)
+
+    /// A terrain that is ready to be meshed.
+    pub fn into_terrain(self) -> Result<Terrain> {
+        let mut terrain = Terrain::new(self.field, self.grid);
+        terrain.set_detail(self.detail)?;
+        terrain.set_camera(self.camera)?;
+        self.edits.into_iter().for_each(|edit| terrain.apply(edit));
+        Ok(terrain)
+    }
 }
 
 /// The smallest grid that is at least `size` across.
@@ -78,24 +82,26 @@ const OPERATIONS: [(&str, Operation); 3] = [
     ("intersect", Operation::Intersect),
 ];
 
-fn solid(shapes: Vec<Entries>) -> Result<Option<Solid>> {
-    if let Some(extra) = shapes.get(MAX_SHAPES) {
-        let cause = format!("there can be {MAX_SHAPES} shapes; make the rest [[edit]]s");
-        return Err(extra.error(cause));
-    }
-    let mut whole: Option<Solid> = None;
-    for mut entries in shapes {
+fn solid(shapes: Tables) -> Result<Option<Solid>> {
+    let (mut whole, mut count) = (None::<Solid>, 0);
+    shapes.for_each(&mut |mut entries| {
+        count += 1;
+        if count > MAX_SHAPES {
+            let cause = format!("there can be {MAX_SHAPES} shapes; make the rest [[edit]]s");
+            return Err(entries.error(cause));
+        }
         let operation = entries.choice("op", &OPERATIONS, Some(Operation::Add))?;
         let shape = shape(&mut entries)?;
         entries.finish()?;
-        whole = Some(match (whole, operation) {
+        whole = Some(match (whole.take(), operation) {
             (None, Operation::Add) => shape,
             (None, _) => return Err(entries.error("the first shape's op must be \"add\"")),
             (Some(whole), Operation::Add) => Box::new(whole.union(shape)),
             (Some(whole), Operation::Subtract) => Box::new(whole.subtraction(shape)),
             (Some(whole), Operation::Intersect) => Box::new(whole.intersection(shape)),
         });
-    }
+        Ok(())
+    })?;
     Ok(whole)
 }
 
@@ -108,14 +114,15 @@ fn shape(entries: &mut Entries) -> Result<Solid> {
         ("capsule", |entries| Ok(Box::new(capsule(entries)?))),
         ("plane", |entries| plane(entries).map(|[at, up]| Box::new(Plane::new(at, up)) as Solid)),
     ];
-    let mut shape = entries.choice("type", &kinds, None)?(entries)?;
-    let layers = entries.tables("noise")?;
-    if let Some(extra) = layers.get(8) {
-        return Err(extra.error("a shape can have 8 layers of noise"));
-    }
-    for layer in layers {
-        shape = Box::new(shape.displaced(noise(layer)?));
-    }
+    let shape = entries.choice("type", &kinds, None)?(entries)?;
+    let mut layers = Vec::new();
+    entries.tables("noise").for_each(&mut |layer| match layers.len() {
+        MAX_NOISE_LAYERS => {
+            Err(layer.error(format_args!("a shape can have {MAX_NOISE_LAYERS} layers of noise")))
+        }
+        _ => noise(layer).map(|noise| layers.push(noise)),
+    })?;
+    let shape = layers.into_iter().fold(shape, |shape, noise| Box::new(shape.displaced(noise)));
     Ok(Box::new(shape.with_material(entries.optional("material")?.unwrap_or(0))))
 }
 

@@ -16,6 +16,7 @@ use hitscan::scene::PartState;
 use self::battle::Battle;
 use crate::error::Result;
 use crate::picture::Picture;
+use crate::save::Outputs;
 use crate::{flags, output, progress};
 
 #[derive(clap::Args)]
@@ -40,8 +41,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result {
-    output::check_files(None, &[&args.output])?;
-    Picture::check_name(&args.output)?;
+    let outputs = Outputs::new(&[&args.output])?;
+    let mut picture = Picture::for_file(&args.output, args.size)?;
     let mut battle = Battle::new(args.ships as usize)?;
     let (ships, parts) = (battle.vessels.len(), battle.ship.model.parts().len());
     let triangles = battle.ship.triangles;
@@ -52,8 +53,11 @@ pub fn run(args: &Args) -> Result {
     })?;
     fight(&mut battle, args.frames)?;
     timings::print(&battle)?;
-    painting::paint(&battle, args.size).save(&args.output)?;
-    output::print(|out| writeln!(out, "\nwrote {}", args.output.display()))
+    painting::paint(&battle, &mut picture);
+    outputs.write(&[&|out| picture.write_png(out)])?;
+    output::print(|out| {
+        writeln!(out, "\nwrote {}", output::printable(&args.output.to_string_lossy()))
+    })
 }
 
 fn fight(battle: &mut Battle, frames: u32) -> Result {

@@ -17,21 +17,19 @@ const SHIELD_HIT: Vector = Vector([0.5, 1.0, 1.2]);
 const HULL_HIT: Vector = Vector([2.0, 0.6, 0.08]);
 const TRACERS: [Vector; 2] = [Vector([0.3, 1.0, 0.35]), Vector([1.0, 0.3, 0.15])];
 
-pub fn paint(battle: &Battle, size: [u32; 2]) -> Picture {
+pub fn paint(battle: &Battle, picture: &mut Picture) {
     let (eye, target) = (Vector([62.0, 44.0, -112.0]), Vector([-42.0, -26.0, -12.0]));
-    let aspect = f64::from(size[0]) / f64::from(size[1]);
-    let camera = Camera::looking(eye, target, Vector([0.0, 1.0, 0.0]), aspect);
+    let camera = Camera::looking(eye, target, Vector([0.0, 1.0, 0.0]), picture.aspect());
     let mut hits = vec![Vec::new(); battle.vessels.len()];
     for hit in battle.shots.iter().flat_map(|shot| shot.hit) {
         hits.get_mut(hit.instance as usize).into_iter().for_each(|hits| hits.push(hit));
     }
     let painter = Painter { battle, camera, hits };
-    let mut picture = draw::picture(size, |x, y| painter.color(camera.ray(x, y), y));
+    draw::paint(picture, &|x, y| painter.color(camera.ray(x, y), y));
     // Every shot would be a wall of light.
     for shot in battle.shots.iter().step_by(battle.shots.len() / 150 + 1) {
-        painter.tracer(&mut picture, shot);
+        painter.tracer(picture, shot);
     }
-    picture
 }
 
 struct Painter<'a> {

@@ -2,7 +2,8 @@
 
 use hitscan::{Capsule, OrientedBox, Sphere, Transform};
 
-use crate::entries::{Direction, Entries, Lengths, Positive};
+use super::entries::Entries;
+use super::values::{Direction, Lengths, Positive};
 use crate::error::Result;
 
 fn center(entries: &mut Entries) -> Result<[f32; 3]> {
