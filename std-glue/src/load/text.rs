@@ -91,6 +91,7 @@ fn space(text: &[u8]) -> Option<usize> {
 impl<'a> Iterator for Words<'a> {
     type Item = &'a [u8];
 
+    #[inline]
     fn next(&mut self) -> Option<&'a [u8]> {
         while let Some(length) = space(self.0) {
             self.0 = &self.0[length..];

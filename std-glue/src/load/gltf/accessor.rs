@@ -51,6 +51,7 @@ impl Component {
     }
 
     /// The value at the start of `bytes`.
+    #[inline]
     fn read(self, bytes: &[u8]) -> f64 {
         let two = || [bytes[0], bytes[1]];
         let four = || [bytes[0], bytes[1], bytes[2], bytes[3]];

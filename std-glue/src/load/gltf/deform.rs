@@ -59,6 +59,7 @@ impl<'a> Deformation<'a> {
 
     /// Where a vertex rests, and the handedness of the map that took it there: positive if it keeps
     /// winding, negative if it mirrors, and zero if a skin flattens it.
+    #[inline]
     pub fn apply(&self, vertex: usize, mut position: Vector) -> Result<(Vector, f64), LoadError> {
         for (weight, moves) in &self.targets {
             position = add_scaled(position, moves.get(vertex)?, *weight);
