@@ -71,6 +71,21 @@ fn scattered_voxels_are_refused_before_the_grid_is_begun() {
 }
 
 #[test]
+fn many_colours_are_refused_before_the_grid_is_begun() {
+    // 512 blocks of two colours, in 4,096 places: 256 MiB of pages.
+    let pair = |i: u32| [0, 1].map(|k| [(i & 7) * 4 + k, (i >> 3 & 7) * 4, (i >> 6) * 4, 1 + k]);
+    let voxels: Vec<_> = (0..512).flat_map(pair).map(|voxel| voxel.map(|x| x as u8)).collect();
+    let places: Vec<i32> = (2..4098).collect();
+    let mut chunks = vec![model([32; 3], &voxels), group(0, &places), shape(1, 0)];
+    let shift = |id: i32| format!("{} {} 0", id % 64 * 32, id / 64 * 32);
+    chunks.extend(places.iter().map(|&id| transform(id, 1, 0, &[("_t", &shift(id))])));
+    let mut limits = Limits::default();
+    limits.grid_bytes = 255 << 20;
+    let loader = Loader::new().limits(limits).progress(&|_| panic!("the grid was begun"));
+    assert_eq!(loader.parse_voxels(&file(&chunks)).unwrap_err().limit(), Some("grid_bytes"));
+}
+
+#[test]
 fn earliest_key_frame_is_used() {
     let frames =
         [dictionary(&[("_f", "5"), ("_t", "9 9 9")]), dictionary(&[("_f", "0"), ("_t", "1 1 1")])];

@@ -9,7 +9,7 @@ use crate::load::limits::{Limits, check};
 pub(super) struct Instance<'a> {
     pub model: &'a Model<'a>,
     /// Moves the corners of the model's cells into the world.
-    transform: Transform,
+    pub transform: Transform,
     pub offset: usize,
 }
 

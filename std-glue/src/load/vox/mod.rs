@@ -2,14 +2,13 @@
 
 mod chunks;
 mod graph;
+mod size;
 mod transform;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use hitscan_core::voxel::{Brick, Lattice, MaterialPage, PoolSize, VoxelError};
 
-use self::graph::Instance;
 use super::context::Context;
 use super::error::{LoadError, LoadErrorKind, Location};
 use super::limits::check;
@@ -60,7 +59,7 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, LoadEr
     let instances = graph::instances(file, &limits)?;
     let total = instances.iter().map(|instance| instance.model.voxels.len() as u64).sum();
     check("voxels", total, limits.voxels)?;
-    check_bricks(&instances, total, limits.grid_bytes)?;
+    size::check_grid(&instances, total, limits.grid_bytes)?;
 
     let room = usize::try_from(limits.grid_bytes).unwrap_or(usize::MAX);
     let room = PoolSize::new(room / size_of::<Brick>(), room / size_of::<MaterialPage>());
@@ -89,28 +88,4 @@ fn place(file: &chunks::File, context: &mut Context) -> Result<VoxelGrid, LoadEr
         return Err(LoadError::new(LoadErrorKind::Empty, "the file has no visible voxels"));
     }
     Ok(grid)
-}
-
-/// Refuses voxels so scattered that their bricks alone exceed `limit`, before any is allocated.
-fn check_bricks(instances: &[Instance], voxels: u64, limit: u64) -> Result<(), LoadError> {
-    // A block of 16 or 64 cells a side needs a brick, unless it is empty, full or above the root.
-    const BRICK: u64 = size_of::<Brick>() as u64;
-    let without_bricks = voxels / 16_u64.pow(3) + voxels / 64_u64.pow(3) + 1;
-    if voxels.saturating_mul(2 * BRICK) <= limit {
-        return Ok(());
-    }
-    // For each larger block, a bit for each smaller one that has a voxel.
-    let mut occupied: HashMap<[i32; 3], u64> = HashMap::new();
-    let (mut blocks, mut last) = (0_u64, None);
-    for (cell, _) in instances.iter().flat_map(Instance::voxels) {
-        let block = cell.map(|coordinate| coordinate >> 4);
-        if last.replace(block) != Some(block) {
-            let mask = occupied.entry(block.map(|coordinate| coordinate >> 2)).or_default();
-            let bit = 1 << block.iter().fold(0, |index, coordinate| index << 2 | coordinate & 3);
-            blocks += u64::from(*mask == 0) + u64::from(*mask & bit == 0);
-            *mask |= bit;
-            check("grid_bytes", blocks.saturating_sub(without_bricks) * BRICK, limit)?;
-        }
-    }
-    Ok(())
 }
