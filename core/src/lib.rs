@@ -31,29 +31,31 @@ extern crate std;
 
 pub mod baked;
 pub mod broad;
+mod collider;
 mod contact;
 pub mod contour;
 mod geometry;
 mod memory;
 pub mod mesh;
 mod morton;
-mod query;
+mod names;
+mod placement;
 pub mod scene;
-mod sensor;
+mod search;
 pub mod slide;
 pub mod solid;
 mod tree;
 pub mod voxel;
 mod workers;
 
-pub use geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Plane, Ray, Sphere};
+pub use collider::{BatchError, Collider, Query};
+pub use geometry::{
+    Aabb, Capsule, Feature, MAX_COORDINATE, OrientedBox, Plane, Ray, Sphere, Transform,
+};
 pub use hitscan_kernels::{Isa, IsaError};
 pub use memory::Line;
 pub use mesh::MeshRef;
 pub use morton::Axis;
-pub use query::{
-    BatchError, Collider, Counters, Feature, Flow, Hit, Query, Region, Sweep, Swept, View, Written,
-};
-pub use scene::Transform;
-pub use tree::TreeError;
+pub use search::{Flow, Hit, Region, Sweep, Swept, View, Written};
+pub use tree::{Counters, TreeError};
 pub use workers::Workers;

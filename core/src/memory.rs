@@ -34,7 +34,7 @@ pub(crate) const fn lines_for<T>(count: usize) -> usize {
 }
 
 /// Takes `count` values off the front of `lines`, which the caller has checked are enough.
-#[cfg_attr(not(microcontroller), inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn take<'a, T: Pod>(lines: &mut &'a [Line], count: usize) -> &'a [T] {
     let (taken, rest) = lines.split_at(lines_for::<T>(count));
     *lines = rest;
@@ -42,7 +42,7 @@ pub(crate) fn take<'a, T: Pod>(lines: &mut &'a [Line], count: usize) -> &'a [T] 
 }
 
 /// As [`take`], for writing.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn take_mut<'a, T: Pod>(lines: &mut &'a mut [Line], count: usize) -> &'a mut [T] {
     let (taken, rest) = core::mem::take(lines).split_at_mut(lines_for::<T>(count));
     *lines = rest;

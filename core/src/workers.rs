@@ -17,10 +17,10 @@ pub(crate) const MAX_TASKS: usize = 32;
 
 /// The threads for one step of a build, or none.
 #[derive(Clone, Copy)]
-pub(crate) struct Crew(Option<&'static dyn Workers>);
+pub(crate) struct Scheduler(Option<&'static dyn Workers>);
 
-impl Crew {
-    pub const ALONE: Self = Self(None);
+impl Scheduler {
+    pub const SERIAL: Self = Self(None);
 
     pub const fn of(workers: &'static dyn Workers) -> Self {
         Self(Some(workers))
@@ -39,17 +39,17 @@ impl Crew {
         Self(self.0.filter(|_| items >= 1 << 9))
     }
 
-    pub fn is_alone(self) -> bool {
+    pub fn is_serial(self) -> bool {
         self.0.is_none()
     }
 
     /// The length, never zero, of the pieces into which to cut this many items.
     pub fn piece(self, items: usize) -> usize {
-        items.div_ceil(if self.is_alone() { 1 } else { MAX_TASKS }).max(1)
+        items.div_ceil(if self.is_serial() { 1 } else { MAX_TASKS }).max(1)
     }
 
     /// Calls both, side by side if it can.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn join<R: Send>(
         self,
         mut left: impl FnMut() -> R + Send,
@@ -80,27 +80,27 @@ impl Crew {
     }
 }
 
-impl fmt::Debug for Crew {
+impl fmt::Debug for Scheduler {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_tuple("Crew").field(&self.0.map_or(1, Workers::count)).finish()
+        f.debug_tuple("Scheduler").field(&self.0.map_or(1, Workers::count)).finish()
     }
 }
 
 /// Apart from its caller, so that a build without threads does not pay for the list in stack.
 #[inline(never)]
 fn share<T: Send, R: Send>(
-    crew: Crew,
+    scheduler: Scheduler,
     mut tasks: impl Iterator<Item = T>,
     work: &(dyn Fn(T) -> R + Sync),
     merge: fn(R, R) -> R,
 ) -> Option<R> {
     let mut list: [_; MAX_TASKS] = core::array::from_fn(|_| tasks.next());
     debug_assert!(tasks.next().is_none());
-    halve(crew, &mut list, work, merge)
+    halve(scheduler, &mut list, work, merge)
 }
 
 fn halve<T: Send, R: Send>(
-    crew: Crew,
+    scheduler: Scheduler,
     tasks: &mut [Option<T>],
     work: &(dyn Fn(T) -> R + Sync),
     merge: fn(R, R) -> R,
@@ -109,6 +109,7 @@ fn halve<T: Send, R: Send>(
         return task.take().map(work);
     }
     let (left, right) = tasks.split_at_mut(tasks.len() / 2);
-    let halves = crew.join(|| halve(crew, left, work, merge), || halve(crew, right, work, merge));
+    let halves = scheduler
+        .join(|| halve(scheduler, left, work, merge), || halve(scheduler, right, work, merge));
     halves.into_iter().flatten().reduce(merge)
 }

@@ -40,7 +40,7 @@ impl Avx2 {
     }
 
     /// A row of 4 or 8 words, a short one being repeated.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load_words<T: bytemuck::Pod, const W: usize>(self, row: &[T; W]) -> __m256i {
         const { assert!(size_of::<T>() == 4 && (W == 4 || W == 8)) };
         // SAFETY: `self` proves AVX2, and each branch reads exactly the bytes of the row.
@@ -54,7 +54,7 @@ impl Avx2 {
 
     /// The distances to a row of planes, as integers. Among values that are not negative they order
     /// as the floats do, and integer `min` and `max` take one cycle on every CPU.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_planes<const W: usize>(self, row: &[f32; W], inverse: f32, offset: f32) -> __m256i {
         let distances = self.load(row, 0).loose_mul_add(self.splat(inverse), self.splat(offset));
         // SAFETY: `self` proves AVX2.
@@ -62,7 +62,7 @@ impl Avx2 {
     }
 
     /// The distances at which the ray enters and leaves each box.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn spans<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> [__m256i; 2] {
         let (x, y, z) = (slabs.rows(node, 0), slabs.rows(node, 1), slabs.rows(node, 2));
         let Slabs { inverse, near_offset, far_offset, .. } = slabs;
@@ -93,7 +93,7 @@ impl Avx2 {
     }
 
     /// The order that brings these lanes to the front.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn compressed(self, lanes: u8) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
@@ -103,7 +103,7 @@ impl Avx2 {
     }
 
     /// Writes eight entries from slot `at` on, each taken from the lane that `order` names.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store_entries(self, stack: &mut Stack, at: usize, entries: [__m256i; 2], order: __m256i) {
         let (children, distances) =
             (&mut stack.children[at..at + 8], &mut stack.distances[at..at + 8]);
@@ -122,7 +122,7 @@ impl Avx2 {
     }
 
     /// For each slot, its distance with its lane in the lowest bits: negative if it is not entered.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn keys<const W: usize>(self, entered: &Entered<W>, marked: bool) -> __m256i {
         let distances = self.load_words(&entered.distances);
         // SAFETY: `self` proves AVX2.
@@ -139,7 +139,7 @@ impl Avx2 {
 
     /// One layer of a sorting network. Each lane meets its `partner`, and keeps the lesser key if
     /// its bit is set in `LESSER`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn exchange<const LESSER: i32>(self, keys: __m256i, partner: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
@@ -151,7 +151,7 @@ impl Avx2 {
     }
 
     /// A bitonic sort of the first `W` lanes, greatest first.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sort_descending<const W: usize>(self, mut keys: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
@@ -186,7 +186,7 @@ impl Sealed for Avx2 {}
 impl Backend for Avx2 {
     type Lanes = F32x8;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn call<J: Job>(self, job: J) -> J::Output {
         // SAFETY: `self` proves the features that the entry enables.
         unsafe { self.entry(job) }
@@ -196,14 +196,14 @@ impl Backend for Avx2 {
         fn splat(self, value: f32) -> F32x8 { F32x8(_mm256_set1_ps(value)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load<const W: usize>(self, row: &[f32; W], first: usize) -> F32x8 {
         debug_assert_eq!(first, 0);
         // SAFETY: `self` proves AVX2.
         F32x8(unsafe { _mm256_castsi256_ps(self.load_words(row)) })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<F32x8> {
         // SAFETY: `self` proves AVX2, and each point is 16 bytes long.
         unsafe {
@@ -221,13 +221,13 @@ impl Backend for Avx2 {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prefetch(self, address: *const u8) {
         // SAFETY: a prefetch never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
         let [near, far] = self.spans(slabs, node, limit);
         // SAFETY: `self` proves AVX2.
@@ -242,7 +242,18 @@ impl Backend for Avx2 {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
+    fn slots_sharing<const W: usize>(self, node: &Node<W>, slots: u32, mask: u32) -> u32 {
+        // SAFETY: `self` proves AVX2.
+        let apart = unsafe {
+            let shared =
+                _mm256_and_si256(self.load_words(&node.spare), _mm256_set1_epi32(mask as i32));
+            M32x8(_mm256_castsi256_ps(_mm256_cmpeq_epi32(shared, _mm256_setzero_si256())))
+        };
+        slots & !apart.bits()
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn push_in_order<const W: usize>(self, stack: &mut Stack, node: &Node<W>, slots: u32) {
         let slots = (slots & ((1 << W) - 1)) as u8;
         let entries = [self.load_words(&node.children), self.load_words(&[0.0_f32; 8])];
@@ -250,7 +261,7 @@ impl Backend for Avx2 {
         stack.len += slots.count_ones() as usize;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn push_sorted<const W: usize>(
         self,
         stack: &mut Stack,
@@ -266,7 +277,7 @@ impl Backend for Avx2 {
 
     /// Sorting every time costs less than mispredicting how many children are entered. The walk does
     /// not wait for the sort, as it finds the nearest child by a shorter way.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn descend<const W: usize>(
         self,
         stack: &mut Stack,
@@ -292,7 +303,7 @@ impl Backend for Avx2 {
         Some(node.children[nearest as usize % W])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn cull(self, stack: &mut Stack, limit: f32) {
         let (mut read, mut kept) = (0, 0);
         while read < stack.len {
@@ -318,7 +329,7 @@ impl Backend for Avx2 {
         stack.len = kept;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32 {
         let [u, v, w] = shear.edge_values(self, block, 0);
         let zero = self.splat(0.0);
@@ -376,7 +387,7 @@ impl Real for F32x8 {
 impl Lanes for F32x8 {
     const WIDTH: usize = 8;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store<const W: usize>(self, row: &mut [f32; W], first: usize) {
         const { assert!(W == 4 || W == 8) };
         debug_assert_eq!(first, 0);

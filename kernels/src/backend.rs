@@ -15,9 +15,20 @@ pub trait Job: Sized {
     fn run<B: Backend>(self, backend: B) -> Self::Output;
 
     /// Does the work on the backend of `isa`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn dispatch(self, isa: Isa) -> Self::Output {
         isa.run(self)
+    }
+}
+
+struct Closure<F>(F);
+
+impl<R, F: FnOnce() -> R> Job for Closure<F> {
+    type Output = R;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn run<B: Backend>(self, _: B) -> R {
+        self.0()
     }
 }
 
@@ -40,6 +51,13 @@ pub trait Backend: Copy + sealed::Sealed {
     /// job that has only one caller, as it ignores `inline(never)` beside `target_feature`.
     fn call<J: Job>(self, job: J) -> J::Output;
 
+    /// [`call`](Self::call) for a closure, which must be forced inline. All the callers of the function
+    /// that makes the closure then share one copy of it.
+    #[cfg_attr(optimized, inline(always))]
+    fn out_of_line<R>(self, work: impl FnOnce() -> R) -> R {
+        self.call(Closure(work))
+    }
+
     /// `value` in every lane.
     fn splat(self, value: f32) -> Self::Lanes;
 
@@ -56,6 +74,9 @@ pub trait Backend: Copy + sealed::Sealed {
     /// [`Slabs::distance`].
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W>;
 
+    /// Those of `slots` whose spare word shares a bit with `mask`.
+    fn slots_sharing<const W: usize>(self, node: &Node<W>, slots: u32, mask: u32) -> u32;
+
     /// Pushes the children entered, nearest on top. Distances that nearly tie may come in any order.
     ///
     /// `marked` promises that `entered` is just as [`enter`](Backend::enter) made it, which lets a
@@ -69,7 +90,7 @@ pub trait Backend: Copy + sealed::Sealed {
     );
 
     /// Pushes the children in `slots`, the highest slot on top, with no distances to be culled by.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn push_in_order<const W: usize>(self, stack: &mut Stack, node: &Node<W>, mut slots: u32) {
         while slots != 0 {
             stack.push(node.children[slots.trailing_zeros() as usize % W], 0.0);
@@ -79,7 +100,7 @@ pub trait Backend: Copy + sealed::Sealed {
 
     /// Returns the child in the highest of `slots` and pushes the others; with none, pops. The walk
     /// then waits for no comparison of distances.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn descend_in_order<const W: usize>(
         self,
         stack: &mut Stack,
@@ -92,17 +113,17 @@ pub trait Backend: Copy + sealed::Sealed {
     }
 
     /// The batch triangle test: bit i is set unless the ray's line certainly misses triangle i of
-    /// the first `count`, which is from 1 to 8. [`Shear::pierce`] settles those that remain.
+    /// the first `count`, which is from 1 to 8. [`Shear::exact_test`] decides those that remain.
     fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32;
 
     /// Drops the entries beyond `limit`, and keeps the order of the rest.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn cull(self, stack: &mut Stack, limit: f32) {
         stack.cull(limit);
     }
 
     /// Returns the nearest child entered and pushes the others; with none entered, pops.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn descend<const W: usize>(
         self,
         stack: &mut Stack,

@@ -26,14 +26,14 @@ impl Block {
     pub const ZERO: Block = Block { rows: [[[0.0; Self::LANES]; 3]; 3], ids: [0; Self::LANES] };
 
     /// The corners of the triangle in `lane`.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn triangle(&self, lane: usize) -> [[f32; 3]; 3] {
         let ([x, y, z], i) = (&self.rows, lane % Self::LANES);
         [[x[0][i], y[0][i], z[0][i]], [x[1][i], y[1][i], z[1][i]], [x[2][i], y[2][i], z[2][i]]]
     }
 
     /// Puts a triangle in `lane`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn set(&mut self, lane: usize, id: u32, corners: [[f32; 3]; 3]) {
         for (axis, rows) in self.rows.iter_mut().enumerate() {
             rows[0][lane] = corners[0][axis];
@@ -44,7 +44,7 @@ impl Block {
     }
 
     /// One corner of as many triangles as the backend has lanes, from lane `first` on.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn corner<B: Backend>(&self, backend: B, corner: usize, first: usize) -> Vec3<B::Lanes> {
         let [x, y, z] = &self.rows;
         Vec3::new(

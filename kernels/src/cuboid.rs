@@ -16,7 +16,7 @@ pub struct CuboidKernel {
 
 impl CuboidKernel {
     /// The points whose offset from `center` along each of `axes` is at most `half_size`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(center: Vec3<f32>, axes: [Vec3<f32>; 3], half_size: Vec3<f32>) -> Self {
         let reach =
             axes[0].abs() * half_size.x + axes[1].abs() * half_size.y + axes[2].abs() * half_size.z;
@@ -26,13 +26,13 @@ impl CuboidKernel {
     }
 
     /// Half the size of an axis-aligned box around it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn reach(&self) -> Vec3<f32> {
         self.reach
     }
 
     /// Which of a node's boxes it may touch.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn enter<B: Backend, const W: usize>(&self, backend: B, node: &Node<W>) -> Entered<W> {
         let (mut slots, mut first, any) = (0, 0, backend.splat(0.0));
         while first < W {
@@ -58,7 +58,7 @@ impl CuboidKernel {
     }
 
     /// Which of the first `count` triangles neither a face of the box nor their own separates.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn candidates<B: Backend>(&self, backend: B, block: &Block, count: usize) -> Entered<8> {
         let (mut slots, mut first) = (0, 0);
         while first < count.min(Block::LANES) {
@@ -80,7 +80,7 @@ impl CuboidKernel {
 }
 
 /// Where `extent` touches the box of `half_size` about the origin.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn within<L: Lanes>(extent: Extent<L>, half_size: Vec3<L>) -> L::Mask {
     let gap = extent.low.larger(-extent.high);
     gap.x.less_equal(half_size.x) & gap.y.less_equal(half_size.y) & gap.z.less_equal(half_size.z)

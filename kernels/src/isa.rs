@@ -31,7 +31,7 @@ macro_rules! backends {
 
             /// # Safety
             /// `self` is no later than `Kind::best()`.
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             unsafe fn run<J: Job>(self, job: J) -> J::Output {
                 match self {
                     // SAFETY: the caller vouches that the CPU supports this backend.
@@ -73,7 +73,7 @@ impl Isa {
         self.0.name()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn run<J: crate::Job>(self, job: J) -> J::Output {
         // SAFETY: both ways to make an `Isa` give a kind no later than the best.
         unsafe { self.0.run(job) }

@@ -13,9 +13,10 @@ mod axes;
 mod backend;
 mod block;
 mod cuboid;
+mod dda;
+mod exact;
 mod isa;
 mod node;
-mod pierce;
 mod pool;
 mod real;
 mod round;
@@ -23,23 +24,22 @@ mod shear;
 mod slab;
 mod sqrt;
 mod stack;
-mod timetable;
 mod vec3;
 
 pub use axes::{Axes, Xyz};
 pub use backend::{Backend, Entered, Job};
 pub use block::Block;
 pub use cuboid::CuboidKernel;
+pub use dda::Dda;
+pub use exact::{Corners, TriangleHit};
 pub use isa::{Isa, IsaError};
 pub use node::{Child, Node};
-pub use pierce::{Corners, Pierce};
 pub use pool::{Pool, Triple};
 pub use real::{Lanes, Mask, Real};
 pub use round::{Ahead, Around, Gauge, NearKernel, SweepKernel};
 pub use shear::Shear;
 pub use slab::{PADDING, Slabs, has_direction, is_in_range, padding};
 pub use stack::{STACK_ENTRIES, Stack};
-pub use timetable::Timetable;
 pub use vec3::Vec3;
 
 // Without `std`, target features that guarantee a backend fix it, and the others are not compiled.
@@ -48,18 +48,22 @@ cfg_if::cfg_if! {
         mod avx2;
         isa::backends!(only avx2::Avx2);
     } else if #[cfg(all(target_arch = "x86_64", target_feature = "sse4.1", not(feature = "std")))] {
+        mod four;
         mod sse41;
         isa::backends!(only sse41::Sse41);
     } else if #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
         mod avx2;
         mod cpuid;
         mod scalar;
+        mod four;
         mod sse41;
         isa::backends!(cpuid::best() => scalar::Scalar, sse41::Sse41, avx2::Avx2);
     } else if #[cfg(all(target_arch = "aarch64", target_feature = "neon", not(feature = "std")))] {
+        mod four;
         mod neon;
         isa::backends!(only neon::Neon);
     } else if #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] {
+        mod four;
         mod neon;
         mod scalar;
         isa::backends!(Kind::Neon => scalar::Scalar, neon::Neon);

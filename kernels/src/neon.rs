@@ -2,8 +2,9 @@
 
 use crate::axes::{F32x4, M32x4, words};
 use crate::backend::sealed::Sealed;
+use crate::four::{self, FourLanes};
 use crate::real::intrinsics;
-use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Shear, Slabs, Stack, Vec3};
+use crate::{Backend, Block, Entered, Job, Node, Shear, Slabs, Stack, Vec3};
 use core::arch::aarch64::*;
 
 pub(crate) const NAME: &str = "neon";
@@ -19,59 +20,8 @@ impl Neon {
         Neon(())
     }
 
-    /// One bit a lane from two masks. NEON has no such instruction, so the halves share one sum.
-    #[inline(always)]
-    fn bits_of_eight(self, low: M32x4, high: M32x4) -> u32 {
-        let (low_bits, high_bits) = (words([1, 2, 4, 8]), words([16, 32, 64, 128]));
-        // SAFETY: `self` proves NEON.
-        unsafe { vaddvq_u32(vorrq_u32(vandq_u32(low.0, low_bits), vandq_u32(high.0, high_bits))) }
-    }
-
-    /// The distances to four boxes' near and far planes on one axis.
-    #[inline(always)]
-    fn slab<const W: usize>(
-        self,
-        slabs: &Slabs,
-        node: &Node<W>,
-        axis: usize,
-        first: usize,
-    ) -> [float32x4_t; 2] {
-        let ((near, far), inverse) = (slabs.rows(node, axis), slabs.inverse[axis]);
-        // SAFETY: `self` proves NEON.
-        unsafe {
-            [
-                vfmaq_n_f32(
-                    vdupq_n_f32(slabs.near_offset[axis]),
-                    self.load(near, first).0,
-                    inverse,
-                ),
-                vfmaq_n_f32(vdupq_n_f32(slabs.far_offset[axis]), self.load(far, first).0, inverse),
-            ]
-        }
-    }
-
-    /// The entry distances of four boxes, and which are entered.
-    #[inline(always)]
-    fn enter_four<const W: usize>(
-        self,
-        slabs: &Slabs,
-        node: &Node<W>,
-        limit: f32,
-        first: usize,
-    ) -> (F32x4, M32x4) {
-        let x = self.slab(slabs, node, 0, first);
-        let y = self.slab(slabs, node, 1, first);
-        let z = self.slab(slabs, node, 2, first);
-        // SAFETY: `self` proves NEON.
-        unsafe {
-            let near = vmaxq_f32(vmaxq_f32(x[0], y[0]), vmaxq_f32(z[0], vdupq_n_f32(slabs.start)));
-            let far = vminq_f32(vminq_f32(x[1], y[1]), vminq_f32(z[1], vdupq_n_f32(limit)));
-            (F32x4(near), M32x4(vcleq_f32(near, far)))
-        }
-    }
-
     /// Sort keys for four slots: the distance with the slot in its lowest bits, or 0 if not entered.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn keys<const W: usize>(self, entered: &Entered<W>, first: usize) -> uint32x4_t {
         // SAFETY: `self` proves NEON.
         unsafe {
@@ -82,17 +32,32 @@ impl Neon {
             vandq_u32(key, live)
         }
     }
+}
 
-    /// Which of four triangles are certainly missed. A NaN spreads through NEON's `min` and `max`,
-    /// and leaves its triangle in.
-    #[inline(always)]
-    fn missed_of_four(self, shear: &Shear, block: &Block, first: usize) -> M32x4 {
-        let [u, v, w] = shear.edge_values(self, block, first);
-        // SAFETY: `self` proves NEON.
-        unsafe {
-            let (least, greatest) =
-                (vminq_f32(vminq_f32(u.0, v.0), w.0), vmaxq_f32(vmaxq_f32(u.0, v.0), w.0));
+impl FourLanes for Neon {
+    intrinsics! {
+        fn masked_out(self, row: [u32; 4], mask: u32) -> M32x4 {
+            M32x4(vceqzq_u32(vandq_u32(words(row), vdupq_n_u32(mask))))
+        }
+
+        fn clip(self, near: [F32x4; 4], far: [F32x4; 4]) -> (F32x4, M32x4) {
+            let ([a, b, c, d], [e, f, g, h]) = (near, far);
+            let near = vmaxq_f32(vmaxq_f32(a.0, b.0), vmaxq_f32(c.0, d.0));
+            let far = vminq_f32(vminq_f32(e.0, f.0), vminq_f32(g.0, h.0));
+            (F32x4(near), M32x4(vcleq_f32(near, far)))
+        }
+
+        // A NaN spreads through NEON's `min` and `max`, and leaves its triangle in.
+        fn mixed_signs(self, edges: [F32x4; 3]) -> M32x4 {
+            let [F32x4(u), F32x4(v), F32x4(w)] = edges;
+            let (least, greatest) = (vminq_f32(vminq_f32(u, v), w), vmaxq_f32(vmaxq_f32(u, v), w));
             M32x4(vandq_u32(vcltzq_f32(least), vcgtzq_f32(greatest)))
+        }
+
+        // NEON has no instruction for this, so the halves share one sum.
+        fn bits_of_eight(self, low: M32x4, high: M32x4) -> u32 {
+            let (low_bits, high_bits) = (words([1, 2, 4, 8]), words([16, 32, 64, 128]));
+            vaddvq_u32(vorrq_u32(vandq_u32(low.0, low_bits), vandq_u32(high.0, high_bits)))
         }
     }
 }
@@ -111,14 +76,12 @@ impl Backend for Neon {
         fn splat(self, value: f32) -> F32x4 { F32x4(vdupq_n_f32(value)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load<const W: usize>(self, row: &[f32; W], first: usize) -> F32x4 {
-        let four = &row[first..first + 4];
-        // SAFETY: the slice is 16 bytes long.
-        F32x4(unsafe { vld1q_f32(four.as_ptr()) })
+        four::load(row, first)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<F32x4> {
         let (a, b) = (self.load(point(0), 0).0, self.load(point(1), 0).0);
         let (c, d) = (self.load(point(2), 0).0, self.load(point(3), 0).0);
@@ -133,7 +96,7 @@ impl Backend for Neon {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[expect(clippy::pointers_in_nomem_asm_block, reason = "a prefetch reads nothing")]
     fn prefetch(self, address: *const u8) {
         // SAFETY: a prefetch never faults and changes no state that a program can see.
@@ -142,21 +105,13 @@ impl Backend for Neon {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
-        let mut distances = [0.0; W];
-        let (near, low) = self.enter_four(slabs, node, limit, 0);
-        near.store(&mut distances, 0);
-        if W == 4 {
-            return Entered { slots: low.bits(), distances };
-        }
-        let (near, high) = self.enter_four(slabs, node, limit, 4);
-        near.store(&mut distances, 4);
-        Entered { slots: self.bits_of_eight(low, high), distances }
+        four::enter(self, slabs, node, limit)
     }
 
     /// A maximum across lanes picks the farthest child, until none is left.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn push_sorted<const W: usize>(
         self,
         stack: &mut Stack,
@@ -179,10 +134,13 @@ impl Backend for Neon {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
+    fn slots_sharing<const W: usize>(self, node: &Node<W>, slots: u32, mask: u32) -> u32 {
+        four::slots_sharing(self, node, slots, mask)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32 {
-        let (low, high) =
-            (self.missed_of_four(shear, block, 0), self.missed_of_four(shear, block, 4));
-        !self.bits_of_eight(low, high) & ((1 << count) - 1)
+        four::candidates(self, shear, block, count)
     }
 }

@@ -17,31 +17,31 @@ impl Child {
     pub const MAX: u32 = Self::LEAF - 2;
 
     /// The node at `index`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn node(index: u32) -> Child {
         Child(index)
     }
 
     /// A leaf. What `value` means is up to the tree's owner.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn leaf(value: u32) -> Child {
         Child(value | Self::LEAF)
     }
 
     /// Whether this is a leaf, given that it is not [`Child::NONE`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn is_leaf(self) -> bool {
         self.0 & Self::LEAF != 0
     }
 
     /// A node's index. For a leaf it lies beyond any tree, so one bounds check tells them apart.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 
     /// A leaf's value.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn value(self) -> u32 {
         self.0 & !Self::LEAF
     }

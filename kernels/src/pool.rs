@@ -23,28 +23,28 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     /// The vertices in all but the last of `floats`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(floats: &'a [f32]) -> Self {
         Pool { floats, len: floats.len().saturating_sub(1) / 3 }
     }
 
     /// The vertices from number `base` on, if there are any.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn starting_at(self, base: usize) -> Option<Self> {
         (base < self.len).then(
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             || Pool { floats: &self.floats[3 * base..], len: self.len - base },
         )
     }
 
     /// Whether there is such a vertex.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn has(self, index: u16) -> bool {
         usize::from(index) < self.len
     }
 
     /// A vertex, and whichever float follows it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn point(self, index: u16) -> &'a [f32; 4] {
         assert!(self.has(index));
         // SAFETY: `index < len`, so the four floats end no later than number `3 * len`, which exists.
@@ -53,7 +53,7 @@ impl<'a> Pool<'a> {
 
     /// Writes the corners of the first `count` triples to `block`, and of as many more as fill the
     /// backend's lanes. `count` is from 1 to 8.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn gather<B: Backend>(
         self,
         backend: B,
@@ -70,7 +70,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn gather_corner<B: Backend>(
         self,
         backend: B,
@@ -80,7 +80,7 @@ impl<'a> Pool<'a> {
         block: &mut Block,
     ) {
         let points = backend.transpose(
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |lane| self.point(triples[first + lane].corners[corner]),
         );
         let [x, y, z] = &mut block.rows;

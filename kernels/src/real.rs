@@ -12,7 +12,7 @@ pub trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output
     fn bits(self) -> u32;
 
     /// Whether any lane is set.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn any(self) -> bool {
         self.bits() != 0
     }
@@ -46,13 +46,13 @@ pub trait Real:
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
 
     /// `self` where it is less than `other`, else `other`, which a NaN on either side also gives.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn smaller(self, other: Self) -> Self {
         Self::select(self.less(other), self, other)
     }
 
     /// `self` where it is greater than `other`, else `other`, which a NaN on either side also gives.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn larger(self, other: Self) -> Self {
         Self::select(other.less(self), self, other)
     }
@@ -71,14 +71,14 @@ pub trait Lanes: Real {
 
     /// `self * factor + addend`, fused where that is faster. Its bits vary with the backend, so it
     /// is only for tests that discard with a margin, never for a result.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn loose_mul_add(self, factor: Self, addend: Self) -> Self {
         self * factor + addend
     }
 }
 
 impl Mask for bool {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn bits(self) -> u32 {
         u32::from(self)
     }
@@ -89,31 +89,31 @@ macro_rules! scalar {
         impl Real for $type {
             type Mask = bool;
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn constant(self, value: f32) -> Self {
                 value.into()
             }
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn abs(self) -> Self {
                 <$type>::abs(self)
             }
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn square_root(self) -> Self {
                 $sqrt(self)
             }
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn less(self, other: Self) -> bool {
                 self < other
             }
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn less_equal(self, other: Self) -> bool {
                 self <= other
             }
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn equal(self, other: Self) -> bool {
                 self == other
             }
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn select(mask: bool, yes: Self, no: Self) -> Self {
                 if mask { yes } else { no }
             }
@@ -126,12 +126,12 @@ scalar!(f64, sqrt::double);
 impl Lanes for f32 {
     const WIDTH: usize = 1;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store<const W: usize>(self, row: &mut [f32; W], first: usize) {
         row[first] = self;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn least(self) -> f32 {
         self
     }
@@ -144,7 +144,7 @@ impl Lanes for f32 {
 #[allow(unused_macros, reason = "a scalar-only build has no intrinsics")]
 macro_rules! intrinsics {
     ($($visibility:vis fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)+) => {$(
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         $visibility fn $name($($parameters)*) -> $output {
             // SAFETY: the target or an operand proves the instructions. No memory is touched.
             unsafe { $body }

@@ -27,26 +27,26 @@ impl Backend for Scalar {
         job.run(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn splat(self, value: f32) -> f32 {
         value
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load<const W: usize>(self, row: &[f32; W], first: usize) -> f32 {
         row[first]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<f32> {
         let &[x, y, z, _] = point(0);
         Vec3::new(x, y, z)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prefetch(self, _: *const u8) {}
 
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
         let mut entered = Entered { slots: 0, distances: [0.0; W] };
         'slots: for slot in 0..W {
@@ -65,7 +65,19 @@ impl Backend for Scalar {
         entered
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
+    fn slots_sharing<const W: usize>(self, node: &Node<W>, slots: u32, mask: u32) -> u32 {
+        if slots == 0 {
+            return 0;
+        }
+        let mut sharing = 0;
+        for slot in 0..W {
+            sharing |= u32::from(node.spare[slot] & mask != 0) << slot;
+        }
+        slots & sharing
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn push_sorted<const W: usize>(
         self,
         stack: &mut Stack,
@@ -89,7 +101,7 @@ impl Backend for Scalar {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32 {
         let mut lanes = 0;
         for lane in 0..count.min(Block::LANES) {

@@ -2,8 +2,8 @@
 //!
 //! Space is moved and sheared so that the ray is the z axis. A vertex lands on the same bits in
 //! every triangle that uses it, so a closed surface stays closed, and what remains is to ask whether
-//! a flat triangle holds the origin. Lanes answer "certainly not" or "perhaps"; `pierce` settles the
-//! rest exactly.
+//! a flat triangle holds the origin. Lanes answer "certainly not" or "perhaps"; `exact_test` decides
+//! the rest.
 
 use crate::axes::{Axes, Xyz};
 use crate::{Backend, Block, Mask, Real, Vec3};
@@ -42,7 +42,7 @@ const TURNS: [Bytes; 8] = {
 
 impl Shear {
     /// Prepares a ray whose direction is finite and not zero.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(origin: [f32; 3], direction: [f32; 3]) -> Shear {
         let direction = Xyz::of(direction);
         let longest = direction.abs().equal(direction.abs().greatest());
@@ -53,7 +53,7 @@ impl Shear {
     }
 
     /// The value for the axis that serves as `role`: x, y or z.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn pick<const N: usize>(&self, by_axis: &[f32; N], role: usize) -> f32 {
         const { assert!(N >= 3) };
         // SAFETY: `turn` is private, and its first three entries are below 3.
@@ -61,7 +61,7 @@ impl Shear {
     }
 
     /// The block's rows for the ray's x, y and z.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn rows<'a>(&self, block: &'a Block) -> [&'a [[f32; Block::LANES]; 3]; 3] {
         // SAFETY: `turn` is private, and its next three entries are each the offset of an axis's rows.
         let rows = |role: usize| unsafe {
@@ -71,7 +71,7 @@ impl Shear {
     }
 
     /// Takes a vertex, its axes already permuted, to where the ray is the z axis.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn project<T: Real>(&self, x: T, y: T, z: T) -> Vec3<T> {
         let Shear { origin, slope, .. } = self;
         let depth = z - z.constant(self.pick(origin, 2));
@@ -83,7 +83,7 @@ impl Shear {
     }
 
     /// The edge values of the triangles from lane `first` on.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn edge_values<B: Backend>(
         &self,
         backend: B,
@@ -96,7 +96,7 @@ impl Shear {
         [edge_value(b, c), edge_value(c, a), edge_value(a, b)]
     }
 
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn project_corner<B: Backend>(
         &self,
         backend: B,
@@ -118,7 +118,7 @@ impl Shear {
 ///
 /// Rounding keeps the two products in order, so it can turn the value to zero but never to the wrong
 /// sign. A fused multiply would break that. On `f32` inputs widened to `f64`, the sign is exact.
-#[cfg_attr(not(microcontroller), inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn edge_value<T: Real>(p: Vec3<T>, q: Vec3<T>) -> T {
     p.x * q.y - p.y * q.x
 }

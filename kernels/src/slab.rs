@@ -13,14 +13,14 @@ use crate::{Mask, Node, Real};
 pub const PADDING: f32 = 1.0 / (1 << 20) as f32;
 
 /// The padding for a box or query whose largest coordinate has this magnitude.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn padding<T: Real>(magnitude: T) -> T {
     // The second term covers underflow, where rounding errors stop being relative.
     magnitude * magnitude.constant(PADDING) + magnitude.constant(f32::MIN_POSITIVE)
 }
 
 /// Whether the direction is finite and the origin is within 2⁶⁴, so that no test overflows.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn is_in_range(origin: [f32; 3], direction: [f32; 3]) -> bool {
     let (origin, direction) = (Xyz::of(origin).abs(), Xyz::of(direction).abs());
     let near = origin.less_equal(origin.constant((1u128 << 64) as f32));
@@ -28,7 +28,7 @@ pub fn is_in_range(origin: [f32; 3], direction: [f32; 3]) -> bool {
 }
 
 /// Whether a finite direction is not zero.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub fn has_direction(direction: [f32; 3]) -> bool {
     Xyz::of(direction).abs().greatest().to_array()[0] > 0.0
 }
@@ -68,7 +68,7 @@ impl Slabs {
     /// as grown by `reach` on each side.
     ///
     /// A zero direction finds the boxes that hold the origin.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn new(origin: [f32; 3], direction: [f32; 3], t_min: f32, reach: [f32; 3]) -> Slabs {
         /// A flatter slope is steepened to this, which bends the ray by far less than the padding.
         const STEEPEST_INVERSE: f32 = (1u64 << 32) as f32;
@@ -92,14 +92,14 @@ impl Slabs {
 
     /// The distance to pass to the box test for a search that ends at `t`: finite, and negative if
     /// `t` is well below zero.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn distance(&self, t: f32) -> f32 {
         // A `t` that underflowed may stand for anything up to the least normal number.
         ((t + f32::MIN_POSITIVE) * self.scale).smaller(f32::MAX)
     }
 
     /// The node's rows of planes on one axis: the one that the ray meets first, then the other.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn rows<'a, const W: usize>(
         &self,
         node: &'a Node<W>,

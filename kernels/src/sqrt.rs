@@ -4,13 +4,13 @@ cfg_if::cfg_if! {
     if #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))] {
         use core::arch::x86_64::*;
 
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         pub(crate) fn single(x: f32) -> f32 {
             // SAFETY: the target has SSE2.
             unsafe { _mm_cvtss_f32(_mm_sqrt_ss(_mm_set_ss(x))) }
         }
 
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         pub(crate) fn double(x: f64) -> f64 {
             // SAFETY: the target has SSE2.
             unsafe { _mm_cvtsd_f64(_mm_sqrt_pd(_mm_set_sd(x))) }
@@ -18,19 +18,19 @@ cfg_if::cfg_if! {
     } else if #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] {
         use core::arch::aarch64::*;
 
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         pub(crate) fn single(x: f32) -> f32 {
             // SAFETY: the target has NEON.
             unsafe { vget_lane_f32::<0>(vsqrt_f32(vdup_n_f32(x))) }
         }
 
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         pub(crate) fn double(x: f64) -> f64 {
             // SAFETY: the target has NEON.
             unsafe { vget_lane_f64::<0>(vsqrt_f64(vdup_n_f64(x))) }
         }
     } else if #[cfg(all(target_arch = "arm", target_abi = "eabihf"))] {
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         pub(crate) fn single(x: f32) -> f32 {
             // Rust refuses a floating-point operand on a unit that has only single precision, such
             // as a Cortex-M4F's, so the value goes through an ordinary register.

@@ -2,8 +2,9 @@
 
 use crate::axes::{F32x4, M32x4};
 use crate::backend::sealed::Sealed;
+use crate::four::{self, FourLanes};
 use crate::real::intrinsics;
-use crate::{Backend, Block, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
+use crate::{Backend, Block, Entered, Job, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
 use core::arch::x86_64::*;
 
 pub(crate) const NAME: &str = "sse4.1";
@@ -24,51 +25,34 @@ impl Sse41 {
     fn entry<J: Job>(self, job: J) -> J::Output {
         job.run(self)
     }
+}
 
-    /// The distances to four boxes' near and far planes on one axis, as integers. Among values that
-    /// are not negative they order as the floats do, and integer `min` and `max` take one cycle.
-    #[inline(always)]
-    fn slab<const W: usize>(
-        self,
-        slabs: &Slabs,
-        node: &Node<W>,
-        axis: usize,
-        first: usize,
-    ) -> [__m128i; 2] {
-        let ((near, far), inverse) = (slabs.rows(node, axis), self.splat(slabs.inverse[axis]));
-        let near = self.load(near, first) * inverse + self.splat(slabs.near_offset[axis]);
-        let far = self.load(far, first) * inverse + self.splat(slabs.far_offset[axis]);
-        [near.to_bits(), far.to_bits()]
-    }
+impl FourLanes for Sse41 {
+    intrinsics! {
+        fn masked_out(self, words: [u32; 4], mask: u32) -> M32x4 {
+            let shared = _mm_and_si128(bytemuck::cast(words), _mm_set1_epi32(mask as i32));
+            M32x4(_mm_castsi128_ps(_mm_cmpeq_epi32(shared, _mm_setzero_si128())))
+        }
 
-    /// The entry distances of four boxes, and a bit for each that is missed.
-    #[inline(always)]
-    fn enter_four<const W: usize>(
-        self,
-        slabs: &Slabs,
-        node: &Node<W>,
-        limit: f32,
-        first: usize,
-    ) -> (F32x4, u32) {
-        let x = self.slab(slabs, node, 0, first);
-        let y = self.slab(slabs, node, 1, first);
-        let z = self.slab(slabs, node, 2, first);
-        let (start, limit) = (self.splat(slabs.start).to_bits(), self.splat(limit).to_bits());
-        // SAFETY: `self` proves SSE4.1.
-        unsafe {
-            let near = _mm_max_epi32(_mm_max_epi32(x[0], y[0]), _mm_max_epi32(z[0], start));
-            let far = _mm_min_epi32(_mm_min_epi32(x[1], y[1]), _mm_min_epi32(z[1], limit));
-            let missed = M32x4(_mm_castsi128_ps(_mm_cmpgt_epi32(near, far)));
-            (F32x4(_mm_castsi128_ps(near)), missed.bits())
+        // Among values that are not negative, integers order as the floats do, and their `min` and
+        // `max` take one cycle.
+        fn clip(self, near: [F32x4; 4], far: [F32x4; 4]) -> (F32x4, M32x4) {
+            let ([a, b, c, d], [e, f, g, h]) = (near, far);
+            let near = _mm_max_epi32(_mm_max_epi32(a.to_bits(), b.to_bits()), _mm_max_epi32(c.to_bits(), d.to_bits()));
+            let far = _mm_min_epi32(_mm_min_epi32(e.to_bits(), f.to_bits()), _mm_min_epi32(g.to_bits(), h.to_bits()));
+            (F32x4(_mm_castsi128_ps(near)), !M32x4(_mm_castsi128_ps(_mm_cmpgt_epi32(near, far))))
         }
     }
 
-    /// A bit for each of four triangles that is certainly missed.
-    #[inline(always)]
-    fn missed_of_four(self, shear: &Shear, block: &Block, first: usize) -> u32 {
-        let [u, v, w] = shear.edge_values(self, block, first);
+    #[cfg_attr(optimized, inline(always))]
+    fn mixed_signs(self, [u, v, w]: [F32x4; 3]) -> M32x4 {
         let zero = self.splat(0.0);
-        (u.smaller(v).smaller(w).less(zero) & zero.less(u.larger(v).larger(w))).bits()
+        u.smaller(v).smaller(w).less(zero) & zero.less(u.larger(v).larger(w))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn bits_of_eight(self, low: M32x4, high: M32x4) -> u32 {
+        low.bits() | high.bits() << 4
     }
 }
 
@@ -77,7 +61,7 @@ impl Sealed for Sse41 {}
 impl Backend for Sse41 {
     type Lanes = F32x4;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn call<J: Job>(self, job: J) -> J::Output {
         // SAFETY: `self` proves SSE4.1.
         unsafe { self.entry(job) }
@@ -87,14 +71,12 @@ impl Backend for Sse41 {
         fn splat(self, value: f32) -> F32x4 { F32x4(_mm_set1_ps(value)) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load<const W: usize>(self, row: &[f32; W], first: usize) -> F32x4 {
-        let four = &row[first..first + 4];
-        // SAFETY: the slice is 16 bytes long.
-        F32x4(unsafe { _mm_loadu_ps(four.as_ptr()) })
+        four::load(row, first)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<F32x4> {
         let (a, b) = (self.load(point(0), 0).0, self.load(point(1), 0).0);
         let (c, d) = (self.load(point(2), 0).0, self.load(point(3), 0).0);
@@ -109,28 +91,20 @@ impl Backend for Sse41 {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prefetch(self, address: *const u8) {
         // SAFETY: a prefetch never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn enter<const W: usize>(self, slabs: &Slabs, node: &Node<W>, limit: f32) -> Entered<W> {
-        let mut distances = [0.0; W];
-        let (near, mut missed) = self.enter_four(slabs, node, limit, 0);
-        near.store(&mut distances, 0);
-        if W == 8 {
-            let (near, also_missed) = self.enter_four(slabs, node, limit, 4);
-            near.store(&mut distances, 4);
-            missed |= also_missed << 4;
-        }
-        Entered { slots: missed ^ ((1 << W) - 1), distances }
+        four::enter(self, slabs, node, limit)
     }
 
     /// PHMINPOSUW finds the least of eight 16-bit keys and its lane at once, so a key is the top of a
     /// distance's complement, and the farthest child is picked until none is left.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn push_sorted<const W: usize>(
         self,
         stack: &mut Stack,
@@ -164,10 +138,13 @@ impl Backend for Sse41 {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
+    fn slots_sharing<const W: usize>(self, node: &Node<W>, slots: u32, mask: u32) -> u32 {
+        four::slots_sharing(self, node, slots, mask)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32 {
-        let missed =
-            self.missed_of_four(shear, block, 0) | self.missed_of_four(shear, block, 4) << 4;
-        !missed & ((1 << count) - 1)
+        four::candidates(self, shear, block, count)
     }
 }

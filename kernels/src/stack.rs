@@ -27,7 +27,7 @@ pub struct Stack {
 
 impl Stack {
     /// An empty stack.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     #[expect(clippy::new_without_default)]
     pub const fn new() -> Stack {
         Stack {
@@ -38,19 +38,19 @@ impl Stack {
     }
 
     /// How many entries wait.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn depth(&self) -> usize {
         self.len
     }
 
     /// Drops every entry.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn clear(&mut self) {
         self.len = 0;
     }
 
     /// Adds an entry on top.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn push(&mut self, child: Child, distance: f32) {
         self.children[self.len].write(child);
         if let Some(slot) = self.distances.get_mut(self.len) {
@@ -60,7 +60,7 @@ impl Stack {
     }
 
     /// The top entry, or else `other`, with no branch.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn top_or(&self, other: Child) -> Child {
         let top = self.children.as_ptr().wrapping_add(self.len).wrapping_sub(1).cast::<Child>();
         // SAFETY: `top` is read only if it is a slot below `len`, which exists and is initialised.
@@ -68,7 +68,7 @@ impl Stack {
     }
 
     /// Takes the top entry off.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pop(&mut self) -> Option<Child> {
         self.len = self.len.checked_sub(1)?;
         // SAFETY: the slot was below `len`, so it exists and is initialised.
@@ -76,7 +76,7 @@ impl Stack {
     }
 
     /// Drops the entries beyond `limit` and keeps the order of the rest, one entry at a time.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn cull(&mut self, limit: f32) {
         let mut kept = 0;
         for i in 0..self.len {

@@ -14,31 +14,31 @@ pub struct Vec3<T> {
 
 impl<T: Real> Vec3<T> {
     /// From its components.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn new(x: T, y: T, z: T) -> Self {
         Self { x, y, z }
     }
 
     /// The same value on each axis.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn splat(value: T) -> Self {
         Self::new(value, value, value)
     }
 
     /// The components in order.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn to_array(self) -> [T; 3] {
         [self.x, self.y, self.z]
     }
 
     /// The scalar product.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn dot(self, other: Self) -> T {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
     /// The vector product.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
             self.y * other.z - self.z * other.y,
@@ -48,43 +48,43 @@ impl<T: Real> Vec3<T> {
     }
 
     /// The square of the length.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn length_squared(self) -> T {
         self.dot(self)
     }
 
     /// The length.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn length(self) -> T {
         self.length_squared().square_root()
     }
 
     /// The magnitude of each component.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs(), self.z.abs())
     }
 
     /// [`Real::smaller`] on each axis.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn smaller(self, other: Self) -> Self {
         Self::new(self.x.smaller(other.x), self.y.smaller(other.y), self.z.smaller(other.z))
     }
 
     /// [`Real::larger`] on each axis.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn larger(self, other: Self) -> Self {
         Self::new(self.x.larger(other.x), self.y.larger(other.y), self.z.larger(other.z))
     }
 
     /// The greatest magnitude among the components.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn largest_magnitude(self) -> T {
         self.x.abs().larger(self.y.abs()).larger(self.z.abs())
     }
 
     /// `yes` where `mask` is set, else `no`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn select(mask: T::Mask, yes: Self, no: Self) -> Self {
         Self::new(
             T::select(mask, yes.x, no.x),
@@ -96,13 +96,13 @@ impl<T: Real> Vec3<T> {
 
 impl Vec3<f32> {
     /// The same vector in double precision.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn widen(self) -> Vec3<f64> {
         Vec3::new(self.x.into(), self.y.into(), self.z.into())
     }
 
     /// This vector in every lane. `proof` is any value of the lanes wanted.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn broadcast<L: Lanes>(self, proof: L) -> Vec3<L> {
         Vec3::new(proof.constant(self.x), proof.constant(self.y), proof.constant(self.z))
     }
@@ -110,13 +110,13 @@ impl Vec3<f32> {
 
 impl Vec3<f64> {
     /// Rounded for a result: to the nearest `f32`, and never to −0.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn to_result(self) -> [f32; 3] {
         [self.x as f32 + 0.0, self.y as f32 + 0.0, self.z as f32 + 0.0]
     }
 
     /// The unit vector in this direction, unless it has none.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn normalized(self) -> Option<Self> {
         let length = self.length();
         if length > 0.0 { Some(self * (1.0 / length)) } else { None }
@@ -124,7 +124,7 @@ impl Vec3<f64> {
 }
 
 impl<T: Real> From<[T; 3]> for Vec3<T> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from([x, y, z]: [T; 3]) -> Self {
         Self { x, y, z }
     }
@@ -135,7 +135,7 @@ macro_rules! operator {
         impl<T: Real> $operator<$right> for Vec3<T> {
             type Output = Self;
 
-            #[cfg_attr(not(microcontroller), inline(always))]
+            #[cfg_attr(for_speed, inline(always))]
             fn $method(self, $other: $right) -> Self {
                 Self::new(self.x.$method($x), self.y.$method($y), self.z.$method($z))
             }
@@ -150,7 +150,7 @@ operator!(Div div, T, |divisor| [divisor, divisor, divisor]);
 impl<T: Real> Neg for Vec3<T> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y, -self.z)
     }

@@ -82,7 +82,7 @@ fn check_order<const W: usize>(entered: &Entered<W>, children: impl Iterator<Ite
 #[inline(always)]
 fn boxes<B: Backend, const W: usize>(backend: B, random: &mut Random) {
     for _ in 0..3000 {
-        let (node, way) = (random.node::<W>(), random.direction());
+        let (mut node, way) = (random.node::<W>(), random.direction());
         // Never zero, which would leave the ray no padding. The builders pad the boxes as well.
         let (origin, end) = (random.direction(), random.below(6) as f32);
         let slabs = Slabs::new(origin, way, 0.0, [0.0; 3]);
@@ -94,6 +94,14 @@ fn boxes<B: Backend, const W: usize>(backend: B, random: &mut Random) {
                 let slack = slabs.distance(t as f32) - entered.distances[slot];
                 assert!((0.0..1e-4).contains(&slack), "{slack}");
             }
+        }
+
+        node.spare = node.spare.map(|_| 1 << random.below(32) | 1 << random.below(32));
+        let mask = random.below(u32::MAX) << 1;
+        let sharing = backend.slots_sharing(&node, entered.slots, mask);
+        for slot in 0..32 {
+            let is_kept = entered.slots >> slot & 1 == 1 && node.spare[slot] & mask != 0;
+            assert_eq!(sharing >> slot & 1 == 1, is_kept);
         }
 
         let mut stack = Stack::new();
@@ -167,7 +175,7 @@ on_each_backend! {
             let shear = Shear::new(random.point(), random.direction());
             let lanes = backend.candidates(&shear, &block, count);
             assert_eq!(lanes >> count, 0);
-            for lane in (0..count).filter(|&lane| shear.pierce((&block, lane), 0.0).is_some()) {
+            for lane in (0..count).filter(|&lane| shear.exact_test((&block, lane), 0.0).is_some()) {
                 assert_eq!(lanes >> lane & 1, 1);
                 hits += 1;
             }

@@ -18,15 +18,26 @@ use hitscan_core::{Collider, Line};
 #[derive(Clone)]
 pub struct Mesh<L = Fast> {
     tree: StoredMesh<Box<[Line]>, L>,
-    attributes: Option<Box<OwnedAttributes>>,
+    attributes: OwnedAttributes,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct OwnedAttributes {
     masks: Box<[u32]>,
     materials: Box<[u32]>,
     polygons: Box<[u32]>,
     uvs: Box<[[[f32; 2]; 3]]>,
+}
+
+impl OwnedAttributes {
+    #[inline]
+    fn view(&self) -> Attributes<'_> {
+        Attributes::new()
+            .with_masks(&self.masks)
+            .with_materials(&self.materials)
+            .with_polygons(&self.polygons)
+            .with_uvs(&self.uvs)
+    }
 }
 
 impl Mesh {
@@ -102,7 +113,7 @@ impl<L: Layout> Mesh<L> {
         let mut scratch = allocate(builder.scratch_for(triangles.unwrap_or(0)));
         let plan = builder.plan(source, &mut scratch)?;
         let tree = plan.write(allocate(plan.lines()))?;
-        Ok(Mesh { tree, attributes: None })
+        Ok(Mesh { tree, attributes: OwnedAttributes::default() })
     }
 
     /// The same triangles and attributes from another builder, as for another layout.
@@ -131,14 +142,12 @@ impl<L: Layout> Mesh<L> {
     /// If one that is given does not have a value for each triangle. The mesh is then unchanged.
     pub fn set_attributes(&mut self, attributes: Attributes<'_>) -> Result<(), BuildError> {
         self.tree.view().with_attributes(attributes)?;
-        self.attributes = (attributes != Attributes::new()).then(|| {
-            Box::new(OwnedAttributes {
-                masks: attributes.masks().into(),
-                materials: attributes.materials().into(),
-                polygons: attributes.polygons().into(),
-                uvs: attributes.uvs().into(),
-            })
-        });
+        self.attributes = OwnedAttributes {
+            masks: attributes.masks().into(),
+            materials: attributes.materials().into(),
+            polygons: attributes.polygons().into(),
+            uvs: attributes.uvs().into(),
+        };
         Ok(())
     }
 
@@ -157,8 +166,10 @@ impl<L: Layout> From<MeshRef<'_, L>> for Mesh<L> {
     /// Copies the tree, the triangles and their attributes.
     fn from(view: MeshRef<'_, L>) -> Self {
         let tree = StoredMesh::copy_of(view, zeroed_lines);
-        let mut mesh =
-            Mesh { tree: tree.expect("it has the lines it asked for"), attributes: None };
+        let mut mesh = Mesh {
+            tree: tree.expect("it has the lines it asked for"),
+            attributes: OwnedAttributes::default(),
+        };
         mesh.set_attributes(view.attributes()).expect("a view's attributes fit its triangles");
         mesh
     }
@@ -169,14 +180,7 @@ impl<L: Layout> Collider for Mesh<L> {
 
     #[inline]
     fn view(&self) -> MeshRef<'_, L> {
-        let plain = self.tree.view();
-        let Some(owned) = &self.attributes else { return plain };
-        let attributes = Attributes::new()
-            .with_masks(&owned.masks)
-            .with_materials(&owned.materials)
-            .with_polygons(&owned.polygons)
-            .with_uvs(&owned.uvs);
-        plain.with_attributes(attributes).expect("the counts were checked when they were set")
+        self.tree.view().with_checked_attributes(self.attributes.view())
     }
 }
 

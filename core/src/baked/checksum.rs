@@ -5,17 +5,20 @@
 //! takes few instructions and no table on a microcontroller. It shows accidents, not forgery.
 
 use super::frame::Preamble;
-use crate::Line;
+use crate::memory::Line;
 
 /// Of a preamble, whatever checksum it holds, and the lines after it.
 #[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
+#[cfg_attr(microcontroller, inline(never))]
 pub(super) fn checksum(preamble: &Preamble, rest: &[Line]) -> [u32; 2] {
-    let mut sums: [u32; 16] = bytemuck::cast(Preamble { checksum: [0; 2], ..*preamble });
-    let mut weighted = sums;
-    for words in bytemuck::cast_slice::<Line, [u32; 16]>(rest) {
-        for lane in 0..16 {
-            sums[lane] = sums[lane].wrapping_add(words[lane]);
-            weighted[lane] = weighted[lane].rotate_left(5).wrapping_add(sums[lane]);
+    let first = [bytemuck::cast(Preamble { checksum: [0; 2], ..*preamble })];
+    let (mut sums, mut weighted) = ([0u32; 16], [0u32; 16]);
+    for lines in [&first, rest] {
+        for words in bytemuck::cast_slice::<Line, [u32; 16]>(lines) {
+            for lane in 0..16 {
+                sums[lane] = sums[lane].wrapping_add(words[lane]);
+                weighted[lane] = weighted[lane].rotate_left(5).wrapping_add(sums[lane]);
+            }
         }
     }
     // Each step can be undone, so a change to any one word always reaches the first result.

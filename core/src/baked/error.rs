@@ -1,10 +1,9 @@
 //! Why bytes cannot be opened or baked.
 
+use super::frame::{Kind, VERSION};
+use crate::placement::ModelError;
+use crate::tree::TreeError;
 use core::fmt;
-
-use super::{Kind, VERSION};
-use crate::TreeError;
-use crate::scene::ModelError;
 
 /// Why bytes cannot be opened as a baked structure, or a structure baked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

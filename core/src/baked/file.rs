@@ -1,14 +1,13 @@
 //! Checks the frame of a baked file, and hands out its sections.
 
+use super::checksum::checksum;
+use super::error::BakedError;
+use super::frame::{Entry, Kind, LINE, MAGIC, Preamble, Tag, VERSION, layout_field};
+use crate::memory::{Line, lines_for, take};
+use crate::mesh::Layout;
+use crate::tree::TreeError;
 use bytemuck::Pod;
 use core::fmt;
-
-use super::checksum::checksum;
-use super::frame::{Entry, LINE, MAGIC, Preamble, Tag, layout_field};
-use super::{BakedError, Kind, VERSION};
-use crate::memory::{lines_for, take};
-use crate::mesh::Layout;
-use crate::{Line, TreeError};
 
 /// Baked bytes whose frame and checksum are sound. It says what they hold, and opens that.
 #[derive(Clone, Copy)]

@@ -1,10 +1,9 @@
 //! What every baked file has: a preamble of one line, a table of sections, and the sections, each
 //! starting on a line of its own in the table's order.
 
+use crate::memory::Line;
 use bytemuck::{Pod, Zeroable};
 use core::fmt;
-
-use crate::Line;
 
 pub(super) const LINE: usize = size_of::<Line>();
 
@@ -86,3 +85,6 @@ impl fmt::Display for Kind {
         })
     }
 }
+
+/// The version of the format that is written, and the newest that can be read.
+pub const VERSION: u32 = 1;

@@ -1,8 +1,10 @@
 //! A baked mesh, of any layout: its header, its lines, and whichever attributes it has.
 
-use super::frame::Tag;
-use super::{BakedError, Contents, File, Kind, Reader, Writer};
-use crate::Line;
+use super::error::BakedError;
+use super::file::{File, Reader};
+use super::frame::{Kind, Tag};
+use super::write::{Contents, Writer};
+use crate::memory::Line;
 use crate::mesh::{Attributes, Header, Layout, MeshRef};
 
 pub(super) const HEADER: Tag = *b"HEAD";

@@ -34,17 +34,12 @@ mod solid;
 mod voxel;
 mod write;
 
+pub use crate::names::Names;
 pub use error::BakedError;
 pub use file::File;
-pub use frame::Kind;
-pub use names::{Named, Names};
+pub use frame::{Kind, VERSION};
+pub use names::Named;
 pub use write::Bake;
-
-pub(crate) use file::Reader;
-pub(crate) use write::{Contents, Writer};
-
-/// The version of the format that is written, and the newest that can be read.
-pub const VERSION: u32 = 1;
 
 /// Includes a baked file in the program as a `&'static [u8]` that is aligned for use in place.
 ///

@@ -1,9 +1,11 @@
 //! A baked model: its parts, its invisible materials, and the sections of each mesh in turn.
 
-use super::frame::Tag;
+use super::error::BakedError;
+use super::file::File;
+use super::frame::{Kind, Tag};
 use super::mesh::HEADER;
-use super::{BakedError, Contents, File, Kind, Writer};
-use crate::Collider;
+use super::write::{Contents, Writer};
+use crate::collider::Collider;
 use crate::mesh::{Layout, MeshRef};
 use crate::scene::ModelRef;
 

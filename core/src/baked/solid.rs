@@ -1,9 +1,11 @@
 //! A baked set of solids: its header, its lines, and any names and tags.
 
-use super::frame::Tag;
+use super::error::BakedError;
+use super::file::File;
+use super::frame::{Kind, Tag};
 use super::names::PART_NAMES;
-use super::{BakedError, Contents, File, Kind, Writer};
-use crate::Line;
+use super::write::{Contents, Writer};
+use crate::memory::Line;
 use crate::solid::{Header, Labels, SetRef};
 
 const HEADER: Tag = *b"SHED";

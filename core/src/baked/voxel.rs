@@ -1,8 +1,10 @@
 //! A baked voxel grid: where its cells lie, and its packed tree.
 
-use super::frame::Tag;
-use super::{BakedError, Contents, File, Kind, Writer};
-use crate::Collider;
+use super::error::BakedError;
+use super::file::File;
+use super::frame::{Kind, Tag};
+use super::write::{Contents, Writer};
+use crate::collider::Collider;
 use crate::voxel::{GridRef, Lattice, Root, Storage, StoredGrid, Tree, VoxelError};
 
 const LATTICE: Tag = *b"LATT";

@@ -1,12 +1,10 @@
 //! Writes a baked file. Contents are listed twice: to measure them, and then to store them.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::checksum::checksum;
-use super::frame::{Entry, LINE, MAGIC, Preamble, Tag, layout_field};
-use super::{BakedError, Kind, VERSION};
-use crate::Line;
-use crate::memory::{lines_for, take_mut};
+use super::error::BakedError;
+use super::frame::{Entry, Kind, LINE, MAGIC, Preamble, Tag, VERSION, layout_field};
+use crate::memory::{Line, lines_for, take_mut};
+use bytemuck::{Pod, Zeroable};
 
 /// Something that can be baked: a view, or a [`Named`](super::Named) one.
 ///

@@ -7,7 +7,7 @@ use super::leaf::Leaf;
 use super::options::{Codes, words_for};
 use super::volume::{Encloses, Group, Id, Output, Volume};
 use crate::morton::{Key30, Key63};
-use crate::workers::Crew;
+use crate::workers::Scheduler;
 
 /// Writes the tree, or nothing if a buffer is too short.
 pub(super) fn build<V: Volume, I: Id, N: Encloses<V>>(
@@ -61,7 +61,7 @@ type Work<'a, T, N> = dyn Fn(usize, &mut [T], &mut [Group<N>]) + Sync + 'a;
 /// `piece` groups to `work` on.
 #[inline(never)]
 fn for_pieces<T: Send, N: Volume>(
-    scheduler: Crew,
+    scheduler: Scheduler,
     piece: usize,
     first: usize,
     children: &mut [T],
@@ -105,7 +105,7 @@ fn gather<V: Volume, I: Id>(
 
 /// Writes every tier above the lowest.
 #[inline(never)]
-fn merge_tiers<N: Volume>(layout: &Layout, groups: &mut [Group<N>], scheduler: Crew) {
+fn merge_tiers<N: Volume>(layout: &Layout, groups: &mut [Group<N>], scheduler: Scheduler) {
     for tier in 1..=layout.top() {
         let (below, above) = groups.split_at_mut(layout.tier(tier).start);
         let (children, parents) =

@@ -23,7 +23,7 @@ impl Aabb64 {
 }
 
 impl From<Aabb> for Aabb64 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(aabb: Aabb) -> Self {
         Self { min: widen(aabb.min), max: widen(aabb.max) }
     }
@@ -48,13 +48,13 @@ impl Sphere64 {
 }
 
 impl From<Sphere> for Sphere64 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(sphere: Sphere) -> Self {
         Self { center: widen(sphere.center), radius: sphere.radius.into() }
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn widen<T: Into<f64>>([x, y, z]: [T; 3]) -> [f64; 3] {
     [x.into(), y.into(), z.into()]
 }

@@ -101,7 +101,7 @@ volumes!(Aabb, Aabb64, Sphere, Sphere64);
 macro_rules! encloses {
     ($($node:ty: $leaf:ty => $around:expr;)+) => {$(
         impl Encloses<$leaf> for $node {
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn around_leaf(leaf: $leaf) -> Self {
                 $around(leaf)
             }
@@ -130,13 +130,13 @@ encloses! {
     Sphere64: Sphere64 => enclosing;
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn enclosing<V: Kind, N: Kind>(leaf: V) -> N {
     N::enclosing(leaf.shape())
 }
 
 /// A padded box around a sphere, worked out in single precision, which is faster.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn sphere_bounds(Sphere { center: [x, y, z], radius }: Sphere) -> Aabb {
     // Two roundings lie ahead, each of at most half an epsilon of this sum.
     let size = x.abs() + y.abs() + z.abs() + radius;

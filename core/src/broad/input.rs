@@ -6,7 +6,7 @@ use super::node::Kind;
 use super::options::{Codes, Options};
 use super::sort::sort_in_buckets;
 use crate::morton::{self, Axis, Coordinate, Extent, Grid, Key};
-use crate::workers::Crew;
+use crate::workers::Scheduler;
 
 /// Where the leaves' ids come from.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ pub struct Input<'a, V: Kind> {
     grid: Grid<V::Scalar>,
     ignored: Option<Axis>,
     pub(super) codes: Codes,
-    pub(super) scheduler: Crew,
+    pub(super) scheduler: Scheduler,
     pub(super) layout: Layout,
 }
 
@@ -78,7 +78,7 @@ impl<'a, V: Kind> Input<'a, V> {
             morton::refine(keys, scratch, self.ignored, &|index| self.volumes[index].centroid());
         };
         let (keys, scratch) = bytemuck::cast_slice_mut(words).split_at_mut(self.volumes.len());
-        if self.scheduler.is_alone() && keys.len() < MANY {
+        if self.scheduler.is_serial() && keys.len() < MANY {
             encode(0, keys);
             sort(keys, scratch);
         } else {

@@ -67,13 +67,13 @@ impl Layout {
     }
 
     /// The groups of one tier.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn tier(&self, tier: usize) -> Range<usize> {
         self.starts[tier] as usize..self.starts[tier + 1] as usize
     }
 
     /// How many real nodes a tier has.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn nodes(&self, tier: usize) -> usize {
         nodes_at_height(self.leaves, 3 * tier as u32)
     }

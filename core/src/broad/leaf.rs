@@ -17,7 +17,7 @@ pub enum Leaves<'a, V> {
 }
 
 impl<'a, V> Leaves<'a, V> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn volume(self, index: usize) -> &'a V {
         match self {
             Self::U32(leaves) => &leaves[index].volume,
@@ -34,18 +34,18 @@ pub trait LeafTest<V>: Sized {
 }
 
 /// Two indices in one word, so that adding a lane's number to it moves the second.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn pack(first: usize, second: usize) -> u64 {
     (first as u64) << 32 | second as u64
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn unpack(pair: u64) -> (usize, usize) {
     ((pair >> 32) as usize, pair as u32 as usize)
 }
 
 /// Moves the pairs that pass `test` to the front, in order, with no branch to mispredict.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn retain(pairs: &mut [u64], test: impl Fn(usize, usize) -> bool) -> &[u64] {
     let (cells, mut kept) = (Cell::from_mut(pairs).as_slice_of_cells(), 0);
     for pair in cells {

@@ -68,7 +68,7 @@ pub trait Kind:
 }
 
 /// Whether two volumes have a point in common. The answer is the same either way round.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn touches<V: Kind, W: Kind>(a: V, b: W) -> bool {
     let within = |a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64| {
         // No square that comes from single precision leaves the range of double.
@@ -95,7 +95,7 @@ pub(super) fn touches<V: Kind, W: Kind>(a: V, b: W) -> bool {
 }
 
 /// Bit i is what `test` says of lane i.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn lanes_where(test: impl Fn(usize) -> bool) -> u32 {
     let mut mask = 0;
     for lane in 0..LANES {
@@ -116,7 +116,7 @@ macro_rules! rounded {
 }
 
 /// Folds a row by halves. `pick` must return its second argument when the first is NaN.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn fold<T: Copy>(row: &[T; LANES], pick: impl Fn(T, T) -> T) -> T {
     let [a, b, c, d, e, f, g, h] = *row;
     let [a, b, c, d] = [pick(e, a), pick(f, b), pick(g, c), pick(h, d)];
@@ -134,12 +134,12 @@ macro_rules! boxes {
             const ZERO_ROWS: Self::Rows = [[[0.0; LANES]; 3]; 2];
             const UNUSED: Self = Self { min: [<$scalar>::NAN; 3], max: [<$scalar>::NAN; 3] };
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn shape(self) -> Shape {
                 Shape::Box(self.into())
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn enclosing(shape: Shape) -> Self {
                 let Aabb64 { min, max } = shape.bounds();
                 Self {
@@ -148,12 +148,12 @@ macro_rules! boxes {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn centroid(self) -> [$scalar; 3] {
                 (Vec3::from(self.min) * 0.5 + Vec3::from(self.max) * 0.5).to_array()
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn is_valid(self) -> bool {
                 let valid = |axis: usize| {
                     let (min, max) = (self.min[axis], self.max[axis]);
@@ -162,7 +162,7 @@ macro_rules! boxes {
                 valid(0) & valid(1) & valid(2)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn get([min, max]: &Self::Rows, lane: usize) -> Self {
                 Self {
                     min: [min[0][lane], min[1][lane], min[2][lane]],
@@ -170,13 +170,13 @@ macro_rules! boxes {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn set(self, [min, max]: &mut Self::Rows, lane: usize) {
                 [min[0][lane], min[1][lane], min[2][lane]] = self.min;
                 [max[0][lane], max[1][lane], max[2][lane]] = self.max;
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn merge([min, max]: &Self::Rows) -> Self {
                 let (least, most) = (|row| fold(row, Real::smaller), |row| fold(row, Real::larger));
                 Self {
@@ -185,7 +185,7 @@ macro_rules! boxes {
                 }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn overlaps<B: Backend>(self, backend: B, rows: &Self::Rows) -> u32 {
                 $overlaps(backend, self, rows)
             }
@@ -195,7 +195,7 @@ macro_rules! boxes {
 boxes!(Aabb, f32, overlaps_simd);
 boxes!(Aabb64, f64, overlaps_scalar);
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn overlaps_simd<B: Backend>(backend: B, aabb: Aabb, [min, max]: &<Aabb as Kind>::Rows) -> u32 {
     let (mut mask, mut first) = (0, 0);
     while first < LANES {
@@ -211,7 +211,7 @@ fn overlaps_simd<B: Backend>(backend: B, aabb: Aabb, [min, max]: &<Aabb as Kind>
     mask
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn overlaps_scalar<B>(_: B, aabb: Aabb64, rows: &<Aabb64 as Kind>::Rows) -> u32 {
     lanes_where(|lane| touches(aabb, Aabb64::get(rows, lane)))
 }
@@ -227,35 +227,35 @@ macro_rules! spheres {
             const ZERO_ROWS: Self::Rows = [[0.0; LANES]; 4];
             const UNUSED: Self = Self { center: [<$scalar>::NAN; 3], radius: <$scalar>::NAN };
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn shape(self) -> Shape {
                 Shape::Sphere(self.into())
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn enclosing(shape: Shape) -> Self {
                 let center = shape.center().map(<$scalar>::saturating_from);
                 let reach = shape.bounding_radius(center.map(f64::from));
                 Self { center, radius: rounded!(up reach => $scalar) }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn centroid(self) -> [$scalar; 3] {
                 self.center
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn is_valid(self) -> bool {
                 let ([x, y, z], radius) = (self.center, self.radius);
                 x.is_finite() & y.is_finite() & z.is_finite() & radius.is_finite() & (radius >= 0.0)
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn get([x, y, z, radius]: &Self::Rows, lane: usize) -> Self {
                 Self { center: [x[lane], y[lane], z[lane]], radius: radius[lane] }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn set(self, [x, y, z, radius]: &mut Self::Rows, lane: usize) {
                 [x[lane], y[lane], z[lane]] = self.center;
                 radius[lane] = self.radius;
@@ -267,7 +267,7 @@ macro_rules! spheres {
                 Self { center, radius: rounded!(up reach => $scalar) }
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn overlaps<B: Backend>(self, _: B, rows: &Self::Rows) -> u32 {
                 let sphere = Sphere64::from(self);
                 // A square that overflows or vanishes can only let more through.

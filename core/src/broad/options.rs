@@ -4,7 +4,7 @@ use super::double::Aabb64;
 use super::error::BroadError;
 use super::layout::height;
 use crate::morton::Axis;
-use crate::workers::{Crew, Workers};
+use crate::workers::{Scheduler, Workers};
 
 /// The width of the Morton codes by which leaves are sorted.
 ///
@@ -71,7 +71,7 @@ pub struct Options {
     pub(super) bounds: Option<Aabb64>,
     pub(super) ignored: Option<Axis>,
     pub(super) up_to: Option<Level>,
-    pub(super) scheduler: Crew,
+    pub(super) scheduler: Scheduler,
 }
 
 impl Options {
@@ -82,7 +82,7 @@ impl Options {
             bounds: None,
             ignored: None,
             up_to: None,
-            scheduler: Crew::ALONE,
+            scheduler: Scheduler::SERIAL,
         }
     }
 
@@ -108,7 +108,7 @@ impl Options {
 
     /// Shares large builds and refits among these threads. The tree is the same for any number.
     pub const fn workers(self, workers: &'static dyn Workers) -> Self {
-        Self { scheduler: Crew::of(workers), ..self }
+        Self { scheduler: Scheduler::of(workers), ..self }
     }
 }
 

@@ -57,7 +57,7 @@ pub trait Filter<T> {
 }
 
 impl<T, F: FnMut(T) -> bool> Filter<T> for F {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn accepts(&mut self, candidate: T) -> bool {
         self(candidate)
     }
@@ -68,7 +68,7 @@ impl<T, F: FnMut(T) -> bool> Filter<T> for F {
 pub struct Unfiltered;
 
 impl<T> Filter<T> for Unfiltered {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn accepts(&mut self, _: T) -> bool {
         true
     }

@@ -76,7 +76,7 @@ impl PreparedRay {
     }
 
     /// Whether the ray has a point in a leaf.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn hits(&self, shape: Shape) -> bool {
         // Equal distances give equal quotients, so a ray that only grazes an edge is not lost.
         let (enter, leave) = self.span(shape.bounds(), |gap, axis| gap / self.ray.direction[axis]);
@@ -88,10 +88,10 @@ impl PreparedRay {
     }
 
     /// Bit i is set if the ray may meet something in lane i.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn enters<N: Kind>(&self, rows: &N::Rows) -> u32 {
         lanes_where(
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |lane| match N::get(rows, lane).shape() {
                 Shape::Box(aabb) => {
                     let (enter, leave) = self.span(aabb, |gap, axis| gap * self.inverse[axis]);
@@ -104,7 +104,7 @@ impl PreparedRay {
 
     /// The values of `t` at which the ray enters and leaves a box. `time` turns a gap along an axis
     /// into `t`; a NaN from it, as when the ray lies in a face, sets no limit.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn span(&self, aabb: Aabb64, time: impl Fn(f64, usize) -> f64) -> (f64, f64) {
         let Ray64 { origin, direction, t_min: mut enter, t_max: mut leave } = self.ray;
         for axis in 0..3 {
@@ -118,7 +118,7 @@ impl PreparedRay {
     }
 
     /// Whether the ray has a point in `sphere`, once that is grown by `tolerance` of its distance.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn passes_within(&self, sphere: Sphere64, tolerance: f64) -> bool {
         /// Lengths are scaled by this, so that no sum of them overflows.
         const SHRINK: f64 = 0.125;

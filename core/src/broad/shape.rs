@@ -17,7 +17,7 @@ pub enum Shape {
 
 impl Shape {
     /// A bounding box, padded for the rounding of the exact tests.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn bounds(self) -> Aabb64 {
         match self {
             Self::Box(aabb) => aabb,
@@ -78,13 +78,13 @@ impl Shape {
 }
 
 /// A little more than `distance`, even if that is zero.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn padded(distance: f64) -> f64 {
     distance * (1.0 + TOLERANCE) + f64::MIN_POSITIVE
 }
 
 /// Whether `a` and `b` are no farther apart than the sum of two radii.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn within(a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64) -> bool {
     let limit = (radius_a + radius_b) * (radius_a + radius_b);
     if (1e-250..1e250).contains(&limit) {

@@ -4,7 +4,7 @@
 use core::mem::take;
 
 use crate::morton::{self, Key};
-use crate::workers::{Crew, MAX_TASKS};
+use crate::workers::{MAX_TASKS, Scheduler};
 
 /// Into how many ranges of codes the keys are partitioned.
 const BUCKETS: usize = 256;
@@ -15,7 +15,7 @@ const BUCKETS: usize = 256;
 pub(super) fn sort_in_buckets<K: Key>(
     keys: &mut [K],
     scratch: &mut [K],
-    scheduler: Crew,
+    scheduler: Scheduler,
     encode: &(dyn Fn(usize, &mut [K]) + Sync),
     sort: &(dyn Fn(&mut [K], &mut [K]) + Sync),
 ) {

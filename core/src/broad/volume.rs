@@ -171,7 +171,7 @@ pub struct Tiers<'a, N: Volume> {
 
 impl<'a, N: Volume> Tiers<'a, N> {
     /// The groups of a tier. Group i holds the children of node i of the tier above.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn tier(self, tier: usize) -> &'a [Group<N>] {
         &self.groups[self.layout.tier(tier)]
     }

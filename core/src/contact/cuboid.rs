@@ -1,46 +1,18 @@
 //! Solid boxes: a query, an oriented box in a set of solids, or a voxel.
 
-use super::path::is_thin;
-use super::separating::LeastOverlap;
-use super::{
-    Contact, Convex, Path, Polygon, Round, THINNEST, TOUCHING, Vector, ZERO, perpendiculars,
-};
-use crate::{Feature, OrientedBox};
+use super::convex::Convex;
+use super::point::Contact;
+use super::polygon::Polygon;
+use super::separating::{LeastOverlap, Mean};
+use super::shapes::{Cuboid, Path, Round};
+use super::vector::{AXES, THINNEST, TOUCHING, Vector, ZERO, is_thin, perpendiculars};
+use crate::geometry::{Feature, OrientedBox};
 use hitscan_kernels::{Real, Vec3};
-
-/// The axes of a box that is not turned.
-pub(super) const AXES: [Vector; 3] =
-    [Vec3::new(1.0, 0.0, 0.0), Vec3::new(0.0, 1.0, 0.0), Vec3::new(0.0, 0.0, 1.0)];
-
-/// A solid box.
-///
-/// Bit i of a vertex's number is set on the high side of axis i. Edge 4 i + j runs along axis i,
-/// and the two bits of j give its side on the next two axes in turn.
-#[derive(Clone, Copy, Debug)]
-pub struct Cuboid {
-    pub(crate) center: Vector,
-    /// Unit vectors at right angles, to the precision of `f64`.
-    pub(crate) axes: [Vector; 3],
-    pub(crate) half_size: Vector,
-}
 
 impl From<OrientedBox> for Cuboid {
     fn from(OrientedBox { center, axes, half_size }: OrientedBox) -> Cuboid {
         let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
         Cuboid::new(widen(center), axes.map(widen), widen(half_size))
-    }
-}
-
-/// The mean of some points, or the origin if there are none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Mean {
-    sum: Vector,
-    count: f64,
-}
-
-impl Mean {
-    pub(super) fn add(&mut self, point: Vector) {
-        *self = Mean { sum: self.sum + point, count: self.count + 1.0 };
     }
 }
 

@@ -1,6 +1,9 @@
 //! All that lies behind a plane.
 
-use super::{Contact, Convex, Cuboid, FARTHEST, Path, Round, Vector, ZERO};
+use super::convex::Convex;
+use super::point::Contact;
+use super::shapes::{Cuboid, Path, Round};
+use super::vector::{FARTHEST, Vector, ZERO};
 
 /// The points whose height above `point` along the unit vector `normal` is not positive.
 #[derive(Clone, Copy, Debug)]

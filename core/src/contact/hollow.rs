@@ -1,6 +1,9 @@
 //! All that lies outside a sphere: the one primitive that is not convex.
 
-use super::{Contact, Convex, Cuboid, Path, Round, Vector, ZERO};
+use super::convex::Convex;
+use super::point::Contact;
+use super::shapes::{Cuboid, Path, Round};
+use super::vector::{Vector, ZERO};
 use hitscan_kernels::{Real, Vec3};
 
 /// The points at least `radius` from `center`.

@@ -1,17 +1,9 @@
 //! The straight path of a sphere or capsule, and its first touch with an edge.
 
-use super::{Convex, Round, THINNEST, TOUCHING, Vector, perpendiculars};
+use super::convex::Convex;
+use super::shapes::{Path, Round};
+use super::vector::{THINNEST, TOUCHING, Vector, is_thin, perpendiculars};
 use hitscan_kernels::{Ahead, Gauge, Real, Vec3};
-
-/// A centre that moves in a straight line, carrying a capsule's axis or nothing.
-#[derive(Clone, Copy, Debug)]
-pub struct Path<const CAPSULE: bool> {
-    pub(crate) start: Vector,
-    /// A frame whose last axis is the direction of travel.
-    pub(crate) axes: [Vector; 3],
-    /// Zero for a sphere.
-    pub(crate) half_axis: Vector,
-}
 
 /// Where a sweep touches an edge.
 #[derive(Clone, Copy)]
@@ -25,7 +17,7 @@ pub(super) struct EdgeTouch {
 
 impl<const CAPSULE: bool> Path<CAPSULE> {
     /// From `start` along the unit vector `direction`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn new(start: Vector, direction: Vector, half_axis: Vector) -> Self {
         let [mut x, mut y] = perpendiculars(direction);
         // With the capsule's axis in the plane y = 0, the kernel's boxes fit it closely.
@@ -38,13 +30,13 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
     }
 
     /// The unit vector of travel.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn direction(&self) -> Vector {
         self.axes[2]
     }
 
     /// The shape before it moves.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn at_start(&self, radius: f64) -> Round<CAPSULE> {
         Round { center: self.start, half_axis: self.half_axis, radius }
     }
@@ -99,12 +91,6 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
         let normal = primitive.separation(&Round { center, ..self.at_start(0.0) }).normal;
         if normal.dot(self.direction()) > THINNEST { -normal } else { normal }
     }
-}
-
-/// Whether a radius is too small for the offset of a touch to give a normal.
-#[inline(always)]
-pub(super) fn is_thin(radius: f64, size: f64) -> bool {
-    radius <= size * THINNEST
 }
 
 /// The earliest point of a graze, given any one of its points, as from [`Gauge::on_edge`].

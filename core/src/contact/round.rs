@@ -1,19 +1,11 @@
 //! Spheres and capsules, as queries and as primitives.
 
-use super::path::is_thin;
-use super::{Contact, Convex, Cuboid, Path, TOUCHING, Vector, ZERO, perpendiculars};
-use crate::{Capsule, Feature, Sphere};
+use super::convex::Convex;
+use super::point::Contact;
+use super::shapes::{Cuboid, Path, Round};
+use super::vector::{TOUCHING, Vector, ZERO, is_thin, perpendiculars};
+use crate::geometry::{Capsule, Feature, Sphere};
 use hitscan_kernels::{Around, Gauge, Vec3};
-
-/// The points within `radius` of the segment `center` ± `half_axis`.
-///
-/// Without `CAPSULE` the axis is zero, and a program that has only spheres holds no code for it.
-#[derive(Clone, Copy, Debug)]
-pub struct Round<const CAPSULE: bool> {
-    pub(crate) center: Vector,
-    pub(crate) half_axis: Vector,
-    pub(crate) radius: f64,
-}
 
 impl From<Sphere> for Round<false> {
     #[inline]

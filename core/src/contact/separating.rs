@@ -1,6 +1,6 @@
 //! The separating-axis test, which also finds the shortest way out of an overlap.
 
-use super::{Vector, ZERO};
+use super::vector::{Vector, ZERO};
 use hitscan_kernels::Real;
 
 /// The axis of least overlap so far, between a query that is symmetric about the origin and a
@@ -37,4 +37,17 @@ pub(super) fn heights(points: impl Iterator<Item = Vector>, axis: Vector) -> [f6
         let height = point.dot(axis);
         [height.smaller(low), height.larger(high)]
     })
+}
+
+/// The mean of some points, or the origin if there are none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mean {
+    pub(super) sum: Vector,
+    pub(super) count: f64,
+}
+
+impl Mean {
+    pub(super) fn add(&mut self, point: Vector) {
+        *self = Mean { sum: self.sum + point, count: self.count + 1.0 };
+    }
 }

@@ -106,20 +106,20 @@ pub(super) struct ChunkFrame {
 
 impl ChunkFrame {
     /// The point at the chunk's own coordinates `at`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lattice(&self, [x, y, z]: [i32; 3]) -> Lattice {
         let [cx, cy, cz] = self.corner;
         [cx + (x << self.level), cy + (y << self.level), cz + (z << self.level)]
     }
 
     /// One coordinate of a lattice point, in the terrain's frame.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn coordinate(&self, lattice: i32) -> f32 {
         lattice as f32 * self.cell_size
     }
 
     /// A lattice point in the terrain's frame.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn position(&self, [x, y, z]: Lattice) -> [f32; 3] {
         [self.coordinate(x), self.coordinate(y), self.coordinate(z)]
     }

@@ -82,6 +82,12 @@ impl Aabb {
         (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
     }
 
+    /// Whether they share a point.
+    #[inline]
+    pub(crate) fn touches(self, other: Aabb) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
     /// The greatest magnitude of a coordinate.
     #[inline]
     pub(crate) fn largest_magnitude(self) -> f32 {

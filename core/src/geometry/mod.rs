@@ -1,18 +1,23 @@
-//! The shapes that queries are made of.
+//! Numbers and shapes: boxes, rays, volumes and transforms.
 
 mod aabb;
+mod affine;
+mod face;
+mod feature;
+mod frame;
+mod matrix;
+mod range;
 mod ray;
 mod shapes;
+mod transform;
 
 pub use aabb::Aabb;
+pub(crate) use affine::Affine;
+pub(crate) use face::{Face, Side};
+pub use feature::Feature;
+pub(crate) use frame::{Frame, RANGE};
+pub use range::MAX_COORDINATE;
+pub(crate) use range::within;
 pub use ray::Ray;
 pub use shapes::{Capsule, OrientedBox, Plane, Sphere};
-
-/// The greatest magnitude of a stored coordinate: 2⁴⁰.
-pub const MAX_COORDINATE: f32 = (1u64 << 40) as f32;
-
-/// Whether every component's magnitude is at most `bound`, which a NaN's never is.
-#[inline(always)]
-pub(crate) fn within([x, y, z]: [f32; 3], bound: f32) -> bool {
-    (x.abs() <= bound) & (y.abs() <= bound) & (z.abs() <= bound)
-}
+pub use transform::{Transform, TransformError};

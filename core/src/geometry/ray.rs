@@ -90,13 +90,13 @@ impl Ray {
     }
 
     /// Whether its numbers are in range and its interval holds a value. It may have no direction.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_in_range(&self) -> bool {
         is_in_range(self.origin, self.direction) && self.t_min <= self.t_max
     }
 
     /// Whether it can hit anything when cast as a ray.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_castable(&self) -> bool {
         self.is_in_range() && has_direction(self.direction)
     }

@@ -1,6 +1,6 @@
 //! Shapes with a volume.
 
-use super::Aabb;
+use super::aabb::Aabb;
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::Vec3;
 

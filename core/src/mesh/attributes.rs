@@ -1,7 +1,7 @@
 //! What a mesh can know about each triangle besides its corners.
 
-use super::BuildError;
-use crate::Hit;
+use super::error::BuildError;
+use crate::search::Hit;
 
 /// Optional values for each triangle, in the caller's own order. An empty slice means "none".
 ///
@@ -74,7 +74,7 @@ impl<'a> Attributes<'a> {
     }
 
     /// Whether a query with this mask sees the triangle.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn admits(&self, triangle: u32, mask: u32) -> bool {
         self.masks.get(triangle as usize).map_or(mask, |own| own & mask) != 0
     }

@@ -1,7 +1,9 @@
 //! Why a mesh cannot be built.
 
-use super::MAX_TRIANGLES;
 use core::fmt;
+
+/// The most triangles in one mesh.
+pub const MAX_TRIANGLES: usize = (1 << 27) - 1;
 
 /// Why a mesh cannot be built. Whatever storage was given is left as it was.
 #[derive(Clone, Copy, Debug, PartialEq)]

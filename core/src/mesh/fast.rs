@@ -2,15 +2,16 @@
 //!
 //! A leaf's value is its block's index times 8, plus its number of triangles less one.
 
-use super::build::{MIN_LEAF, Reader, Sorted};
-use super::layout::{Arrangement, Header, Layout};
-use super::source::checked_corners;
-use super::{BuildError, Triangle, TriangleSource};
-use crate::memory::{lines_for, take, take_mut};
-use crate::query::Tally;
-use crate::tree::{self, Leaves};
-use crate::{Aabb, Line, TreeError};
-use hitscan_kernels::{Backend, Block, Node};
+use super::build::read::Reader;
+use super::build::sorted::{MIN_LEAF, Sorted};
+use super::error::BuildError;
+use super::layout::{Header, LayoutImpl, is_least_id};
+use super::source::TriangleSource;
+use super::triangle::Triangle;
+use crate::geometry::Aabb;
+use crate::memory::{Line, lines_for, take, take_mut};
+use crate::tree::{self, TreeError};
+use hitscan_kernels::{Backend, Block, Node, Real};
 
 /// The default layout: about 50 bytes a triangle, and never more than 144 beyond the first few.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,10 +40,9 @@ pub struct Data<'a> {
     blocks: &'a [Block],
 }
 
-impl Layout for Fast {}
-
-impl Arrangement for Fast {
+impl LayoutImpl for Fast {
     type Data<'a> = Data<'a>;
+    type Node = Node<8>;
     type Loaded<'a> = &'a Block;
 
     const NAME: &'static str = "fast";
@@ -63,8 +63,8 @@ impl Arrangement for Fast {
         sorted: &mut Sorted<'_>,
         _: &dyn TriangleSource,
     ) -> Result<(usize, usize), BuildError> {
-        tree::collapse::<8>(sorted.forks, &sorted.root, sorted.crew);
-        Ok(tree::count_nodes::<8>(sorted.forks, &sorted.root))
+        tree::collapse::<8>(sorted.binary_nodes, &sorted.root, sorted.scheduler);
+        Ok(tree::count_nodes::<8>(sorted.binary_nodes, &sorted.root))
     }
 
     fn write(
@@ -76,7 +76,7 @@ impl Arrangement for Fast {
         let nodes = take_mut::<Node<8>>(&mut lines, header.nodes as usize);
         let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
         let mut written = 0;
-        tree::flatten(sorted.forks, &sorted.root, nodes, Self::ORDERS_SLOTS, &mut |leaf| {
+        tree::flatten(sorted.binary_nodes, &sorted.root, nodes, Self::ORDERS_SLOTS, &mut |leaf| {
             let ids = sorted.ids_of(leaf);
             for (lane, id) in blocks[written].ids.iter_mut().enumerate() {
                 *id = ids[lane.min(ids.len() - 1)];
@@ -86,39 +86,19 @@ impl Arrangement for Fast {
             written += 1;
             (value, leaf.bounds.padded(), least)
         });
-        let pieces = blocks.chunks_mut(sorted.crew.piece(written));
-        sorted.crew.reduce(pieces, |piece| source.read_blocks(piece), Result::and).unwrap_or(Ok(()))
+        let pieces = blocks.chunks_mut(sorted.scheduler.piece(written));
+        sorted
+            .scheduler
+            .reduce(pieces, |piece| source.read_blocks(piece), Result::and)
+            .unwrap_or(Ok(()))
     }
 
     fn refit(
         source: &impl TriangleSource,
         header: &mut Header,
-        mut lines: &mut [Line],
+        lines: &mut [Line],
     ) -> Result<(), BuildError> {
-        let nodes = take_mut::<Node<8>>(&mut lines, header.nodes as usize);
-        let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
-        let (mut whole, mut outcome) = (Aabb::EMPTY, Ok(()));
-        tree::refit(nodes, |leaf| {
-            let (block, len) = (&mut blocks[leaf as usize / Block::LANES], Fast::leaf_len(leaf));
-            let (mut bounds, mut corners) = (Aabb::EMPTY, [[0.0; 3]; 3]);
-            for lane in 0..Block::LANES {
-                if lane < len {
-                    corners =
-                        checked_corners(source, block.ids[lane] as usize).unwrap_or_else(|error| {
-                            outcome = Err(error);
-                            block.triangle(lane)
-                        });
-                    bounds = bounds.union(Aabb::around(corners));
-                }
-                block.set(lane, block.ids[lane.min(len - 1)], corners);
-            }
-            whole = whole.union(bounds);
-            bounds.padded()
-        });
-        if header.triangles > 0 {
-            header.bounds = whole;
-        }
-        outcome
+        refit(source, header, lines)
     }
 
     #[inline]
@@ -127,18 +107,19 @@ impl Arrangement for Fast {
         Data { nodes, blocks: take(&mut lines, header.elements as usize) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn validate(
         data: Data<'_>,
-        mut leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
+        mut leaf_bounds: impl FnMut(u32, u32) -> Option<Aabb>,
     ) -> Result<usize, TreeError> {
         let mut blocks = 0..data.blocks.len();
         let deepest = tree::validate(
             data.nodes,
-            #[inline(always)]
-            |leaf| {
+            is_least_id,
+            #[cfg_attr(optimized, inline(always))]
+            |leaf, least_id| {
                 if blocks.next()? == leaf as usize / Block::LANES {
-                    leaf_bounds(leaf)
+                    leaf_bounds(leaf, least_id)
                 } else {
                     None
                 }
@@ -147,23 +128,13 @@ impl Arrangement for Fast {
         if blocks.is_empty() { Ok(deepest) } else { Err(TreeError::Totals) }
     }
 
-    #[inline(always)]
-    fn walk<B: Backend>(data: Data<'_>, backend: B, tally: impl Tally, query: &mut impl Leaves) {
-        tree::walk(backend, data.nodes, tally, query);
-    }
-
-    #[inline(always)]
-    fn walk_batch<B: Backend, Q: Leaves>(
-        data: Data<'_>,
-        backend: B,
-        tally: impl Tally,
-        queries: impl Iterator<Item = Q>,
-    ) {
-        tree::walk_batch(backend, data.nodes, tally, queries);
-    }
-
     #[inline]
     fn wide_nodes<'a>(data: Self::Data<'a>) -> &'a [Node<8>] {
+        data.nodes
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn nodes<'a>(data: &Self::Data<'a>) -> &'a [Node<8>] {
         data.nodes
     }
 
@@ -171,7 +142,7 @@ impl Arrangement for Fast {
         tree::leaves(data.nodes)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn leaf_len(leaf: u32) -> usize {
         leaf as usize % Block::LANES + 1
     }
@@ -181,12 +152,12 @@ impl Arrangement for Fast {
         Triangle::of(Self::load(data, leaf, 0), index)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, _: usize) -> Self::Loaded<'a> {
         &data.blocks[leaf as usize / Block::LANES]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn gather<'a, B: Backend>(
         data: &'a Data<'_>,
         _: B,
@@ -197,8 +168,35 @@ impl Arrangement for Fast {
         Self::load(data, leaf, first)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn address(data: &Data<'_>, leaf: u32) -> *const u8 {
         data.blocks.as_ptr().wrapping_add(leaf as usize / Block::LANES).cast()
     }
+}
+
+fn refit(
+    source: &dyn Reader,
+    header: &mut Header,
+    mut lines: &mut [Line],
+) -> Result<(), BuildError> {
+    let nodes = take_mut::<Node<8>>(&mut lines, header.nodes as usize);
+    let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
+    let mut outcome = Ok(());
+    header.refit(nodes, &mut |leaf| {
+        let block = &mut blocks[leaf as usize / Block::LANES];
+        let mut moved = [*block];
+        match source.read_blocks(&mut moved) {
+            Ok(()) => *block = moved[0],
+            Err(error) => outcome = Err(error),
+        }
+        let (mut min, mut max) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
+        for (axis, [a, b, c]) in block.rows.iter().enumerate() {
+            for lane in 0..Block::LANES {
+                min[axis] = a[lane].smaller(b[lane]).smaller(c[lane]).smaller(min[axis]);
+                max[axis] = a[lane].larger(b[lane]).larger(c[lane]).larger(max[axis]);
+            }
+        }
+        Aabb { min, max }
+    });
+    outcome
 }

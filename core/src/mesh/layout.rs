@@ -1,18 +1,17 @@
 //! What a mesh's layout must provide, so that each query is written once for all of them.
 
-use super::build::{Reader, Sorted};
-use super::{BuildError, Triangle, TriangleSource};
-use crate::query::Tally;
-use crate::tree::Leaves;
-use crate::{Aabb, Line, TreeError};
+use super::build::read::Reader;
+use super::build::sorted::Sorted;
+use super::error::BuildError;
+use super::source::TriangleSource;
+use super::triangle::Triangle;
+use crate::geometry::Aabb;
+use crate::memory::Line;
+use crate::tree::{self, TreeError};
 use bytemuck::{Pod, Zeroable};
 use core::borrow::Borrow;
 use core::fmt::Debug;
-use hitscan_kernels::{Backend, Block};
-
-/// How a mesh lies in memory. Every layout gives the same results, and a program holds the code of
-/// only those that it names.
-pub trait Layout: Arrangement + Copy + Debug + Send + Sync + 'static {}
+use hitscan_kernels::{Backend, Block, Node};
 
 /// What a mesh's lines do not say about themselves. All zeros is an empty mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -33,13 +32,32 @@ impl Header {
         nodes: 0,
         elements: 0,
     };
+
+    /// Fits the mesh's box and its tree's to leaves that have moved.
+    pub(super) fn refit<const W: usize>(
+        &mut self,
+        nodes: &mut [Node<W>],
+        leaf_bounds: &mut dyn FnMut(u32) -> Aabb,
+    ) {
+        let mut whole = Aabb::EMPTY;
+        tree::refit(nodes, |leaf| {
+            let bounds = leaf_bounds(leaf);
+            whole = whole.union(bounds);
+            bounds.padded()
+        });
+        if self.triangles > 0 {
+            self.bounds = whole;
+        }
+    }
 }
 
-/// The workings of a [`Layout`]. Methods that take a backend are `#[inline(always)]`.
-pub trait Arrangement {
+/// How a [`Layout`](super::Layout) stores its tree and triangles.
+pub trait LayoutImpl {
     /// The lines, seen as what they hold.
     type Data<'a>: Copy + Debug + Send + Sync;
 
+    /// A `Node<4>` or a `Node<8>`.
+    type Node;
     /// Triangles in lanes: borrowed, or gathered for the occasion.
     type Loaded<'a>: Borrow<Block>;
 
@@ -83,27 +101,15 @@ pub trait Arrangement {
     /// Reads lines that are as many as the header needs.
     fn data<'a>(header: &Header, lines: &'a [Line]) -> Self::Data<'a>;
 
-    /// Checks the tree. `leaf_bounds` is given each leaf that is in its place, as in `tree::validate`.
+    /// Checks the tree. `leaf_bounds` is given each leaf that is in its place, with the id that none
+    /// of its triangles may be below.
     fn validate(
         data: Self::Data<'_>,
-        leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
+        leaf_bounds: impl FnMut(u32, u32) -> Option<Aabb>,
     ) -> Result<usize, TreeError>;
 
-    /// Runs `tree::walk`.
-    fn walk<B: Backend>(
-        data: Self::Data<'_>,
-        backend: B,
-        tally: impl Tally,
-        query: &mut impl Leaves,
-    );
-
-    /// Runs `tree::walk_batch`.
-    fn walk_batch<B: Backend, Q: Leaves>(
-        data: Self::Data<'_>,
-        backend: B,
-        tally: impl Tally,
-        queries: impl Iterator<Item = Q>,
-    );
+    /// The tree, root first.
+    fn nodes<'a>(data: &Self::Data<'a>) -> &'a [Self::Node];
 
     /// Every leaf's value, in depth-first order or not.
     fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32>;
@@ -128,10 +134,16 @@ pub trait Arrangement {
     ) -> &'a Block;
 
     /// The nodes, if they are 8-wide.
-    fn wide_nodes<'a>(_data: Self::Data<'a>) -> &'a [hitscan_kernels::Node<8>] {
+    fn wide_nodes<'a>(_data: Self::Data<'a>) -> &'a [Node<8>] {
         &[]
     }
 
     /// Where a leaf's data starts, for any value of `leaf`.
     fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;
+}
+
+/// A mesh's spare words are no more than the least id below their slots, by which queries skip those.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn is_least_id(parent: u32, child: u32) -> bool {
+    parent <= child
 }

@@ -20,29 +20,27 @@
 mod attributes;
 mod build;
 mod compact;
+mod entries;
 mod error;
 mod fast;
 mod layout;
-pub(crate) mod ray;
-pub(crate) mod sense;
+mod leaf;
+mod ray;
+mod shape;
 mod source;
 mod stored;
+mod triangle;
 mod validate;
 mod view;
 mod visit;
-mod warped;
 
 pub use attributes::Attributes;
-pub use build::{Builder, Plan};
-pub use compact::Compact;
-pub use error::BuildError;
+pub use build::builder::{Builder, Plan};
+pub use compact::layout::Compact;
+pub use error::{BuildError, MAX_TRIANGLES};
 pub use fast::Fast;
 pub(crate) use layout::Header;
-pub use layout::Layout;
 pub use source::{Index, Indexed, Soup, Strided, TriangleSource};
 pub use stored::{FixedMesh, StoredMesh};
-pub use view::MeshRef;
-pub use visit::Triangle;
-
-/// The most triangles in one mesh.
-pub const MAX_TRIANGLES: usize = (1 << 27) - 1;
+pub use triangle::Triangle;
+pub use view::{Layout, MeshRef};

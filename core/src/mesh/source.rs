@@ -1,6 +1,6 @@
 //! The forms in which callers hold triangles.
 
-use super::BuildError;
+use super::error::BuildError;
 use crate::geometry::{MAX_COORDINATE, within};
 
 /// Triangles that a mesh can be built from. They are numbered from 0, and hits give those numbers.
@@ -19,7 +19,7 @@ pub trait TriangleSource: Sync {
 }
 
 /// A triangle's corners, which are in range and hold no −0.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn checked_corners(
     source: &(impl TriangleSource + ?Sized),
     triangle: usize,
@@ -46,7 +46,7 @@ impl Index for u16 {}
 impl Index for u32 {}
 
 /// Looks a triangle's corners up among `vertices` of them.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn gather<I: Index>(
     triangle: usize,
     indices: [I; 3],
@@ -79,7 +79,7 @@ impl<V: Copy + Into<[f32; 3]> + Sync, I: Index> TriangleSource for Indexed<'_, V
         self.triangles.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn corners(&self, triangle: usize) -> Result<[[f32; 3]; 3], BuildError> {
         gather(triangle, self.triangles[triangle], self.vertices.len(), |i| self.vertices[i].into())
     }
@@ -121,7 +121,7 @@ impl<I: Index> TriangleSource for Strided<'_, I> {
         self.triangles.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn corners(&self, triangle: usize) -> Result<[[f32; 3]; 3], BuildError> {
         gather(triangle, self.triangles[triangle], self.vertices, |i| {
             bytemuck::pod_read_unaligned(&self.bytes[i * self.stride..][..size_of::<[f32; 3]>()])
@@ -145,7 +145,7 @@ impl<V: Copy + Into<[f32; 3]> + Sync> TriangleSource for Soup<'_, V> {
         self.0.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn corners(&self, triangle: usize) -> Result<[[f32; 3]; 3], BuildError> {
         let [a, b, c] = self.0[triangle];
         Ok([a.into(), b.into(), c.into()])

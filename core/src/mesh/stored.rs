@@ -1,9 +1,11 @@
 //! A mesh together with the memory that holds it.
 
+use super::error::BuildError;
+use super::fast::Fast;
 use super::layout::Header;
-use super::source::checked_corners;
-use super::{BuildError, Builder, Fast, Layout, MeshRef, TriangleSource};
-use crate::{Collider, Line};
+use super::source::{TriangleSource, checked_corners};
+use super::view::{Layout, MeshRef};
+use crate::memory::Line;
 use core::marker::PhantomData;
 
 /// A mesh that holds its storage `S`: a `&mut [Line]`, an array, or with std a box.
@@ -60,32 +62,6 @@ impl<S, L: Layout> StoredMesh<S, L> {
 }
 
 impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
-    /// Replaces the triangles, in the same storage.
-    ///
-    /// # Errors
-    /// If a triangle is bad, or if scratch or storage is too small. The mesh is then unchanged.
-    pub fn rebuild(
-        &mut self,
-        source: &impl TriangleSource,
-        scratch: &mut [Line],
-    ) -> Result<(), BuildError> {
-        self.rebuild_with(Builder::default(), source, scratch)
-    }
-
-    /// [`rebuild`](Self::rebuild) with a chosen builder.
-    ///
-    /// # Errors
-    /// As for [`rebuild`](Self::rebuild).
-    pub fn rebuild_with(
-        &mut self,
-        builder: Builder<L>,
-        source: &impl TriangleSource,
-        scratch: &mut [Line],
-    ) -> Result<(), BuildError> {
-        self.header = builder.plan(source, scratch)?.write_to(self.storage.as_mut())?;
-        Ok(())
-    }
-
     /// Moves the triangles to where `source` now has them, and keeps the tree. That needs no scratch
     /// and is much faster than a build. Queries give the same results as after one, but slow down as
     /// triangles that were neighbours part.
@@ -113,14 +89,9 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
     }
 }
 
-impl<S: AsRef<[Line]>, L: Layout> Collider for StoredMesh<S, L> {
-    type View<'a>
-        = MeshRef<'a, L>
-    where
-        Self: 'a;
-
+impl<S: AsRef<[Line]>, L: Layout> StoredMesh<S, L> {
     #[inline]
-    fn view(&self) -> MeshRef<'_, L> {
+    pub(crate) fn as_view(&self) -> MeshRef<'_, L> {
         MeshRef::from_parts(&self.header, self.storage.as_ref())
     }
 }

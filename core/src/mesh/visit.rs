@@ -1,117 +1,66 @@
 //! The traversal with the caller's own test of triangles.
 
-use super::view::Blocks;
-use super::{Attributes, Layout, MeshRef};
-use crate::query::{Options, Resolve, Tally};
-use crate::tree::Probe;
-use crate::{Collider, Flow, Hit, Query, Ray};
-use hitscan_kernels::{Backend, Block, Entered, Job, Node, Real, Slabs};
+use super::leaf::Run;
+use super::triangle::Triangle;
+use super::view::{Layout, MeshRef};
+use crate::geometry::Ray;
+use crate::search::{Flow, Options};
+use crate::tree::{FnVisitor, Stats, walk};
+use hitscan_kernels::{Backend, Block, Job, Node, Real, Slabs};
 
-/// One of a mesh's triangles.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Triangle {
-    /// The caller's own index.
-    pub primitive: u32,
-    /// The corners, in the caller's order.
-    pub corners: [[f32; 3]; 3],
+pub(super) struct Visit<'a, L: Layout> {
+    pub mesh: &'a MeshRef<'a, L>,
+    pub options: &'a Options<'a>,
+    pub ray: &'a Ray,
+    pub reach: f32,
+    pub callback: &'a mut dyn FnMut(&Triangle) -> Flow,
 }
 
-impl Triangle {
-    #[inline]
-    pub(super) fn of(block: &Block, lane: usize) -> Triangle {
-        Triangle { primitive: block.ids[lane], corners: block.triangle(lane) }
-    }
-}
+impl<L: Layout<Node = Node<W>>, const W: usize> Job for Visit<'_, L> {
+    type Output = ();
 
-impl<L: Layout> MeshRef<'_, L> {
-    /// Walks the tree for a test of your own: calls back once for each triangle that could come
-    /// within `reach` of the ray on every axis, and for some that do not.
-    ///
-    /// Nearer leaves tend to come first, so return [`Flow::Clip`] with the `t` of each hit to skip
-    /// what lies beyond it. A ray with no direction visits the box of that reach around its origin.
-    pub fn visit<R: Into<Flow>>(&self, ray: Ray, reach: f32, callback: impl FnMut(&Triangle) -> R) {
-        self.query().visit(ray, reach, callback);
-    }
-}
-
-impl<L: Layout, C: Tally> Query<MeshRef<'_, L>, fn(&Hit) -> bool, C> {
-    /// [`MeshRef::visit`] with this query's mask, counters and backend.
-    pub fn visit<R: Into<Flow>>(
-        &self,
-        ray: Ray,
-        reach: f32,
-        mut callback: impl FnMut(&Triangle) -> R,
-    ) {
+    #[cfg_attr(optimized, inline(always))]
+    fn run<B: Backend>(self, backend: B) {
+        let Visit { mesh, options, ray, reach, callback } = self;
         if !ray.is_in_range() || reach.is_nan() {
             return;
         }
-        let (mesh, Options { mask, tally, .. }) = (self.target(), self.options());
         // This reach already takes in every mesh from every origin, and cannot overflow.
         let reach = reach.clamp(0.0, (1u128 << 65) as f32);
-        let visitor = Visitor {
-            slabs: Slabs::new(ray.origin, ray.direction, ray.t_min, [reach; 3]),
-            limit: ray.t_max.smaller(f32::MAX),
-            mask,
-            attributes: &mesh.attributes,
-            callback: &mut |triangle| callback(triangle).into(),
-        };
-        Visit { mesh, tally, visitor }.dispatch(self.backend());
-    }
-}
-
-struct Visit<'a, L: Layout, T> {
-    mesh: &'a MeshRef<'a, L>,
-    tally: T,
-    visitor: Visitor<'a>,
-}
-
-impl<L: Layout, T: Tally> Job for Visit<'_, L, T> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<B: Backend>(self, backend: B) {
-        self.mesh.walk(backend, self.tally, self.visitor);
-    }
-}
-
-struct Visitor<'a> {
-    slabs: Slabs,
-    limit: f32,
-    mask: u32,
-    attributes: &'a Attributes<'a>,
-    callback: &'a mut dyn FnMut(&Triangle) -> Flow,
-}
-
-impl Probe for Visitor<'_> {
-    #[inline(always)]
-    fn enter<B: Backend, const W: usize>(
-        &self,
-        backend: B,
-        node: &Node<W>,
-        distance: f32,
-    ) -> Entered<W> {
-        backend.enter(&self.slabs, node, distance)
-    }
-
-    #[inline(always)]
-    fn limit(&self) -> f32 {
-        self.limit
-    }
-
-    #[inline(always)]
-    fn distance(&self, t: f32) -> f32 {
-        self.slabs.distance(t)
-    }
-}
-
-impl Blocks for Visitor<'_> {
-    #[inline(always)]
-    fn block<B: Backend>(&mut self, _: B, block: &Block, count: usize) {
-        for lane in 0..count {
-            if self.limit >= 0.0 && self.attributes.admits(block.ids[lane], self.mask) {
-                self.limit = (self.callback)(&Triangle::of(block, lane)).applied_to(self.limit);
+        let (data, stats) = (&mesh.data(), Stats(options.counters));
+        let mut show = |block: &Block, count: usize, mut limit: f32| {
+            for lane in 0..count {
+                if limit >= 0.0 && mesh.attributes.admits(block.ids[lane], options.mask) {
+                    limit = callback(&Triangle::of(block, lane)).applied_to(limit);
+                }
             }
-        }
+            limit
+        };
+        let mut visitor = FnVisitor::new(
+            Slabs::new(ray.origin, ray.direction, ray.t_min, [reach; 3]),
+            ray.t_max.smaller(f32::MAX),
+            #[cfg_attr(optimized, inline(always))]
+            |leaf| Some(L::address(data, leaf)),
+            #[cfg_attr(optimized, inline(always))]
+            |leaf, mut limit| {
+                Run::<L>::for_each(
+                    data,
+                    leaf,
+                    stats,
+                    #[cfg_attr(optimized, inline(always))]
+                    |run| {
+                        run.with_block(
+                            backend,
+                            #[cfg_attr(optimized, inline(always))]
+                            |block, count| {
+                                limit = show(block, count, limit);
+                            },
+                        )
+                    },
+                );
+                limit
+            },
+        );
+        walk(backend, L::nodes(data), stats, &mut visitor);
     }
 }

@@ -39,24 +39,24 @@ pub trait Coordinate:
 }
 
 impl Coordinate for f32 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn saturating_from(value: f64) -> Self {
         (value as f32).clamp(f32::MIN, f32::MAX)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_f32(self) -> f32 {
         self
     }
 }
 
 impl Coordinate for f64 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn saturating_from(value: f64) -> Self {
         value.clamp(f64::MIN, f64::MAX)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_f32(self) -> f32 {
         self as f32
     }
@@ -71,7 +71,7 @@ pub(crate) struct Extent<T> {
 
 impl<T: Coordinate> Extent<T> {
     /// The bounds of these points. They are inverted if there are none.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of(points: impl Iterator<Item = [T; 3]>) -> Self {
         let mut extent =
             Self { min: [f32::INFINITY.into(); 3], max: [f32::NEG_INFINITY.into(); 3] };
@@ -82,7 +82,7 @@ impl<T: Coordinate> Extent<T> {
     }
 
     /// The bounds of both.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn union(mut self, other: Self) -> Self {
         for axis in 0..3 {
             let (min, max) = (other.min[axis], other.max[axis]);
@@ -139,7 +139,7 @@ impl<T: Coordinate> Grid<T> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn cell<K: Key>(&self, axis: usize, coordinate: T) -> u32 {
         /// Adding this leaves the nearest integer in the low bits, which vectorises; a cast does not.
         const ROUNDER: f32 = (1 << 23) as f32;

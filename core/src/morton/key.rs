@@ -40,22 +40,22 @@ pub(crate) struct Key63 {
 impl Key for Key30 {
     const AXIS_BITS: u32 = 10;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(code: u64, index: u32) -> Self {
         Self { code: code as u32, index }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn in_cell(cell: [u32; 3], index: u32) -> Self {
         Self { code: interleave(cell, 0), index }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn code(self) -> u64 {
         self.code.into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn index(self) -> usize {
         self.index as usize
     }
@@ -64,12 +64,12 @@ impl Key for Key30 {
 impl Key for Key63 {
     const AXIS_BITS: u32 = 21;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(code: u64, index: u32) -> Self {
         Self { code, index }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn in_cell(cell: [u32; 3], index: u32) -> Self {
         // In 32-bit pieces, which fill twice as many lanes as 64-bit arithmetic would.
         let [x, y, z] = cell;
@@ -78,25 +78,25 @@ impl Key for Key63 {
         Self { code: top << 60 | middle << 30 | low, index }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn code(self) -> u64 {
         self.code
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn index(self) -> usize {
         self.index as usize
     }
 }
 
 /// Interleaves ten bits of each coordinate, from bit `first` up.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn interleave([x, y, z]: [u32; 3], first: u32) -> u32 {
     spread(x >> first) << 2 | spread(y >> first) << 1 | spread(z >> first)
 }
 
 /// Moves bit `i` of the low ten to bit `3i`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn spread(bits: u32) -> u32 {
     let bits = bits & 0x3ff;
     let bits = (bits | bits << 16) & 0x0300_00ff;

@@ -59,7 +59,7 @@ fn sort_leading_bits<K: Key, const RADIX: usize>(
 }
 
 /// Moves each key to the next free place of its digit.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn scatter<K: Key, const RADIX: usize>(
     from: &[K],
     to: &mut [K],

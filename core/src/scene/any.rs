@@ -1,15 +1,16 @@
 //! A view of whichever kind, chosen at run time: what lets one scene hold several kinds.
 
-use hitscan_kernels::{Backend, Node};
-
-use super::sense::sense_on;
-use super::{Cover, PoseRef, Warp};
+use super::pose_view::PoseRef;
+use crate::collider::{Collider, own_view};
+use crate::geometry::{Aabb, Ray};
 use crate::mesh::{Compact, MeshRef};
-use crate::query::{Batch, Options, Search, Sink, Tally, cast_batch_on, cast_on, sense_batch_on};
-use crate::sensor::Sensor;
+use crate::search::{
+    Batch, CapsuleCast, Collector, Entry, Hit, InstanceBounds, Options, SphereCast, Target,
+    for_each_query,
+};
 use crate::solid::SetRef;
 use crate::voxel::GridRef;
-use crate::{Aabb, Collider, Hit, Ray};
+use hitscan_kernels::Node;
 
 /// Any kind of collider that can be an instance. A program that names it holds the code of them all.
 ///
@@ -45,100 +46,44 @@ macro_rules! each {
     };
 }
 
-impl<M: Collider, C: Collider> Search for AnyRef<'_, M, C> {
-    fn extent(&self) -> Aabb {
-        each!(self, view => view.extent())
-    }
+own_view!(<M: Collider, C: Collider> AnyRef<'v, M, C>);
 
-    fn cover(&self) -> Cover {
-        each!(self, view => view.cover())
-    }
+for_each_query! { Q =>
+    impl<M: Collider, C: Collider> Entry<Q> for AnyRef<'_, M, C> {
+        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+            each!(self, view => view.general(query, options, collector));
+        }
 
-    fn wide_nodes(&self) -> &[Node<8>] {
-        each!(self, view => view.wide_nodes())
-    }
-
-    #[inline(always)]
-    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
-        &self,
-        backend: B,
-        ray: &Ray,
-        options: &Options<'_, T>,
-        sink: &mut S,
-    ) {
-        each!(self, view => cast_on(backend, view, ray, options, sink));
-    }
-
-    #[inline(always)]
-    fn rays<B: Backend, T: Tally, S: Sink + Default>(
-        &self,
-        backend: B,
-        rays: &[Ray],
-        options: &Options<'_, T>,
-        sinks: &mut [S],
-    ) {
-        each!(self, view => cast_batch_on(backend, view, rays, options, sinks));
-    }
-
-    #[inline(always)]
-    fn sense<B: Backend, T: Tally, S: Sensor>(
-        &self,
-        backend: B,
-        sensor: &S,
-        options: &Options<'_, T>,
-        sink: &mut dyn Sink,
-    ) {
-        self.sense_placed(backend, sensor, None, options, sink);
-    }
-
-    #[inline(always)]
-    fn sense_batch<B: Backend, T: Tally, S: Sensor>(
-        &self,
-        backend: B,
-        batch: Batch<'_, '_, S>,
-        options: &Options<'_, T>,
-    ) {
-        each!(self, view => sense_batch_on(backend, view, batch, options));
-    }
-
-    #[inline(always)]
-    fn sense_placed<B: Backend, T: Tally, S: Sensor>(
-        &self,
-        backend: B,
-        sensor: &S,
-        warp: Option<&Warp>,
-        options: &Options<'_, T>,
-        sink: &mut dyn Sink,
-    ) {
-        each!(self, view => sense_on(backend, view, sensor, warp, options, sink));
-    }
-
-    fn material_at(&self, hit: &Hit) -> Option<u32> {
-        each!(self, view => view.material_at(hit))
-    }
-
-    fn polygon_at(&self, hit: &Hit) -> Option<u32> {
-        each!(self, view => view.polygon_at(hit))
-    }
-
-    fn uv_at(&self, hit: &Hit) -> Option<[f32; 2]> {
-        each!(self, view => view.uv_at(hit))
-    }
-
-    fn local_hit(&self, hit: &Hit) -> Option<Hit> {
-        each!(self, view => view.local_hit(hit))
+        fn plain(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+            each!(self, view => view.plain(query, options, collector));
+        }
     }
 }
 
-impl<M: Collider, C: Collider> Collider for AnyRef<'_, M, C> {
-    type View<'a>
-        = Self
-    where
-        Self: 'a;
+/// Defines methods that call the same method of whichever view is held.
+macro_rules! forward {
+    ($(fn $name:ident($($parameter:ident: $type:ty),*) $(-> $output:ty)?;)+) => {$(
+        fn $name(&self, $($parameter: $type),*) $(-> $output)? {
+            each!(self, view => view.$name($($parameter),*))
+        }
+    )+};
+}
 
-    #[inline]
-    fn view(&self) -> Self {
-        *self
+impl<M: Collider, C: Collider> Target for AnyRef<'_, M, C> {
+    forward! {
+        fn extent() -> Aabb;
+        fn instance_bounds() -> InstanceBounds;
+        fn wide_nodes() -> &[Node<8>];
+        fn local_hit(hit: &Hit) -> Option<Hit>;
+        fn material_at(hit: &Hit) -> Option<u32>;
+        fn polygon_at(hit: &Hit) -> Option<u32>;
+        fn uv_at(hit: &Hit) -> Option<[f32; 2]>;
+        fn closest_hit(ray: &Ray, options: &Options, closest: &mut Option<Hit>);
+        fn any_hit(ray: &Ray, options: &Options, any: &mut bool);
+        fn closest_hits(rays: &[Ray], options: &Options, closest: &mut [Option<Hit>]);
+        fn any_hits(rays: &[Ray], options: &Options, any: &mut [bool]);
+        fn cast_spheres(batch: Batch<SphereCast>, options: &Options);
+        fn cast_capsules(batch: Batch<CapsuleCast>, options: &Options);
     }
 }
 

@@ -2,99 +2,12 @@
 //!
 //! The tree always matches the instances, except while a [`SceneEdit`] holds the only borrow.
 
-use super::cover::{Kind, Placed};
-use super::frame::Frame;
-use super::storage::{self, Slot, Storage};
-use super::top::Top;
-use super::{SceneError, SceneRef, Selection, Transform};
-use crate::query::{Resolve, Search};
-use crate::{Aabb, Collider};
-
-/// Names one instance of one scene, until it is removed and never again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(C)] // The C API lends arrays of these.
-pub struct Handle {
-    index: u32,
-    generation: u32,
-}
-
-impl Handle {
-    /// What a hit on it gives as its `instance`. A later instance may get the same number.
-    #[inline]
-    pub const fn index(self) -> u32 {
-        self.index
-    }
-
-    /// The handle as a number, to keep where types cannot go.
-    pub const fn to_bits(self) -> u64 {
-        (self.generation as u64) << 32 | self.index as u64
-    }
-
-    /// The reverse of [`Self::to_bits`].
-    pub const fn from_bits(bits: u64) -> Self {
-        Self { index: bits as u32, generation: (bits >> 32) as u32 }
-    }
-}
-
-/// What a [`StoredScene`] keeps for one instance.
-#[derive(Clone, Debug)]
-pub struct InstanceSlot<T> {
-    pub(super) instance: Option<Instance<T>>,
-    /// How many instances have been removed from it.
-    generation: u32,
-    /// If it is vacant, the vacant slot to use after it.
-    next_vacant: Option<u32>,
-}
-
-impl<T> Slot for InstanceSlot<T> {
-    const EMPTY: Self = Self { instance: None, generation: 0, next_vacant: None };
-}
-
-impl<T> InstanceSlot<T> {
-    /// The handle of what it holds, given that it is slot `index`.
-    #[inline(always)]
-    pub(super) fn handle(&self, index: u32) -> Handle {
-        Handle { index, generation: self.generation }
-    }
-}
-
-#[derive(Clone, Debug)]
-#[repr(C)]
-pub(super) struct Instance<T> {
-    /// Whether the item may have changed since it was placed, or could not be placed since.
-    changed: bool,
-    mask: u32,
-    pub placed: Placed,
-    pub item: T,
-}
-
-impl<T> Instance<T> {
-    /// Its bounds in the world, which are empty while it cannot be placed.
-    pub fn sound_bounds(&self) -> Aabb {
-        if self.changed { Aabb::EMPTY } else { self.placed.cover.bounds }
-    }
-}
-
-impl<T: Collider> Instance<T> {
-    fn place(item: &T, transform: Transform, index: Option<u32>) -> Result<Placed, SceneError> {
-        let view = item.view();
-        let cover = view.target().cover();
-        if cover.kind == Kind::Scene {
-            return Err(SceneError::Nested);
-        }
-        let placed = Frame::new(transform).and_then(|frame| Placed::new(&cover, frame));
-        let mut placed =
-            placed.map_err(|cause| SceneError::Transform { instance: index, cause })?;
-        placed.tighten(view.target().wide_nodes());
-        Ok(placed)
-    }
-
-    fn move_to(&mut self, transform: Transform, index: u32) -> Result<(), SceneError> {
-        self.placed = Self::place(&self.item, transform, Some(index))?;
-        self.changed = false;
-        Ok(())
-    }
-}
+use super::scene_view::SceneRef;
+use super::slot::{Instance, InstanceSlot};
+use crate::collider::Collider;
+use crate::geometry::{Aabb, Transform};
+use crate::placement::{SceneError, SceneTree, Slot, Storage, TopTree, make_room};
+use crate::search::{Handle, Selection};
 
 /// Colliders of type `T`, each under its own transform. It is a [`Collider`] itself.
 ///
@@ -121,7 +34,7 @@ pub struct StoredScene<T, S> {
     used: usize,
     len: usize,
     first_vacant: Option<u32>,
-    tree: Top,
+    tree: TopTree,
     items: core::marker::PhantomData<T>,
 }
 
@@ -137,20 +50,21 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
     /// An empty scene in `storage`.
     pub const fn new_in(storage: S) -> Self {
         let items = core::marker::PhantomData;
-        Self { storage, used: 0, len: 0, first_vacant: None, tree: Top::EMPTY, items }
+        Self { storage, used: 0, len: 0, first_vacant: None, tree: TopTree::EMPTY, items }
     }
 
     /// Begins to insert, move and remove instances. Nothing can query the scene until the edit ends.
     pub fn edit(&mut self) -> SceneEdit<'_, T, S> {
         // Should the edit be leaked, the scene stays empty rather than stale.
-        self.tree = Top::EMPTY;
+        self.tree = TopTree::EMPTY;
         SceneEdit { scene: self, committed: false }
     }
 
     /// The same scene, for queries that meet only what `selection` chooses.
     #[inline]
     pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> SceneRef<'a, T> {
-        SceneRef { selection: Some(selection), ..self.view() }
+        let SceneRef { slots, tree } = self.view();
+        SceneRef { slots, tree: SceneTree { selection: Some(selection), ..tree } }
     }
 
     /// How many instances there are.
@@ -176,7 +90,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
 
     /// The transform from an instance's frame to the world, unless it has been removed.
     pub fn transform(&self, handle: Handle) -> Option<Transform> {
-        self.instance(handle).map(|instance| *instance.placed.frame.transform())
+        self.instance(handle).map(|instance| *instance.placement.frame.transform())
     }
 
     /// A box in the world round an instance, shield included, unless it has been removed.
@@ -213,18 +127,18 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
 
     fn rebuild(&mut self) -> Result<(), SceneError> {
         let (slots, lines) = self.storage.get_mut();
-        let mut outcome = Ok(());
-        let leaves = (0..).zip(&mut slots[..self.used]).filter_map(|(index, slot)| {
-            let instance = slot.instance.as_mut()?;
+        let (mut builder, mut outcome) = (TopTree::EMPTY.begin_after(lines, self.len), Ok(()));
+        for (index, slot) in (0..).zip(&mut slots[..self.used]) {
+            let Some(instance) = &mut slot.instance else { continue };
             if instance.changed
-                && let Err(error) = instance.move_to(*instance.placed.frame.transform(), index)
+                && let Err(error) = instance.move_to(*instance.placement.frame.transform(), index)
             {
                 outcome = outcome.and(Err(error));
-                return None;
+            } else {
+                builder.add(index, &instance.placement, instance.mask);
             }
-            Some((index, &instance.placed, instance.mask))
-        });
-        self.tree = Top::build(leaves, self.len, lines, &Top::EMPTY);
+        }
+        self.tree = builder.finish();
         outcome
     }
 }
@@ -244,7 +158,10 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for StoredScene<T, S> {
     #[inline]
     fn view(&self) -> Self::View<'_> {
         let nodes = self.tree.nodes(self.storage.get().1);
-        SceneRef { slots: self.slots(), nodes, top: &self.tree, selection: None }
+        SceneRef {
+            slots: self.slots(),
+            tree: SceneTree { top: &self.tree, nodes, selection: None },
+        }
     }
 }
 
@@ -272,19 +189,19 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
     /// translation, mirroring and uniform scale.
     pub fn insert(&mut self, item: T, transform: Transform) -> Result<Handle, SceneError> {
         let scene = &mut *self.scene;
-        let placed = Instance::place(&item, transform, None)?;
+        let placement = Instance::place(&item, transform, None)?;
         let index = match scene.first_vacant {
             Some(index) => index,
             None => {
                 let needed = scene.used + 1;
-                storage::make_room(&mut scene.storage, needed)
+                make_room(&mut scene.storage, needed)
                     .map_err(|capacity| SceneError::Full { needed, capacity })?;
                 scene.storage.get_mut().0[scene.used] = InstanceSlot::EMPTY;
                 core::mem::replace(&mut scene.used, needed) as u32
             }
         };
         let slot = &mut scene.storage.get_mut().0[index as usize];
-        slot.instance = Some(Instance { changed: false, mask: u32::MAX, placed, item });
+        slot.instance = Some(Instance { changed: false, mask: u32::MAX, placement, item });
         scene.first_vacant = slot.next_vacant;
         scene.len += 1;
         Ok(slot.handle(index))
@@ -329,7 +246,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
     /// Rebuilds the tree over the instances, without allocating.
     ///
     /// An instance that [`Self::get_mut`] has made unfit for its transform collides with nothing until
-    /// one or the other is mended. The error names the first; the rest of the scene is sound.
+    /// one or the other is corrected. The error names the first; the rest of the scene is sound.
     pub fn commit(mut self) -> Result<(), SceneError> {
         self.committed = true;
         self.scene.rebuild()

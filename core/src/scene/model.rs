@@ -1,10 +1,8 @@
 //! A model: the parts and meshes that every pose of it shares.
 
-use super::cover::{Cover, Kind};
-use super::frame::Frame;
-use super::{ModelError, Part};
-use crate::Collider;
-use crate::query::{Resolve, Search};
+use crate::collider::Collider;
+use crate::placement::{ModelError, Part, check_parts};
+use crate::search::{ColliderKind, InstanceBounds, Resolve, Target};
 
 /// A checked hierarchy of parts over a list of meshes. To query it, make a [`StoredPose`](super::StoredPose).
 ///
@@ -36,40 +34,21 @@ impl<'a, M: Collider> ModelRef<'a, M> {
         if !invisible_materials.is_sorted() {
             return Err(ModelError::UnsortedMaterials);
         }
-        let is_nested = |mesh: &M| mesh.view().target().cover().kind > Kind::Rigid;
+        let is_nested =
+            |mesh: &M| mesh.view().target().instance_bounds().kind > ColliderKind::Rigid;
         if let Some(mesh) = meshes.iter().position(is_nested) {
             return Err(ModelError::Nested { mesh: mesh as u32 });
         }
-        let model = Self { parts, meshes, invisible_materials };
-        (0..).zip(parts).try_for_each(|(index, part)| model.check(index, part))?;
-        Ok(model)
-    }
-
-    fn check(&self, index: u32, part: &Part) -> Result<(), ModelError> {
-        if !part.is_understood() {
-            return Err(ModelError::Unsupported { part: index });
-        }
-        if let Some(parent) = part.parent().filter(|&parent| parent >= index) {
-            return Err(ModelError::Parent { part: index, parent });
-        }
-        let meshes = self.meshes.len();
-        if let Some(mesh) = part.meshes().find(|&mesh| mesh as usize >= meshes) {
-            return Err(ModelError::Mesh { part: index, mesh, meshes });
-        }
-        let is_wrong = |&of: &u32| of as usize >= self.parts.len() || of == index;
-        if let Some(of) = part.replaces().filter(is_wrong) {
-            return Err(ModelError::Wreck { part: index, of });
-        }
-        match Frame::new(part.rest_transform()) {
-            Ok(_) => Ok(()),
-            Err(cause) => Err(ModelError::Transform { part: index, cause }),
-        }
+        check_parts(parts, meshes.len())?;
+        Ok(Self { parts, meshes, invisible_materials })
     }
 
     /// Of a part's meshes at every level, in its own frame.
-    pub(super) fn cover(&self, part: &Part) -> Cover {
+    pub(super) fn bounds_of(&self, part: &Part) -> InstanceBounds {
         let meshes = part.meshes().filter_map(|mesh| self.meshes.get(mesh as usize));
-        meshes.fold(Cover::NOTHING, |cover, mesh| cover.union(mesh.view().target().cover()))
+        meshes.fold(InstanceBounds::NOTHING, |all, mesh| {
+            all.union(mesh.view().target().instance_bounds())
+        })
     }
 }
 
@@ -93,15 +72,6 @@ impl<'a, M> ModelRef<'a, M> {
     /// The materials that queries pass through, in ascending order.
     pub fn invisible_materials(&self) -> &'a [u32] {
         self.invisible_materials
-    }
-
-    /// Whether `part` is `root` or hangs from it.
-    pub(super) fn descends_from(&self, mut part: u32, root: u32) -> bool {
-        while part > root {
-            let Some(parent) = self.parts[part as usize].parent() else { return false };
-            part = parent;
-        }
-        part == root
     }
 }
 

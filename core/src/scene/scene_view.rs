@@ -1,131 +1,116 @@
-//! The borrowed scene that queries run on, and where a [`Selection`] takes effect on its instances.
+//! The borrowed scene that queries run on.
 
+use super::member::search_view;
+use super::slot::{Instance, InstanceSlot};
+use crate::collider::{Collider, own_view};
+use crate::geometry::{Aabb, Affine};
+use crate::placement::{Instances, Placement, SceneTree, Slots, touching_leaves};
+use crate::search::{
+    Collector, ColliderKind, Entry, Handle, Hit, InstanceBounds, Options, Target, for_each_query,
+};
 use core::fmt;
 
-use hitscan_kernels::{Backend, Node};
-
-use super::cover::{Cover, Kind};
-use super::group::{self, Group, Inquiry, Label, Member, Members};
-use super::instances::Instance;
-use super::ray::cast_through;
-use super::sense::sense_through;
-use super::top::Top;
-use super::{InstanceSlot, Selection};
-use crate::query::{Options, Search, Sink, Tally};
-use crate::sensor::Sensor;
-use crate::{Aabb, Collider, Hit, Ray};
-
-/// A borrowed [`StoredScene`](super::StoredScene) with a [`Selection`]. Query it through [`Collider`].
+/// A borrowed [`StoredScene`](super::StoredScene) with a [`Selection`](super::Selection). Query it through
+/// [`Collider`].
 pub struct SceneRef<'a, T> {
     pub(super) slots: &'a [InstanceSlot<T>],
-    pub(super) nodes: &'a [Node<8>],
-    pub(super) top: &'a Top,
-    /// With none, each instance answers as it would alone.
-    pub(super) selection: Option<&'a Selection<'a>>,
+    pub(super) tree: SceneTree<'a>,
+}
+
+own_view!(<T: Collider> SceneRef<'v, T>);
+
+for_each_query! { Q =>
+    impl<T: Collider> Entry<Q> for SceneRef<'_, T> {
+        #[inline]
+        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+            Instances::<Q> { tree: &self.tree, slots: self }.general(query, options, collector);
+        }
+    }
+
+    impl<T: Collider> Slots<Q> for SceneRef<'_, T> {
+        fn placement(&self, index: u32) -> Option<&Placement> {
+                self.chosen(index)
+            }
+
+            fn search(&self, index: u32, query: &Q, options: &Options, collector: &mut dyn Collector) {
+            if let Some(instance) = &self.slots[index as usize].instance {
+                search_view(&instance.item.view(), query, options, collector);
+            }
+        }
+    }
 }
 
 impl<'a, T> SceneRef<'a, T> {
-    #[inline(always)]
-    pub(super) fn instance(&self, index: u32) -> Option<&'a Instance<T>> {
+    #[inline]
+    fn get(&self, index: u32) -> Option<&'a Instance<T>> {
         self.slots.get(index as usize)?.instance.as_ref()
     }
-}
 
-impl<I: Collider> Group for SceneRef<'_, I> {
-    #[inline(always)]
-    fn leeway(&self) -> (f32, f32) {
-        (
-            self.top.cover.slack,
-            self.selection.map_or(0.0, |selection| selection.overhang(&self.top.cover)),
-        )
-    }
-
-    #[inline(always)]
-    fn search<B: Backend, T: Tally>(
-        &self,
-        backend: B,
-        options: &Options<'_, T>,
-        inquiry: &mut impl Inquiry,
-    ) {
-        self.walk(backend, (self.top, self.nodes), options, inquiry);
-    }
-}
-
-impl<T: Collider> Members for SceneRef<'_, T> {
-    #[inline(always)]
-    fn meet<B: Backend>(&self, backend: B, index: u32, inquiry: &mut impl Inquiry) {
-        let Some(Instance { placed, item, .. }) = self.instance(index) else { return };
-        let selection = self.selection;
-        if let Some(selection) = selection {
-            let is_model = placed.cover.kind > Kind::Rigid;
-            let handle = self.slots[index as usize].handle(index);
-            if !(selection.has_instance(handle) && (is_model || selection.layers[0])) {
-                return;
+    /// Where an instance is, if the selection meets it.
+    #[inline]
+    fn chosen(&self, index: u32) -> Option<&Placement> {
+        let slot = &self.slots[index as usize];
+        let Some(Instance { placement, .. }) = &slot.instance else { return None };
+        match self.tree.selection {
+            Some(selection)
+                if !selection.has_instance(slot.handle(index), placement.outer.kind) =>
+            {
+                None
             }
+            _ => Some(placement),
         }
-        let (view, label) = (&item.view(), Label::Instance(index));
-        inquiry.member(backend, Member { view, placed, label, predicate: None, selection });
+    }
+
+    /// Walks each instance's box down the tree.
+    pub(super) fn touching_pairs(&self, visit: &mut dyn FnMut(Handle, Handle)) {
+        let placed = |index| {
+            let instance = self.get(index)?;
+            let bounds = instance.sound_bounds();
+            (!bounds.is_empty()).then_some((bounds, &instance.placement))
+        };
+        let handle = |index: u32| self.slots[index as usize].handle(index);
+        for first in 0..self.slots.len() as u32 {
+            let Some((bounds, own)) = placed(first) else { continue };
+            // Bounds may reach out of the tree's boxes. Each pair is left to the one whose bounds
+            // reach farther, since looking that far is sure to find the other.
+            let overhang = own.overhang();
+            let reach = if overhang > 0.0 { bounds.grown(overhang).padded() } else { bounds };
+            touching_leaves(self.tree.nodes, reach, &mut |second| {
+                if let Some((other, theirs)) = placed(second)
+                    && bounds.touches(other)
+                    && (theirs.overhang(), first) < (overhang, second)
+                {
+                    visit(handle(first.min(second)), handle(first.max(second)));
+                }
+            });
+        }
     }
 }
 
-impl<I: Collider> Search for SceneRef<'_, I> {
+impl<T: Collider> Target for SceneRef<'_, T> {
     fn extent(&self) -> Aabb {
-        self.top.cover.bounds.grown(self.leeway().1)
+        self.tree.extent()
     }
 
-    fn cover(&self) -> Cover {
-        Cover { kind: Kind::Scene, ..self.top.cover }
-    }
-
-    #[inline(always)]
-    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
-        &self,
-        backend: B,
-        ray: &Ray,
-        options: &Options<'_, T>,
-        sink: &mut S,
-    ) {
-        cast_through(backend, self, ray, options, sink);
-    }
-
-    #[inline(always)]
-    fn sense<B: Backend, T: Tally, S: Sensor>(
-        &self,
-        backend: B,
-        sensor: &S,
-        options: &Options<'_, T>,
-        sink: &mut dyn Sink,
-    ) {
-        sense_through(backend, self, sensor, None, options, sink);
+    fn instance_bounds(&self) -> InstanceBounds {
+        InstanceBounds { kind: ColliderKind::Scene, ..self.tree.top.contents }
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {
-        self.instance(hit.instance)?.item.material(hit)
+        self.get(hit.instance)?.item.material(hit)
     }
 
     fn polygon_at(&self, hit: &Hit) -> Option<u32> {
-        self.instance(hit.instance)?.item.polygon(hit)
+        self.get(hit.instance)?.item.polygon(hit)
     }
 
     fn uv_at(&self, hit: &Hit) -> Option<[f32; 2]> {
-        self.instance(hit.instance)?.item.uv(hit)
+        self.get(hit.instance)?.item.uv(hit)
     }
 
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
-        let Instance { placed, item, .. } = self.instance(hit.instance)?;
-        item.in_part_frame(&group::lower(hit, &placed.frame))
-    }
-}
-
-impl<T: Collider> Collider for SceneRef<'_, T> {
-    type View<'a>
-        = Self
-    where
-        Self: 'a;
-
-    #[inline]
-    fn view(&self) -> Self {
-        *self
+        let Instance { placement, item, .. } = self.get(hit.instance)?;
+        item.in_part_frame(&hit.before(&Affine::new(&placement.frame, None)))
     }
 }
 
@@ -134,10 +119,11 @@ impl<T> Clone for SceneRef<'_, T> {
         *self
     }
 }
+
 impl<T> Copy for SceneRef<'_, T> {}
 
 impl<T> fmt::Debug for SceneRef<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SceneRef").field("selection", &self.selection).finish_non_exhaustive()
+        f.debug_struct("SceneRef").field("selection", &self.tree.selection).finish_non_exhaustive()
     }
 }

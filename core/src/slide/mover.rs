@@ -1,10 +1,11 @@
 //! The two moves that all others are made of: pushing out of a surface, and sliding along it.
 
-use super::Character;
+use super::character::Character;
 use super::planes::{MAX_PLANES, Plane, Planes};
-use super::surroundings::{Probe, Surroundings};
+use super::world::{SweptShape, World};
 use crate::contact::{Vector, ZERO};
-use crate::{Feature, Hit, MAX_COORDINATE, Ray, Written};
+use crate::geometry::{Feature, MAX_COORDINATE, Ray};
+use crate::search::{Hit, Written};
 use core::cell::Cell;
 use hitscan_kernels::{Real, Vec3};
 
@@ -65,7 +66,7 @@ pub(super) struct Leg {
 
 /// A character in its surroundings. Positions are held in `f64`, but are always values of `f32`.
 pub(super) struct Mover<'a> {
-    pub(super) world: &'a dyn Surroundings,
+    pub(super) world: &'a dyn World,
     half_axis: [f32; 3],
     /// With the skin.
     pub(super) radius: f64,
@@ -99,7 +100,7 @@ fn chord_lift(last: &Hit, hit: &Hit, taken: Vector, goal: Vector) -> f64 {
 
 impl<'a> Mover<'a> {
     /// Its skin is thick enough for coordinates of this magnitude.
-    pub(super) fn new(world: &'a dyn Surroundings, character: &Character, magnitude: f64) -> Self {
+    pub(super) fn new(world: &'a dyn World, character: &Character, magnitude: f64) -> Self {
         let Character { half_axis, radius, skin, .. } = *character;
         let size = f64::from(Vec3::from(half_axis).largest_magnitude() + radius + skin);
         let skin = f64::from(skin).larger(16.0 * ROUNDING * (magnitude + size));
@@ -124,11 +125,17 @@ impl<'a> Mover<'a> {
 
     /// Goes straight as far as it can.
     pub(super) fn advance(&self, from: Vector, step: Vector) -> (Vector, Option<Hit>) {
-        let shape = Probe { half_axis: self.half_axis, radius: self.radius as f32, burrows: false };
+        let shape =
+            SweptShape { half_axis: self.half_axis, radius: self.radius as f32, burrows: false };
         self.advance_shape(from, step, shape)
     }
 
-    fn advance_shape(&self, from: Vector, step: Vector, shape: Probe) -> (Vector, Option<Hit>) {
+    fn advance_shape(
+        &self,
+        from: Vector,
+        step: Vector,
+        shape: SweptShape,
+    ) -> (Vector, Option<Hit>) {
         let path = Ray::new(from.to_result(), step.to_result()).up_to(1.0);
         let hit = self.world.first_contact(path, shape);
         let step = rounded(step) * hit.map_or(1.0, |hit| hit.t.into());
@@ -233,7 +240,8 @@ impl<'a> Mover<'a> {
             if step.largest_magnitude() <= tolerance / 2.0 {
                 break;
             }
-            let center = Probe { half_axis: [0.0; 3], radius: self.skin as f32, burrows: true };
+            let center =
+                SweptShape { half_axis: [0.0; 3], radius: self.skin as f32, burrows: true };
             position = self.advance_shape(position, step, center).0;
         }
         (best, least_depth > self.skin)

@@ -4,7 +4,7 @@
 //! crease or a corner it comes to rest instead of bouncing from one side to the other.
 
 use crate::contact::{Vector, ZERO};
-use crate::sensor::SLIDING;
+use crate::search::SLIDING;
 
 /// The most planes in one move.
 pub(super) const MAX_PLANES: usize = 24;

@@ -1,10 +1,10 @@
 //! A walker's move: sideways and up, over a step if one is in the way, then down to the ground.
 
-use super::Walk;
+use super::character::Walk;
 use super::mover::{Contacts, Leg, Mover, Surface, normal_of};
 use crate::contact::{Vector, ZERO};
-use crate::sensor::SLIDING;
-use crate::{Hit, Ray};
+use crate::geometry::Ray;
+use crate::search::{Hit, SLIDING};
 use hitscan_kernels::{Real, Vec3};
 
 /// The cosine of 89°. Rising over anything steeper would multiply the motion without bound.

@@ -1,11 +1,11 @@
-//! A solid of any form, in the precision of the exact tests, and a sensor's test of one.
+//! A solid of any form, in the precision of the exact tests, and a shape's test of one.
 
-use super::Form;
 use super::fan::Fan;
-use super::record::Entry;
+use super::form::Form;
+use super::record::StoredSolid;
 use crate::contact::{Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Polygon, Round, Vector};
-use crate::sensor::Sensor;
-use crate::{Hit, Plane, Sphere};
+use crate::geometry::{Plane, Sphere};
+use crate::search::{Hit, ShapeQuery};
 use hitscan_kernels::Vec3;
 
 pub(super) enum Body<'a> {
@@ -19,7 +19,7 @@ pub(super) enum Body<'a> {
 }
 
 impl<'a> From<Form<'a>> for Body<'a> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from(form: Form<'a>) -> Self {
         let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
         match form {
@@ -87,11 +87,11 @@ impl Convex for Body<'_> {
     }
 }
 
-/// A sensor's hit of a solid, no later than `limit`. One copy serves every backend.
+/// A shape's hit of a solid, no later than `limit`. One copy serves every backend.
 #[inline(never)]
-pub(super) fn sense(sensor: &impl Sensor, entry: &Entry, limit: f32) -> Option<Hit> {
+pub(super) fn shape_hit(shape: &impl ShapeQuery, entry: &StoredSolid, limit: f32) -> Option<Hit> {
     let body = Body::from(entry.form()?);
-    let (t, contact) = sensor.test(&body, limit)?;
+    let (t, contact) = shape.test(&body, limit)?;
     let (barycentrics, front_face) = match &body {
         Body::Triangle(triangle) => (triangle.barycentrics(&contact), contact.is_in_front()),
         Body::Polygon(_) => ([0.0; 3], contact.is_in_front()),

@@ -1,13 +1,16 @@
 //! Builds a set in two steps. Planning checks the solids, sets the giants apart and sorts the rest,
 //! all in scratch. Writing then fills exactly the storage that the plan asks for.
 
+use super::error::SolidError;
+use super::form::{MAX_SOLIDS, Solid};
 use super::giants::{Parting, set_apart};
-use super::layout::Pieces;
-use super::{Header, MAX_SOLIDS, Solid, SolidError, StoredSet, record};
-use crate::memory::{lines_for, take_mut};
-use crate::morton::{self, Key, Key63};
+use super::layout::{Header, Pieces};
+use super::record;
+use super::stored::StoredSet;
+use crate::geometry::Aabb;
+use crate::memory::{Line, lines_for, take_mut};
+use crate::morton::{self, Axis, Key, Key63};
 use crate::tree::morton::{Item, build, count_nodes, nodes_for};
-use crate::{Aabb, Axis, Line};
 use core::fmt;
 use hitscan_kernels::Node;
 
@@ -122,7 +125,7 @@ struct Sorted<'a> {
 }
 
 impl Sorted<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn code(&self, rank: usize) -> u64 {
         self.keys[rank].code()
     }
@@ -150,7 +153,7 @@ impl Plan<'_> {
         Ok(StoredSet { header: self.write_to(storage.as_mut())?, storage })
     }
 
-    pub(super) fn write_to(&self, storage: &mut [Line]) -> Result<Header, SolidError> {
+    fn write_to(&self, storage: &mut [Line]) -> Result<Header, SolidError> {
         let (needed, given) = (self.lines(), storage.len());
         let lines =
             storage.get_mut(..needed).ok_or(SolidError::StorageTooSmall { needed, given })?;
@@ -175,5 +178,29 @@ impl Plan<'_> {
 impl fmt::Debug for Plan<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Plan").field("header", &self.header).finish_non_exhaustive()
+    }
+}
+
+impl<S: AsMut<[Line]>> StoredSet<S> {
+    /// Replaces the solids, in the same storage.
+    ///
+    /// # Errors
+    /// If a solid is unsound, or if scratch or storage is too small. The set is then unchanged.
+    pub fn rebuild(&mut self, solids: &[Solid], scratch: &mut [Line]) -> Result<(), SolidError> {
+        self.rebuild_with(Builder::new(), solids, scratch)
+    }
+
+    /// [`rebuild`](Self::rebuild) with a chosen builder.
+    ///
+    /// # Errors
+    /// As for [`rebuild`](Self::rebuild).
+    pub fn rebuild_with(
+        &mut self,
+        builder: Builder,
+        solids: &[Solid],
+        scratch: &mut [Line],
+    ) -> Result<(), SolidError> {
+        self.header = builder.plan(solids, scratch)?.write_to(self.storage.as_mut())?;
+        Ok(())
     }
 }

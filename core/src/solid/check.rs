@@ -1,28 +1,28 @@
 //! What makes a solid sound, and the box around it.
 
+use super::error::Flaw;
 use super::fan::Fan;
-use super::{Flaw, Form, MAX_CORNERS};
-use crate::geometry::{MAX_COORDINATE, within};
-use crate::{Aabb, Capsule, OrientedBox, Plane, Sphere};
+use super::form::{Form, MAX_CORNERS};
+use crate::geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Plane, Sphere, within};
 use hitscan_kernels::{Vec3, padding};
 
 /// How far from true a box's axes and a polygon's shape may be, as a fraction. It lets through
 /// numbers that were written with four decimals.
 const TOLERANCE: f32 = 1.0 / (1 << 10) as f32;
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(flaw) }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn in_range(points: &[[f32; 3]]) -> Result<(), Flaw> {
     let sound = points.iter().fold(true, |all, &point| all & within(point, MAX_COORDINATE));
     require(sound, Flaw::OutOfRange)
 }
 
 /// The box around some points, grown by a radius.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn around(points: &[[f32; 3]], radius: f32) -> Result<Aabb, Flaw> {
     in_range(points)?;
     require(radius >= 0.0 || radius.is_nan(), Flaw::NegativeSize)?;
@@ -73,16 +73,16 @@ fn polygon_bounds(corners: &[[f32; 3]]) -> Result<Aabb, Flaw> {
     let bounds = around(corners, 0.0)?;
     let front = Fan(corners).front().ok_or(Flaw::NoArea)?;
     let span = Vec3::from(bounds.size()).largest_magnitude();
-    let leeway = f64::from(span * TOLERANCE + padding(bounds.largest_magnitude()));
+    let tolerance = f64::from(span * TOLERANCE + padding(bounds.largest_magnitude()));
 
     let mut from = Vec3::from(corners[corners.len() - 1]).widen();
     let (level, mut is_flat, mut is_convex) = (from.dot(front), true, true);
     let points = corners.iter().map(|&corner| Vec3::from(corner).widen());
     for to in points.clone() {
-        is_flat &= (to.dot(front) - level).abs() <= leeway;
+        is_flat &= (to.dot(front) - level).abs() <= tolerance;
         // Weighted by the edge's length, since rounding can turn a short edge any way.
         let inward = front.cross(to - from);
-        let least = from.dot(inward) - leeway * f64::from(span);
+        let least = from.dot(inward) - tolerance * f64::from(span);
         is_convex = points.clone().fold(is_convex, |all, point| all & (point.dot(inward) >= least));
         from = to;
     }

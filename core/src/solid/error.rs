@@ -1,6 +1,6 @@
 //! Why a set cannot be built.
 
-use super::{MAX_CORNERS, MAX_SOLIDS};
+use super::form::{MAX_CORNERS, MAX_SOLIDS};
 use core::fmt;
 
 /// What is wrong with one solid.

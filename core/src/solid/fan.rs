@@ -4,9 +4,9 @@
 //! would part from the edges through the others. The fan has no such gap, within the polygon or
 //! between it and a neighbour.
 
-use super::MAX_CORNERS;
-use crate::Feature;
+use super::form::MAX_CORNERS;
 use crate::contact::{Contact, Convex, Cuboid, Path, Polygon, Round, Vector, ZERO};
+use crate::geometry::{Aabb, Feature};
 use hitscan_kernels::Vec3;
 
 /// From 3 to [`MAX_CORNERS`] corners.
@@ -15,7 +15,7 @@ pub(super) struct Fan<'a>(pub &'a [[f32; 3]]);
 
 impl Fan<'_> {
     /// Each triangle, with the number of its second corner.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn triangles(self) -> impl Iterator<Item = (usize, [[f32; 3]; 3])> {
         (2..self.0.len()).map(move |last| (last - 1, [self.0[0], self.0[last - 1], self.0[last]]))
     }
@@ -67,7 +67,7 @@ impl Fan<'_> {
         test(Polygon(&corners[..self.0.len()]))
     }
 
-    /// Mends the way out of a start in contact, where the shape's axis touches the polygon.
+    /// Corrects the way out of a start in contact, where the shape's axis touches the polygon.
     fn with_way_off<const CAPSULE: bool>(self, found: Contact, shape: &Round<CAPSULE>) -> Contact {
         if found.distance > 0.0 || found.depth < shape.radius {
             return found;
@@ -91,6 +91,11 @@ impl Convex for Fan<'_> {
         limit: f64,
     ) -> Option<Contact> {
         let first = self.best(&|triangle| triangle.first_touch(path, radius, limit))?;
+        if CAPSULE && radius == 0.0 && first.distance > 0.0 {
+            // One triangle's normal at a corner may lead into the next triangle.
+            let whole = self.whole(&|polygon| polygon.first_touch(path, 0.0, f64::INFINITY));
+            return Some(Contact { normal: whole.unwrap_or(first).normal, ..first });
+        }
         // Where corners lie in a row, a triangle has no normal to give to a shape that has none.
         let closing = path.direction().dot(first.face_normal);
         if radius == 0.0 && first.distance > 0.0 && closing != 0.0 {
@@ -106,6 +111,6 @@ impl Convex for Fan<'_> {
     }
 
     fn magnitude(&self) -> f64 {
-        crate::Aabb::around(self.0.iter().copied()).largest_magnitude().into()
+        Aabb::around(self.0.iter().copied()).largest_magnitude().into()
     }
 }

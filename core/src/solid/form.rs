@@ -1,6 +1,12 @@
 //! Solids as callers describe them.
 
-use crate::{Aabb, Capsule, OrientedBox, Plane, Sphere};
+use crate::geometry::{Aabb, Capsule, OrientedBox, Plane, Sphere};
+
+/// The most solids in one set.
+pub const MAX_SOLIDS: usize = crate::tree::morton::MAX_ITEMS;
+
+/// The most corners of one polygon.
+pub const MAX_CORNERS: usize = 64;
 
 /// The shape of a solid.
 #[derive(Clone, Copy, Debug, PartialEq)]

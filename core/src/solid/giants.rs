@@ -5,8 +5,8 @@
 
 use crate::geometry::Aabb;
 use crate::morton::Axis;
+use crate::tree::Sample;
 use crate::tree::morton::Item;
-use crate::tree::oversized::Sample;
 
 /// More giants than this always get a tree.
 const MOST_LISTED: usize = 64;

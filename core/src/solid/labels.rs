@@ -1,6 +1,6 @@
 //! The names and tags of the nodes that a set's solids came from. A hit's `part` is its node.
 
-use crate::baked::Names;
+use crate::names::Names;
 
 /// Borrowed names and tags. Any list may be empty, and none can make a look-up panic.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,8 +4,8 @@
 //! A leaf, like an entry of the list, is the line at which a solid starts.
 
 use super::record::Record;
-use crate::memory::{lines_for, take, take_mut};
-use crate::{Aabb, Line};
+use crate::geometry::Aabb;
+use crate::memory::{Line, lines_for, take, take_mut};
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::Node;
 
@@ -48,7 +48,7 @@ impl Header {
         rest.into_iter().fold(giants, usize::saturating_add)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn pieces<'a>(
         &self,
         mut lines: &'a [Line],

@@ -31,21 +31,16 @@ mod labels;
 mod layout;
 mod ray;
 mod record;
-mod search;
+
 mod stored;
+mod traverse;
 mod validate;
 mod view;
 
 pub use build::{Builder, Plan};
 pub use error::{Flaw, SolidError};
-pub use form::{Form, Solid};
+pub use form::{Form, MAX_CORNERS, MAX_SOLIDS, Solid};
 pub use labels::{Label, Labels};
 pub(crate) use layout::Header;
 pub use stored::{FixedSet, StoredSet};
 pub use view::SetRef;
-
-/// The most solids in one set.
-pub const MAX_SOLIDS: usize = crate::tree::morton::MAX_ITEMS;
-
-/// The most corners of one polygon.
-pub const MAX_CORNERS: usize = 64;

@@ -3,14 +3,13 @@
 //! Triangles and polygons get the watertight test of meshes. For the rest, a ray is a sweep with no
 //! radius, and hits where it first has a point in the solid.
 
-use super::Form;
 use super::body::Body;
 use super::fan::Fan;
-use super::record::Entry;
+use super::form::Form;
+use super::record::StoredSolid;
 use crate::contact::{Contact, Convex, Path, Round, Vector, ZERO};
-use crate::geometry::within;
-use crate::mesh::ray::{describe, is_left};
-use crate::{Feature, Hit, Ray};
+use crate::geometry::{Feature, Ray, within};
+use crate::search::{Hit, is_left, triangle_hit};
 use hitscan_kernels::{Block, Shear, Vec3, padding};
 
 /// A castable ray, and if it leaves a surface, the error that its origin may have on each axis.
@@ -23,7 +22,7 @@ pub(super) struct RayTest<'a> {
 impl RayTest<'_> {
     /// The hit of a solid, no later than `limit`.
     #[inline(never)]
-    pub fn hit(&self, entry: &Entry, limit: f32) -> Option<Hit> {
+    pub fn hit(&self, entry: &StoredSolid, limit: f32) -> Option<Hit> {
         let hit = match entry.form()? {
             Form::Triangle(corners) => self.triangle(corners, limit),
             Form::Polygon(corners) => self.polygon(Fan(corners), limit),
@@ -32,14 +31,14 @@ impl RayTest<'_> {
         hit.map(|hit| entry.sign(hit))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn triangle(&self, corners: [[f32; 3]; 3], limit: f32) -> Option<Hit> {
         let (ray, mut block) = (self.ray, Block::ZERO);
         block.set(0, 0, corners);
-        let pierce = Shear::new(ray.origin, ray.direction).pierce((&block, 0), ray.t_min)?;
-        let counts = (ray.t_min..=limit).contains(&pierce.t)
-            && (ray.leaving.is_none() || !is_left(ray, self.origin_errors, corners, pierce.facing));
-        counts.then(|| describe(ray, corners, 0, &pierce))
+        let exact = Shear::new(ray.origin, ray.direction).exact_test((&block, 0), ray.t_min)?;
+        let counts = (ray.t_min..=limit).contains(&exact.t)
+            && (ray.leaving.is_none() || !is_left(ray, self.origin_errors, corners, exact.facing));
+        counts.then(|| triangle_hit(ray, corners, 0, &exact))
     }
 
     fn polygon(&self, fan: Fan, limit: f32) -> Option<Hit> {
@@ -90,8 +89,8 @@ impl RayTest<'_> {
 
     /// The normal of the solid's surface at the origin, if that is the surface which the ray leaves.
     fn surface_left(&self, body: &Body, origin: Vector) -> Option<Vector> {
-        let leeway = self.ray.leaving?.max(padding(body.magnitude() as f32));
+        let tolerance = self.ray.leaving?.max(padding(body.magnitude() as f32));
         let gap = body.separation(&Round::<false> { center: origin, half_axis: ZERO, radius: 0.0 });
-        (gap.distance + gap.depth <= leeway.into()).then_some(gap.normal)
+        (gap.distance + gap.depth <= tolerance.into()).then_some(gap.normal)
     }
 }

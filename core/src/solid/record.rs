@@ -2,8 +2,10 @@
 //!
 //! A polygon of more than four corners runs on into the lines that follow.
 
-use super::{Form, Solid};
-use crate::{Capsule, Hit, OrientedBox, Plane, Sphere};
+use super::form::{Form, Solid};
+use crate::geometry::{Capsule, OrientedBox, Plane, Sphere};
+use crate::memory::Line;
+use crate::search::Hit;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use hitscan_kernels::Vec3;
 
@@ -18,7 +20,7 @@ pub(super) struct Record {
     corners: u16,
     numbers: [[f32; 3]; 4],
 }
-const _: () = assert!(size_of::<Record>() == size_of::<crate::Line>());
+const _: () = assert!(size_of::<Record>() == size_of::<Line>());
 
 const WORDS: usize = size_of::<Record>() / 4;
 const FIRST_NUMBER: usize = core::mem::offset_of!(Record, numbers) / 4;
@@ -74,23 +76,23 @@ pub(super) fn write(solid: &Solid, place: usize, lines: &mut [Record]) {
 
 /// One stored solid.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(super) struct StoredSolid<'a> {
     /// Its own record, and all that come after it.
     records: &'a [Record],
     pub record: &'a Record,
     line: u32,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> StoredSolid<'a> {
     /// The solid that starts at this line.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn at(records: &'a [Record], line: u32) -> Option<Self> {
         let records = records.get(line as usize..)?;
-        Some(Entry { records, record: records.first()?, line })
+        Some(StoredSolid { records, record: records.first()?, line })
     }
 
     /// `None` only if the record is damaged.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn form(&self) -> Option<Form<'a>> {
         let [a, b, c, d] = self.record.numbers;
         Some(match self.record.kind {
@@ -117,7 +119,7 @@ impl<'a> Entry<'a> {
     }
 
     /// Names this solid in a hit of it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sign(&self, hit: Hit) -> Hit {
         let Record { id, part, kind, .. } = *self.record;
         Hit { primitive: id, part, solid: self.line + 1, hollow: kind == INVERSE_SPHERE, ..hit }

@@ -1,7 +1,8 @@
 //! A set together with the memory that holds it.
 
-use super::{Builder, Header, SetRef, Solid, SolidError};
-use crate::{Collider, Line};
+use super::layout::Header;
+use super::view::SetRef;
+use crate::memory::Line;
 
 /// A set that holds its storage `S`: a `&mut [Line]`, an array, or with std a box.
 #[derive(Clone, Debug)]
@@ -53,28 +54,6 @@ impl<S> StoredSet<S> {
 }
 
 impl<S: AsMut<[Line]>> StoredSet<S> {
-    /// Replaces the solids, in the same storage.
-    ///
-    /// # Errors
-    /// If a solid is unsound, or if scratch or storage is too small. The set is then unchanged.
-    pub fn rebuild(&mut self, solids: &[Solid], scratch: &mut [Line]) -> Result<(), SolidError> {
-        self.rebuild_with(Builder::new(), solids, scratch)
-    }
-
-    /// [`rebuild`](Self::rebuild) with a chosen builder.
-    ///
-    /// # Errors
-    /// As for [`rebuild`](Self::rebuild).
-    pub fn rebuild_with(
-        &mut self,
-        builder: Builder,
-        solids: &[Solid],
-        scratch: &mut [Line],
-    ) -> Result<(), SolidError> {
-        self.header = builder.plan(solids, scratch)?.write_to(self.storage.as_mut())?;
-        Ok(())
-    }
-
     /// A copy of a set, in the storage that `allocate` gives for so many lines. `None` if that is
     /// too small.
     #[doc(hidden)]
@@ -86,14 +65,9 @@ impl<S: AsMut<[Line]>> StoredSet<S> {
     }
 }
 
-impl<S: AsRef<[Line]>> Collider for StoredSet<S> {
-    type View<'a>
-        = SetRef<'a>
-    where
-        Self: 'a;
-
+impl<S: AsRef<[Line]>> StoredSet<S> {
     #[inline]
-    fn view(&self) -> SetRef<'_> {
+    pub(crate) fn as_view(&self) -> SetRef<'_> {
         SetRef { header: &self.header, lines: self.storage.as_ref() }
     }
 }

@@ -1,10 +1,11 @@
 //! Checks a set that no builder vouches for.
 
+use super::form::MAX_SOLIDS;
 use super::layout::Pieces;
-use super::record::{self, Entry};
-use super::{MAX_SOLIDS, SetRef};
-use crate::tree;
-use crate::{Aabb, TreeError};
+use super::record::{self, StoredSolid};
+use super::view::SetRef;
+use crate::geometry::Aabb;
+use crate::tree::{self, TreeError};
 use hitscan_kernels::{Child, Node};
 
 /// What some solids add up to, in any order.
@@ -22,7 +23,7 @@ impl Totals {
 
     /// Adds the solid at `line` if it is sound, and returns its box if it has one.
     fn add(&mut self, records: &[record::Record], line: u32) -> Option<Option<Aabb>> {
-        let bounds = Entry::at(records, line)?.form()?.checked_bounds().ok()?;
+        let bounds = StoredSolid::at(records, line)?.form()?.checked_bounds().ok()?;
         self.solids += 1;
         self.endless += usize::from(bounds.is_none());
         self.bounds = self.bounds.union(bounds.unwrap_or(Aabb::EMPTY));
@@ -42,8 +43,8 @@ impl SetRef<'_> {
         let Pieces { trees, records, listed } = self.header.pieces(self.lines);
         let (mut reached, mut deepest) = (Totals::NONE, 0);
         for nodes in trees {
-            let leaf_bounds = |line| Some(reached.add(records, line)??.padded());
-            deepest = deepest.max(tree::validate(nodes, leaf_bounds)?);
+            let leaf_bounds = |line, _| Some(reached.add(records, line)??.padded());
+            deepest = deepest.max(tree::validate(nodes, |_, _| true, leaf_bounds)?);
             check_masks(nodes, records)?;
         }
         for &line in listed {

@@ -1,8 +1,10 @@
 //! The borrowed set that every query runs on.
 
-use super::record::{self, Entry};
-use super::{Header, Solid};
-use crate::{Aabb, Collider, Line};
+use super::form::Solid;
+use super::layout::Header;
+use super::record::{self, StoredSolid};
+use crate::geometry::Aabb;
+use crate::memory::Line;
 use core::fmt;
 
 /// A borrowed, valid set of solids. Query it through [`Collider`].
@@ -41,7 +43,7 @@ impl<'a> SetRef<'a> {
     pub fn solids(&self) -> impl Iterator<Item = Solid<'a>> + Clone + use<'a> {
         let (records, mut line) = (self.header.pieces(self.lines).records, 0);
         core::iter::from_fn(move || {
-            let solid = Entry::at(records, line)?.solid()?;
+            let solid = StoredSolid::at(records, line)?.solid()?;
             line += record::lines_of(&solid.form) as u32;
             Some(solid)
         })
@@ -49,18 +51,6 @@ impl<'a> SetRef<'a> {
 
     pub(crate) fn used_lines(&self) -> &'a [Line] {
         &self.lines[..self.header.lines()]
-    }
-}
-
-impl Collider for SetRef<'_> {
-    type View<'a>
-        = Self
-    where
-        Self: 'a;
-
-    #[inline]
-    fn view(&self) -> Self {
-        *self
     }
 }
 

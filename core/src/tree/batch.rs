@@ -4,8 +4,9 @@
 //! waits in one of three queues (at a node, at a leaf, finished), and each queue is its own loop with
 //! no branch on what a query finds. While the others take their step, a query's next data arrives.
 
-use super::walk::{Leaves, Reach, prefetch, walk};
-use crate::query::Tally;
+use super::counters::Stats;
+use super::visitor::{BoxTest, Visitor};
+use super::walk::{Reach, prefetch, walk};
 use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Child, Lanes, Node, Stack};
 
@@ -15,15 +16,15 @@ type Queue = u32;
 const IN_FLIGHT: usize = Queue::BITS as usize;
 
 /// Takes a flight's number out of a queue.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn take_one(queue: &mut Queue) -> Option<usize> {
     let number = core::num::NonZero::new(*queue)?.trailing_zeros();
     *queue &= *queue - 1;
     Some(number as usize)
 }
 
-struct Flight<Q> {
-    query: Option<Q>,
+struct Flight<V> {
+    visitor: Option<V>,
     reach: Reach,
     at: Child,
     stack: Stack,
@@ -38,12 +39,12 @@ struct Queues {
 
 impl Queues {
     /// Takes a flight on to the top of its stack, and starts to fetch what it will need there.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn advance<B: Backend, const W: usize>(
         &mut self,
         backend: B,
         nodes: &[Node<W>],
-        query: &impl Leaves,
+        visitor: &impl Visitor,
         number: usize,
         stack: &mut Stack,
     ) -> Child {
@@ -51,32 +52,33 @@ impl Queues {
         self.not_at_node |= Queue::from(at.is_leaf()) << number;
         self.finished |= Queue::from(at == Child::NONE) << number;
         let wanted = select_unpredictable(at == Child::NONE, Child::node(0), at);
-        prefetch(backend, nodes, query, wanted);
+        prefetch(backend, nodes, visitor, wanted);
         at
     }
 }
 
-/// Does for each of `queries` what [`walk`] does.
-#[inline(always)]
-pub(crate) fn walk_batch<B: Backend, Q: Leaves, const W: usize>(
+/// Does what [`walk`] does for each visitor that `next` gives. Unlike an iterator's adapters, a
+/// closure can be forced inline.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
     backend: B,
     nodes: &[Node<W>],
-    tally: impl Tally,
-    mut queries: impl Iterator<Item = Q>,
+    mut next: impl FnMut() -> Option<V>,
 ) {
     // A microcontroller has neither the stack for this nor the misses that it hides.
     if B::Lanes::WIDTH == 1 {
-        for mut query in queries {
-            walk(backend, nodes, tally, &mut query);
+        while let Some(mut visitor) = next() {
+            walk(backend, nodes, Stats::NONE, &mut visitor);
         }
         return;
     }
     if nodes.is_empty() {
-        return queries.for_each(drop);
+        while next().is_some() {}
+        return;
     }
 
-    let mut flights: [Flight<Q>; IN_FLIGHT] = core::array::from_fn(|_| Flight {
-        query: None,
+    let mut flights: [Flight<V>; IN_FLIGHT] = core::array::from_fn(|_| Flight {
+        visitor: None,
         reach: Reach::default(),
         at: Child::NONE,
         stack: Stack::new(),
@@ -85,10 +87,10 @@ pub(crate) fn walk_batch<B: Backend, Q: Leaves, const W: usize>(
     loop {
         let mut queue = queues.finished;
         while let Some(number) = take_one(&mut queue) {
-            let Some(query) = queries.next() else { break };
+            let Some(visitor) = next() else { break };
             let flight = &mut flights[number];
-            (flight.reach, flight.at) = (Reach::of(&query), Child::node(0));
-            flight.query = Some(query);
+            (flight.reach, flight.at) = (Reach::of(&visitor), Child::node(0));
+            flight.visitor = Some(visitor);
             // Popping this ends the flight, with no branch on the stack's depth.
             flight.stack.push(Child::NONE, 0.0);
             queues.finished ^= 1 << number;
@@ -100,29 +102,28 @@ pub(crate) fn walk_batch<B: Backend, Q: Leaves, const W: usize>(
 
         let mut queue = !queues.not_at_node;
         while let Some(number) = take_one(&mut queue) {
-            let Flight { query: Some(query), reach, at, stack } = &mut flights[number] else {
+            let Flight { visitor: Some(visitor), reach, at, stack } = &mut flights[number] else {
                 continue;
             };
             let node = &nodes[at.index()];
-            tally.node();
-            let entered = query.enter(backend, node, reach.distance);
-            match query.takes_any() {
+            let boxes = visitor.boxes();
+            let entered = boxes.enter(backend, node, reach.distance);
+            match V::IN_SLOT_ORDER {
                 true => backend.push_in_order(stack, node, entered.slots),
-                false => backend.push_sorted(stack, node, &entered, Q::PLAIN),
+                false => backend.push_sorted(stack, node, &entered, boxes.is_slab_test()),
             }
-            *at = queues.advance(backend, nodes, query, number, stack);
-            tally.stack(stack.depth().saturating_sub(1));
+            *at = queues.advance(backend, nodes, visitor, number, stack);
         }
 
         let mut queue = queues.not_at_node ^ queues.finished;
         queues.not_at_node = queues.finished;
         while let Some(number) = take_one(&mut queue) {
-            let Flight { query: Some(query), reach, at, stack } = &mut flights[number] else {
+            let Flight { visitor: Some(visitor), reach, at, stack } = &mut flights[number] else {
                 continue;
             };
-            query.leaf(backend, at.value());
-            reach.update(backend, query, stack);
-            *at = queues.advance(backend, nodes, query, number, stack);
+            visitor.leaf(backend, at.value());
+            reach.update(backend, visitor, stack);
+            *at = queues.advance(backend, nodes, visitor, number, stack);
         }
     }
 }

@@ -1,46 +1,46 @@
-//! The second pass of a build: choosing which forks of a binary tree become wide nodes.
+//! The second pass of a build: choosing which nodes of a binary tree become wide nodes.
 //!
 //! Dynamic programming finds the choice with the least total area, as in Ylitie, Karras and Laine
 //! (2017). A node costs the same to test however many of its slots are used.
 
-use crate::Aabb;
-use crate::workers::Crew;
+use crate::geometry::Aabb;
+use crate::workers::Scheduler;
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::{Real, STACK_ENTRIES};
 
-/// The most forks on a path of a binary tree. Even if each became a node of two, the stack holds.
+/// The most inner nodes on a path of a binary tree. Even if each became a node of two, the stack holds.
 pub(crate) const MAX_HEIGHT: usize = STACK_ENTRIES;
 
-/// A subtree of a binary tree: a fork, or a leaf that is a run of items.
+/// A subtree of a binary tree: an inner node, or a leaf that is a run of items.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Branch {
     /// Around its items, not padded.
     pub(crate) bounds: Aabb,
-    /// The fork's index, or the leaf's first item.
+    /// The binary node's index, or the leaf's first item.
     pub(crate) index: u32,
-    /// How many items a leaf has. Zero marks a fork.
+    /// How many items a leaf has. Zero marks a binary node.
     pub(crate) items: u32,
 }
 
 /// An inner node of a binary tree. The first pass sets its sides, and [`collapse`] the rest.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Fork {
+pub(crate) struct BinaryNode {
     pub(crate) sides: [Branch; 2],
     /// At k − 1: how many of k slots go to the first side, or 0 if it is best kept whole in one.
-    /// The last entry is for the node that this fork would be, so it is never 0.
+    /// The last entry is for the node that this binary node would be, so it is never 0.
     first_share: [u8; 8],
-    /// The most forks on a path down from here, this one included.
+    /// The most binary nodes on a path down from here, this one included.
     height: u16,
     /// How many leaves are under it, up to the most that this can count.
     leaves: u16,
 }
 
-impl Fork {
+impl BinaryNode {
     #[inline]
-    pub(crate) fn new(sides: [Branch; 2]) -> Fork {
-        Fork { sides, ..Fork::zeroed() }
+    pub(crate) fn new(sides: [Branch; 2]) -> BinaryNode {
+        BinaryNode { sides, ..BinaryNode::zeroed() }
     }
 }
 
@@ -50,21 +50,25 @@ impl Branch {
         self.items != 0
     }
 
-    pub(super) fn leaves(&self, forks: &[Fork]) -> usize {
-        if self.is_leaf() { 1 } else { forks[self.index as usize].leaves.into() }
+    pub(super) fn leaves(&self, binary_nodes: &[BinaryNode]) -> usize {
+        if self.is_leaf() { 1 } else { binary_nodes[self.index as usize].leaves.into() }
     }
 
-    fn height(&self, forks: &[Fork]) -> usize {
-        if self.is_leaf() { 0 } else { forks[self.index as usize].height as usize }
+    fn height(&self, binary_nodes: &[BinaryNode]) -> usize {
+        if self.is_leaf() { 0 } else { binary_nodes[self.index as usize].height as usize }
     }
 }
 
-/// Records in each fork under `root` how best to spread it over slots.
+/// Records in each binary node under `root` how best to spread it over slots.
 ///
-/// Every fork comes after those on its first side and before those on its second, so that threads can
+/// Every binary node comes after those on its first side and before those on its second, so that threads can
 /// each take a run of them.
-pub(crate) fn collapse<const W: usize>(forks: &mut [Fork], root: &Branch, crew: Crew) {
-    solve::<W>(forks, 0, root, crew);
+pub(crate) fn collapse<const W: usize>(
+    binary_nodes: &mut [BinaryNode],
+    root: &Branch,
+    scheduler: Scheduler,
+) {
+    solve::<W>(binary_nodes, 0, root, scheduler);
 }
 
 /// What a subtree's parent needs to know of it.
@@ -75,32 +79,34 @@ struct Solved<const W: usize> {
     leaves: u16,
 }
 
-/// `forks` starts at number `start`.
-#[inline(always)]
+/// `binary_nodes` starts at number `start`.
+#[cfg_attr(optimized, inline(always))]
 fn solve<const W: usize>(
-    forks: &mut [Fork],
+    binary_nodes: &mut [BinaryNode],
     start: usize,
     branch: &Branch,
-    crew: Crew,
+    scheduler: Scheduler,
 ) -> Solved<W> {
     if branch.is_leaf() {
         Solved { costs: [0.0; W], height: 0, leaves: 1 }
     } else {
-        solve_fork(forks, start, branch, crew)
+        solve_fork(binary_nodes, start, branch, scheduler)
     }
 }
 
 fn solve_fork<const W: usize>(
-    forks: &mut [Fork],
+    binary_nodes: &mut [BinaryNode],
     start: usize,
     branch: &Branch,
-    crew: Crew,
+    scheduler: Scheduler,
 ) -> Solved<W> {
-    let (index, crew) = (branch.index as usize, crew.for_items(forks.len()));
-    let (before, [fork, after @ ..]) = forks.split_at_mut(index - start) else { unreachable!() };
-    let [first, second] = crew.join(
-        || solve::<W>(before, start, &fork.sides[0], crew),
-        || solve::<W>(after, index + 1, &fork.sides[1], crew),
+    let (index, scheduler) = (branch.index as usize, scheduler.for_items(binary_nodes.len()));
+    let (before, [binary_node, after @ ..]) = binary_nodes.split_at_mut(index - start) else {
+        unreachable!()
+    };
+    let [first, second] = scheduler.join(
+        || solve::<W>(before, start, &binary_node.sides[0], scheduler),
+        || solve::<W>(after, index + 1, &binary_node.sides[1], scheduler),
     );
 
     // Led by infinities, so that a shifted load lines it up with any share of the first side.
@@ -119,12 +125,12 @@ fn solve_fork<const W: usize>(
     // No node is free, so leaves that fit one node are never given two.
     let whole = branch.bounds.half_area() + f32::MIN_POSITIVE + costs[W - 1];
     for lane in 0..W {
-        fork.first_share[lane] = if whole < costs[lane] { 0 } else { shares[lane] as u8 };
+        binary_node.first_share[lane] = if whole < costs[lane] { 0 } else { shares[lane] as u8 };
         costs[lane] = whole.smaller(costs[lane]);
     }
-    fork.height = 1 + first.height.max(second.height);
-    fork.leaves = first.leaves.saturating_add(second.leaves);
-    Solved { costs, height: fork.height, leaves: fork.leaves }
+    binary_node.height = 1 + first.height.max(second.height);
+    binary_node.leaves = first.leaves.saturating_add(second.leaves);
+    Solved { costs, height: binary_node.height, leaves: binary_node.leaves }
 }
 
 /// The children of one wide node.
@@ -138,30 +144,32 @@ impl<'a, const W: usize> Children<'a, W> {
     ///
     /// `room` is at least the branch's height. The node is narrowed until that is true of each child
     /// too, as it must be with two.
-    pub(super) fn of(forks: &'a [Fork], branch: &'a Branch, room: usize) -> Self {
+    pub(super) fn of(binary_nodes: &'a [BinaryNode], branch: &'a Branch, room: usize) -> Self {
         let mut children = Children { branches: [branch; W], len: 1 };
         if branch.is_leaf() {
             return children;
         }
-        let fork = &forks[branch.index as usize];
+        let binary_node = &binary_nodes[branch.index as usize];
         for slots in (2..=W).rev() {
             children.len = 0;
-            let share = usize::from(fork.first_share[slots - 1]).max(1);
-            children.spread(forks, &fork.sides[0], share);
-            children.spread(forks, &fork.sides[1], slots - share);
-            if children.iter().all(|child| child.height(forks) + children.len - 1 <= room) {
+            let share = usize::from(binary_node.first_share[slots - 1]).max(1);
+            children.spread(binary_nodes, &binary_node.sides[0], share);
+            children.spread(binary_nodes, &binary_node.sides[1], slots - share);
+            if children.iter().all(|child| child.height(binary_nodes) + children.len - 1 <= room) {
                 break;
             }
         }
         children
     }
 
-    fn spread(&mut self, forks: &'a [Fork], branch: &'a Branch, slots: usize) {
-        let fork = (!branch.is_leaf()).then(|| &forks[branch.index as usize]);
-        match fork.map(|fork| (fork, usize::from(fork.first_share[slots - 1]))) {
-            Some((fork, share @ 1..)) => {
-                self.spread(forks, &fork.sides[0], share);
-                self.spread(forks, &fork.sides[1], slots - share);
+    fn spread(&mut self, binary_nodes: &'a [BinaryNode], branch: &'a Branch, slots: usize) {
+        let binary_node = (!branch.is_leaf()).then(|| &binary_nodes[branch.index as usize]);
+        match binary_node
+            .map(|binary_node| (binary_node, usize::from(binary_node.first_share[slots - 1])))
+        {
+            Some((binary_node, share @ 1..)) => {
+                self.spread(binary_nodes, &binary_node.sides[0], share);
+                self.spread(binary_nodes, &binary_node.sides[1], slots - share);
             }
             _ => {
                 self.branches[self.len] = branch;
@@ -172,10 +180,10 @@ impl<'a, const W: usize> Children<'a, W> {
 
     /// Puts last those with the most area for each leaf. Their triangles are the largest and the
     /// fewest steps away, so they stop a ray soonest (Nah and Manocha, 2014).
-    pub(super) fn order_for_any_hit(&mut self, forks: &[Fork]) {
+    pub(super) fn order_for_any_hit(&mut self, binary_nodes: &[BinaryNode]) {
         let mut keys = [f32::INFINITY; W];
         for (key, branch) in keys.iter_mut().zip(self.iter()) {
-            *key = branch.bounds.half_area() / branch.leaves(forks) as f32;
+            *key = branch.bounds.half_area() / branch.leaves(binary_nodes) as f32;
         }
         // Counting the keys below each one takes no branch. With its slot in it, every key differs.
         let keys: [i32; W] =

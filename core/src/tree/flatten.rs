@@ -1,34 +1,37 @@
 //! The third pass of a build: writing a collapsed tree out, depth first.
 
-use super::collapse::{Branch, Children, Fork};
-use crate::Aabb;
+use super::collapse::{BinaryNode, Branch, Children};
+use crate::geometry::Aabb;
 use hitscan_kernels::{Child, Node, STACK_ENTRIES};
 
 /// How many nodes and leaves [`flatten`] will make.
-pub(crate) fn count_nodes<const W: usize>(forks: &[Fork], root: &Branch) -> (usize, usize) {
+pub(crate) fn count_nodes<const W: usize>(
+    binary_nodes: &[BinaryNode],
+    root: &Branch,
+) -> (usize, usize) {
     fn count<const W: usize>(
-        forks: &[Fork],
+        binary_nodes: &[BinaryNode],
         branch: &Branch,
         room: usize,
         total: &mut (usize, usize),
     ) {
         total.0 += 1;
         // Most nodes hold only leaves, and need not be laid out to be counted.
-        let leaves = branch.leaves(forks);
+        let leaves = branch.leaves(binary_nodes);
         if leaves <= W.min(room) {
             total.1 += leaves;
             return;
         }
-        let children = Children::<W>::of(forks, branch, room);
+        let children = Children::<W>::of(binary_nodes, branch, room);
         for child in children.iter() {
             match child.is_leaf() {
                 true => total.1 += 1,
-                false => count::<W>(forks, child, children.room_below(room), total),
+                false => count::<W>(binary_nodes, child, children.room_below(room), total),
             }
         }
     }
     let mut total = (0, 0);
-    count::<W>(forks, root, STACK_ENTRIES, &mut total);
+    count::<W>(binary_nodes, root, STACK_ENTRIES, &mut total);
     total
 }
 
@@ -37,17 +40,17 @@ pub(crate) fn count_nodes<const W: usize>(forks: &[Fork], root: &Branch) -> (usi
 /// below each slot is kept in the node's spare word. Unless it `reorders` the slots for any-hit rays, the
 /// leaves keep their order.
 pub(crate) fn flatten<const W: usize>(
-    forks: &[Fork],
+    binary_nodes: &[BinaryNode],
     root: &Branch,
     nodes: &mut [Node<W>],
     reorders: bool,
     write_leaf: &mut dyn FnMut(&Branch) -> (u32, Aabb, u32),
 ) {
-    Writer { forks, nodes, written: 0, reorders, write_leaf }.node(root, STACK_ENTRIES);
+    Writer { binary_nodes, nodes, written: 0, reorders, write_leaf }.node(root, STACK_ENTRIES);
 }
 
 struct Writer<'a, const W: usize> {
-    forks: &'a [Fork],
+    binary_nodes: &'a [BinaryNode],
     nodes: &'a mut [Node<W>],
     written: usize,
     reorders: bool,
@@ -60,9 +63,9 @@ impl<const W: usize> Writer<'_, W> {
         self.written += 1;
         self.nodes[index] = Node::EMPTY;
 
-        let mut children = Children::<W>::of(self.forks, branch, room);
+        let mut children = Children::<W>::of(self.binary_nodes, branch, room);
         if self.reorders {
-            children.order_for_any_hit(self.forks);
+            children.order_for_any_hit(self.binary_nodes);
         }
         let (mut bounds, mut least_id) = (Aabb::EMPTY, u32::MAX);
         for (slot, branch) in children.iter().enumerate() {

@@ -6,27 +6,25 @@
 
 mod batch;
 mod collapse;
+mod counters;
 mod flatten;
 pub(crate) mod morton;
-pub(crate) mod oversized;
+mod oversized;
 mod refit;
 mod reinsert;
 mod validate;
+mod visitor;
 mod walk;
 
 pub(crate) use batch::walk_batch;
-pub(crate) use collapse::{Branch, Fork, MAX_HEIGHT, collapse};
+pub(crate) use collapse::{BinaryNode, Branch, MAX_HEIGHT, collapse};
+pub use counters::Counters;
+pub(crate) use counters::Stats;
 pub(crate) use flatten::{count_nodes, flatten};
+pub(crate) use oversized::Sample;
 pub(crate) use refit::refit;
-pub(crate) use reinsert::{Binary, mend};
+pub(crate) use reinsert::{BinaryTree, reinsert};
 pub use validate::TreeError;
 pub(crate) use validate::validate;
-pub(crate) use walk::{Leaves, Probe, walk};
-
-use hitscan_kernels::{Child, Node};
-
-/// The value of every leaf.
-pub(crate) fn leaves<const W: usize>(nodes: &[Node<W>]) -> impl Iterator<Item = u32> {
-    let children = nodes.iter().flat_map(|node| node.children);
-    children.filter(|&child| child.is_leaf() && child != Child::NONE).map(Child::value)
-}
+pub(crate) use visitor::{BoxTest, FnVisitor, Visitor};
+pub(crate) use walk::{leaves, walk};

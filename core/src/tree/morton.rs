@@ -3,10 +3,9 @@
 //! Each item has a slot of its own, so the node above it tests its box. A node's spare row holds the
 //! union of the masks below each slot. The root is node 0, and children follow their parents.
 
+use crate::geometry::Aabb;
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::{Child, Node, STACK_ENTRIES};
-
-use crate::geometry::Aabb;
 
 const WIDTH: usize = 8;
 
@@ -52,18 +51,8 @@ pub(crate) fn count_nodes(count: usize, code: impl Fn(usize) -> u64) -> usize {
     if count > 0 { builder.count(Run { start: 0, count: count as u32 }, STACK_ENTRIES) } else { 0 }
 }
 
-/// Bit i is set if something below slot i shares a bit with `mask`.
-#[inline(always)]
-pub(crate) fn slots_sharing<const W: usize>(node: &Node<W>, mask: u32) -> u32 {
-    let mut slots = 0;
-    for slot in 0..W {
-        slots |= u32::from(node.spare[slot] & mask != 0) << slot;
-    }
-    slots
-}
-
 /// How many of `count` sorted codes have a zero in the highest bit on which they differ, if any.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn split(count: u32, code: impl Fn(u32) -> u64) -> Option<u32> {
     let bit = (code(0) ^ code(count - 1)).checked_ilog2()?;
     let (mut last_zero, mut span) = (0, count - 1);
@@ -150,7 +139,7 @@ impl<C: Fn(usize) -> u64, I: Fn(usize) -> Item> Builder<'_, C, I> {
     }
 
     /// Splits the longest run until there are eight, or each would fit one node.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn divide(&self, run: Run, stack: usize) -> Runs {
         let mut runs = [Run::default(); WIDTH];
         runs[0] = run;

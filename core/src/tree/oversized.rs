@@ -3,11 +3,10 @@
 //! A Morton tree places an item by its centre, so one that spans the scene, such as a hull among its
 //! turrets, swells every box on the way down to it, and all queries then go that way too.
 
-use hitscan_kernels::Real;
-
 use super::morton::Item;
 use crate::geometry::Aabb;
 use crate::morton::Axis;
+use hitscan_kernels::Real;
 
 /// An oversized item is more than this many times the median size, and more than the reciprocal of
 /// this as a fraction of the scene's span.
@@ -47,13 +46,13 @@ impl<const N: usize> Sample<N> {
         &self.centers[..self.len]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_oversized(&self, bounds: Aabb) -> bool {
         longest(bounds.size(), self.ignored) > self.limit
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn longest(mut sides: [f32; 3], ignored: Option<Axis>) -> f32 {
     ignored.into_iter().for_each(|axis| sides[axis as usize] = 0.0);
     sides[0].larger(sides[1]).larger(sides[2])

@@ -1,6 +1,6 @@
 //! New boxes for a tree whose leaves have moved.
 
-use crate::Aabb;
+use crate::geometry::Aabb;
 use hitscan_kernels::{Child, Node};
 
 /// Gives each leaf's slot the box from `leaf_bounds`, and every other slot the box around those

@@ -1,20 +1,20 @@
-//! Mends the top of a binary tree by reinsertion, as in Bittner, Hapala and Havran (2013).
+//! Improves the top of a binary tree by reinsertion, as in Bittner, Hapala and Havran (2013).
 //!
 //! Splitting from the top down cannot see that a wall or a floor will stretch every box above it. So
 //! each large subtree is taken out, and put back where it adds the least area. Small subtrees stay
 //! whole: they are many, and moving them gains nothing.
 
-use super::{Branch, Fork, MAX_HEIGHT};
-use crate::Aabb;
+use super::collapse::{BinaryNode, Branch, MAX_HEIGHT};
+use crate::geometry::Aabb;
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
 const NONE: u32 = u32::MAX;
 
-/// A fork of the top of the tree, or a subtree that moves as one.
+/// A binary node of the top of the tree, or a subtree that moves as one.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct Joint {
-    /// What it stood for at first. Only the bounds are kept true for a fork.
+    /// What it stood for at first. Only the bounds are kept true for a binary node.
     branch: Branch,
     parent: u32,
     /// [`NONE`] for a subtree.
@@ -22,15 +22,15 @@ struct Joint {
 }
 
 /// A binary tree, and the items that its leaves are runs of.
-pub(crate) struct Binary<'a> {
+pub(crate) struct BinaryTree<'a> {
     pub(crate) root: Branch,
-    pub(crate) forks: &'a mut [Fork],
+    pub(crate) binary_nodes: &'a mut [BinaryNode],
     pub(crate) ids: &'a [u32],
 }
 
 /// A better tree, written to `spare`, or else the same one. `spare` has seven words for each item,
 /// and every leaf has four items or more.
-pub(crate) fn mend<'a>(tree: Binary<'a>, spare: &'a mut [u32]) -> Binary<'a> {
+pub(crate) fn reinsert<'a>(tree: BinaryTree<'a>, spare: &'a mut [u32]) -> BinaryTree<'a> {
     // The search is quadratic at worst, and the most that is gained is gained near the root.
     let joints = (tree.ids.len() / 16).min(4096);
     let (joints, spare) = spare.split_at_mut(joints * size_of::<Joint>() / 4);
@@ -44,12 +44,18 @@ pub(crate) fn mend<'a>(tree: Binary<'a>, spare: &'a mut [u32]) -> Binary<'a> {
     let _ = top.improves(all) && top.improves(all);
 
     let (ids, spare) = spare.split_at_mut(tree.ids.len());
-    let forks = cast_slice_mut(&mut spare[..size_of_val(tree.forks) / 4]);
-    let mut copier =
-        Copier { joints: top.joints, old: &tree, forks, ids, forks_written: 0, ids_written: 0 };
+    let binary_nodes = cast_slice_mut(&mut spare[..size_of_val(tree.binary_nodes) / 4]);
+    let mut copier = Copier {
+        joints: top.joints,
+        old: &tree,
+        binary_nodes,
+        ids,
+        forks_written: 0,
+        ids_written: 0,
+    };
     let Some(root) = copier.joint(top.root, MAX_HEIGHT) else { return tree };
-    let Copier { forks, ids, forks_written, .. } = copier;
-    Binary { root, forks: &mut forks[..forks_written], ids }
+    let Copier { binary_nodes, ids, forks_written, .. } = copier;
+    BinaryTree { root, binary_nodes: &mut binary_nodes[..forks_written], ids }
 }
 
 struct Top<'a> {
@@ -64,15 +70,20 @@ struct Place {
 }
 
 impl<'a> Top<'a> {
-    /// Opens the large forks, breadth first, as far as there is room.
-    fn of(Binary { root, forks, .. }: &Binary<'_>, joints: &'a mut [Joint]) -> Option<Self> {
+    /// Opens the large binary nodes, breadth first, as far as there is room.
+    fn of(
+        BinaryTree { root, binary_nodes, .. }: &BinaryTree<'_>,
+        joints: &'a mut [Joint],
+    ) -> Option<Self> {
         let least = root.bounds.half_area() / 256.0;
         *joints.first_mut()? = Joint { branch: *root, parent: NONE, children: [NONE; 2] };
         let (mut next, mut len) = (0, 1);
         while next < len && len + 2 <= joints.len() {
             let branch = joints[next].branch;
             if !branch.is_leaf() && branch.bounds.half_area() > least {
-                for (side, branch) in forks[branch.index as usize].sides.into_iter().enumerate() {
+                for (side, branch) in
+                    binary_nodes[branch.index as usize].sides.into_iter().enumerate()
+                {
                     joints[len] = Joint { branch, parent: next as u32, children: [NONE; 2] };
                     (joints[next].children[side], len) = (len as u32, len + 1);
                 }
@@ -90,8 +101,8 @@ impl<'a> Top<'a> {
     }
 
     fn area(&self) -> f32 {
-        let forks = self.joints.iter().filter(|joint| joint.children[0] != NONE);
-        forks.map(|fork| fork.branch.bounds.half_area()).sum()
+        let binary_nodes = self.joints.iter().filter(|joint| joint.children[0] != NONE);
+        binary_nodes.map(|binary_node| binary_node.branch.bounds.half_area()).sum()
     }
 
     fn at(&mut self, joint: u32) -> &mut Joint {
@@ -102,22 +113,22 @@ impl<'a> Top<'a> {
         self.joints[joint as usize].branch.bounds
     }
 
-    /// Takes a subtree out along with the fork above it, and puts both where they cost the least.
+    /// Takes a subtree out along with the binary node above it, and puts both where they cost the least.
     fn reinsert(&mut self, joint: u32) {
-        let fork = self.at(joint).parent;
-        if fork == NONE || fork == self.root {
+        let binary_node = self.at(joint).parent;
+        if binary_node == NONE || binary_node == self.root {
             return;
         }
-        let [first, second] = self.at(fork).children;
+        let [first, second] = self.at(binary_node).children;
         let sibling = if first == joint { second } else { first };
-        self.replace(fork, sibling);
+        self.replace(binary_node, sibling);
 
         let mut place = Place { beside: sibling, cost: f32::INFINITY };
         self.search(self.root, self.bounds(joint), 0.0, MAX_HEIGHT, &mut place);
-        self.at(fork).children = [place.beside, joint];
-        self.at(fork).branch.bounds = self.bounds(place.beside).union(self.bounds(joint));
-        self.replace(place.beside, fork);
-        self.at(place.beside).parent = fork;
+        self.at(binary_node).children = [place.beside, joint];
+        self.at(binary_node).branch.bounds = self.bounds(place.beside).union(self.bounds(joint));
+        self.replace(place.beside, binary_node);
+        self.at(place.beside).parent = binary_node;
     }
 
     /// Hangs `new` where `old` hangs, and refits the boxes above.
@@ -162,12 +173,12 @@ impl<'a> Top<'a> {
     }
 }
 
-/// Writes a tree out as a builder would: each fork between those of its two sides, and the items in
+/// Writes a tree out as a builder would: each binary node between those of its two sides, and the items in
 /// the order of the leaves. Its methods give `None` for a tree that is too high.
 struct Copier<'o, 'a> {
     joints: &'o [Joint],
-    old: &'o Binary<'a>,
-    forks: &'a mut [Fork],
+    old: &'o BinaryTree<'a>,
+    binary_nodes: &'a mut [BinaryNode],
     ids: &'a mut [u32],
     forks_written: usize,
     ids_written: usize,
@@ -179,7 +190,9 @@ impl Copier<'_, '_> {
         if children[0] == NONE {
             return self.subtree(branch, height);
         }
-        self.fork(branch.bounds, height, |copier, side| copier.joint(children[side], height - 1))
+        self.binary_node(branch.bounds, height, |copier, side| {
+            copier.joint(children[side], height - 1)
+        })
     }
 
     fn subtree(&mut self, branch: Branch, height: usize) -> Option<Branch> {
@@ -189,12 +202,14 @@ impl Copier<'_, '_> {
             self.ids_written += len;
             return Some(Branch { index: index as u32, ..branch });
         }
-        let sides = self.old.forks[branch.index as usize].sides;
-        self.fork(branch.bounds, height, |copier, side| copier.subtree(sides[side], height - 1))
+        let sides = self.old.binary_nodes[branch.index as usize].sides;
+        self.binary_node(branch.bounds, height, |copier, side| {
+            copier.subtree(sides[side], height - 1)
+        })
     }
 
-    #[inline(always)]
-    fn fork(
+    #[cfg_attr(optimized, inline(always))]
+    fn binary_node(
         &mut self,
         bounds: Aabb,
         height: usize,
@@ -203,7 +218,7 @@ impl Copier<'_, '_> {
         height.checked_sub(1)?;
         let (first, index) = (side(self, 0)?, self.forks_written);
         self.forks_written += 1;
-        self.forks[index] = Fork::new([first, side(self, 1)?]);
+        self.binary_nodes[index] = BinaryNode::new([first, side(self, 1)?]);
         Some(Branch { bounds, index: index as u32, items: 0 })
     }
 }
@@ -218,21 +233,22 @@ mod tests {
     /// A balanced tree over some leaves, each of 64 items.
     fn balanced(
         leaves: core::ops::Range<usize>,
-        forks: &mut [Fork],
+        binary_nodes: &mut [BinaryNode],
         bounds: fn(usize) -> Aabb,
     ) -> Branch {
         let (start, middle) = (leaves.start, leaves.start.midpoint(leaves.end));
         if leaves.len() == 1 {
             return Branch { bounds: bounds(start), index: 64 * start as u32, items: 64 };
         }
-        let sides = [start..middle, middle..leaves.end].map(|side| balanced(side, forks, bounds));
-        forks[middle] = Fork::new(sides);
+        let sides =
+            [start..middle, middle..leaves.end].map(|side| balanced(side, binary_nodes, bounds));
+        binary_nodes[middle] = BinaryNode::new(sides);
         Branch { bounds: sides[0].bounds.union(sides[1].bounds), index: middle as u32, items: 0 }
     }
 
-    /// The area of the forks. It checks each box, and counts each leaf in `seen`.
+    /// The area of the binary nodes. It checks each box, and counts each leaf in `seen`.
     fn measure(
-        tree: &Binary<'_>,
+        tree: &BinaryTree<'_>,
         branch: &Branch,
         bounds: fn(usize) -> Aabb,
         seen: &mut [u32],
@@ -244,20 +260,21 @@ mod tests {
             seen[first as usize / 64] += 1;
             return 0.0;
         }
-        let sides = tree.forks[branch.index as usize].sides;
+        let sides = tree.binary_nodes[branch.index as usize].sides;
         assert_eq!(branch.bounds, sides[0].bounds.union(sides[1].bounds));
         let [a, b] = sides.map(|side| measure(tree, &side, bounds, seen));
         a + b + branch.bounds.half_area()
     }
 
-    /// What is left of the area after mending.
-    fn mended(bounds: fn(usize) -> Aabb) -> f32 {
-        let (mut forks, mut seen) = ([Fork::zeroed(); LEAVES], [0; LEAVES]);
+    /// What is left of the area after reinsertion.
+    fn area_left(bounds: fn(usize) -> Aabb) -> f32 {
+        let (mut binary_nodes, mut seen) = ([BinaryNode::zeroed(); LEAVES], [0; LEAVES]);
         let ids: [u32; ITEMS] = core::array::from_fn(|id| id as u32);
-        let root = balanced(0..LEAVES, &mut forks, bounds);
-        let (tree, spare) = (Binary { root, forks: &mut forks, ids: &ids }, &mut [!0; 7 * ITEMS]);
+        let root = balanced(0..LEAVES, &mut binary_nodes, bounds);
+        let (tree, spare) =
+            (BinaryTree { root, binary_nodes: &mut binary_nodes, ids: &ids }, &mut [!0; 7 * ITEMS]);
         let before = measure(&tree, &root, bounds, &mut seen);
-        let tree = mend(tree, spare);
+        let tree = reinsert(tree, spare);
         let after = measure(&tree, &tree.root, bounds, &mut seen);
         assert_eq!(seen, [2; LEAVES]);
         after / before
@@ -265,25 +282,25 @@ mod tests {
 
     #[test]
     fn long_walls_are_lifted_out_of_a_row() {
-        let left = mended(|leaf| {
+        let left = area_left(|leaf| {
             let (x, length) = if leaf % 16 == 0 { (0, LEAVES) } else { (leaf, 1) };
             Aabb::new([x as f32, 0.0, 0.0], [(x + length) as f32, 1.0, 1.0])
         });
-        // At first 79 forks span the row. It takes 16 to hold the walls, and 8 levels for the rest.
+        // At first 79 binary nodes span the row. It takes 16 to hold the walls, and 8 levels for the rest.
         assert!(left < 0.4, "{left}");
     }
 
     #[test]
     fn a_tree_that_is_too_high_is_not_copied() {
-        let mut forks = [Fork::zeroed(); LEAVES];
+        let mut binary_nodes = [BinaryNode::zeroed(); LEAVES];
         let ids: [u32; ITEMS] = core::array::from_fn(|id| id as u32);
-        let root = balanced(0..LEAVES, &mut forks, |_| Aabb::new([0.0; 3], [1.0; 3]));
-        let old = Binary { root, forks: &mut forks, ids: &ids };
-        let (forks, ids) = (&mut [Fork::zeroed(); LEAVES], &mut [0; ITEMS]);
+        let root = balanced(0..LEAVES, &mut binary_nodes, |_| Aabb::new([0.0; 3], [1.0; 3]));
+        let old = BinaryTree { root, binary_nodes: &mut binary_nodes, ids: &ids };
+        let (binary_nodes, ids) = (&mut [BinaryNode::zeroed(); LEAVES], &mut [0; ITEMS]);
         let fits = [7, 8].map(|height| {
             let (forks_written, ids_written) = (0, 0);
             let mut copier =
-                Copier { joints: &[], old: &old, forks, ids, forks_written, ids_written };
+                Copier { joints: &[], old: &old, binary_nodes, ids, forks_written, ids_written };
             copier.subtree(root, height).is_some()
         });
         assert_eq!(fits, [false, true]);

@@ -1,6 +1,6 @@
 //! Checks that a tree keeps every promise that the walkers rely on.
 
-use crate::Aabb;
+use crate::geometry::Aabb;
 use core::fmt;
 use hitscan_kernels::{Child, Node, STACK_ENTRIES};
 
@@ -21,7 +21,7 @@ pub enum TreeError {
         /// The node at which the stack would overflow.
         node: usize,
     },
-    /// A box does not hold what lies under it, or an unused slot's box is not empty.
+    /// A slot's box or least id does not bound what lies under it, or an unused slot's box is not empty.
     #[non_exhaustive]
     Bounds {
         /// The node that stores the box.
@@ -65,12 +65,14 @@ struct Frame {
 
 /// Checks a tree, and returns the most stack entries that a walk of it can need.
 ///
-/// `leaf_bounds` is called with each leaf's value in depth-first order. It returns the padded box
-/// that the leaf's slot must hold, or `None` if the leaf is unsound.
-#[inline(always)]
+/// `spare_fits` is given the spare word above each slot, which at the root is zero, and the slot's own.
+/// `leaf_bounds` is given each leaf's value and spare word, in depth-first order. It returns the
+/// padded box that the leaf's slot must hold, or `None` if the leaf is unsound.
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn validate<const W: usize>(
     nodes: &[Node<W>],
-    mut leaf_bounds: impl FnMut(u32) -> Option<Aabb>,
+    spare_fits: impl Fn(u32, u32) -> bool,
+    mut leaf_bounds: impl FnMut(u32, u32) -> Option<Aabb>,
 ) -> Result<usize, TreeError> {
     if nodes.is_empty() {
         return Ok(0);
@@ -79,8 +81,10 @@ pub(crate) fn validate<const W: usize>(
     let mut path = [Frame::default(); STACK_ENTRIES + 1];
     let (mut depth, mut reached, mut deepest) = (0, 0, 0);
     let (mut outer, mut waiting) = (Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] }, 0);
+    let mut outer_spare = 0;
     'nodes: loop {
-        let mut frame = open(nodes, reached, waiting, outer)?;
+        let mut frame =
+            open(nodes, reached, waiting, outer, |spare| spare_fits(outer_spare, spare))?;
         (reached, deepest) = (reached + 1, deepest.max(frame.waiting));
         loop {
             while frame.slots == 0 {
@@ -92,15 +96,16 @@ pub(crate) fn validate<const W: usize>(
             }
             let (node, slot) = (frame.node as usize, frame.slots.trailing_zeros() as usize % W);
             frame.slots &= frame.slots - 1;
-            let child = nodes[node].children[slot];
+            let (child, spare) = (nodes[node].children[slot], nodes[node].spare[slot]);
             let bounds = Aabb::from_corners(nodes[node].corners(slot));
             if child.is_leaf() {
-                if !bounds.encloses(leaf_bounds(child.value()).ok_or(TreeError::Leaf { node })?) {
+                let contents = leaf_bounds(child.value(), spare).ok_or(TreeError::Leaf { node })?;
+                if !bounds.encloses(contents) {
                     return Err(TreeError::Bounds { node });
                 }
             } else if child.index() == reached && reached < nodes.len() {
                 path[depth] = frame;
-                (depth, outer, waiting) = (depth + 1, bounds, frame.waiting);
+                (depth, outer, outer_spare, waiting) = (depth + 1, bounds, spare, frame.waiting);
                 continue 'nodes;
             } else {
                 return Err(TreeError::Shape { node });
@@ -116,17 +121,18 @@ pub(crate) fn validate<const W: usize>(
 
 /// Checks a node's own slots against the box that its parent holds for it. It has no branch for a
 /// slot, so that the compiler takes them all at once.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn open<const W: usize>(
     nodes: &[Node<W>],
     node: usize,
     waiting: u8,
     outer: Aabb,
+    spare_fits: impl Fn(u32) -> bool,
 ) -> Result<Frame, TreeError> {
-    let Node { planes, children, .. } = &nodes[node];
+    let Node { planes, children, spare } = &nodes[node];
     let (mut slots, mut faults) = (0_u32, 0_u32);
     for slot in 0..W {
-        let (mut is_within, mut is_empty) = (true, true);
+        let (mut is_within, mut is_empty) = (spare_fits(spare[slot]), true);
         for (axis, [low, high]) in planes.iter().enumerate() {
             is_within &= (outer.min[axis] <= low[slot]) & (high[slot] <= outer.max[axis]);
             is_empty &= (low[slot] == f32::INFINITY) & (high[slot] == f32::NEG_INFINITY);

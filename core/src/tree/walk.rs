@@ -1,47 +1,9 @@
 //! The traversal of a single query.
 
-use crate::query::Tally;
+use super::counters::Stats;
+use super::visitor::{BoxTest, Visitor};
 use core::hint::select_unpredictable;
-use hitscan_kernels::{Backend, Child, Entered, Node, Stack};
-
-/// A query's test of nodes. Every method is `#[inline(always)]`.
-pub trait Probe {
-    /// Whether [`enter`](Probe::enter) returns just what [`Backend::enter`] does, which sorts faster.
-    const PLAIN: bool = false;
-
-    /// Which children the query enters within `distance`, and how far away each is.
-    fn enter<B: Backend, const W: usize>(
-        &self,
-        backend: B,
-        node: &Node<W>,
-        distance: f32,
-    ) -> Entered<W>;
-
-    /// Whether the first hit ends the walk, and the higher a child's slot the likelier it gives one.
-    /// Children are then visited in that order, whatever their distance.
-    #[inline(always)]
-    fn takes_any(&self) -> bool {
-        false
-    }
-
-    /// The greatest `t` still wanted, which only ever falls. Below zero, the walk ends.
-    fn limit(&self) -> f32;
-
-    /// A `t` in the measure that [`enter`](Probe::enter) uses, rounded up. It keeps its sign.
-    fn distance(&self, t: f32) -> f32;
-}
-
-/// A query's test of leaves. Every method is `#[inline(always)]`.
-pub trait Leaves: Probe {
-    /// Tests the leaf with this value, which may lower the limit.
-    fn leaf<B: Backend>(&mut self, backend: B, leaf: u32);
-
-    /// Where a leaf's data starts, for prefetching. Any `leaf` may be asked about.
-    #[inline(always)]
-    fn address(&self, _leaf: u32) -> Option<*const u8> {
-        None
-    }
-}
+use hitscan_kernels::{Backend, Child, Node, Stack};
 
 /// How far a walk still has to look.
 #[derive(Clone, Copy, Default)]
@@ -51,68 +13,83 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    #[inline(always)]
-    pub(super) fn of(query: &impl Probe) -> Reach {
-        let t = query.limit();
-        Reach { t, distance: query.distance(t) }
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn of(visitor: &impl Visitor) -> Reach {
+        let t = visitor.limit();
+        Reach { t, distance: visitor.boxes().distance(t) }
     }
 
     /// Follows the query's limit down, and drops the entries that now lie beyond it. Doing that here,
     /// once a hit, spares every pop a comparison that the CPU would mispredict.
-    #[inline(always)]
-    pub(super) fn update<B: Backend>(&mut self, backend: B, query: &impl Probe, stack: &mut Stack) {
-        if query.limit() < self.t {
-            *self = Reach::of(query);
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn update<B: Backend>(
+        &mut self,
+        backend: B,
+        visitor: &impl Visitor,
+        stack: &mut Stack,
+    ) {
+        if visitor.limit() < self.t {
+            *self = Reach::of(visitor);
             if self.t < 0.0 { stack.clear() } else { backend.cull(stack, self.distance) }
         }
     }
 }
 
 /// Starts to fetch a node, or a leaf, which is a line longer.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn prefetch<B: Backend, const W: usize>(
     backend: B,
     nodes: &[Node<W>],
-    query: &impl Leaves,
+    visitor: &impl Visitor,
     child: Child,
 ) {
     let node = nodes.as_ptr().wrapping_add(child.index()).cast();
     // Prefetching an address that is not mapped would walk the page tables.
-    let leaf = query.address(child.value()).unwrap_or(nodes.as_ptr().cast());
-    let address = select_unpredictable(child.is_leaf(), leaf, node);
-    for line in 0..W / 2 + 1 {
+    let leaf = visitor.address(child.value());
+    let address =
+        select_unpredictable(child.is_leaf(), leaf.unwrap_or(nodes.as_ptr().cast()), node);
+    for line in 0..W / 2 + usize::from(leaf.is_some()) {
         backend.prefetch(address.wrapping_add(64 * line));
     }
 }
 
-/// Tests every leaf that `query` enters within its limit, nearest child first.
-#[inline(always)]
-pub(crate) fn walk<B: Backend, Q: Leaves, const W: usize>(
+/// Tests every leaf that `visitor` enters within its limit, nearest child first.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn walk<B: Backend, V: Visitor, const W: usize>(
     backend: B,
     nodes: &[Node<W>],
-    tally: impl Tally,
-    query: &mut Q,
+    stats: Stats,
+    visitor: &mut V,
 ) {
     if nodes.is_empty() {
         return;
     }
     let mut stack = Stack::new();
-    let mut reach = Reach::of(query);
-    let mut next = Some(Child::node(0));
-    while let Some(child) = next {
+    let mut reach = Reach::of(visitor);
+    let mut child = Child::node(0);
+    loop {
         if let Some(node) = nodes.get(child.index()) {
-            tally.node();
-            let entered = query.enter(backend, node, reach.distance);
-            next = match query.takes_any() {
+            let boxes = visitor.boxes();
+            let entered = boxes.enter(backend, node, reach.distance);
+            stats.node(|| (stack.depth() + entered.slots.count_ones() as usize).saturating_sub(1));
+            let next = match V::IN_SLOT_ORDER {
                 true => backend.descend_in_order(&mut stack, node, entered.slots),
-                false => backend.descend(&mut stack, node, &entered, Q::PLAIN),
+                false => backend.descend(&mut stack, node, &entered, boxes.is_slab_test()),
             };
-            prefetch(backend, nodes, query, stack.top_or(Child::node(0)));
-            tally.stack(stack.depth());
+            let Some(next) = next else { return };
+            prefetch(backend, nodes, visitor, stack.top_or(Child::node(0)));
+            child = next;
         } else {
-            query.leaf(backend, child.value());
-            reach.update(backend, query, &mut stack);
-            next = stack.pop();
+            visitor.leaf(backend, child.value());
+            reach.update(backend, visitor, &mut stack);
+            let Some(next) = stack.pop() else { return };
+            child = next;
         }
     }
+}
+
+/// The value of every leaf.
+pub(crate) fn leaves<const W: usize>(nodes: &[Node<W>]) -> impl Iterator<Item = u32> {
+    let children = nodes.iter().flat_map(|node| node.children);
+    children.filter(|&child| child.is_leaf() && child != Child::NONE).map(Child::value)
 }

@@ -1,11 +1,12 @@
 //! The cells whose centres lie in a sphere, as a brush.
 
-use hitscan_kernels::Real;
-
 use super::block::{Block, CellBox, per_axis};
-use super::edit::Cover;
-use super::{Lattice, Material, VoxelError};
+use super::edit::Coverage;
+use super::error::VoxelError;
+use super::lattice::Lattice;
+use super::tree::Material;
 use crate::geometry::Sphere;
+use hitscan_kernels::Real;
 
 pub(super) struct Ball {
     lattice: Lattice,
@@ -32,7 +33,7 @@ impl Ball {
     }
 
     /// Judges a block by the nearest and the farthest of its cells.
-    pub fn cover(&self, block: Block, content: Option<Material>) -> Cover {
+    pub fn cover(&self, block: Block, content: Option<Material>) -> Coverage {
         let CellBox { min, max } = block.cells();
         let (mut nearest, mut farthest) = (0.0, 0.0);
         for axis in 0..3 {
@@ -45,9 +46,9 @@ impl Ball {
             farthest += squared(min[axis]).larger(squared(max[axis]));
         }
         match self.radius * self.radius {
-            reach if farthest <= reach => Cover::Whole(content),
-            reach if nearest <= reach => Cover::Partly(content),
-            _ => Cover::Untouched,
+            reach if farthest <= reach => Coverage::Whole(content),
+            reach if nearest <= reach => Coverage::Partly(content),
+            _ => Coverage::Untouched,
         }
     }
 }

@@ -1,18 +1,16 @@
 //! Which of a block's 64 children a ray may touch, all tested at once.
 //!
 //! The children are boxes on a lattice, so their planes are worked out and not stored. Like every
-//! box test here this one is padded, and so only narrows the search: [`super::pierce`] decides.
+//! box test here this one is padded, and so only narrows the search: [`super::exact`] decides.
 //!
 //! Children are numbered as if the ray rose on every axis. A ray can then only move on to higher
 //! numbers, so taking the lowest bit first visits them in the order that it meets them.
 
-use core::hint::select_unpredictable;
-
-use hitscan_kernels::{Backend, Lanes, Mask, Real};
-
 use super::block::{Block, CellBox, per_axis};
-use super::pierce::Line;
+use super::exact::Line;
 use super::view::GridRef;
+use core::hint::select_unpredictable;
+use hitscan_kernels::{Backend, Lanes, Mask, Real};
 
 /// A ray in the coordinates of the cells, starting at or near the grid.
 #[derive(Clone, Copy)]
@@ -42,7 +40,7 @@ const FAR: f32 = (1 << 16) as f32;
 
 impl Beam {
     /// Cells that the line has left by `clear_until` may be passed over.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(grid: &GridRef, line: &Line, clear_until: f32) -> Self {
         let (bounds, size) = (grid.tree.root.bounds, grid.lattice.cell_size());
         let direction = per_axis(|axis| line.direction[axis] as f32);
@@ -73,7 +71,7 @@ impl Beam {
     }
 
     /// Those of the `occupied` children that the ray may touch, in the ray's numbering.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn enter<B: Backend>(&self, backend: B, block: Block, occupied: u64) -> u64 {
         let occupied = self.mirror(occupied);
         if B::Lanes::WIDTH == 1 {
@@ -103,7 +101,7 @@ impl Beam {
     }
 
     /// The same test without lanes, passing over whole planes and rows where it can.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn enter_one_at_a_time(&self, block: Block, occupied: u64) -> u64 {
         let [x, y, z] = per_axis(|axis| self.layers(0.0, block, axis));
         let narrow = |(near, far): (f32, f32), layers: &Layers<f32>, layer: u32| {
@@ -124,7 +122,7 @@ impl Beam {
     }
 
     /// When the ray is within each layer of a block's children. `lanes` is any value of its type.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn layers<L: Lanes>(&self, lanes: L, block: Block, axis: usize) -> Layers<L> {
         let side = lanes.constant((block.side() >> 2) as f32);
         let padding =
@@ -141,7 +139,7 @@ impl Beam {
     }
 
     /// Renumbers a set of children between the block's order and the ray's.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mirror(&self, bits: u64) -> u64 {
         let [x, y, z] = per_axis(|axis| self.falling[axis] as u32);
         let swap = |bits: u64, distance: u32, low: u64| {
@@ -155,7 +153,7 @@ impl Beam {
     }
 
     /// Takes the child that the ray meets first out of `pending`, and gives its true number.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn next(&self, pending: &mut u64) -> u32 {
         let first = pending.trailing_zeros();
         *pending &= *pending - 1;
@@ -172,7 +170,7 @@ struct Layers<L> {
 }
 
 impl<L: Lanes> Layers<L> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn span(&self, layer: L) -> (L, L) {
         (layer.loose_mul_add(self.step, self.near), layer.loose_mul_add(self.step, self.far))
     }
@@ -192,17 +190,17 @@ fn approach(grid: &GridRef, line: &Line, speed: f32) -> ([f32; 3], f32) {
     // A time that only rounds to the limit still counts.
     let duration = (line.t_max * (1.0 + f64::from(PADDING)) - t) * f64::from(speed);
     // A ray that passes this far out misses, wherever it is put.
-    let reach = f64::from(2 * super::CELL_LIMIT);
+    let reach = f64::from(2 * super::block::CELL_LIMIT);
     (per_axis(|axis| start[axis].clamp(-reach, reach) as f32), duration as f32)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn largest([x, y, z]: [f32; 3]) -> f32 {
     x.larger(y).larger(z)
 }
 
 /// Rounds a value within ±2²² to an integer, without the range checks of a cast.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn nearest(value: f32) -> i32 {
     const SHIFT: f32 = (3 << 22) as f32;
     (value + SHIFT).to_bits() as i32 - SHIFT.to_bits() as i32

@@ -33,7 +33,7 @@ impl CellBox {
     }
 
     /// Whether it holds no cell.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_empty(&self) -> bool {
         (self.min[0] > self.max[0]) | (self.min[1] > self.max[1]) | (self.min[2] > self.max[2])
     }
@@ -49,7 +49,7 @@ impl CellBox {
         self.contains(other.min) && self.contains(other.max)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn intersection(self, other: Self) -> Self {
         Self {
             min: per_axis(|axis| self.min[axis].max(other.min[axis])),
@@ -75,30 +75,30 @@ pub(crate) struct Block {
 
 impl Block {
     /// The block of this level that holds `cell`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn holding(cell: [i32; 3], level: u32) -> Self {
         Self { min: per_axis(|axis| ((cell[axis] + BIAS) & (-1 << (2 * level))) - BIAS), level }
     }
 
     /// The smallest block, of level 1 at least, that holds all of `cells`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn around(cells: CellBox) -> Self {
         let [x, y, z] = per_axis(|axis| (cells.min[axis] + BIAS) ^ (cells.max[axis] + BIAS));
         Self::holding(cells.min, (x | y | z | 1).ilog2() / 2 + 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn side(self) -> i32 {
         1 << (2 * self.level)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cells(self) -> CellBox {
         CellBox { min: self.min, max: per_axis(|axis| self.min[axis] + self.side() - 1) }
     }
 
     /// One of the 64 children, numbered `x + 4y + 16z`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn child(self, index: u32) -> Self {
         let level = self.level - 1;
         let offset = |axis| ((index >> (2 * axis)) as i32 & 3) << (2 * level);
@@ -106,7 +106,7 @@ impl Block {
     }
 
     /// The number of the child that holds `cell`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn index_of(self, cell: [i32; 3]) -> u32 {
         let shift = 2 * (self.level - 1);
         let [x, y, z] = per_axis(|axis| ((cell[axis] - self.min[axis]) >> shift) as u32 & 3);
@@ -114,7 +114,7 @@ impl Block {
     }
 
     /// A bit for each child that shares a cell with `cells`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn children_in(self, cells: CellBox) -> u64 {
         let shift = 2 * (self.level - 1);
         let mut children = u64::MAX;
@@ -139,7 +139,7 @@ pub(super) const LAYERS_BEFORE: [[u64; 5]; 3] = {
 };
 
 /// `array::from_fn` that is sure to be inlined.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn per_axis<T>(mut value: impl FnMut(usize) -> T) -> [T; 3] {
     [value(0), value(1), value(2)]
 }

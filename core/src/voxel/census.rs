@@ -1,7 +1,7 @@
 //! Questions about many cells at once: how many, how many open faces, and what they are made of.
 
-use super::Lattice;
 use super::block::{Block, CellBox, LAYERS_BEFORE, set_bits};
+use super::lattice::Lattice;
 use super::tree::{Material, Root, Slot, Tree};
 
 /// Exact figures for the contents of a grid.

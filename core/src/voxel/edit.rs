@@ -4,15 +4,15 @@
 //! storage it would use, and then, if there is room, in earnest. It descends only along the edge of
 //! the brush.
 
-use super::VoxelError;
 use super::block::{Block, CellBox, per_axis, set_bits};
+use super::error::VoxelError;
 use super::pool::{Ledger, Pool};
 use super::storage::{PoolSize, Storage};
 use super::tree::{Brick, Material, MaterialPage, Root, Slot, Tree};
 
 /// What an edit does to a block.
 #[derive(Clone, Copy)]
-pub(super) enum Cover {
+pub(crate) enum Coverage {
     Untouched,
     /// Every cell gets this content.
     Whole(Option<Material>),
@@ -26,7 +26,7 @@ pub(super) enum Cover {
 #[derive(Clone, Copy)]
 pub(super) struct Brush<'a> {
     pub region: CellBox,
-    pub cover: &'a dyn Fn(Block) -> Cover,
+    pub cover: &'a dyn Fn(Block) -> Coverage,
 }
 
 /// All of a grid that edits change, besides its storage.
@@ -185,9 +185,13 @@ impl Painter<'_> {
     /// What becomes of a block.
     fn paint(&mut self, slot: Slot, block: Block) -> Slot {
         match (self.brush.cover)(block) {
-            Cover::Untouched => slot,
-            Cover::Whole(content) | Cover::Partly(content) if slot == Slot::filled(content) => slot,
-            Cover::Whole(content) if self.brush.region.encloses(block.cells()) => {
+            Coverage::Untouched => slot,
+            Coverage::Whole(content) | Coverage::Partly(content)
+                if slot == Slot::filled(content) =>
+            {
+                slot
+            }
+            Coverage::Whole(content) if self.brush.region.encloses(block.cells()) => {
                 self.release(slot, block.level);
                 self.note(content, block);
                 Slot::filled(content)
@@ -243,7 +247,7 @@ impl Painter<'_> {
         let mut occupied = slot.occupied();
         for index in set_bits(block.children_in(self.brush.region)) {
             let cell = block.child(index);
-            if let Cover::Whole(content) | Cover::Partly(content) = (self.brush.cover)(cell) {
+            if let Coverage::Whole(content) | Coverage::Partly(content) = (self.brush.cover)(cell) {
                 materials[index as usize] = content.unwrap_or(0);
                 occupied = occupied & !(1 << index) | u64::from(content.is_some()) << index;
                 self.note(content, cell);

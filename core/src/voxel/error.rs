@@ -1,8 +1,8 @@
 //! Why a grid could not be made or edited.
 
+use super::block::CELL_LIMIT;
+use super::storage::PoolSize;
 use core::fmt;
-
-use super::{CELL_LIMIT, PoolSize};
 
 /// Why a grid could not be made or edited. A failed edit leaves the grid as it was.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,14 +1,15 @@
 //! A grid that can be edited, in any storage.
 
-use core::fmt;
-
 use super::ball::Ball;
 use super::block::{Block, CellBox, per_axis};
-use super::edit::{Brush, Cover, State};
-use super::storage::{PoolSize, Storage};
+use super::edit::{Brush, Coverage, State};
+use super::error::VoxelError;
+use super::lattice::Lattice;
+use super::storage::{Fixed, PoolSize, Storage};
 use super::tree::{Material, Tree};
-use super::{GridRef, Lattice, VoxelError};
-use crate::{Collider, Sphere};
+use super::view::GridRef;
+use crate::geometry::Sphere;
+use core::fmt;
 
 /// A sparse grid of cells, each empty or solid with a [`Material`].
 ///
@@ -42,12 +43,12 @@ impl<S: Storage> StoredGrid<S> {
 
     /// The material of a cell, or `None` if it is empty.
     pub fn get(&self, cell: impl Into<[i32; 3]>) -> Option<Material> {
-        self.view().get(cell)
+        self.as_view().get(cell)
     }
 
     /// Whether no cell is solid.
     pub fn is_empty(&self) -> bool {
-        self.view().is_empty()
+        self.as_view().is_empty()
     }
 
     /// How much of its storage is in use. This depends on the cells alone, not on past edits.
@@ -74,12 +75,12 @@ impl<S: Storage> StoredGrid<S> {
 
     /// Makes a box of cells solid.
     pub fn fill_box(&mut self, cells: CellBox, material: Material) -> Result<(), VoxelError> {
-        self.edit(cells, &|_| Cover::Whole(Some(material)))
+        self.edit(cells, &|_| Coverage::Whole(Some(material)))
     }
 
     /// Empties a box of cells.
     pub fn clear_box(&mut self, cells: CellBox) -> Result<(), VoxelError> {
-        self.edit(cells.intersection(self.state.root.bounds), &|_| Cover::Whole(None))
+        self.edit(cells.intersection(self.state.root.bounds), &|_| Coverage::Whole(None))
     }
 
     /// Makes solid the cells whose centres are in or on a sphere, which is given in the world.
@@ -106,8 +107,8 @@ impl<S: Storage> StoredGrid<S> {
         content: impl Fn([i32; 3]) -> Option<Material>,
     ) -> Result<(), VoxelError> {
         self.edit(cells, &|block| match block.level {
-            0 => Cover::Whole(content(block.min)),
-            _ => Cover::Varied,
+            0 => Coverage::Whole(content(block.min)),
+            _ => Coverage::Varied,
         })
     }
 
@@ -125,9 +126,9 @@ impl<S: Storage> StoredGrid<S> {
         self.edit(CellBox::new(moved(bounds.min), moved(bounds.max)), &|block| {
             let min = per_axis(|axis| block.min[axis] - offset[axis]);
             match source.tree.common_content(Block { min, ..block }.cells()) {
-                Some(None) => Cover::Untouched,
-                Some(solid) => Cover::Whole(solid),
-                None => Cover::Varied,
+                Some(None) => Coverage::Untouched,
+                Some(solid) => Coverage::Whole(solid),
+                None => Coverage::Varied,
             }
         })
     }
@@ -144,25 +145,18 @@ impl<S: Storage> StoredGrid<S> {
         self.state = State::EMPTY;
     }
 
-    pub(super) fn edit(
-        &mut self,
-        region: CellBox,
-        cover: &dyn Fn(Block) -> Cover,
-    ) -> Result<(), VoxelError> {
-        self.state.edit(&mut self.storage, Brush { region, cover })
-    }
-}
-
-impl<S: Storage> Collider for StoredGrid<S> {
-    type View<'a>
-        = GridRef<'a>
-    where
-        S: 'a;
-
     #[inline]
-    fn view(&self) -> GridRef<'_> {
+    pub(crate) fn as_view(&self) -> GridRef<'_> {
         let (bricks, pages) = self.storage.pools();
         GridRef::new(self.lattice, Tree { root: &self.state.root, bricks, pages })
+    }
+
+    pub(crate) fn edit(
+        &mut self,
+        region: CellBox,
+        cover: &dyn Fn(Block) -> Coverage,
+    ) -> Result<(), VoxelError> {
+        self.state.edit(&mut self.storage, Brush { region, cover })
     }
 }
 
@@ -175,3 +169,6 @@ impl<S> fmt::Debug for StoredGrid<S> {
             .finish_non_exhaustive()
     }
 }
+
+/// A grid that holds its own storage, so that it can be a `static`.
+pub type FixedGrid<const BRICKS: usize, const PAGES: usize> = StoredGrid<Fixed<BRICKS, PAGES>>;

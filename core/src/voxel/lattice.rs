@@ -1,7 +1,7 @@
 //! Where the cells of a grid lie in the world.
 
-use super::VoxelError;
 use super::block::{CELL_LIMIT, CellBox, per_axis};
+use super::error::VoxelError;
 use crate::geometry::Aabb;
 
 /// Where a grid's cells lie: cell `i` spans `origin + i * size` to `origin + (i + 1) * size`.
@@ -74,7 +74,7 @@ impl Lattice {
 
     /// Every cell that a box touches, and perhaps a few more. It may reach just out of range.
     #[inline]
-    pub(super) fn cells_around(&self, bounds: Aabb) -> CellBox {
+    pub(crate) fn cells_around(&self, bounds: Aabb) -> CellBox {
         if bounds.is_empty() {
             return CellBox::EMPTY;
         }
@@ -85,7 +85,7 @@ impl Lattice {
     }
 
     /// The low and high corners of a box of cells.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn corners(&self, cells: CellBox) -> [[f64; 3]; 2] {
         [
             per_axis(|axis| self.coordinate(axis, cells.min[axis].into())),
@@ -94,19 +94,19 @@ impl Lattice {
     }
 
     /// From cells to the world.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn coordinate(&self, axis: usize, cells: f64) -> f64 {
         f64::from(self.origin[axis]) + cells * f64::from(self.cell_size[axis])
     }
 
     /// From the world to cells.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn in_cells(&self, axis: usize, coordinate: f64) -> f64 {
         (coordinate - f64::from(self.origin[axis])) / f64::from(self.cell_size[axis])
     }
 
     /// The layer of cells that holds a coordinate, held to just outside the range.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn layer_at(&self, axis: usize, coordinate: f64) -> i32 {
         let cells = self.in_cells(axis, coordinate);
         let truncated = (cells as i32).clamp(-CELL_LIMIT, CELL_LIMIT);

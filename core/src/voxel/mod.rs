@@ -11,35 +11,36 @@ mod beam;
 mod block;
 mod census;
 mod edit;
+mod entries;
 mod error;
-mod face;
+mod exact;
+
 mod grid;
 mod lattice;
 mod packed;
-mod pierce;
+
 mod pool;
 mod ray;
-mod sense;
+
+mod shape;
 mod sight;
+mod step;
 mod storage;
-mod stride;
 mod trace;
 mod tree;
 mod view;
-mod voxelize;
+
 mod walk;
 mod way_out;
 
 pub use block::{CELL_LIMIT, CellBox};
 pub use census::Census;
+pub(crate) use edit::Coverage;
 pub use error::VoxelError;
-pub(crate) use face::Side;
-pub use grid::StoredGrid;
+pub(crate) use tree::{Root, Tree};
+
+pub use grid::{FixedGrid, StoredGrid};
 pub use lattice::Lattice;
 pub use storage::{Fixed, PoolSize, Slices, Storage};
 pub use tree::{Brick, Material, MaterialPage};
-pub(crate) use tree::{Root, Tree};
 pub use view::GridRef;
-
-/// A grid that holds its own storage, so that it can be a `static`.
-pub type FixedGrid<const BRICKS: usize, const PAGES: usize> = StoredGrid<Fixed<BRICKS, PAGES>>;

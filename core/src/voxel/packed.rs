@@ -4,8 +4,10 @@
 //! is out of range, shared or part of a cycle.
 
 use super::block::{Block, CellBox, TOP_LEVEL, set_bits};
+use super::lattice::Lattice;
+use super::storage::PoolSize;
 use super::tree::{Brick, MaterialPage, Root, Slot, Tree};
-use super::{GridRef, Lattice, PoolSize};
+use super::view::GridRef;
 
 impl Tree<'_> {
     /// Writes as much of the packed tree as fits in `bricks` and `pages`. Returns its root and its

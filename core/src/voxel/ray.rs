@@ -1,59 +1,56 @@
 //! A ray's walk through a grid.
 
-use core::ops::ControlFlow;
-
-use hitscan_kernels::{Backend, Job, Real};
-
 use super::beam::Beam;
 use super::block::Block;
-use super::face::Side;
-use super::pierce::{Line, Passage};
-use super::stride::{Stride, stride};
-use super::tree::Slot;
-use super::walk::{Guide, walk};
-use super::{GridRef, Material};
-use crate::query::{Options, Sink, Tally};
-use crate::{Hit, Ray};
+use super::exact::{Line, Passage};
+use super::step::{Stepped, step};
+use super::tree::{Material, Slot};
+use super::view::GridRef;
+use super::walk::{CellVisitor, walk};
+use crate::geometry::{Ray, Side};
+use crate::search::{Collector, Hit, Options};
+use crate::tree::Stats;
+use core::ops::ControlFlow;
+use hitscan_kernels::{Backend, Job, Real};
 
 /// Leads the walker along a line, and shows `touched` each cell that the line touches.
-struct Along<'a, B, T, W, F> {
+struct LineVisitor<'a, B, W, F> {
     grid: &'a GridRef<'a>,
     backend: B,
     beam: Beam,
     line: &'a Line,
     mask: u32,
-    tally: T,
+    stats: Stats<'a>,
     watch: W,
     touched: F,
 }
 
-impl<B, T, W, F> Guide for Along<'_, B, T, W, F>
+impl<B, W, F> CellVisitor for LineVisitor<'_, B, W, F>
 where
     B: Backend,
-    T: Tally,
     W: FnMut(Block),
     F: FnMut(&Passage, Material) -> ControlFlow<()>,
 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn enter(&mut self, block: Block, slot: Slot) -> u64 {
-        self.tally.node();
+        self.stats.node(|| 0);
         (self.watch)(block);
         self.beam.enter(self.backend, block, slot.occupied())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn next(&mut self, _: Block, pending: &mut u64) -> Option<u32> {
         Some(self.beam.next(pending))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn cell(&mut self, cell: [i32; 3], material: Material) -> ControlFlow<()> {
         if !self.grid.admits(material, self.mask) {
             return ControlFlow::Continue(());
         }
-        self.tally.primitives(1);
+        self.stats.primitives(1);
         (self.watch)(Block { min: cell, level: 0 });
-        match self.line.pierce(&self.grid.lattice, cell) {
+        match self.line.exact_test(&self.grid.lattice, cell) {
             Some(passage) => (self.touched)(&passage, material),
             None => ControlFlow::Continue(()),
         }
@@ -63,12 +60,12 @@ where
 /// Shows `touched` the solid cells that a line touches, none of which it leaves before `clear_until`,
 /// and `watch` every step. No cell comes before one that is behind it, or level with it, on all
 /// three axes.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn along(
     grid: &GridRef,
     backend: impl Backend,
     (line, clear_until): (&Line, f32),
-    (mask, tally): (u32, impl Tally),
+    (mask, stats): (u32, Stats),
     watch: impl FnMut(Block),
     touched: impl FnMut(&Passage, Material) -> ControlFlow<()>,
 ) {
@@ -76,84 +73,88 @@ pub(super) fn along(
     walk(
         &grid.tree,
         beam.region,
-        &mut Along { grid, backend, beam, line, mask, tally, watch, touched },
+        &mut LineVisitor { grid, backend, beam, line, mask, stats, watch, touched },
     );
 }
 
-/// Offers `sink` the hits of a castable ray.
-#[inline(always)]
-pub(super) fn search<T: Tally, S: Sink + ?Sized>(
+/// Offers `collector` the hits of a castable ray.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn cast_ray<C: Collector + ?Sized, const GENERAL: bool>(
     grid: &GridRef,
     backend: impl Backend,
     ray: &Ray,
-    options: &Options<'_, T>,
-    sink: &mut S,
+    options: &Options<'_>,
+    collector: &mut C,
     mut watch: impl FnMut(Block),
 ) {
-    let limit = ray.t_max.smaller(f32::MAX).smaller(sink.limit());
+    let limit = ray.t_max.smaller(f32::MAX).smaller(collector.limit());
     if limit < ray.t_min {
         return;
     }
     let (clear_until, offered) =
-        match stride(grid, ray, limit, (options.mask, options.tally), &mut watch) {
-            Stride::Clear => return,
-            Stride::ClearUntil(t) => (t, None),
-            Stride::Enters { cell, face, material } => {
+        match step(grid, ray, limit, (options.mask, options.stats::<GENERAL>()), &mut watch) {
+            Stepped::Clear => return,
+            Stepped::ClearUntil(t) => (t, None),
+            Stepped::Enters { cell, face, material } => {
                 let line = Line::new(ray);
                 let meeting = line.meet(&grid.lattice, cell, face);
                 let t = meeting.0 as f32;
                 if t <= limit {
                     options.offer(
-                        sink,
-                        #[inline(always)]
+                        collector,
+                        #[cfg_attr(optimized, inline(always))]
                         || Hit { primitive: material.into(), ..line.hit(cell, face, meeting) },
                     );
                 }
-                if limit.smaller(sink.limit()) <= t {
+                if limit.smaller(collector.limit()) <= t {
                     return;
                 }
                 (t, Some(cell))
             }
         };
-    Rest { grid, ray, options, sink, watch, clear_until, offered }.apart(backend);
+    WalkOn::<C, _, GENERAL> { grid, ray, options, collector, watch, clear_until, offered }
+        .run_out_of_line(backend);
 }
 
-/// The part of a search that stepping leaves to the walker. Apart, it costs a short ray nothing.
-struct Rest<'a, T, S: ?Sized, W> {
+/// The part of a search that stepping leaves to the walker. In a function of its own, it costs a short
+/// ray nothing.
+struct WalkOn<'a, C: ?Sized, W, const GENERAL: bool> {
     grid: &'a GridRef<'a>,
     ray: &'a Ray,
-    options: &'a Options<'a, T>,
-    sink: &'a mut S,
+    options: &'a Options<'a>,
+    collector: &'a mut C,
     watch: W,
     clear_until: f32,
-    /// The first solid cell, if the sink has had it.
+    /// The first solid cell, if the collector has had it.
     offered: Option<[i32; 3]>,
 }
 
-impl<T: Tally, S: Sink + ?Sized, W: FnMut(Block)> Rest<'_, T, S, W> {
-    /// Called directly, a backend's function would be inlined into its like.
+impl<C: Collector + ?Sized, W: FnMut(Block), const GENERAL: bool> WalkOn<'_, C, W, GENERAL> {
+    /// Without this step between them, the compiler would inline one backend's function into the other.
     #[inline(never)]
-    fn apart(self, backend: impl Backend) {
+    fn run_out_of_line(self, backend: impl Backend) {
         backend.call(self);
     }
 }
 
-impl<T: Tally, S: Sink + ?Sized, W: FnMut(Block)> Job for Rest<'_, T, S, W> {
+impl<C: Collector + ?Sized, W: FnMut(Block), const GENERAL: bool> Job
+    for WalkOn<'_, C, W, GENERAL>
+{
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
-        let Self { grid, ray, options, sink, watch, clear_until, offered } = self;
-        let mut limit = ray.t_max.smaller(f32::MAX).smaller(sink.limit());
+        let Self { grid, ray, options, collector, watch, clear_until, offered } = self;
+        let mut limit = ray.t_max.smaller(f32::MAX).smaller(collector.limit());
         let line = Line::new(&ray.up_to(limit));
         let mut first = offered.is_none();
         along(
             grid,
             backend,
             (&line, clear_until),
-            (options.mask, options.tally),
+            (options.mask, options.stats::<GENERAL>()),
             watch,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |passage, material| {
                 // The cell before an entry would have come earlier, so before the first it is empty.
                 let from_empty = core::mem::take(&mut first) && passage.enter > line.t_min;
@@ -165,11 +166,11 @@ impl<T: Tally, S: Sink + ?Sized, W: FnMut(Block)> Job for Rest<'_, T, S, W> {
                     };
                     if !(options.cull_back_faces && side == Side::Covered) {
                         options.offer(
-                            sink,
-                            #[inline(always)]
+                            collector,
+                            #[cfg_attr(optimized, inline(always))]
                             || Hit { primitive: material.into(), ..passage.hit(&line, side) },
                         );
-                        limit = limit.smaller(sink.limit());
+                        limit = limit.smaller(collector.limit());
                     }
                 }
                 if passage.outlasts(limit) {

@@ -1,15 +1,14 @@
 //! Whether two points see each other.
 
-use core::ops::ControlFlow;
-
-use hitscan_kernels::{Backend, Job};
-
-use super::GridRef;
 use super::block::per_axis;
-use super::pierce::Line;
+use super::exact::Line;
 use super::ray::along;
-use super::stride::{Stride, stride};
-use crate::{Isa, Ray};
+use super::step::{Stepped, step};
+use super::view::GridRef;
+use crate::geometry::Ray;
+use crate::tree::Stats;
+use core::ops::ControlFlow;
+use hitscan_kernels::{Backend, Isa, Job};
 
 impl GridRef<'_> {
     /// Whether no solid cell touches the segment between two points, other than at an end alone.
@@ -30,10 +29,10 @@ impl GridRef<'_> {
         let origin = from.map(f64::from);
         let direction = per_axis(|axis| f64::from(to[axis]) - origin[axis]);
         let line = Line { origin, direction, t_min: 0.0, t_max: 1.0 };
-        match stride(self, &Ray::between(from, to), 1.0, (u32::MAX, ()), &mut |_| {}) {
-            Stride::Clear => true,
-            Stride::Enters { cell, face, .. } => line.meet(&self.lattice, cell, face).0 >= 1.0,
-            Stride::ClearUntil(clear_until) => {
+        match step(self, &Ray::between(from, to), 1.0, (u32::MAX, Stats::NONE), &mut |_| {}) {
+            Stepped::Clear => true,
+            Stepped::Enters { cell, face, .. } => line.meet(&self.lattice, cell, face).0 >= 1.0,
+            Stepped::ClearUntil(clear_until) => {
                 Sight { grid: self, line, clear_until }.dispatch(Isa::detect())
             }
         }
@@ -49,14 +48,14 @@ struct Sight<'a> {
 impl Job for Sight<'_> {
     type Output = bool;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> bool {
         let mut clear = true;
         along(
             self.grid,
             backend,
             (&self.line, self.clear_until),
-            (u32::MAX, ()),
+            (u32::MAX, Stats::NONE),
             |_| {},
             |passage, _| {
                 clear = passage.enter >= 1.0;

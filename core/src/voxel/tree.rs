@@ -4,9 +4,8 @@
 //! The tree is a function of the cells alone, whatever edits led to them: a block that is empty,
 //! or solid with one material, owns no storage, and the root is the smallest block that will do.
 
-use bytemuck::{Pod, Zeroable};
-
 use super::block::{Block, CellBox};
+use bytemuck::{Pod, Zeroable};
 
 /// What a solid cell is made of. Its meaning is the caller's.
 pub type Material = u16;
@@ -47,12 +46,12 @@ impl Slot {
         Self { occupied: bytemuck::cast(occupied), link }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn occupied(self) -> u64 {
         bytemuck::cast(self.occupied)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn link(self) -> Link {
         Link(self.link)
     }
@@ -69,13 +68,13 @@ pub(crate) struct Link(u32);
 
 impl Link {
     /// The brick or page that the block owns, if any.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn index(self) -> Option<usize> {
         (self.0 & Slot::OWNS != 0).then_some((self.0 & !Slot::OWNS) as usize)
     }
 
     /// The one material of a block that owns nothing.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn material(self) -> Material {
         self.0 as Material
     }
@@ -131,7 +130,7 @@ pub(crate) struct Tree<'a> {
 
 impl Tree<'_> {
     /// An occupied child of a block above level 1.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn child(&self, parent: Link, index: u32) -> Slot {
         match parent.index() {
             Some(brick) => self.bricks[brick].0[index as usize & 63],
@@ -140,7 +139,7 @@ impl Tree<'_> {
     }
 
     /// The material of an occupied child of a block at level 1.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn material(&self, parent: Link, index: u32) -> Material {
         match parent.index() {
             Some(page) => self.pages[page].0[index as usize & 63],

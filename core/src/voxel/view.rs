@@ -1,14 +1,10 @@
 //! The borrowed form of a grid, on which queries run.
 
-use core::fmt;
-
-use hitscan_kernels::Backend;
-
+use super::block::CellBox;
+use super::census::Census;
+use super::lattice::Lattice;
 use super::tree::{Material, Slot, Tree};
-use super::{CellBox, Census, Lattice};
-use crate::query::{Options, Search, Sink, Tally};
-use crate::sensor::Sensor;
-use crate::{Aabb, Collider, Hit, Ray};
+use core::fmt;
 
 /// A borrowed grid, with the materials that its queries see.
 #[derive(Clone, Copy)]
@@ -68,7 +64,7 @@ impl<'a> GridRef<'a> {
     }
 
     /// Whether a query with this mask sees a material.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn admits(&self, material: Material, mask: u32) -> bool {
         let own = self.masks.get(usize::from(material)).copied().unwrap_or(u32::MAX);
         own & mask != 0 && (self.ignored.is_empty() || !self.ignored.contains(&material))
@@ -82,72 +78,6 @@ impl<'a> GridRef<'a> {
     /// Whether a query with this mask sees a cell.
     pub(super) fn is_solid(&self, cell: [i32; 3], mask: u32) -> bool {
         self.tree.get(cell).is_some_and(|material| self.admits(material, mask))
-    }
-}
-
-impl Search for GridRef<'_> {
-    fn extent(&self) -> Aabb {
-        self.lattice.bounds(self.tree.root.bounds)
-    }
-
-    fn material_at(&self, hit: &Hit) -> Option<u32> {
-        Some(hit.primitive)
-    }
-
-    #[inline(always)]
-    fn ray<B: Backend, T: Tally, S: Sink + ?Sized>(
-        &self,
-        backend: B,
-        ray: &Ray,
-        options: &Options<'_, T>,
-        sink: &mut S,
-    ) {
-        super::ray::search(self, backend, ray, options, sink, |_| {});
-    }
-
-    /// In a grid too large for the nearer caches, fetches for later rays while it casts each one.
-    #[inline(always)]
-    fn rays<B: Backend, T: Tally, S: Sink + Default>(
-        &self,
-        backend: B,
-        rays: &[Ray],
-        options: &Options<'_, T>,
-        sinks: &mut [S],
-    ) {
-        const AHEAD: usize = 3;
-        let is_large = size_of_val(self.tree.bricks) > 1 << 20;
-        for (at, (ray, sink)) in rays.iter().zip(sinks).enumerate() {
-            if let Some(later) = rays.get(at + AHEAD).filter(|_| is_large) {
-                super::stride::prefetch(self, backend, later);
-            }
-            *sink = S::default();
-            if ray.is_castable() {
-                self.ray(backend, ray, options, sink);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn sense<B: Backend, T: Tally, S: Sensor>(
-        &self,
-        backend: B,
-        sensor: &S,
-        options: &Options<'_, T>,
-        sink: &mut dyn Sink,
-    ) {
-        super::sense::search(self, backend, sensor, options, sink);
-    }
-}
-
-impl Collider for GridRef<'_> {
-    type View<'a>
-        = Self
-    where
-        Self: 'a;
-
-    #[inline]
-    fn view(&self) -> Self {
-        *self
     }
 }
 

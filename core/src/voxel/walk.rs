@@ -1,12 +1,11 @@
-//! The one voxel traversal: depth first, through the children that a guide chooses, in its order.
-
-use core::ops::ControlFlow;
+//! The one voxel traversal: depth first, through the children that a visitor chooses, in its order.
 
 use super::block::{Block, CellBox};
 use super::tree::{Link, Material, Slot, Tree};
+use core::ops::ControlFlow;
 
 /// A query, as the walker sees it.
-pub(super) trait Guide {
+pub(super) trait CellVisitor {
     /// Which of a block's occupied children may matter, numbered in any way that suits.
     fn enter(&mut self, block: Block, slot: Slot) -> u64;
 
@@ -29,9 +28,9 @@ struct Frame {
 /// One frame for each level.
 const FRAMES: usize = super::block::TOP_LEVEL as usize;
 
-/// Leads `guide` to the solid cells that it asks for. It may leave out any that are not in `region`.
-#[inline(always)]
-pub(super) fn walk(tree: &Tree, region: CellBox, guide: &mut impl Guide) {
+/// Leads `visitor` to the solid cells that it asks for. It may leave out any that are not in `region`.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn walk(tree: &Tree, region: CellBox, visitor: &mut impl CellVisitor) {
     let region = region.intersection(tree.root.bounds);
     if region.is_empty() {
         return;
@@ -49,7 +48,7 @@ pub(super) fn walk(tree: &Tree, region: CellBox, guide: &mut impl Guide) {
     let mut stack = [Frame::default(); FRAMES];
     let (mut block, mut depth) = (top, 0);
     loop {
-        let mut frame = Frame { pending: guide.enter(block, slot), link: slot.link(), block };
+        let mut frame = Frame { pending: visitor.enter(block, slot), link: slot.link(), block };
         let index = loop {
             if frame.pending == 0 {
                 if depth == 0 {
@@ -58,12 +57,12 @@ pub(super) fn walk(tree: &Tree, region: CellBox, guide: &mut impl Guide) {
                 depth -= 1;
                 frame = stack[depth];
             }
-            let Some(index) = guide.next(frame.block, &mut frame.pending) else { continue };
+            let Some(index) = visitor.next(frame.block, &mut frame.pending) else { continue };
             block = frame.block.child(index);
             if block.level > 0 {
                 break index;
             }
-            if guide.cell(block.min, tree.material(frame.link, index)).is_break() {
+            if visitor.cell(block.min, tree.material(frame.link, index)).is_break() {
                 return;
             }
         };

@@ -3,17 +3,14 @@
 //! The shortest way out of one cell mostly leads into the next, so it would leave a character
 //! shuttling between the two.
 
-use core::ops::ControlFlow;
-
-use hitscan_kernels::{Real, Vec3};
-
 use super::block::{Block, CellBox, per_axis, set_bits};
-use super::face::Face;
-use super::tree::Slot;
-use super::walk::{Guide, walk};
-use super::{GridRef, Material};
-use crate::Feature;
+use super::tree::{Material, Slot};
+use super::view::GridRef;
+use super::walk::{CellVisitor, walk};
 use crate::contact::{Contact, Round, Vector};
+use crate::geometry::{Face, Feature};
+use core::ops::ControlFlow;
+use hitscan_kernels::{Real, Vec3};
 
 /// A better contact than that with `cell` alone, if the shape's centre or axis is in the cell.
 #[cold]
@@ -113,7 +110,7 @@ impl Escape<'_> {
     }
 }
 
-impl Guide for Escape<'_> {
+impl CellVisitor for Escape<'_> {
     fn enter(&mut self, block: Block, slot: Slot) -> u64 {
         let (near, occupied) = (block.children_in(self.region), slot.occupied());
         set_bits(near & !occupied).for_each(|index| self.offer(block.child(index).cells()));

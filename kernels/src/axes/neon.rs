@@ -18,7 +18,7 @@ operators!(F32x4: Add add vaddq_f32, Sub sub vsubq_f32, Mul mul vmulq_f32, Div d
 operators!(M32x4: BitAnd bitand vandq_u32, BitOr bitor vorrq_u32);
 
 /// Four words in a register.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn words(words: [u32; 4]) -> uint32x4_t {
     // SAFETY: the target has NEON, and the array is 16 bytes long.
     unsafe { vld1q_u32(words.as_ptr()) }
@@ -80,7 +80,7 @@ impl Real for F32x4 {
 impl Lanes for F32x4 {
     const WIDTH: usize = 4;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store<const W: usize>(self, row: &mut [f32; W], first: usize) {
         let four = &mut row[first..first + 4];
         // SAFETY: the slice is 16 bytes long.

@@ -21,7 +21,7 @@ macro_rules! by_axis {
 
 /// Defines inlined methods.
 macro_rules! inlined {
-    ($($method:item)+) => { $(#[inline(always)] $method)+ };
+    ($($method:item)+) => { $(#[cfg_attr(optimized, inline(always))] $method)+ };
 }
 
 macro_rules! operators {

@@ -88,7 +88,7 @@ impl Real for F32x4 {
 impl Lanes for F32x4 {
     const WIDTH: usize = 4;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn store<const W: usize>(self, row: &mut [f32; W], first: usize) {
         let four = &mut row[first..first + 4];
         // SAFETY: the slice is 16 bytes long.

@@ -17,7 +17,7 @@ pub trait Gauge<T: Fuse>: Copy {
     fn on_plane(self, start: Vec3<T>, edge: Vec3<T>, axis: Vec3<T>) -> T;
 
     /// How far along a segment its best point is, from 0 to 1, and that point.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn on_segment(self, start: Vec3<T>, edge: Vec3<T>) -> (T, Vec3<T>) {
         let along = clamp(self.on_line(start, edge));
         (along, start.advanced(edge, along))
@@ -25,7 +25,7 @@ pub trait Gauge<T: Fuse>: Copy {
 
     /// How far along the edge its best point is, from 0 to 1, and where that point is relative to
     /// the centre of the sphere, or to the point of the capsule's axis that goes with it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn on_edge<const CAPSULE: bool>(
         self,
         start: Vec3<T>,
@@ -45,7 +45,7 @@ pub trait Gauge<T: Fuse>: Copy {
 }
 
 /// Into 0 to 1, with 0 for a NaN.
-#[cfg_attr(not(microcontroller), inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 fn clamp<T: Fuse>(value: T) -> T {
     value.larger(value.constant(0.0)).smaller(value.constant(1.0))
 }
@@ -55,12 +55,12 @@ fn clamp<T: Fuse>(value: T) -> T {
 pub struct Around;
 
 impl<T: Fuse> Gauge<T> for Around {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn on_line(self, start: Vec3<T>, edge: Vec3<T>) -> T {
         -start.fused_dot(edge) / edge.fused_dot(edge)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn on_plane(self, start: Vec3<T>, edge: Vec3<T>, axis: Vec3<T>) -> T {
         let normal = edge.fused_cross(axis);
         start.fused_cross(edge).fused_dot(normal) / normal.fused_dot(normal)
@@ -80,14 +80,14 @@ pub struct Ahead<T> {
 impl<T: Fuse> Ahead<T> {
     /// The square of how far ahead of its centre the sphere's surface passes through `point`.
     /// Negative if it never does.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn lead_squared(self, point: Vec3<T>) -> T {
         self.radius.fused(self.radius, -point.flat_dot(point))
     }
 }
 
 impl<T: Fuse> Gauge<T> for Ahead<T> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn on_line(self, start: Vec3<T>, edge: Vec3<T>) -> T {
         let (any, rise) = (edge.z, edge.z * edge.z);
         let least =
@@ -103,7 +103,7 @@ impl<T: Fuse> Gauge<T> for Ahead<T> {
         edge.z.fused(tangent, start.flat_dot(edge)) * -inverse
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn on_plane(self, start: Vec3<T>, edge: Vec3<T>, axis: Vec3<T>) -> T {
         // The sphere touches the plane one radius along the normal that points its way.
         let normal = edge.fused_cross(axis);

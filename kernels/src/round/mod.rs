@@ -35,20 +35,20 @@ pub(crate) struct Extent<L> {
 }
 
 impl<L: Lanes> Extent<L> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn of_triangle([a, b, c]: [Vec3<L>; 3]) -> Self {
         Self { low: a.smaller(b).smaller(c), high: a.larger(b).larger(c) }
     }
 
     /// The largest coordinate.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn magnitude(self) -> L {
         let Self { low, high } = self;
         high.x.larger(high.y).larger(high.z).larger(-low.x.smaller(low.y).smaller(low.z))
     }
 
     /// The margin for a triangle in this box, of which `least` is the query's own share.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn margin(self, least: f32) -> L {
         let magnitude = self.magnitude();
         magnitude.fused(magnitude.constant(MARGIN), magnitude.constant(least))
@@ -56,7 +56,7 @@ impl<L: Lanes> Extent<L> {
 }
 
 /// The boxes of a node's slots from `first` on.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn slot_boxes<B: Backend, const W: usize>(
     backend: B,
     node: &Node<W>,
@@ -78,13 +78,13 @@ pub(crate) fn slot_boxes<B: Backend, const W: usize>(
 }
 
 /// The query's own share of the margin, given its size.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn least_margin(size: f32) -> f32 {
     size * MARGIN + SMALLEST
 }
 
 /// The least and greatest heights of three corners along `normal`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn heights<L: Lanes>([a, b, c]: [Vec3<L>; 3], normal: Vec3<L>) -> (L, L) {
     let (a, b, c) = (a.fused_dot(normal), b.fused_dot(normal), c.fused_dot(normal));
     (a.smaller(b).smaller(c), a.larger(b).larger(c))
@@ -97,26 +97,26 @@ pub trait Fuse: Real {
 }
 
 impl<L: Lanes> Fuse for L {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fused(self, factor: L, addend: L) -> L {
         self.loose_mul_add(factor, addend)
     }
 }
 
 impl Fuse for f64 {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fused(self, factor: f64, addend: f64) -> f64 {
         self * factor + addend
     }
 }
 
 impl<T: Fuse> Vec3<T> {
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn fused_dot(self, other: Self) -> T {
         self.z.fused(other.z, self.flat_dot(other))
     }
 
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn fused_cross(self, other: Self) -> Self {
         Self::new(
             self.y.fused(other.z, -(self.z * other.y)),
@@ -126,7 +126,7 @@ impl<T: Fuse> Vec3<T> {
     }
 
     /// `self + step * times`.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn advanced(self, step: Self, times: T) -> Self {
         Self::new(
             step.x.fused(times, self.x),
@@ -136,20 +136,20 @@ impl<T: Fuse> Vec3<T> {
     }
 
     /// The scalar product of x and y alone.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn flat_dot(self, other: Self) -> T {
         self.y.fused(other.y, self.x * other.x)
     }
 
     /// The z of the vector product.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn flat_cross(self, other: Self) -> T {
         self.x.fused(other.y, -(self.y * other.x))
     }
 }
 
 /// A point of the world, seen from `origin` along three `axes`.
-#[cfg_attr(not(microcontroller), inline(always))]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn into_frame<L: Lanes>(
     point: Vec3<L>,
     origin: Vec3<f32>,

@@ -19,7 +19,7 @@ pub struct NearKernel<const CAPSULE: bool> {
 impl<const CAPSULE: bool> NearKernel<CAPSULE> {
     /// The points within `radius` of the segment `center` ± `half_axis`. For a capsule, `across`
     /// are unit vectors at right angles to that and to each other.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(
         center: Vec3<f32>,
         half_axis: Vec3<f32>,
@@ -32,7 +32,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
     }
 
     /// The distance at which a search ends that reaches `gap` beyond the shape's surface.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn distance(&self, gap: f32) -> f32 {
         if gap < 0.0 {
             return -1.0;
@@ -42,7 +42,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
     }
 
     /// Which of a node's boxes are no farther than `limit`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn enter<B: Backend, const W: usize>(
         &self,
         backend: B,
@@ -65,7 +65,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
     }
 
     /// From the box around the axis to `extent`; always finite.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn box_distance<L: Lanes>(&self, extent: Extent<L>) -> L {
         let any = extent.low.x;
         let mut gap = extent.low.larger(-extent.high);
@@ -78,7 +78,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
 
     /// Which of the first `count` triangles may be no farther than `limit`, and for each a distance
     /// that it is not within.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn candidates<B: Backend>(
         &self,
         backend: B,
@@ -117,7 +117,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
     }
 
     /// The distance from the axis to each triangle, not squared.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn triangle_distance<L: Lanes>(&self, corners: [Vec3<L>; 3], margin: L) -> L {
         let [a, b, c] = corners;
         let edges = [b - a, c - b, a - c];
@@ -153,7 +153,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
 
     /// Where the line of the axis goes through the triangle. Looking along the axis keeps this
     /// accurate when an edge is nearly parallel to it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn is_pierced<L: Lanes>(&self, [a, b, c]: [Vec3<L>; 3]) -> L::Mask {
         let (x, y) = (self.across[0].broadcast(a.x), self.across[1].broadcast(a.x));
         let a = Vec3::new(a.fused_dot(x), a.fused_dot(y), a.z);
@@ -163,7 +163,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
     }
 
     /// Squared.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_edge<L: Lanes>(start: Vec3<L>, edge: Vec3<L>, half_axis: Vec3<L>) -> L {
         let (_, offset) = Around.on_edge::<CAPSULE>(start, edge, half_axis);
         offset.fused_dot(offset)
@@ -171,7 +171,7 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
 }
 
 /// Where the line through the origin along the triangle's `normal` meets it.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn crosses<L: Lanes>(
     [a, b, c]: [Vec3<L>; 3],
     [ab, bc, ca]: [Vec3<L>; 3],
@@ -185,7 +185,7 @@ fn crosses<L: Lanes>(
 }
 
 /// Where three edge values do not have opposite signs, so that a point is within the outline.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn agree<L: Real>(u: L, v: L, w: L) -> L::Mask {
     let zero = u.constant(0.0);
     zero.less_equal(u.smaller(v).smaller(w)) | u.larger(v).larger(w).less_equal(zero)

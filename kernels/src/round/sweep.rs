@@ -29,7 +29,7 @@ pub struct SweepKernel<const CAPSULE: bool> {
 impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     /// The shape whose centre runs from `origin + t_min * direction` on. `axes` are at right angles,
     /// and the last is along `direction` unless that is zero.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(
         (origin, direction, t_min): (Vec3<f32>, Vec3<f32>, f32),
         axes: [Vec3<f32>; 3],
@@ -65,13 +65,13 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     }
 
     /// The distance at which a search that ends at `t` ends.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn distance(&self, t: f32) -> f32 {
         self.slabs.distance(t)
     }
 
     /// Which of a node's boxes the shape may touch no farther than `limit`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn enter<B: Backend, const W: usize>(
         &self,
         backend: B,
@@ -97,7 +97,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
 
     /// The slab test takes the shape for its bounding box. Where the real shape is still clear of a
     /// box at that `entry`, a plane separates them, and nothing happens until it is crossed.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn round_off<L: Lanes>(&self, boxes: Extent<L>, entry: L) -> L {
         let (zero, heading) = (entry.constant(0.0), self.heading.broadcast(entry));
         let center = self.origin.broadcast(entry).advanced(heading, entry);
@@ -111,7 +111,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     }
 
     /// The plane that faces the point of a capsule's axis nearest to the middle of each box.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn facing_axis<L: Lanes>(&self, Extent { low, high }: Extent<L>) -> Plane<L> {
         let (one, half_axis) = (low.x.constant(1.0), self.half_axis.broadcast(low.x));
         let per_length = one.constant(0.5 / self.half_axis.length_squared());
@@ -125,7 +125,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
 
     /// The plane that a sphere would have at its touch with the point of each box that is now the
     /// nearest. If it passes that point by, the plane lies along the path, and is never crossed.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn facing_touch<L: Lanes>(&self, Extent { low, high }: Extent<L>) -> Plane<L> {
         let (zero, direction) = (low.x.constant(0.0), self.axes[2].broadcast(low.x));
         let radius_squared = zero.constant(self.node_radius * self.node_radius);
@@ -149,7 +149,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
 
     /// Which of the first `count` triangles the shape may touch no farther than `limit`, and for
     /// each a distance before which it does not.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn candidates<B: Backend>(
         &self,
         backend: B,
@@ -189,7 +189,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     }
 
     /// The early exit: whether the path from `start` to `end` comes near each triangle's box.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn passes<L: Lanes>(
         &self,
         Extent { low, high }: Extent<L>,
@@ -211,7 +211,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
 
     /// The z at which the shape first touches each triangle: infinite if it never does, or has
     /// left its plane by `start`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn travel<L: Lanes>(&self, corners: [Vec3<L>; 3], extent: Extent<L>, radius: L, start: L) -> L {
         let [a, b, c] = corners;
         let (ab, bc, ca) = (b - a, c - b, a - c);
@@ -249,7 +249,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     }
 
     /// NaN for a miss.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     fn to_edge<L: Lanes>(
         start: Vec3<L>,
         edge: Vec3<L>,

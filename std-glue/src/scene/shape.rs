@@ -84,7 +84,6 @@ impl Shape {
 impl Collider for Shape {
     type View<'a> = AnyRef<'a, Mesh, Mesh<Compact>>;
 
-    #[inline]
     fn view(&self) -> Self::View<'_> {
         match self {
             Self::Mesh(mesh) => AnyRef::Mesh(mesh.view()),

@@ -1,6 +1,7 @@
 //! Baked files that are damaged, or made to deceive under a right checksum.
 
 use hitscan::baked::{BakedError, Buffer, File};
+use hitscan::mesh::Builder;
 use hitscan::scene::ModelError;
 use hitscan::{Collider, Mesh, MeshRef, Ray, Shape, TreeError};
 use hitscan_tests::files::baked::{Section, forge, query_untrusted, reseal, sections};
@@ -139,6 +140,28 @@ fn unsound_triangles_and_attributes_are_errors() {
     );
     let lost = with(&square(), |sections| sections[1].1.truncate(256));
     assert!(matches!(refusal(&lost), BakedError::Section { tag, .. } if &tag == b"TREE"));
+}
+
+/// An overlap skips each child whose least id cannot win a tie, so one that is too high loses hits.
+#[test]
+fn a_least_id_that_is_too_high_is_an_error_in_every_slot() {
+    let fast = Mesh::from_soup(&shapes::blob(2, 1)).unwrap();
+    let compact = fast.rebuilt(Builder::new().compact()).unwrap();
+    for (file, width) in [(fast.bake().unwrap(), 8), (compact.bake().unwrap(), 4)] {
+        let [(_, header), (_, tree), ..] = &sections(&file)[..] else { panic!("it has a tree") };
+        let word =
+            |bytes: &[u8], at: usize| u32::from_le_bytes(*bytes[at..].first_chunk().unwrap());
+        let nodes = word(header, 28) as usize;
+        assert!(nodes > 1);
+        // Each node has six rows of planes, then one of children and one of least ids.
+        let children = (0..nodes)
+            .flat_map(|node| (0..width).map(move |slot| 4 * (width * (8 * node + 6) + slot)));
+        for child in children.filter(|&child| word(tree, child) != u32::MAX) {
+            let at = child + 4 * width;
+            let raised = with(&file, |sections| put(&mut sections[1].1, at, word(tree, at) + 1));
+            assert!(matches!(refusal(&raised), BakedError::Tree { .. }), "byte {at}");
+        }
+    }
 }
 
 #[test]

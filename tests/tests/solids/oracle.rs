@@ -220,13 +220,6 @@ impl Obstacle {
         let out = there.moved(wide(hit.normal) * f64::from(hit.depth));
         let reach = from_query(&there).min(from_query(&out));
         require(reach <= gap.max(0.0) + 2.0 * slack, || format!("the point is {reach} away"))?;
-        // A line with no thickness has no normal of its own where it runs into an edge.
-        if matches!(ask, Ask::SweptCapsule(_, _, 0.0)) && hit.t > path.t_min() {
-            let closing = wide(hit.normal).dot(at(1.0)).max(0.0);
-            return require(closing <= slack || hit.feature != Feature::Face, || {
-                "it recedes".into()
-            });
-        }
         self.check_way_out(&there, gap, hit, slack)
     }
 }

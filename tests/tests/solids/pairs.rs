@@ -123,10 +123,6 @@ fn check_exactly(
     if t == 0.0 || matches!(form, Form::InverseSphere(_)) {
         return checked;
     }
-    if matches!((form, ask), (Form::Polygon(_), Ask::SweptCapsule(_, _, 0.0))) {
-        // A polygon gives its face's normal to whatever has no radius.
-        return checked;
-    }
     // Only along a true normal does the gap open as fast as the shape moves.
     let away = motion * t + normal;
     let gap = obstacle.gap(&shape.swept(away, away));

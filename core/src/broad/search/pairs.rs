@@ -36,13 +36,13 @@ pub(in crate::broad) fn search_pairs<N: Volume>(
 }
 
 /// Node `index` of a tier.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn node<N: Volume>(tier: &[Group<N>], index: usize) -> N {
     N::get(&tier[index / LANES].0, index % LANES)
 }
 
 /// The descendants of `nodes` that lie `tiers` lower, where there are `count` in all.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn below(nodes: Range<usize>, tiers: usize, count: usize) -> Range<usize> {
     let first = |node: usize| ((node as u64) << (3 * tiers)).min(count as u64) as usize;
     first(nodes.start)..first(nodes.end)
@@ -57,7 +57,7 @@ struct Search<'a, 's, N: Volume, T> {
 
 impl<N: Volume, T: Fn(usize, &[u64], &mut [u8])> Search<'_, '_, N, T> {
     /// Descends from node `a` of the first tree with node `base + lane` of the second, for each lane in `mask`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn descend<B: Backend>(
         &mut self,
         backend: B,
@@ -78,7 +78,7 @@ impl<N: Volume, T: Fn(usize, &[u64], &mut [u8])> Search<'_, '_, N, T> {
     }
 
     /// Descends from each two siblings that overlap, anywhere below `ancestor` of the tier `top`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn siblings<B: Backend>(&mut self, backend: B, top: usize, ancestor: usize) -> Flow {
         for tier in 0..top {
             let groups = self.trees.first.tier(tier);
@@ -109,7 +109,7 @@ struct PairSearch<'a, 's, N: Volume> {
 impl<N: Volume> Job for PairSearch<'_, '_, N> {
     type Output = Flow;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> Flow {
         let Self { trees, tier, nodes, queued, scratch, collector, checks } = self;
         let Trees { first, second, same } = trees;
@@ -119,7 +119,7 @@ impl<N: Volume> Job for PairSearch<'_, '_, N> {
             scratch,
             collector,
             checks,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |queue: usize, pairs: &[u64], masks: &mut [u8]| {
                 let (opened, kept) =
                     if queue.is_multiple_of(2) { (first, second) } else { (second, first) };
@@ -140,7 +140,7 @@ impl<N: Volume> Job for PairSearch<'_, '_, N> {
             let probe = node(first.tier(tier), a);
             let mut walk = Walk::new(second, tier, if same { a + 1 } else { 0 });
             while let Some((base, mask)) = walk.next(
-                #[inline(always)]
+                #[cfg_attr(optimized, inline(always))]
                 |group| probe.overlaps(backend, &group.0),
             ) {
                 search.descend(backend, tier, a, base, mask)?;
@@ -162,7 +162,7 @@ struct DualDescent<'q, 'a, 's, N: Volume, T> {
 impl<N: Volume, T: Fn(usize, &[u64], &mut [u8])> Job for DualDescent<'_, '_, '_, N, T> {
     type Output = Flow;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> Flow {
         let Self { search, mut tier, mut a, mut b } = self;
         let Trees { first, second, .. } = search.trees;

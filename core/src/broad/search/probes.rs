@@ -65,7 +65,7 @@ struct ProbeSearch<'a, 's, N: Volume, P> {
 
 impl<N: Volume, P> ProbeSearch<'_, '_, N, P> {
     /// `test` gives the lanes of a group that a probe may touch.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn search<B: Backend>(self, backend: B, test: impl Fn(&P, &Group<N>) -> u32 + Copy) -> Flow {
         let Self { tree: &tree, probes, max_queues, scratch, collector, checks } = self;
         let tier = tree.start.min(max_queues - 1);
@@ -74,7 +74,7 @@ impl<N: Volume, P> ProbeSearch<'_, '_, N, P> {
             scratch,
             collector,
             checks,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |queue: usize, pairs: &[u64], masks: &mut [u8]| {
                 let children = tree.tier(queue - 1);
                 for (mask, &pair) in masks.iter_mut().zip(pairs) {
@@ -86,7 +86,7 @@ impl<N: Volume, P> ProbeSearch<'_, '_, N, P> {
         for (index, probe) in probes.iter().enumerate() {
             let mut walk = Walk::new(tree, tier, 0);
             while let Some((base, mask)) = walk.next(
-                #[inline(always)]
+                #[cfg_attr(optimized, inline(always))]
                 |group| test(probe, group),
             ) {
                 queues.count_tests(core::mem::take(&mut walk.tests));
@@ -101,11 +101,11 @@ impl<N: Volume, P> ProbeSearch<'_, '_, N, P> {
 impl<N: Volume> Job for ProbeSearch<'_, '_, N, N> {
     type Output = Flow;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> Flow {
         self.search(
             backend,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |volume, group| volume.overlaps(backend, &group.0),
         )
     }
@@ -114,11 +114,11 @@ impl<N: Volume> Job for ProbeSearch<'_, '_, N, N> {
 impl<N: Volume> Job for ProbeSearch<'_, '_, N, Option<PreparedRay>> {
     type Output = Flow;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> Flow {
         self.search(
             backend,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |ray, group| match ray {
                 Some(ray) => ray.enters::<N>(&group.0),
                 None => 0,

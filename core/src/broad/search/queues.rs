@@ -33,7 +33,7 @@ pub(super) struct Queues<'a, 's, T, const SWAP: bool> {
 }
 
 impl<'a, 's, T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Queues<'a, 's, T, SWAP> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(
         count: usize,
         scratch: &'a mut [u64],
@@ -58,13 +58,13 @@ impl<'a, 's, T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Queues<'a, 's, T
     }
 
     /// Counts tests of whole groups.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn count_tests(&mut self, tests: usize) {
         *self.checks += (tests * LANES) as u64;
     }
 
     /// Adds `first + lane` to a queue for each lane in `mask`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn push<B: Backend>(&mut self, backend: B, queue: usize, first: u64, mask: u32) -> Flow {
         let written = self.written[queue] as usize;
         let places = &mut self.scratch[queue * self.capacity + written..][..LANES];
@@ -77,7 +77,7 @@ impl<'a, 's, T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Queues<'a, 's, T
     }
 
     /// Empties every queue.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn flush<B: Backend>(&mut self, backend: B) -> Flow {
         for queue in (0..self.count).rev() {
             if self.written[queue] > 0 {
@@ -89,7 +89,7 @@ impl<'a, 's, T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Queues<'a, 's, T
 
     /// Tests all the pairs of a queue. This is a loop of its own because no address in it waits for
     /// a test, so that many tests are in flight at once.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn test(&mut self, queue: usize) {
         let places = queue * self.capacity..queue * self.capacity + self.written[queue] as usize;
         self.count_tests(places.len());
@@ -97,7 +97,7 @@ impl<'a, 's, T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Queues<'a, 's, T
     }
 
     /// Moves tested pairs' children to the next queue, until that is full or this one is empty.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn advance<B: Backend>(&mut self, queue: usize) {
         let (next, own) = self.scratch[(queue - 1) * self.capacity..].split_at_mut(self.capacity);
         let (mut read, end) = (self.read[queue] as usize, self.written[queue] as usize);
@@ -124,7 +124,7 @@ struct Drain<'q, 'a, 's, T, const SWAP: bool> {
 impl<T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Job for Drain<'_, '_, '_, T, SWAP> {
     type Output = Flow;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, _: B) -> Flow {
         let Self { queues, queue: mut current } = self;
         loop {
@@ -162,7 +162,7 @@ const SET_LANES: [[u64; 4]; 16] = {
 };
 
 /// Writes `first + lane` for each lane in `mask` to the front of eight places, and says how many.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn expand<B: Backend>(places: &mut [u64], first: u64, mask: u32) -> usize {
     let mut mask = mask as u8;
     if B::Lanes::WIDTH == 1 {

@@ -21,14 +21,14 @@ pub(super) struct Walk<'a, N: Volume> {
 
 impl<'a, N: Volume> Walk<'a, N> {
     /// A walk to the nodes of the tier `stop` from `first` on.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(tree: Tiers<'a, N>, stop: usize, first: usize) -> Self {
         let group = (first >> (3 * (tree.start - stop))) / LANES;
         Self { tree, stop, first, tier: tree.start, group, pending: [0; _], tests: 0 }
     }
 
     /// The first node of the next group that is reached, and its lanes that pass `test`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn next(&mut self, test: impl Fn(&Group<N>) -> u32) -> Option<(usize, u32)> {
         loop {
             let (tier, base) = (self.tier, self.group * LANES);
@@ -45,7 +45,7 @@ impl<'a, N: Volume> Walk<'a, N> {
     }
 
     /// Goes to the children of the lowest lane that is pending, or else to the next group at the start.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn advance(&mut self) {
         while self.pending[self.tier] == 0 {
             if self.tier == self.tree.start {

@@ -26,13 +26,13 @@ pub(in crate::contour) fn each_lane<I, O, F: Fn(&I, &mut O, usize)>(
 }
 
 /// Bit i is what `test` says of lane i.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(in crate::contour) fn lanes_where<I>(input: &I, test: impl Fn(&I, usize) -> bool) -> u64 {
     let mut flags = [0_u8; BATCH];
     each_lane(
         input,
         &mut flags,
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         move |input, flags, lane| flags[lane] = u8::from(test(input, lane)),
     );
     // The product gathers the low bits of eight bytes into its top byte.
@@ -41,7 +41,7 @@ pub(in crate::contour) fn lanes_where<I>(input: &I, test: impl Fn(&I, usize) -> 
 }
 
 /// The numbers of the set bits, rising.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(in crate::contour) fn ones(mut bits: u128) -> impl Iterator<Item = u32> {
     core::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros());
@@ -69,19 +69,19 @@ impl Points {
     }
 
     /// The rows of x, y and z.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn rows(&self) -> &[Row; 3] {
         &self.rows
     }
 
     /// The point in `lane`, which must be below [`BATCH`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn get(&self, lane: usize) -> [f32; 3] {
         [self.rows[0][lane], self.rows[1][lane], self.rows[2][lane]]
     }
 
     /// Replaces the point in `lane`, which must be below [`BATCH`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn set(&mut self, lane: usize, point: impl Into<[f32; 3]>) {
         [self.rows[0][lane], self.rows[1][lane], self.rows[2][lane]] = point.into();
     }
@@ -93,23 +93,23 @@ impl Points {
         each_lane(
             self,
             values,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |points, values, lane| values[lane] = function(points.get(lane)),
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(in crate::contour) fn vector(&self, lane: usize) -> Vec3<f32> {
         self.get(lane).into()
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(in crate::contour) fn set_vector(&mut self, lane: usize, vector: Vec3<f32>) {
         self.set(lane, vector.to_array());
     }
 
     /// Every combination of four values of x, y and z, with x changing fastest.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(in crate::contour) fn lattice([x, y, z]: [[f32; 4]; 3]) -> Self {
         let mut points = Self::default();
         for line in 0..16 {

@@ -52,7 +52,7 @@ impl Noise {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn mix(bits: u32) -> u32 {
     (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d)
 }
@@ -69,7 +69,7 @@ struct Octave {
 const LIMIT: f32 = (1 << 22) as f32;
 
 /// Rounds down, to an integer and to a float, with operations that every vector unit has.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn floor(value: f32) -> (u32, f32) {
     const ROUNDER: f32 = 3.0 * LIMIT;
     let nearest = value + ROUNDER;
@@ -86,7 +86,7 @@ struct Interpolant {
 }
 
 impl Interpolant {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(coordinate: f32, multiplier: u32) -> Self {
         let (cell, below) = floor(coordinate);
         let (hash, t) = (cell.wrapping_mul(multiplier), coordinate - below);
@@ -98,7 +98,7 @@ impl Interpolant {
     }
 
     /// The blend of two values, and its derivative along this axis.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn blend(&self, low: f32, high: f32) -> (f32, f32) {
         (low + (high - low) * self.fade, (high - low) * self.slope)
     }
@@ -106,13 +106,13 @@ impl Interpolant {
 
 impl Octave {
     /// Where a point is in this octave's lattice. This is monotonic on each axis.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn locate(self, point: Vec3<f32>) -> Vec3<f32> {
         Vec3::splat(LIMIT).smaller(Vec3::splat(-LIMIT).larger(point * self.frequency + self.shift))
     }
 
     /// The height at a place in the lattice, and its gradient in space.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn at(self, place: Vec3<f32>) -> (f32, Vec3<f32>) {
         let x = Interpolant::new(place.x, 0x8da6_b343);
         let y = Interpolant::new(place.y, 0xd816_3841);
@@ -125,7 +125,7 @@ impl Octave {
     }
 
     /// The blend over one face of a lattice cell, and its derivatives along x and y.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn layer(self, x: &Interpolant, y: &Interpolant, z_hash: u32) -> (f32, f32, f32) {
         let hash = self.seed ^ z_hash;
         let (low, high) = (Self::line(x, hash ^ y.hashes[0]), Self::line(x, hash ^ y.hashes[1]));
@@ -133,7 +133,7 @@ impl Octave {
         (value, y.blend(low.1, high.1).0, dy)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn line(x: &Interpolant, hash: u32) -> (f32, f32) {
         let (low, high) = (mix(hash ^ x.hashes[0]), mix(hash ^ x.hashes[1]));
         x.blend(low as i32 as f32, high as i32 as f32)
@@ -154,7 +154,7 @@ impl Octave {
         let mut heights = [0.0; BATCH];
         Points::lattice(stops).map(
             &mut heights,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |place| self.at(place.into()).0,
         );
         let [min, max] = extremes(&heights);
@@ -168,7 +168,7 @@ impl Noise {
             each_lane(
                 points,
                 distances,
-                #[inline(always)]
+                #[cfg_attr(optimized, inline(always))]
                 move |points, distances, lane| {
                     distances[lane] -= octave.at(octave.locate(points.vector(lane))).0;
                 },
@@ -189,7 +189,7 @@ impl Noise {
             each_lane(
                 points,
                 surface,
-                #[inline(always)]
+                #[cfg_attr(optimized, inline(always))]
                 move |points, surface, lane| {
                     let (height, gradient) = octave.at(octave.locate(points.vector(lane)));
                     surface.distances[lane] -= height;

@@ -14,14 +14,14 @@ pub(in crate::contour) enum Operation {
 
 impl Operation {
     /// What the second field is multiplied by.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn sign(self) -> f32 {
         if self == Self::Subtraction { -1.0 } else { 1.0 }
     }
 
     /// The combined value, and whether it is the second's. A NaN in either is kept. Where the
     /// second is `reach` or more from its own surface, it is left out.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn pick(self, first: f32, second: f32, reach: f32) -> (f32, bool) {
         let signed = second * self.sign();
         let order = if self == Self::Union { -1.0 } else { 1.0 };
@@ -35,7 +35,7 @@ impl Operation {
         each_lane(
             others,
             distances,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |others, distances, lane| {
                 let (first, second) = (distances[lane], others[lane]);
                 let coincide = (first.abs() < snap) & (second.abs() < snap);
@@ -49,7 +49,7 @@ impl Operation {
         each_lane(
             other,
             surface,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |other, surface, lane| {
                 let (distance, wins) =
                     self.pick(surface.distances[lane], other.distances[lane], reach);

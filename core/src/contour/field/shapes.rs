@@ -41,7 +41,7 @@ impl<F: Fn([f32; 3]) -> f32> Field for FromFn<F> {
 /// A shape with a formula. Where only the distance is used, the compiler drops the gradient.
 trait Formula: Copy {
     /// The same shape, in the form that the other methods need.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prepared(self) -> Self {
         self
     }
@@ -57,7 +57,7 @@ macro_rules! field_from_formula {
         impl Field for $shape {
             fn sample(&self, points: &Points, distances: &mut Row) {
                 let shape = self.prepared();
-                points.map(distances, #[inline(always)] move |point| shape.at(point.into(), 0.0).0);
+                points.map(distances, #[cfg_attr(optimized, inline(always))] move |point| shape.at(point.into(), 0.0).0);
             }
 
             fn bound(&self, region: Aabb) -> Interval {
@@ -66,7 +66,7 @@ macro_rules! field_from_formula {
 
             fn describe(&self, points: &Points, step: f32, surface: &mut Surface) {
                 let shape = self.prepared();
-                each_lane(points, surface, #[inline(always)] move |points, surface, lane| {
+                each_lane(points, surface, #[cfg_attr(optimized, inline(always))] move |points, surface, lane| {
                     let (distance, gradient) = shape.at(points.vector(lane), step);
                     surface.distances[lane] = distance;
                     surface.gradients.set_vector(lane, gradient);
@@ -79,7 +79,7 @@ macro_rules! field_from_formula {
 field_from_formula!(Sphere, Capsule, OrientedBox, Plane);
 
 /// The distance to a ball from `offset` away from its centre.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn ball(offset: Vec3<f32>, radius: f32) -> (f32, Vec3<f32>) {
     let length = offset.length();
     (length - radius, offset * (1.0 / length.larger(f32::MIN_POSITIVE)))
@@ -93,7 +93,7 @@ fn relative(region: Aabb, origin: [f32; 3]) -> (Vec3<f32>, Vec3<f32>, f32) {
 }
 
 impl Formula for Sphere {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn at(self, point: Vec3<f32>, _: f32) -> (f32, Vec3<f32>) {
         ball(point - self.center.into(), self.radius)
     }
@@ -108,7 +108,7 @@ impl Formula for Sphere {
 }
 
 impl Formula for Capsule {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn at(self, point: Vec3<f32>, _: f32) -> (f32, Vec3<f32>) {
         let (axis, offset) = (Vec3::from(self.b) - self.a.into(), point - self.a.into());
         // With no axis this is NaN, which `larger` turns to 0.
@@ -123,13 +123,13 @@ impl Formula for Capsule {
 }
 
 impl Formula for Plane {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prepared(self) -> Self {
         let normal = Vec3::from(self.normal).widen();
         Plane { normal: (normal / normal.length()).to_result(), ..self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn at(self, point: Vec3<f32>, _: f32) -> (f32, Vec3<f32>) {
         ((point - self.point.into()).dot(self.normal.into()), self.normal.into())
     }
@@ -143,19 +143,19 @@ impl Formula for Plane {
 }
 
 /// The distance to a box from `beyond` each of its pairs of faces. It rises with each.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn box_distance(beyond: Vec3<f32>) -> f32 {
     let deepest = beyond.x.larger(beyond.y).larger(beyond.z);
     Vec3::splat(0.0).larger(beyond).length() + deepest.smaller(0.0)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn project(vector: Vec3<f32>, [u, v, w]: [Vec3<f32>; 3]) -> Vec3<f32> {
     Vec3::new(vector.dot(u), vector.dot(v), vector.dot(w))
 }
 
 impl Formula for OrientedBox {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn at(self, point: Vec3<f32>, step: f32) -> (f32, Vec3<f32>) {
         let [u, v, w] = self.axes;
         let axes = [u.into(), v.into(), w.into()];

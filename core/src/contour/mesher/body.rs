@@ -46,14 +46,14 @@ struct Sweep<'a> {
 }
 
 /// The case of the cell at `x` between four lines.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn case(lines: [Bits; 4], x: i32) -> u8 {
     let pair = |line: usize| ((lines[line] >> x) as u8 & 3) << (2 * line);
     pair(0) | pair(1) | pair(2) | pair(3)
 }
 
 impl Sweep<'_> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn slot(&self, [x, y, z]: [i32; 3]) -> usize {
         ((y * self.sampler.frame.cells + x) * 2 + (z & 1)) as usize
     }
@@ -101,7 +101,7 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn join_line<const AXIS: usize>(
         &self,
         y: i32,

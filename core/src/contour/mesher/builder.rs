@@ -14,7 +14,7 @@ use hitscan_kernels::Vec3;
 pub(super) const RING: [usize; 4] = [0, 1, 3, 2];
 
 /// The cell in which the edge from `start` along `axis` is at `across`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn cell_beside(mut start: [i32; 3], axis: usize, across: usize) -> [i32; 3] {
     start[(axis + 1) % 3] -= across as i32 & 1;
     start[(axis + 2) % 3] -= across as i32 >> 1;
@@ -35,7 +35,7 @@ impl<'a> MeshBuilder<'a> {
     }
 
     /// Adds the `count` vertices of one cell, and returns the index of the first.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn add_vertices(&mut self, count: u32, qef: Qef) -> u32 {
         let first = self.vertex_count;
         self.vertex_count += count as usize;
@@ -49,7 +49,7 @@ impl<'a> MeshBuilder<'a> {
 
     /// Adds the quad round an edge, from its vertices in the order of [`RING`]. It faces along
     /// the edge if that starts in the solid.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn add_quad(&mut self, [a, b, c, d]: [u32; 4], starts_solid: bool) {
         if let Some(quad) = self.triangles.as_chunks_mut().0.get_mut(self.quad_count) {
             let (b, d) = if starts_solid { (b, d) } else { (d, b) };
@@ -107,7 +107,7 @@ impl<'a> MeshBuilder<'a> {
 }
 
 /// Whether to cut a quad along the diagonal from its first corner, or along the other.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn splits_along_first(qefs: &[Qef], vertices: &[Vertex], [a, b, c, d]: [u32; 4]) -> bool {
     // Between two coarse cells there may be two fine edges, one on either side of the vertex that
     // they enclose. Cutting both quads from coarse to coarse would double a face.

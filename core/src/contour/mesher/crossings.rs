@@ -38,7 +38,7 @@ impl<'a> Crossings<'a> {
         Self { sampler, edges: [Edge::default(); BATCH], len: 0 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn push(&mut self, edge: Edge, builder: &mut MeshBuilder) -> Result<(), ContourError> {
         self.edges[self.len] = edge;
         self.len += 1;

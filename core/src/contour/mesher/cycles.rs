@@ -157,19 +157,19 @@ impl Pattern {
     const NO_TUNNEL: u32 = 7;
 
     /// The pattern of a case, as it is or with its [`tunnel`](Self::tunnel) parted.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of(case: u8, parted: bool) -> Self {
         PATTERNS[usize::from(parted)][usize::from(case)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn cycles(self) -> u32 {
         self.0 >> 24 & 7
     }
 
     /// The cycle that crosses the edge along `axis` at `across`, whose bits 0 and 1 are its
     /// coordinates on the next axis and the one after.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn cycle(self, axis: usize, across: usize) -> u32 {
         self.0 >> (8 * axis + 2 * across) & 3
     }
@@ -179,7 +179,7 @@ impl Pattern {
     /// If the cell beyond it did so too, their two vertices would be joined by two mesh edges,
     /// which is four faces on one. Both cells then part the solid on that face. Such a cell has
     /// no other face with a choice, so this never spreads.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub const fn tunnel(self) -> Option<u8> {
         if self.0 >> 27 == Self::NO_TUNNEL { None } else { Some((self.0 >> 27) as u8) }
     }

@@ -31,7 +31,7 @@ pub(super) struct TangentPlane {
 }
 
 impl TangentPlane {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(start: Lattice, offset: [f32; 3], normal: Vec3<f32>, material: u32) -> Self {
         let Vec3 { x, y, z } = normal;
         let terms = [x * x, y * y, z * z, x * y, y * z, z * x, x, y, z, 1.0];
@@ -54,12 +54,12 @@ pub(super) struct Qef {
 }
 
 impl Qef {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(cell: Lattice, size: i32) -> Self {
         Self { cell, size, ..Self::zeroed() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn add(&mut self, tangent: &TangentPlane) {
         let from_cell = |axis: usize| (tangent.start[axis] - self.cell[axis]) as f32;
         let point = Vec3::new(from_cell(0), from_cell(1), from_cell(2)) + tangent.offset;
@@ -86,7 +86,7 @@ pub(super) fn place_vertices(frame: &ChunkFrame, qefs: &[Qef], vertices: &mut [V
         each_lane(
             &batch,
             &mut solved,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |batch, (positions, normals), lane| {
                 positions.set_vector(lane, batch.minimise(lane));
                 normals.set_vector(lane, batch.normal(lane));
@@ -106,13 +106,13 @@ pub(super) fn place_vertices(frame: &ChunkFrame, qefs: &[Qef], vertices: &mut [V
 }
 
 /// The two sides of a vertex's cell on one axis.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn span(frame: &ChunkFrame, qef: &Qef, axis: usize) -> (f32, f32) {
     (frame.coordinate(qef.cell[axis]), frame.coordinate(qef.cell[axis] + qef.size))
 }
 
 /// Far from the origin the margin is less than a float's spacing, and rounding would undo it.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn strictly_inside((low, high): (f32, f32), fraction: f32) -> f32 {
     match low + (high - low) * fraction {
         position if position <= low => low.next_up(),
@@ -155,7 +155,7 @@ struct Symmetric {
 }
 
 impl Symmetric {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn times(self, v: Vec3<f32>) -> Vec3<f32> {
         let Self { diagonal: d, off: o } = self;
         Vec3::new(
@@ -165,7 +165,7 @@ impl Symmetric {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn inverse(self) -> Self {
         let Self { diagonal: d, off: o } = self;
         let diagonal =
@@ -184,13 +184,13 @@ impl Batch {
     /// The least distance from a vertex to a side of its cell.
     const MARGIN: f32 = 1.0 / 1024.0;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn vector(&self, first: usize, lane: usize) -> Vec3<f32> {
         Vec3::new(self.sums[first][lane], self.sums[first + 1][lane], self.sums[first + 2][lane])
     }
 
     /// The best point in the unit cube, starting from the mean of the crossings.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn minimise(&self, lane: usize) -> Vec3<f32> {
         let scale = 1.0 / self.scales[lane];
         let planes =
@@ -218,7 +218,7 @@ impl Batch {
     }
 
     /// The mean normal. Should the normals cancel, any direction is as good as another.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn normal(&self, lane: usize) -> Vec3<f32> {
         let sum = self.vector(NORMALS, lane);
         let length = sum.length();

@@ -67,7 +67,7 @@ impl RootFinder {
         each_lane(
             &(),
             self,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |(), finder, lane| finder.begin(lane),
         );
         Ok(inner)
@@ -85,7 +85,7 @@ impl RootFinder {
             each_lane(
                 &values,
                 self,
-                #[inline(always)]
+                #[cfg_attr(optimized, inline(always))]
                 |values, finder, lane| finder.advance(lane, values[lane]),
             );
         }
@@ -97,7 +97,7 @@ impl RootFinder {
 
     /// The rise that the gradient predicts along an edge, about the most that a gradient of that
     /// size could, and the edge's length.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn predicted_rise(&self, surface: &Surface, lane: usize) -> (f32, f32, f32) {
         let (gradient, step) = (surface.gradients.vector(lane), self.step.vector(lane));
         let length = step.x + step.y + step.z;
@@ -108,7 +108,7 @@ impl RootFinder {
         // No true crossing faces sideways or backward: this edge runs along a face, or starts by one.
         let sideways = lanes_where(
             self,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |finder, lane| {
                 let (predicted, most, length) = finder.predicted_rise(surface, lane);
                 let near = surface.distances[lane].abs() <= length * (2.0 * finder.tolerance[lane]);
@@ -118,7 +118,7 @@ impl RootFinder {
         // Where coordinates are round, a guess can land squarely on a face that the edge passes through.
         let unexplained = lanes_where(
             self,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |finder, lane| {
                 let (predicted, most, length) = finder.predicted_rise(surface, lane);
                 let magnitude = finder.points.vector(lane).largest_magnitude() + length;
@@ -132,7 +132,7 @@ impl RootFinder {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn begin(&mut self, lane: usize) {
         let (start, end) = (self.start.vector(lane), self.points.vector(lane));
         let (first, last) = (self.newest.value[lane], self.opposite.value[lane]);
@@ -152,7 +152,7 @@ impl RootFinder {
         self.try_at(lane, f32::select(linear.is_nan() | !crossed, 0.5, linear));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn advance(&mut self, lane: usize, value: f32) {
         let (a, fa) = (self.next[lane], value);
         let (newest, opposite) = (&mut self.newest, &mut self.opposite);
@@ -175,7 +175,7 @@ impl RootFinder {
         self.try_at(lane, f32::select(moves, (a + delta).larger(0.0).smaller(1.0), a));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn try_at(&mut self, lane: usize, fraction: f32) {
         self.next[lane] = fraction;
         self.points.set_vector(lane, self.start.vector(lane) + self.step.vector(lane) * fraction);
@@ -186,7 +186,7 @@ impl RootFinder {
         each_lane(
             self,
             gradients,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |finder, gradients, lane| {
                 let gradient = gradients.vector(lane);
                 let scaled = gradient * (1.0 / gradient.largest_magnitude());

@@ -30,7 +30,7 @@ impl Sampler<'_> {
         let zero = self.frame.cell_size / 16384.0;
         if all(
             distances,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             move |distance| distance.abs() > zero,
         ) {
             return Ok(0);
@@ -74,7 +74,7 @@ impl Sampler<'_> {
         self.sample_lattice(points, &mut distances)?;
         Ok(lanes_where(
             &distances,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             |distances, lane| distances[lane] < 0.0,
         ))
     }
@@ -86,13 +86,13 @@ impl Sampler<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn all(distances: &Row, test: impl Fn(f32) -> bool) -> bool {
     let mut failed = 0;
     each_lane(
         distances,
         &mut failed,
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         move |distances, failed, lane| *failed |= u32::from(!test(distances[lane])),
     );
     failed == 0
@@ -101,7 +101,7 @@ fn all(distances: &Row, test: impl Fn(f32) -> bool) -> bool {
 fn check(points: &Points, distances: &Row) -> Result<(), ContourError> {
     if all(
         distances,
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         |distance| !distance.is_nan(),
     ) {
         return Ok(());

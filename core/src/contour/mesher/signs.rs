@@ -54,14 +54,14 @@ impl<'a> Signs<'a> {
         Self { lines, cells: sampler.frame.cells }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn line(&self, y: i32, z: i32) -> Bits {
         self.lines[(z * (self.cells + 1) + y) as usize]
     }
 
     /// Bit x is set where the edge from (x, y, z) along `axis` is crossed, and lies within the
     /// cube from `min` to `max`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn crossed(&self, axis: usize, y: i32, z: i32, (min, max): (i32, i32)) -> Bits {
         let line = self.line(y, z);
         match axis {
@@ -73,12 +73,12 @@ impl<'a> Signs<'a> {
     }
 
     /// The four lines round the row of cells at `y` and `z`, in the order of a case's bits.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn around(&self, y: i32, z: i32) -> [Bits; 4] {
         [self.line(y, z), self.line(y + 1, z), self.line(y, z + 1), self.line(y + 1, z + 1)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn mark(&mut self, y: i32, z: i32, solid: Bits) {
         self.lines[(z * (self.cells + 1) + y) as usize] |= solid;
     }
@@ -143,7 +143,7 @@ impl<'a> Signs<'a> {
 }
 
 /// The line with just these bits set.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn bits(range: Range<i32>) -> Bits {
     (1 << range.end) - (1 << range.start)
 }

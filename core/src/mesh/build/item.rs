@@ -1,6 +1,6 @@
 //! A triangle as the first pass sees it: a box and an id.
 
-use crate::Aabb;
+use crate::geometry::Aabb;
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use hitscan_kernels::{Axes, Backend, Lanes, Real, Xyz};
 
@@ -13,14 +13,14 @@ pub(crate) struct Span([[f32; 4]; 2]);
 impl Span {
     pub(super) const EMPTY: Span = Span([[f32::INFINITY; 4]; 2]);
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn union(self, other: Span) -> Span {
         let ([a, b], [c, d]) = (self.halves(), other.halves());
         Span([a.smaller(c).to_array(), b.smaller(d).to_array()])
     }
 
     /// The same in place, in as few steps as the backend's lanes allow.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn take_in<B: Backend>(&mut self, backend: B, other: &Span) {
         let (ours, theirs): (&mut [f32; 8], &[f32; 8]) = (cast_mut(self), cast_ref(other));
         for step in 0..8 / B::Lanes::WIDTH {
@@ -29,14 +29,14 @@ impl Span {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn to_aabb(self) -> Aabb {
         let [[a, b, c, _], [x, y, z, _]] = self.0;
         Aabb::new([a, b, c], [-x, -y, -z])
     }
 
     /// The low corner and the negated high one.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn halves(&self) -> [Xyz; 2] {
         [Xyz::from_array(self.0[0]), Xyz::from_array(self.0[1])]
     }
@@ -63,21 +63,21 @@ impl Item {
     }
 
     /// Twice the middle of the box.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn centroid(&self) -> Xyz {
         let [low, negated_high] = self.0.halves();
         low - negated_high
     }
 
     /// The least and the greatest of some items' centroids.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn centroid_range(items: &[Item]) -> [Xyz; 2] {
         let none = [Xyz::of([f32::INFINITY; 3]), Xyz::of([f32::NEG_INFINITY; 3])];
         let centroids = items.iter().map(Item::centroid);
         centroids.fold(none, |[low, high], centroid| [low.smaller(centroid), high.larger(centroid)])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn centroid_on(&self, axis: usize) -> f32 {
         self.0.0[0][axis % 4] - self.0.0[1][axis % 4]
     }

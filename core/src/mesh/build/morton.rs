@@ -1,12 +1,13 @@
 //! The quick first pass: triangles sorted along a Morton curve, and split where their codes first
 //! differ, as in Lauterbach and others (2009).
 
-use super::{MIN_LEAF, Reader, into_ids};
-use crate::Aabb;
-use crate::mesh::BuildError;
+use super::read::Reader;
+use super::sorted::{MIN_LEAF, into_ids};
+use crate::geometry::Aabb;
+use crate::mesh::error::BuildError;
 use crate::morton::{self, Extent, Grid, Key, Key30};
 use crate::tree::morton::split;
-use crate::tree::{Branch, Fork, MAX_HEIGHT};
+use crate::tree::{BinaryNode, Branch, MAX_HEIGHT};
 use bytemuck::{cast_ref, cast_slice_mut};
 use hitscan_kernels::{Axes, Real, Xyz};
 
@@ -15,7 +16,7 @@ use hitscan_kernels::{Axes, Real, Xyz};
 pub(super) fn build<'a>(
     source: &dyn Reader,
     room: &'a mut [[u32; 8]],
-    forks: &mut [Fork],
+    binary_nodes: &mut [BinaryNode],
     max_leaf: usize,
 ) -> Result<(Branch, &'a [u32]), BuildError> {
     let count = room.len();
@@ -23,16 +24,17 @@ pub(super) fn build<'a>(
     let (boxes, keys) = (cast_slice_mut::<_, Aabb>(boxes), cast_slice_mut::<_, Key30>(keys));
     source.read_boxes(boxes)?;
 
-    // The sort's second buffer is where the forks will be.
-    const { assert!(size_of::<Fork>() >= 2 * MIN_LEAF * size_of::<Key30>()) };
-    let spare = cast_slice_mut(&mut cast_slice_mut::<_, u32>(forks)[..2 * count]);
+    // The sort's second buffer is where the binary nodes will be.
+    const { assert!(size_of::<BinaryNode>() >= 2 * MIN_LEAF * size_of::<Key30>()) };
+    let spare = cast_slice_mut(&mut cast_slice_mut::<_, u32>(binary_nodes)[..2 * count]);
     let Aabb { min, max } = Corners::around(boxes.iter()).to_aabb();
     let center = |id: usize| boxes[id].center();
     Grid::new(Extent { min, max }, None).encode(keys, |id| (id as u32, center(id)));
     morton::sort(keys, spare);
     morton::refine(keys, spare, None, &center);
 
-    let root = Tree { boxes, keys, forks, max_leaf }.fork(0, count, MAX_HEIGHT).to_branch();
+    let root =
+        Tree { boxes, keys, binary_nodes, max_leaf }.binary_node(0, count, MAX_HEIGHT).to_branch();
     Ok((root, into_ids(keys, |key| key.index() as u32).0))
 }
 
@@ -40,7 +42,7 @@ struct Tree<'a> {
     /// In the order of the source.
     boxes: &'a [Aabb],
     keys: &'a [Key30],
-    forks: &'a mut [Fork],
+    binary_nodes: &'a mut [BinaryNode],
     max_leaf: usize,
 }
 
@@ -53,18 +55,18 @@ struct Subtree {
 }
 
 impl Subtree {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_branch(self) -> Branch {
         Branch { bounds: self.bounds.to_aabb(), index: self.index, items: self.items }
     }
 }
 
 impl Tree<'_> {
-    /// The subtree, at most `height` forks high, over `len` keys from number `first` on.
-    #[inline(always)]
+    /// The subtree, at most `height` binary nodes high, over `len` keys from number `first` on.
+    #[cfg_attr(optimized, inline(always))]
     fn branch(&mut self, first: usize, len: usize, height: usize) -> Subtree {
         if len > self.max_leaf {
-            return self.fork(first, len, height);
+            return self.binary_node(first, len, height);
         }
         // A loop that is always as long is never mispredicted, so its cache misses overlap.
         let keys = &self.keys[first..][..len];
@@ -73,19 +75,19 @@ impl Tree<'_> {
         Subtree { bounds, index: first as u32, items: len as u32 }
     }
 
-    fn fork(&mut self, first: usize, len: usize, height: usize) -> Subtree {
+    fn binary_node(&mut self, first: usize, len: usize, height: usize) -> Subtree {
         let middle = self.split(&self.keys[first..][..len], height);
         let sides = [
             self.branch(first, middle, height - 1),
             self.branch(first + middle, len - middle, height - 1),
         ];
         let index = (first + middle) / MIN_LEAF;
-        self.forks[index] = Fork::new([sides[0].to_branch(), sides[1].to_branch()]);
+        self.binary_nodes[index] = BinaryNode::new([sides[0].to_branch(), sides[1].to_branch()]);
         Subtree { bounds: sides[0].bounds.union(sides[1].bounds), index: index as u32, items: 0 }
     }
 
     /// How many of the keys go to the first side.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn split(&self, keys: &[Key30], height: usize) -> usize {
         let len = keys.len();
         let leaves = ((len - 1) >> self.max_leaf.trailing_zeros()) + 1;
@@ -105,7 +107,7 @@ impl Tree<'_> {
 struct Corners([Xyz; 2]);
 
 impl Corners {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn around<'a>(boxes: impl Iterator<Item = &'a Aabb>) -> Self {
         let none = [Xyz::of(Aabb::EMPTY.min), Xyz::of(Aabb::EMPTY.max)];
         boxes.fold(Self(none), |corners, bounds| {
@@ -115,12 +117,12 @@ impl Corners {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn union(self, Self([low, high]): Self) -> Self {
         Self([self.0[0].smaller(low), self.0[1].larger(high)])
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn to_aabb(self) -> Aabb {
         let ([a, b, c, _], [x, y, z, _]) = (self.0[0].to_array(), self.0[1].to_array());
         Aabb { min: [a, b, c], max: [x, y, z] }

@@ -5,8 +5,8 @@
 
 use super::item::Item;
 use crate::geometry::{Aabb, MAX_COORDINATE};
-use crate::mesh::source::checked_corners;
-use crate::mesh::{BuildError, TriangleSource};
+use crate::mesh::error::BuildError;
+use crate::mesh::source::{TriangleSource, checked_corners};
 use bytemuck::cast_slice_mut;
 use hitscan_kernels::{Block, Real};
 
@@ -81,7 +81,7 @@ impl<S: TriangleSource> Reader for S {
 }
 
 /// Turns each −0 into 0, and returns whether all the coordinates are in range.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn normalize(coordinates: &mut [f32]) -> bool {
     let mut valid = true;
     for coordinate in coordinates {

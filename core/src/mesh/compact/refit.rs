@@ -1,10 +1,12 @@
 //! Moves a compact mesh's vertices, provided that the corners which share one have stayed together.
 
-use super::sections::{self, DataMut, GROUP};
-use super::span;
-use crate::mesh::source::checked_corners;
-use crate::mesh::{BuildError, Header, TriangleSource};
-use crate::{Aabb, Line, tree};
+use super::sections::{self, DataMut, GROUP, span};
+use crate::geometry::Aabb;
+use crate::memory::Line;
+use crate::mesh::error::BuildError;
+use crate::mesh::layout::Header;
+use crate::mesh::source::{TriangleSource, checked_corners};
+use crate::tree;
 use hitscan_kernels::{Child, Node, Triple};
 
 /// The words of a node's boxes.
@@ -30,18 +32,7 @@ pub(super) fn refit(
             });
     }
 
-    // The check has spent the boxes, so they are made again whichever vertices there are now.
-    nodes.iter_mut().for_each(|node| node.planes = Node::EMPTY.planes);
-    let mut whole = Aabb::EMPTY;
-    tree::refit(nodes, |leaf| {
-        let corners = triangles.of(leaf).flat_map(|(_, at)| at).map(|vertex| vertices[vertex]);
-        let bounds = Aabb::around(corners);
-        whole = whole.union(bounds);
-        bounds.padded()
-    });
-    if header.triangles > 0 {
-        header.bounds = whole;
-    }
+    triangles.fit_boxes(header, nodes, vertices);
     outcome
 }
 
@@ -61,6 +52,15 @@ impl Triangles<'_> {
             let id = sections::id(self.triples, self.high_ids, place) as usize;
             (id, [base + usize::from(a), base + usize::from(b), base + usize::from(c)])
         })
+    }
+
+    /// [`check_together`](Self::check_together) overwrites the boxes, so they are made again whether
+    /// or not the vertices have moved.
+    fn fit_boxes(&self, header: &mut Header, nodes: &mut [Node<4>], vertices: &[[f32; 3]]) {
+        nodes.iter_mut().for_each(|node| node.planes = Node::EMPTY.planes);
+        header.refit(nodes, &mut |leaf| {
+            Aabb::around(self.of(leaf).flat_map(|(_, at)| at).map(|vertex| vertices[vertex]))
+        });
     }
 
     /// Holds each corner to the first that was seen of its vertex.

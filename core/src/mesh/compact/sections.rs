@@ -10,11 +10,20 @@
 //!
 //! The bases keep every index within 16 bits, however many vertices there are.
 
-use super::MAX_LEAF;
-use crate::Line;
-use crate::memory::{lines_for, take, take_mut};
-use crate::mesh::Header;
+use crate::memory::{Line, lines_for, take, take_mut};
+use crate::mesh::layout::Header;
+use core::ops::Range;
 use hitscan_kernels::{Block, Node, Pool, Triple};
+
+/// The most triangles in a leaf.
+pub(super) const MAX_LEAF: usize = 16;
+
+/// The numbers of a leaf's triples.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn span(leaf: u32) -> Range<usize> {
+    let first = leaf as usize / MAX_LEAF;
+    first..first + leaf as usize % MAX_LEAF + 1
+}
 
 /// How many triples have one base.
 pub(super) const GROUP: usize = 1024;
@@ -33,7 +42,7 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) const fn new(triangles: usize, nodes: usize, vertices: usize) -> Counts {
         let (floats, triples) = match triangles {
             0 => (0, 0),
@@ -46,7 +55,7 @@ impl Counts {
         Counts { nodes, floats, triples, bases: triangles.div_ceil(GROUP), high_ids }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn of(header: &Header) -> Counts {
         Counts::new(header.triangles as usize, header.nodes as usize, header.elements as usize)
     }
@@ -72,7 +81,7 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn new(header: &Header, mut lines: &'a [Line]) -> Self {
         let counts = Counts::of(header);
         Data {
@@ -85,7 +94,7 @@ impl<'a> Data<'a> {
     }
 
     /// The vertices as the leaf whose first triple is at `place` numbers them.
-    #[cfg_attr(not(microcontroller), inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
     pub(super) fn pool_of(&self, place: usize) -> Option<Pool<'a>> {
         self.pool.starting_at(*self.bases.get(place / GROUP)? as usize)
     }

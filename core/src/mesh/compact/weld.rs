@@ -5,9 +5,9 @@
 
 use super::sections::LOOK_BACK;
 use crate::memory::{lines_for, take, take_mut};
-use crate::mesh::build::Sorted;
-use crate::mesh::source::checked_corners;
-use crate::mesh::{BuildError, TriangleSource};
+use crate::mesh::build::sorted::Sorted;
+use crate::mesh::error::BuildError;
+use crate::mesh::source::{TriangleSource, checked_corners};
 
 /// Even if no corner is shared, the table is only three quarters full.
 const SLOTS_PER_TRIANGLE: usize = 4;

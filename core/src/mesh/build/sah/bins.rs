@@ -1,10 +1,10 @@
 //! One split of many items, between equal bins across their centroids.
 
-use super::super::MIN_LEAF;
-use super::super::item::{Item, Span};
 use super::plane::{Plane, ROUND, cheapest};
+use crate::mesh::build::item::{Item, Span};
+use crate::mesh::build::sorted::MIN_LEAF;
 use crate::tree::MAX_HEIGHT;
-use crate::workers::Crew;
+use crate::workers::Scheduler;
 use hitscan_kernels::{Axes, Backend, Isa, Job, Real, Xyz};
 
 const BINS: usize = 32;
@@ -12,22 +12,30 @@ const BINS: usize = 32;
 /// How many levels at the top of a tree share out the items of one split among the threads.
 const SHARED_LEVELS: usize = 3;
 
-/// Reorders the items into two sides that each fit under `height` − 1 forks, and returns how many are
+/// Reorders the items into two sides that each fit under `height` − 1 binary nodes, and returns how many are
 /// in the first.
 ///
 /// It is never inlined, which keeps the bins out of the frames of the recursion.
 #[inline(never)]
-pub(super) fn split(items: &mut [Item], max_leaf: usize, height: usize, crew: Crew) -> usize {
+pub(super) fn split(
+    items: &mut [Item],
+    max_leaf: usize,
+    height: usize,
+    scheduler: Scheduler,
+) -> usize {
     // Only the first few splits leave threads idle. The rest have a subtree for each.
-    let crew =
-        if height + SHARED_LEVELS > MAX_HEIGHT { crew.for_pass(items.len()) } else { Crew::ALONE };
-    let (grid, leaves) = (Grid::new(items, crew), items.len().div_ceil(max_leaf));
+    let scheduler = if height + SHARED_LEVELS > MAX_HEIGHT {
+        scheduler.for_pass(items.len())
+    } else {
+        Scheduler::SERIAL
+    };
+    let (grid, leaves) = (Grid::new(items, scheduler), items.len().div_ceil(max_leaf));
     // Halving from here on would take this many levels. Any other split may waste one.
     if (leaves.next_power_of_two().ilog2() as usize) < height {
         let mut bins = [Bin::EMPTY; BINS];
-        match crew.is_alone() {
+        match scheduler.is_serial() {
             true => Fill { grid: &grid, bins: &mut bins, items }.dispatch(Isa::detect()),
-            false => fill_in_pieces(&grid, &mut bins, items, crew),
+            false => fill_in_pieces(&grid, &mut bins, items, scheduler),
         }
         let row = |place: usize| {
             let Bin { spans: [x, y, z], counts: [a, b, c, d] } = &bins[place];
@@ -67,10 +75,14 @@ struct Grid {
 }
 
 impl Grid {
-    #[inline(always)]
-    fn new(items: &[Item], crew: Crew) -> Grid {
+    #[cfg_attr(optimized, inline(always))]
+    fn new(items: &[Item], scheduler: Scheduler) -> Grid {
         let both = |a: [Xyz; 2], b: [Xyz; 2]| [a[0].smaller(b[0]), a[1].larger(b[1])];
-        let range = crew.reduce(items.chunks(crew.piece(items.len())), Item::centroid_range, both);
+        let range = scheduler.reduce(
+            items.chunks(scheduler.piece(items.len())),
+            Item::centroid_range,
+            both,
+        );
         let [low, high] = range.unwrap_or_else(|| Item::centroid_range(&[]));
         let scale = low.constant(BINS as f32 - 0.02) / (high - low);
         let scale = Xyz::select(scale.less(low.constant(f32::INFINITY)), scale, low.constant(0.0));
@@ -80,12 +92,12 @@ impl Grid {
 }
 
 /// A number that holds a centroid's [`bin`] in its low bits.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn rounded<T: Real>(centroid: T, low: T, scale: T) -> T {
     (centroid - low) * scale - low.constant(0.49) + low.constant(ROUND)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn bin(rounded: f32) -> usize {
     rounded.to_bits() as usize % BINS
 }
@@ -104,7 +116,7 @@ impl Bin {
 
 /// Minima and counts are exact, so the bins do not depend on how the items are cut up.
 #[inline(never)]
-fn fill_in_pieces(grid: &Grid, bins: &mut [Bin; BINS], items: &[Item], crew: Crew) {
+fn fill_in_pieces(grid: &Grid, bins: &mut [Bin; BINS], items: &[Item], scheduler: Scheduler) {
     let fill = |items| {
         let mut bins = [Bin::EMPTY; BINS];
         Fill { grid, bins: &mut bins, items }.dispatch(Isa::detect());
@@ -121,8 +133,8 @@ fn fill_in_pieces(grid: &Grid, bins: &mut [Bin; BINS], items: &[Item], crew: Cre
     };
     /// Shorter pieces would take longer to merge than to fill.
     const LEAST_PIECE: usize = 2048;
-    let pieces = items.chunks(crew.piece(items.len()).max(LEAST_PIECE));
-    *bins = crew.reduce(pieces, fill, merge).unwrap_or(*bins);
+    let pieces = items.chunks(scheduler.piece(items.len()).max(LEAST_PIECE));
+    *bins = scheduler.reduce(pieces, fill, merge).unwrap_or(*bins);
 }
 
 /// Adds items to their bins.
@@ -135,7 +147,7 @@ struct Fill<'a> {
 impl Job for Fill<'_> {
     type Output = ();
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let Fill { grid: &Grid { low, scale, .. }, bins, items } = self;
         // Neighbours tend to share a bin, where each would wait for the last. So two halves take turns.
@@ -150,7 +162,7 @@ impl Job for Fill<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn add<B: Backend>(backend: B, bins: &mut [Bin; BINS], item: Item, rounded: Xyz) {
     for (axis, &rounded) in rounded.to_array()[..3].iter().enumerate() {
         let Bin { spans, counts } = &mut bins[bin(rounded)];
@@ -161,7 +173,7 @@ fn add<B: Backend>(backend: B, bins: &mut [Bin; BINS], item: Item, rounded: Xyz)
 
 /// Moves the items that are `below` to the front, with no branch for the CPU to mispredict, and
 /// returns how many they are.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn partition(items: &mut [Item], below: impl Fn(&Item) -> bool) -> usize {
     let mut front = 0;
     for i in 0..items.len() {

@@ -1,10 +1,10 @@
 //! A whole subtree over a few items. They are ranked on each axis once, and each split then only
 //! divides three short lists of their numbers.
 
-use super::super::MIN_LEAF;
-use super::super::item::Item;
-use super::Room;
 use super::plane::{Plane, ROUND, cheapest};
+use super::subtree::Room;
+use crate::mesh::build::item::Item;
+use crate::mesh::build::sorted::MIN_LEAF;
 use crate::tree::Branch;
 use hitscan_kernels::{Axes, Backend, Isa, Job, Lanes, Real, Xyz};
 
@@ -36,7 +36,7 @@ struct Few {
     share: f32,
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn item_at<'a>(items: &'a [Item; MOST], order: &[u8; MOST], place: usize) -> &'a Item {
     &items[usize::from(order[place % MOST]) % MOST]
 }
@@ -58,7 +58,7 @@ impl Few {
         let (low, high) = items.split_at_mut(place);
         let sides =
             [self.branch(low, room, start, axis), self.branch(high, room, start + place, axis)];
-        room.fork(start + place, sides)
+        room.binary_node(start + place, sides)
     }
 
     #[inline(never)]
@@ -93,7 +93,7 @@ struct Rank<'a>(&'a [Item]);
 impl Job for Rank<'_> {
     type Output = Orders;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> Orders {
         let (Rank(items), width) = (self, B::Lanes::WIDTH);
         let [low, _] = Item::centroid_range(items);

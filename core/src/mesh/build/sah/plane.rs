@@ -3,7 +3,7 @@
 //! A side costs its area times the leaves that it will need, rather than its triangles, since a leaf
 //! takes as long to test half empty as full. That is what fills the leaves.
 
-use super::super::item::Span;
+use crate::mesh::build::item::Span;
 use hitscan_kernels::{Axes, Real, Xyz};
 
 /// Adding this leaves the nearest whole number in the low bits. Unlike a cast, it works in lanes.
@@ -26,12 +26,12 @@ struct Side {
 }
 
 impl Side {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn empty() -> Side {
         Side { boxes: [Span::EMPTY.halves(); 3], counts: Xyz::of([0.0; 3]) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn add(&mut self, (spans, counts): Row) {
         for (ours, span) in self.boxes.iter_mut().zip(spans) {
             let theirs = span.halves();
@@ -41,7 +41,7 @@ impl Side {
     }
 
     /// The cost on each axis, which is NaN where there are no items. An item is `share` of a leaf.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn costs(&self, share: f32) -> Xyz {
         let all = |value| self.counts.constant(value);
         let leaves = self.counts * all(share) + all(0.5 - 0.5 * share) + all(ROUND) - all(ROUND);
@@ -55,7 +55,7 @@ impl Side {
 
 /// The cheapest plane through `len` rows, at most `N`, that leaves `margin` of them or more on each
 /// side. `None` if every such plane has an empty side. `costs_below` is scratch.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn cheapest<'a, const N: usize>(
     len: usize,
     margin: usize,

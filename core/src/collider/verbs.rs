@@ -1,0 +1,272 @@
+//! The verbs.
+
+use super::cast::{BatchError, cast_ray, cast_rays, cast_sweeps};
+use super::query::Query;
+use crate::geometry::{Aabb, Ray, Sphere};
+use crate::search::{
+    Callback, Crossings, Deepest, FirstHits, Flow, Hit, Region, Resolve, Search, Sweep, Swept,
+    Target, Unculled, View, Written, contains, near_sphere, signed_distance,
+};
+use crate::slide::{Character, MoveError, Moved, move_and_slide};
+
+/// Anything that can be queried. All of them answer to the same verbs with the same [`Hit`].
+///
+/// Queries allocate nothing, may run on many threads at once, and may be nested. Both sides of a
+/// face are hit. Among hits at the same `t`, the lowest instance wins, then part, then primitive.
+pub trait Collider {
+    /// The borrowed form that queries run on.
+    type View<'a>: View
+    where
+        Self: 'a;
+
+    /// Borrows the geometry.
+    fn view(&self) -> Self::View<'_>;
+
+    /// Starts a query with a mask, a predicate, culling, counters or a forced backend.
+    #[inline]
+    #[expect(clippy::type_complexity)]
+    fn query(
+        &self,
+    ) -> Query<Self::View<'_>, fn(&Hit) -> bool, <Self::View<'_> as Resolve>::Counters> {
+        Query::new(self.view())
+    }
+
+    /// A box around everything that can be hit.
+    #[inline]
+    fn bounds(&self) -> Aabb {
+        self.view().target().extent()
+    }
+
+    /// The material at one of this collider's hits, if it has materials.
+    #[inline]
+    fn material(&self, hit: &Hit) -> Option<u32> {
+        self.view().target().material_at(hit)
+    }
+
+    /// The polygon from which the triangle of a hit was cut, if the mesh knows.
+    #[inline]
+    fn polygon(&self, hit: &Hit) -> Option<u32> {
+        self.view().target().polygon_at(hit)
+    }
+
+    /// The texture coordinates at a hit, if the mesh has them.
+    #[inline]
+    fn uv(&self, hit: &Hit) -> Option<[f32; 2]> {
+        self.view().target().uv_at(hit)
+    }
+
+    /// One of this collider's hits, with its point and normals in the frame of the part or instance
+    /// that it is on: where to put a decal that moves with it. `None` if that is no longer there.
+    #[inline]
+    fn in_part_frame(&self, hit: &Hit) -> Option<Hit> {
+        self.view().target().local_hit(hit)
+    }
+
+    /// The closest hit of a ray.
+    #[inline]
+    fn cast_ray(&self, ray: Ray) -> Option<Hit> {
+        let mut closest = None;
+        cast_ray(&self.view(), &ray, &mut closest, Target::closest_hit);
+        closest
+    }
+
+    /// Whether a ray hits anything. It stops at the first hit that it finds.
+    #[inline]
+    fn blocks(&self, ray: Ray) -> bool {
+        let mut any = false;
+        cast_ray(&self.view(), &ray, &mut any, Target::any_hit);
+        any
+    }
+
+    /// Calls back for every primitive that a ray touches, in no promised order. The callback returns
+    /// `()`, or a [`Flow`] to shorten or end the search.
+    #[inline]
+    fn for_each_hit<R: Into<Flow>>(&self, ray: Ray, callback: impl FnMut(&Hit) -> R) {
+        self.view().search(&ray, &mut Callback::new(callback));
+    }
+
+    /// Writes the nearest crossings of a ray that fit in `hits`, in order.
+    ///
+    /// A ray through an edge or a vertex crosses once, however many triangles meet there. Faces that
+    /// coincide are crossed one by one. The first crossing is the closest hit.
+    #[inline]
+    fn crossings(&self, ray: Ray, hits: &mut [Hit]) -> Written {
+        let mut crossings = Crossings::new(hits);
+        self.view().search(&ray, &mut crossings);
+        crossings.written
+    }
+
+    /// [`cast_ray`](Collider::cast_ray) for each ray. With SIMD, many are kept in flight, which is
+    /// faster than a loop and takes about 25 KB of stack.
+    ///
+    /// # Errors
+    /// If `hits` is shorter than `rays`. Nothing is cast.
+    #[inline]
+    fn cast_rays(&self, rays: &[Ray], hits: &mut [Option<Hit>]) -> Result<(), BatchError> {
+        cast_rays(&self.view(), rays, hits, Target::closest_hits)
+    }
+
+    /// [`blocks`](Collider::blocks) for each ray, batched as in [`cast_rays`](Collider::cast_rays).
+    ///
+    /// # Errors
+    /// If `blocked` is shorter than `rays`. Nothing is cast.
+    #[inline]
+    fn blocks_rays(&self, rays: &[Ray], blocked: &mut [bool]) -> Result<(), BatchError> {
+        cast_rays(&self.view(), rays, blocked, Target::any_hits)
+    }
+
+    /// The first contact of a sphere whose centre follows `path`. See [`Sweep`].
+    #[inline]
+    fn cast_sphere(&self, path: Ray, radius: f32) -> Option<Hit> {
+        self.cast_sweep(Sweep::sphere(path, radius))
+    }
+
+    /// The first contact of a capsule whose centre follows `path`, and whose axis reaches
+    /// `half_axis` each way from there. See [`Sweep`].
+    #[inline]
+    fn cast_capsule(&self, path: Ray, half_axis: impl Into<[f32; 3]>, radius: f32) -> Option<Hit> {
+        self.cast_sweep(Sweep::capsule(path, half_axis, radius))
+    }
+
+    /// The first contact of a sweep.
+    #[inline]
+    fn cast_sweep<S: Swept>(&self, sweep: Sweep<S>) -> Option<Hit> {
+        let mut closest = None;
+        S::cast(&sweep, &self.view(), &mut closest);
+        closest
+    }
+
+    /// Whether a sweep touches anything. It stops at the first contact that it finds.
+    #[inline]
+    fn blocks_sweep<S: Swept>(&self, sweep: Sweep<S>) -> bool {
+        let mut any = false;
+        S::cast(&sweep, &self.view(), &mut any);
+        any
+    }
+
+    /// Calls back with the first contact of each primitive that a sweep touches, in no promised
+    /// order. The callback returns `()`, or a [`Flow`] to shorten or end the search.
+    #[inline]
+    fn for_each_sweep_hit<S: Swept, R: Into<Flow>>(
+        &self,
+        sweep: Sweep<S>,
+        callback: impl FnMut(&Hit) -> R,
+    ) {
+        S::cast(&sweep, &self.view(), &mut Callback::new(callback));
+    }
+
+    /// Writes the earliest of those contacts that fit in `hits`, in order.
+    #[inline]
+    fn sweep_hits<S: Swept>(&self, sweep: Sweep<S>, hits: &mut [Hit]) -> Written {
+        let mut first = FirstHits::new(hits);
+        S::cast(&sweep, &self.view(), &mut first);
+        first.finish()
+    }
+
+    /// [`cast_sweep`](Collider::cast_sweep) for each sweep. With SIMD, many are kept in flight
+    /// through a mesh, which is faster than a loop and takes about 35 KB of stack.
+    ///
+    /// # Errors
+    /// If `hits` is shorter than `sweeps`. Nothing is cast.
+    #[inline]
+    fn cast_sweeps<S: Swept>(
+        &self,
+        sweeps: &[Sweep<S>],
+        hits: &mut [Option<Hit>],
+    ) -> Result<(), BatchError> {
+        cast_sweeps(&self.view(), sweeps, hits)
+    }
+
+    /// [`blocks_sweep`](Collider::blocks_sweep) for each sweep.
+    ///
+    /// # Errors
+    /// If `blocked` is shorter than `sweeps`. Nothing is cast.
+    #[inline]
+    fn blocks_sweeps<S: Swept>(
+        &self,
+        sweeps: &[Sweep<S>],
+        blocked: &mut [bool],
+    ) -> Result<(), BatchError> {
+        cast_sweeps(&self.view(), sweeps, blocked)
+    }
+
+    /// Whether a sphere, capsule or box touches anything. A mesh is its triangles, so a shape that is
+    /// wholly inside a closed one does not touch it.
+    #[inline]
+    fn overlaps(&self, shape: impl Region) -> bool {
+        let mut any = false;
+        shape.overlap(&self.view(), &mut any);
+        any
+    }
+
+    /// Calls back for every primitive that a shape touches, in no promised order. Moving the shape
+    /// by `depth` along `normal` is the shortest way out of that one primitive, and `t` is zero.
+    #[inline]
+    fn for_each_overlap<R: Into<Flow>>(&self, shape: impl Region, callback: impl FnMut(&Hit) -> R) {
+        shape.overlap(&self.view(), &mut Callback::new(callback));
+    }
+
+    /// Writes as many of those contacts as fit in `hits`, lowest instance, part and primitive first.
+    #[inline]
+    fn overlap_hits(&self, shape: impl Region, hits: &mut [Hit]) -> Written {
+        let mut first = FirstHits::new(hits);
+        shape.overlap(&self.view(), &mut first);
+        first.finish()
+    }
+
+    /// The deepest of those contacts.
+    #[inline]
+    fn deepest_overlap(&self, shape: impl Region) -> Option<Hit> {
+        let mut deepest = Deepest::default();
+        shape.overlap(&self.view(), &mut deepest);
+        deepest.0
+    }
+
+    /// The point of any surface that is closest to `point`, if it is no farther than `within`, which
+    /// may be infinite. The hit's `t` is the distance. Inside a solid that is zero, and `depth` is
+    /// the distance to its surface.
+    #[inline]
+    fn closest_point(&self, point: impl Into<[f32; 3]>, within: f32) -> Option<Hit> {
+        let mut closest = None;
+        near_sphere(&self.view(), Sphere::new(point, 0.0), within, &mut closest);
+        closest
+    }
+
+    /// Whether `point` is inside a closed mesh, a solid or a voxel, or on any surface.
+    ///
+    /// The triangles of each closed piece must all face out, or all face in. Pieces may overlap, and
+    /// one that faces in makes a hollow in one that faces out. Several rays vote, so a stray triangle
+    /// or a flat floor below changes nothing, but open surfaces that fill half the view can: mask
+    /// those out. Back faces are never culled here.
+    #[inline]
+    fn contains_point(&self, point: impl Into<[f32; 3]>) -> bool {
+        contains(&Unculled(self.view()), point.into())
+    }
+
+    /// The distance to the closest surface if it is no farther than `within`: negative where
+    /// [`contains_point`](Collider::contains_point) holds, and zero on the surface. Where pieces
+    /// overlap, the surfaces that they hide still count.
+    #[inline]
+    fn signed_distance(&self, point: impl Into<[f32; 3]>, within: f32) -> Option<f32> {
+        signed_distance(&Unculled(self.view()), point.into(), within)
+    }
+
+    /// Moves a character's centre from `position` by `motion`, or as nearly so as the surfaces allow.
+    /// It is first pushed out of whatever it is in, and never passes through anything.
+    ///
+    /// The primitives that pushed, stopped or turned it are written to `contacts` in the order met,
+    /// once each, with a `t` of zero. The buffer may be empty.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range.
+    #[inline]
+    fn move_and_slide(
+        &self,
+        character: &Character,
+        position: impl Into<[f32; 3]>,
+        motion: impl Into<[f32; 3]>,
+        contacts: &mut [Hit],
+    ) -> Result<Moved, MoveError> {
+        move_and_slide(&self.view(), character, position.into(), motion.into(), contacts)
+    }
+}

@@ -1,0 +1,45 @@
+//! What each kind of primitive answers.
+
+use super::point::Contact;
+use super::shapes::{Cuboid, Path, Round};
+
+/// A primitive that spheres, capsules and boxes can be tested against.
+pub trait Convex {
+    /// Where `shape` is nearest to it, or deepest in it.
+    fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact;
+
+    /// Where the path's shape, with this `radius`, first touches it. A start in contact gives the
+    /// [`separation`](Self::separation). A touch beyond the length `limit` may be left out.
+    fn first_touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        limit: f64,
+    ) -> Option<Contact>;
+
+    /// Where a shape that starts in contact, and leaves, touches it again. Only a hollow can be met
+    /// twice. The radius may be negative, for a centre that is to get so deep.
+    #[inline]
+    fn touch_again<const CAPSULE: bool>(&self, _: &Path<CAPSULE>, _radius: f64) -> Option<Contact> {
+        None
+    }
+
+    /// [`first_touch`](Self::first_touch) in the caller's own `contact`, which saves stack. That may
+    /// be changed even if there is no touch.
+    #[inline]
+    fn touch<const CAPSULE: bool>(
+        &self,
+        path: &Path<CAPSULE>,
+        radius: f64,
+        limit: f64,
+        contact: &mut Contact,
+    ) -> bool {
+        self.first_touch(path, radius, limit).map(|first| *contact = first).is_some()
+    }
+
+    /// The contact with a box, if they touch.
+    fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact>;
+
+    /// The largest coordinate that places it, which says how much its surface has been rounded.
+    fn magnitude(&self) -> f64;
+}

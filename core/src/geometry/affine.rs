@@ -1,0 +1,90 @@
+//! Shear and uneven scale, under which a sphere is not a sphere in the inner frame.
+//!
+//! The query then stays where it is, and each box and triangle that it comes to is moved out to it.
+//! A vertex goes to the same bits whichever triangle or mesh it is in, so no seam opens.
+
+use super::aabb::Aabb;
+use super::frame::Frame;
+use super::matrix::Matrix;
+use hitscan_kernels::{Backend, Block, Child, Node, Vec3, padding};
+
+/// The transform from the geometry to the frame of the query.
+#[derive(Clone, Copy, Debug)]
+pub struct Affine {
+    pub(crate) linear: Matrix,
+    pub(crate) translation: Vec3<f64>,
+    pub(crate) mirrors: bool,
+}
+
+impl Affine {
+    /// Out of `frame`, and then through `outer` if there is one.
+    #[inline]
+    pub(crate) fn new(frame: &Frame, outer: Option<&Affine>) -> Self {
+        let (linear, translation, mirrors) = (frame.linear(), frame.translation(), frame.mirrors());
+        outer.map_or(Self { linear, translation, mirrors }, |outer| Self {
+            linear: Matrix(linear.0.map(|column| outer.linear.times(column))),
+            translation: outer.point(translation),
+            mirrors: mirrors != outer.mirrors,
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn point(&self, point: Vec3<f64>) -> Vec3<f64> {
+        self.linear.times(point) + self.translation
+    }
+
+    /// No less than the most by which it multiplies a length.
+    pub(crate) fn stretch(&self) -> f64 {
+        self.linear.stretch()
+    }
+
+    /// The box round the image of a box, to the nearest `f32`.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn bounds(&self, bounds: Aabb) -> Aabb {
+        let (low, high) = (Vec3::from(bounds.min).widen(), Vec3::from(bounds.max).widen());
+        let (center, half) =
+            (self.point((low + high) * 0.5), self.linear.spread((high - low) * 0.5));
+        Aabb { min: (center - half).to_result(), max: (center + half).to_result() }
+    }
+
+    /// Replaces a node's boxes with boxes round their images. All queries share one copy of this.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn move_boxes<B: Backend, const W: usize>(&self, backend: B, node: &mut Node<W>) {
+        backend.out_of_line(
+            #[cfg_attr(optimized, inline(always))]
+            || {
+                let affine = *self;
+                for slot in 0..W {
+                    let bounds = affine.bounds(Aabb::from_corners(node.corners(slot)));
+                    // Once as any tree pads its boxes, and once for the rounding of these and of the vertices.
+                    let bounds = bounds.grown(2.0 * padding(bounds.largest_magnitude()));
+                    let is_used = node.children[slot] != Child::NONE;
+                    node.set_corners(slot, if is_used { bounds } else { Aabb::EMPTY }.corners());
+                }
+            },
+        );
+    }
+
+    /// Replaces a block's triangles with their images, likewise. A mirror swaps two corners, to keep
+    /// the outside outside.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn move_triangles<B: Backend>(&self, backend: B, block: &mut Block) {
+        backend.out_of_line(
+            #[cfg_attr(optimized, inline(always))]
+            || {
+                let affine = *self;
+                let [x, y, z] = &mut block.rows;
+                for corner in 0..3 {
+                    let (x, y, z) = (&mut x[corner], &mut y[corner], &mut z[corner]);
+                    for lane in 0..Block::LANES {
+                        let point = Vec3::new(x[lane], y[lane], z[lane]).widen();
+                        [x[lane], y[lane], z[lane]] = affine.point(point).to_result();
+                    }
+                }
+                if affine.mirrors {
+                    block.rows.iter_mut().for_each(|corners| corners.swap(1, 2));
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,145 @@
+//! A checked transform with its inverse: what takes a query into an instance and a hit back out.
+//!
+//! Everything here is a function of the transform alone, so meshes under the same transform see the
+//! same ray to the bit, and are as watertight together as one mesh.
+
+use super::matrix::Matrix;
+use super::transform::{Transform, TransformError};
+use hitscan_kernels::{Real, Vec3};
+
+/// The greatest scale, and the greatest coordinate, that a transform may give.
+pub(crate) const RANGE: f64 = (1u64 << 40) as f64;
+
+/// An invertible transform from an inner frame to an outer one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    transform: Transform,
+    inverse: Matrix,
+    /// The mean scale.
+    scale: f32,
+    /// The fraction by which the scale in some direction may differ from the mean.
+    unevenness: f32,
+    mirrors: bool,
+}
+
+impl Frame {
+    /// A transform no more uneven than this is a rotation that has been rounded a few times.
+    pub const ROUNDED: f32 = 1.0 / (1 << 19) as f32;
+
+    /// One no more uneven than this is a rotation that has drifted, as a game's quaternions do.
+    pub const DRIFTED: f32 = 1.0 / (1 << 13) as f32;
+
+    pub const IDENTITY: Self = Self {
+        transform: Transform::IDENTITY,
+        inverse: Matrix([
+            Vec3::new(1.0, 0.0, 0.0),
+            Vec3::new(0.0, 1.0, 0.0),
+            Vec3::new(0.0, 0.0, 1.0),
+        ]),
+        scale: 1.0,
+        unevenness: 0.0,
+        mirrors: false,
+    };
+
+    pub fn new(transform: Transform) -> Result<Self, TransformError> {
+        /// Where a round trip magnifies rounding by this much, next to nothing of a point survives.
+        const SINGULAR: f64 = (1 << 20) as f64;
+
+        if !transform.is_finite() {
+            return Err(TransformError::NotFinite);
+        }
+        let Matrix([x, y, z]) = Matrix::of(&transform);
+        let determinant = x.dot(y.cross(z));
+        if determinant == 0.0 {
+            return Err(TransformError::NotInvertible);
+        }
+        let inverse = Matrix([x, y, z]).inverse();
+
+        // The columns' products with each other: the square of the scale times the identity, if even.
+        let squares = Vec3::new(x.dot(x), y.dot(y), z.dot(z));
+        let mean = (squares.x + squares.y + squares.z) / 3.0;
+        let skew = Vec3::new(x.dot(y), y.dot(z), z.dot(x)).largest_magnitude();
+        let stray = (squares - Vec3::splat(mean)).largest_magnitude() + 2.0 * skew;
+        let frame = Self {
+            transform,
+            inverse,
+            scale: mean.square_root() as f32,
+            unevenness: (0.5 * stray / mean) as f32,
+            mirrors: determinant < 0.0,
+        };
+
+        if frame.round_trip_gain() > SINGULAR {
+            return Err(TransformError::NotInvertible);
+        }
+        let offset = frame.translation().largest_magnitude();
+        if frame.linear().gain().larger(inverse.gain()).larger(offset) > RANGE {
+            return Err(TransformError::OutOfRange);
+        }
+        Ok(frame)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn transform(&self) -> &Transform {
+        &self.transform
+    }
+
+    /// Whether it turns a triangle's corners the other way round.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn mirrors(&self) -> bool {
+        self.mirrors
+    }
+
+    /// The scale, if it is the same in every direction to within the fraction `tolerance`.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn uniform_scale(&self, tolerance: f32) -> Option<f32> {
+        (self.unevenness <= tolerance).then_some(self.scale)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn unevenness(&self) -> f32 {
+        self.unevenness
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn linear(&self) -> Matrix {
+        Matrix::of(&self.transform)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn inverse(&self) -> &Matrix {
+        &self.inverse
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn translation(&self) -> Vec3<f64> {
+        Vec3::from(self.transform.translation()).widen()
+    }
+
+    /// How much a relative error in each inner coordinate grows on the way out. Scaling the inner
+    /// axes leaves this unchanged, and for a rotation it is at most 3.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn round_trip_gain(&self) -> f64 {
+        self.linear().spread(self.inverse.spread(Vec3::splat(1.0))).largest_magnitude()
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn point_in(&self, point: Vec3<f64>) -> Vec3<f64> {
+        self.inverse.times(point - self.translation())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn vector_in(&self, vector: Vec3<f64>) -> Vec3<f64> {
+        self.inverse.times(vector)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn point_out(&self, point: Vec3<f64>) -> Vec3<f64> {
+        self.linear().times(point) + self.translation()
+    }
+
+    /// A unit normal in the outer frame, on the same side of the surface even under a mirror.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn normal_out(&self, normal: [f32; 3]) -> [f32; 3] {
+        self.inverse.normal_before(normal)
+    }
+}

@@ -1,0 +1,130 @@
+//! What poses and scenes share: a tree that leads a query to members, each in a frame of its own.
+
+use super::placed::Placement;
+use super::to_world::{MemberId, ToWorld};
+use super::top::TopTree;
+use crate::search::{Collector, Options, Selection, Traversal};
+use crate::tree::{BoxTest, FnVisitor, Stats, walk};
+use hitscan_kernels::{Backend, Job, Node, Real, padding};
+
+/// A part or an instance, as one query meets it.
+pub(super) struct Member<'a> {
+    pub id: MemberId,
+    pub placement: &'a Placement,
+}
+
+/// How far outside the boxes of a group's trees its hits can lie.
+#[derive(Clone, Copy)]
+pub(super) struct Tolerance {
+    /// As [`InstanceBounds::slack`].
+    pub slack: f32,
+    /// How far a member's proxy can reach out of its box.
+    pub overhang: f32,
+}
+
+impl Tolerance {
+    /// For a query whose coordinates and size have this magnitude.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn at(self, magnitude: f32) -> f32 {
+        self.slack * padding(magnitude) + self.overhang
+    }
+}
+
+/// A pose or a scene, as queries of type `Q` meet it.
+pub(super) trait Group<Q> {
+    /// How many trees it may have.
+    const TREES: usize;
+
+    fn tolerance(&self) -> Tolerance;
+
+    /// What to meet of the models in it, in place of their own selections.
+    fn selection(&self) -> Option<&Selection<'_>>;
+
+    /// One of its trees, if the query is to meet that.
+    fn tree(&self, index: usize) -> Option<(&TopTree, &[Node<8>])>;
+
+    /// The member at a leaf, if the query is to meet that.
+    fn member(&self, leaf: u32) -> Option<Member<'_>>;
+
+    /// Searches a member with a query that is ready for its frame.
+    fn search(&self, member: MemberId, query: &Q, options: &Options, collector: &mut dyn Collector);
+}
+
+/// A query that can go through a group.
+pub(super) trait GroupQuery: Sized {
+    /// The greatest `t` that counts, unless it can hit nothing.
+    fn t_max(&self) -> Option<f32>;
+
+    /// Its test of a group's boxes. With a `mask`, it enters only the slots that share a bit with it.
+    fn boxes<'a>(
+        &'a self,
+        tolerance: Tolerance,
+        mask: Option<u32>,
+        options: &Options<'a>,
+    ) -> impl BoxTest + 'a;
+
+    /// Takes it into a member's frame, and searches that.
+    fn enter_member<'a>(
+        &self,
+        group: &impl Group<Self>,
+        member: Member<'a>,
+        descent: &mut Descent<'a>,
+    );
+}
+
+/// What a query keeps from one member of a group to the next.
+pub(super) struct Descent<'a> {
+    /// Its options in the group's frame.
+    pub outer: &'a Options<'a>,
+    /// Its options in a member's frame, but for what depends on the member.
+    pub inner: Options<'a>,
+    pub to_world: ToWorld<'a>,
+}
+
+impl<'a> Descent<'a> {
+    /// `None` if the query can hit nothing.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn new<Q: GroupQuery>(
+        group: &'a impl Group<Q>,
+        query: &Q,
+        outer: &'a Options,
+        collector: &'a mut dyn Collector,
+    ) -> Option<Self> {
+        let limit = collector.limit();
+        let to_world = ToWorld::new(outer.predicate, collector, query.t_max()?.smaller(limit));
+        let selection = group.selection();
+        let inner =
+            Options { predicate: None, selection, origin_errors: None, affine: None, ..*outer };
+        Some(Descent { outer, inner, to_world })
+    }
+}
+
+/// The walk of any group.
+pub(super) struct Walk<'a, G>(pub &'a G);
+
+impl<Q: GroupQuery, G: Group<Q>> Job for Traversal<'_, Walk<'_, G>, Q, dyn Collector + '_, true> {
+    type Output = ();
+
+    #[cfg_attr(optimized, inline(always))]
+    fn run<B: Backend>(self, backend: B) {
+        let Traversal { target: &Walk(group), query, options, collector } = self;
+        let Some(descent) = &mut Descent::new(group, query, options, collector) else { return };
+        for index in 0..G::TREES {
+            let Some((top, nodes)) = group.tree(index) else { continue };
+            let mask = (options.mask & top.shared_bits == 0).then_some(options.mask);
+            let mut visitor = FnVisitor::new(
+                query.boxes(group.tolerance(), mask, options),
+                descent.to_world.outer_limit,
+                |_| None,
+                #[cfg_attr(optimized, inline(always))]
+                |leaf, _| {
+                    if let Some(member) = group.member(leaf) {
+                        query.enter_member(group, member, descent);
+                    }
+                    descent.to_world.outer_limit
+                },
+            );
+            walk(backend, nodes, Stats(options.counters), &mut visitor);
+        }
+    }
+}

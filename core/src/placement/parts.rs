@@ -1,0 +1,258 @@
+//! The parts of a pose that one query may meet: where a [`Selection`] takes effect.
+
+use super::group::{Descent, Group, GroupQuery, Member, Tolerance, Walk};
+use super::part::Part;
+use super::placed::Placement;
+use super::pose::PartSlot;
+use super::proxy::{Proxy, sphere_round};
+use super::to_world::MemberId;
+use super::top::TopTree;
+use crate::geometry::{Aabb, Affine, Frame, Sphere};
+use crate::memory::Line;
+use crate::search::{
+    Collector, ColliderKind, Entry, Hit, InstanceBounds, Options, Predicate, ProxyKind, Scope,
+    Selection, for_each_query, run_general,
+};
+use hitscan_kernels::{Node, Real};
+
+/// A model's meshes, whatever their type.
+pub(crate) trait Meshes<Q> {
+    /// Searches one of them.
+    fn search(&self, mesh: u32, query: &Q, options: &Options, collector: &mut dyn Collector);
+
+    /// The material at a hit on one of them.
+    fn material(&self, mesh: u32, hit: &Hit) -> Option<u32>;
+}
+
+/// All of a pose but its meshes.
+#[derive(Clone, Copy)]
+pub(crate) struct Posed<'a> {
+    pub parts: &'a [Part],
+    /// The materials that queries pass through, in ascending order.
+    pub invisible: &'a [u32],
+    pub slots: &'a [PartSlot],
+    pub lines: &'a [Line],
+    /// Over the hull, and over the shield.
+    pub trees: &'a [TopTree; 2],
+    pub selection: &'a Selection<'a>,
+}
+
+impl Posed<'_> {
+    /// A box around everything that its own selection can hit.
+    pub fn extent(&self) -> Aabb {
+        let layers = self.layers(self.selection.layers);
+        layers.bounds.grown(self.selection.overhang(&layers))
+    }
+
+    /// What a scene must know to place it.
+    pub fn instance_bounds(&self) -> InstanceBounds {
+        // A scene's selection may ask for either layer.
+        let all = self.layers([true; 2]);
+        let kind = if all.kind == ColliderKind::Mesh {
+            ColliderKind::Model
+        } else {
+            ColliderKind::RigidModel
+        };
+        // Its own selection is in force wherever the scene has none.
+        InstanceBounds { kind, margin: all.margin + self.selection.overhang(&all), ..all }
+    }
+
+    /// The mesh that a hit is on.
+    pub fn mesh_of(&self, hit: &Hit) -> Option<u32> {
+        self.parts.get(hit.part as usize)?.mesh_at(hit.detail.into())
+    }
+
+    /// A hit in the frame of its part.
+    pub fn local_hit(&self, hit: &Hit) -> Option<Hit> {
+        let slot = self.slots[..self.parts.len()].get(hit.part as usize)?;
+        Some(hit.before(&Affine::new(&Frame::new(slot.to_model).ok()?, None)))
+    }
+
+    /// Of all that these layers hold.
+    fn layers(&self, layers: [bool; 2]) -> InstanceBounds {
+        let chosen = self.trees.iter().zip(layers).filter(|&(_, is_chosen)| is_chosen);
+        let all = chosen.fold(InstanceBounds::NOTHING, |all, (tree, _)| all.union(tree.contents));
+        InstanceBounds {
+            radius: sphere_round(all.bounds).map_or(0.0, |sphere| sphere.radius),
+            ..all
+        }
+    }
+
+    /// The sphere round the parts that a query meets, and the part that a hit on it names.
+    fn bounding_sphere(&self, selection: &Selection, mask: u32) -> Option<(u32, Sphere)> {
+        let (first, count) = match selection.scope {
+            Scope::All => (0, self.parts.len()),
+            Scope::Part(part) => (part, 1),
+            Scope::Subtree(root) => (root, self.parts.len()),
+        };
+        let is_whole = selection.scope == Scope::All && selection.skipped_parts.is_empty();
+        let bounds = if is_whole && mask == u32::MAX {
+            self.layers(selection.layers).bounds
+        } else {
+            let chosen = self.parts.iter().zip(0..).skip(first as usize).take(count).filter(
+                |&(part, index)| {
+                    selection.layers[usize::from(part.is_shield())]
+                        && part.mask_bits() & mask != 0
+                        && self.is_named(selection, index)
+                },
+            );
+            let placements = chosen.filter_map(|(_, index)| self.slots[index as usize].colliding());
+            placements.fold(Aabb::EMPTY, |bounds, placement| bounds.union(placement.outer.bounds))
+        };
+        Some((first, sphere_round(bounds)?))
+    }
+
+    /// Whether a part is among those that the selection names.
+    #[cfg_attr(optimized, inline(always))]
+    fn is_named(&self, selection: &Selection, part: u32) -> bool {
+        let is_in_scope = match selection.scope {
+            Scope::All => true,
+            Scope::Part(only) => part == only,
+            Scope::Subtree(root) => self.descends_from(part, root),
+        };
+        let skipped = selection.skipped_parts;
+        is_in_scope && (skipped.is_empty() || !skipped.contains(&part))
+    }
+
+    /// Whether `part` is `root` or hangs from it.
+    fn descends_from(&self, mut part: u32, root: u32) -> bool {
+        while part > root {
+            let Some(parent) = self.parts[part as usize].parent() else { return false };
+            part = parent;
+        }
+        part == root
+    }
+}
+
+/// A pose, ready for queries of type `Q`.
+pub(crate) struct Parts<'a, Q> {
+    pub posed: &'a Posed<'a>,
+    pub meshes: &'a dyn Meshes<Q>,
+}
+
+for_each_query! { Q =>
+    impl Entry<Q> for Parts<'_, Q> {
+        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+            let selection = options.selection.unwrap_or(self.posed.selection);
+            let mut chosen = Chosen { posed: self.posed, meshes: self.meshes, selection, sphere: None };
+            match selection.proxy {
+                ProxyKind::Sphere => chosen.search_sphere(query, options, collector),
+                _ => run_general(&Walk(&chosen), query, options, collector),
+            }
+        }
+    }
+}
+
+/// The parts that one query may meet.
+struct Chosen<'a, Q> {
+    posed: &'a Posed<'a>,
+    meshes: &'a dyn Meshes<Q>,
+    selection: &'a Selection<'a>,
+    /// What the query meets in place of them all.
+    sphere: Option<Sphere>,
+}
+
+impl<Q: GroupQuery> Chosen<'_, Q>
+where
+    Proxy: Entry<Q>,
+{
+    #[inline(never)]
+    fn search_sphere(&mut self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+        let Some((part, sphere)) = self.posed.bounding_sphere(self.selection, options.mask) else {
+            return;
+        };
+        self.sphere = Some(sphere);
+        let member =
+            Member { id: MemberId::Part { part, detail: 0 }, placement: &Placement::UNMOVED };
+        if let Some(descent) = &mut Descent::new(self, query, options, collector) {
+            query.enter_member(self, member, descent);
+        }
+    }
+}
+
+impl<Q> Group<Q> for Chosen<'_, Q>
+where
+    Proxy: Entry<Q>,
+{
+    const TREES: usize = 2;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn tolerance(&self) -> Tolerance {
+        let [hull, shield] = self.posed.trees;
+        Tolerance { slack: hull.contents.slack.larger(shield.contents.slack), overhang: 0.0 }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn selection(&self) -> Option<&Selection<'_>> {
+        None
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn tree(&self, layer: usize) -> Option<(&TopTree, &[Node<8>])> {
+        let top = &self.posed.trees[layer];
+        if self.selection.layers[layer] { Some((top, top.nodes(self.posed.lines))) } else { None }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn member(&self, part: u32) -> Option<Member<'_>> {
+        // The trees hold only parts that collide.
+        let placement = self.posed.slots[part as usize].placement.as_ref().ok()?;
+        if !self.posed.is_named(self.selection, part) {
+            return None;
+        }
+        let detail = match self.selection.proxy {
+            ProxyKind::Triangles => {
+                self.posed.parts[part as usize].level_at(self.selection.detail.into())?.0
+            }
+            _ => 0,
+        };
+        Some(Member { id: MemberId::Part { part, detail: detail as u8 }, placement })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn search(
+        &self,
+        member: MemberId,
+        query: &Q,
+        options: &Options,
+        collector: &mut dyn Collector,
+    ) {
+        let (MemberId::Part { part, detail }, Posed { parts, slots, invisible, .. }) =
+            (member, self.posed)
+        else {
+            return;
+        };
+        if self.selection.proxy != ProxyKind::Triangles {
+            let proxy = self
+                .sphere
+                .map_or_else(|| Proxy::Box(slots[part as usize].own.bounds), Proxy::Sphere);
+            return proxy.general(query, options, collector);
+        }
+        let part = &parts[part as usize];
+        let mesh = part.mesh_of_level(detail.into());
+        if invisible.is_empty() || self.selection.invisible || part.collides_invisible() {
+            return self.meshes.search(mesh, query, options, collector);
+        }
+        let visible = Visible { meshes: self.meshes, mesh, invisible };
+        self.meshes.search(
+            mesh,
+            query,
+            &Options { predicate: Some(&visible), ..*options },
+            collector,
+        );
+    }
+}
+
+/// Turns away hits on invisible materials one by one, so that none hides its neighbours.
+struct Visible<'a, Q> {
+    meshes: &'a dyn Meshes<Q>,
+    mesh: u32,
+    invisible: &'a [u32],
+}
+
+impl<Q> Predicate for Visible<'_, Q> {
+    fn accepts(&self, hit: &Hit) -> bool {
+        let material = self.meshes.material(self.mesh, hit);
+        material.is_none_or(|material| self.invisible.binary_search(&material).is_err())
+    }
+}

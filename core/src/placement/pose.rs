@@ -1,0 +1,204 @@
+//! The position and state of each part of a model, and the trees over them.
+//!
+//! The trees always match the parts, except while a [`PoseEdit`] holds the only borrow.
+
+use super::error::ModelError;
+use super::part::{Part, PartState};
+use super::placed::Placement;
+use super::storage::Slot;
+use super::top::TopTree;
+use crate::geometry::{Transform, TransformError};
+use crate::memory::Line;
+use crate::search::InstanceBounds;
+
+/// What a [`StoredPose`](crate::scene::StoredPose) keeps for one part.
+#[derive(Clone, Debug)]
+pub struct PartSlot {
+    /// In the model's frame. An error until it is first placed, and while it cannot be.
+    pub(crate) placement: Result<Placement, TransformError>,
+    /// Of its meshes, in its own frame.
+    pub(crate) own: InstanceBounds,
+    to_parent: Transform,
+    pub(crate) to_model: Transform,
+    pub(crate) state: PartState,
+    /// Whether `to_model` and `placement` are out of date.
+    moved: bool,
+    /// Whether it is attached: itself, perhaps, switched off, but not its descendants.
+    attached: bool,
+}
+
+impl Slot for PartSlot {
+    const EMPTY: Self = Self {
+        placement: Err(TransformError::NotInvertible),
+        own: InstanceBounds::NOTHING,
+        to_parent: Transform::IDENTITY,
+        to_model: Transform::IDENTITY,
+        state: PartState::On,
+        moved: true,
+        attached: false,
+    };
+}
+
+impl PartSlot {
+    /// For a part whose meshes have these bounds.
+    pub(crate) fn at_rest(part: &Part, own: InstanceBounds) -> Self {
+        PartSlot { own, to_parent: part.rest_transform(), state: part.rest_state(), ..Self::EMPTY }
+    }
+
+    #[inline]
+    fn is_on(&self) -> bool {
+        self.attached && self.state == PartState::On && !self.own.bounds.is_empty()
+    }
+
+    /// Its place, if it collides.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn colliding(&self) -> Option<&Placement> {
+        self.placement.as_ref().ok().filter(|_| self.is_on())
+    }
+}
+
+/// Brings a part up to date, given that all before it are.
+fn place(slots: &mut [PartSlot], index: usize, part: &Part) {
+    let is_due = part.replaces().is_none_or(|of| slots[of as usize].state == PartState::Destroyed);
+    let (earlier, rest) = slots.split_at_mut(index);
+    let (slot, parent) = (&mut rest[0], part.parent().map(|parent| &earlier[parent as usize]));
+    slot.attached = is_due
+        && matches!(slot.state, PartState::On | PartState::Off)
+        && parent.is_none_or(|parent| parent.attached);
+    slot.moved |= parent.is_some_and(|parent| parent.moved);
+    if slot.moved {
+        slot.to_model = parent.map_or(slot.to_parent, |parent| parent.to_model * slot.to_parent);
+        if !slot.own.bounds.is_empty() {
+            slot.placement = Placement::new(&slot.own, slot.to_model);
+        }
+    }
+}
+
+/// A [`StoredPose`](crate::scene::StoredPose) that is being changed. Dropping it commits too, but hides any error.
+///
+/// ```compile_fail,E0502
+/// # use hitscan_core::{Collider, Ray, scene::*};
+/// # fn stale<M: AsModel, S: Storage<PartSlot>>(mut ship: StoredPose<M, S>, ray: Ray) {
+/// let mut edit = ship.edit();
+/// edit.set_translation(0, [0.0, 0.0, 2.0]);
+/// ship.cast_ray(ray); // A stale pose cannot be queried.
+/// # }
+/// ```
+#[derive(Debug)]
+#[must_use = "change the pose through this, then commit"]
+pub struct PoseEdit<'a> {
+    parts: &'a [Part],
+    slots: &'a mut [PartSlot],
+    lines: &'a mut [Line],
+    trees: &'a mut [TopTree; 2],
+    committed: bool,
+}
+
+impl<'a> PoseEdit<'a> {
+    pub(crate) fn new(
+        parts: &'a [Part],
+        (slots, lines): (&'a mut [PartSlot], &'a mut [Line]),
+        trees: &'a mut [TopTree; 2],
+    ) -> Self {
+        // Should the edit be leaked, the pose stays empty rather than stale.
+        *trees = [TopTree::EMPTY; 2];
+        PoseEdit { parts, slots: &mut slots[..parts.len()], lines, trees, committed: false }
+    }
+}
+
+impl PoseEdit<'_> {
+    /// Turns a part about its pivot, from where it is at rest. The axes are the part's own, and any
+    /// translation in `rotation` is ignored.
+    pub fn set_rotation(&mut self, part: u32, rotation: Transform) -> Result<(), ModelError> {
+        let (model, slot) = self.part(part)?;
+        let [x, y, z, _] = (model.rest_transform() * rotation).columns();
+        move_to(slot, part, Transform::from_columns([x, y, z, slot.to_parent.translation()]))
+    }
+
+    /// Slides a part's pivot from where it is at rest, along its parent's axes.
+    pub fn set_translation(
+        &mut self,
+        part: u32,
+        offset: impl Into<[f32; 3]>,
+    ) -> Result<(), ModelError> {
+        let (model, slot) = self.part(part)?;
+        let [x, y, z, _] = slot.to_parent.columns();
+        let pivot = model.rest_transform().translated(offset).translation();
+        move_to(slot, part, Transform::from_columns([x, y, z, pivot]))
+    }
+
+    /// Sets the whole transform from a part's frame to its parent's, as an animation gives it.
+    pub fn set_transform(&mut self, part: u32, to_parent: Transform) -> Result<(), ModelError> {
+        move_to(self.part(part)?.1, part, to_parent)
+    }
+
+    /// Switches a part on or off, or swaps it for its wreck.
+    pub fn set_state(&mut self, part: u32, state: PartState) -> Result<(), ModelError> {
+        self.part(part)?.1.state = state;
+        Ok(())
+    }
+
+    /// Places the parts and rebuilds the tree over them, without allocating.
+    ///
+    /// A part whose transform, with its ancestors', is not invertible or is out of range collides with
+    /// nothing until it is moved again. The error names the first; the rest of the pose is sound.
+    pub fn commit(mut self) -> Result<(), ModelError> {
+        self.committed = true;
+        self.rebuild()
+    }
+
+    fn part(&mut self, part: u32) -> Result<(&Part, &mut PartSlot), ModelError> {
+        let found = self.parts.get(part as usize).zip(self.slots.get_mut(part as usize));
+        found.ok_or(ModelError::NoSuchPart { part, parts: self.parts.len() })
+    }
+
+    /// Places the parts that moved, and builds both trees anew.
+    fn rebuild(&mut self) -> Result<(), ModelError> {
+        let (parts, slots) = (self.parts, &mut *self.slots);
+        let (mut outcome, mut shields) = (Ok(()), 0);
+        for (index, part) in parts.iter().enumerate() {
+            place(slots, index, part);
+            shields += usize::from(part.is_shield());
+            if let (Ok(()), Err(cause), true) =
+                (outcome, &slots[index].placement, slots[index].is_on())
+            {
+                outcome = Err(ModelError::Transform { part: index as u32, cause: *cause });
+            }
+        }
+        slots.iter_mut().for_each(|slot| slot.moved = false);
+
+        let mut last = TopTree::EMPTY;
+        for (is_shield, most) in [(false, parts.len() - shields), (true, shields)] {
+            let mut builder = last.begin_after(self.lines, most);
+            for (index, (part, slot)) in
+                (0..).zip(parts.iter().zip(&*slots)).take_while(|_| most > 0)
+            {
+                if part.is_shield() == is_shield
+                    && let Some(placement) = slot.colliding()
+                {
+                    builder.add(index, placement, part.mask_bits());
+                }
+            }
+            last = builder.finish();
+            self.trees[usize::from(is_shield)] = last;
+        }
+        outcome
+    }
+}
+
+fn move_to(slot: &mut PartSlot, part: u32, to_parent: Transform) -> Result<(), ModelError> {
+    if !to_parent.is_finite() {
+        return Err(ModelError::Transform { part, cause: TransformError::NotFinite });
+    }
+    (slot.to_parent, slot.moved) = (to_parent, true);
+    Ok(())
+}
+
+impl Drop for PoseEdit<'_> {
+    fn drop(&mut self) {
+        if !self.committed {
+            // The next commit reports the same error.
+            let _ = self.rebuild();
+        }
+    }
+}

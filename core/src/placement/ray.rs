@@ -1,0 +1,113 @@
+//! A ray on its way through a group.
+//!
+//! The direction is transformed but not normalised, so `t` means the same in every frame.
+
+use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
+use crate::geometry::{Frame, Ray};
+use crate::search::Options;
+use crate::tree::BoxTest;
+use hitscan_kernels::{Backend, Entered, Node, Real, Slabs, Vec3, padding};
+
+impl GroupQuery for Ray {
+    #[cfg_attr(optimized, inline(always))]
+    fn t_max(&self) -> Option<f32> {
+        self.is_castable().then_some(self.t_max.smaller(f32::MAX))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn boxes<'a>(
+        &'a self,
+        tolerance: Tolerance,
+        mask: Option<u32>,
+        _: &Options<'a>,
+    ) -> impl BoxTest + 'a {
+        let reach = tolerance.at(Vec3::from(self.origin).largest_magnitude());
+        MaskedSlabs { slabs: Slabs::new(self.origin, self.direction, self.t_min, [reach; 3]), mask }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn enter_member<'a>(
+        &self,
+        group: &impl Group<Self>,
+        member: Member<'a>,
+        descent: &mut Descent<'a>,
+    ) {
+        let (frame, Descent { outer, inner, to_world }) = (&member.placement.frame, descent);
+        to_world.begin(member.id, Some(frame));
+        let (mut ray, mut options) = (ray_in(self, frame), &*inner);
+        let (errors, with_errors);
+        if let Some(error) = ray.leaving {
+            errors = origin_errors(
+                outer.origin_errors.map_or([error; 3], |&errors| errors),
+                &ray,
+                frame,
+            );
+            ray.leaving = Some(Vec3::from(errors).largest_magnitude());
+            with_errors = Options { origin_errors: Some(&errors), ..*inner };
+            options = &with_errors;
+        }
+        group.search(member.id, &ray, options, to_world);
+    }
+}
+
+struct MaskedSlabs {
+    slabs: Slabs,
+    mask: Option<u32>,
+}
+
+impl BoxTest for MaskedSlabs {
+    #[cfg_attr(optimized, inline(always))]
+    fn enter<B: Backend, const W: usize>(
+        &self,
+        backend: B,
+        node: &Node<W>,
+        distance: f32,
+    ) -> Entered<W> {
+        let masked;
+        let node = match self.mask {
+            Some(mask) => {
+                masked = mask_out_children(node, mask);
+                &masked
+            }
+            None => node,
+        };
+        backend.enter(&self.slabs, node, distance)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn distance(&self, t: f32) -> f32 {
+        self.slabs.distance(t)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn is_slab_test(&self) -> bool {
+        true
+    }
+}
+
+/// The node with an empty box wherever nothing below shares a bit with `mask`. Unlike clearing
+/// those slots after the test, this leaves it a slab test, which sorts faster.
+#[cfg_attr(optimized, inline(always))]
+fn mask_out_children<const W: usize>(node: &Node<W>, mask: u32) -> Node<W> {
+    let mut masked = *node;
+    let [low, high] = &mut masked.planes[0];
+    for slot in 0..W {
+        let is_masked = node.spare[slot] & mask == 0;
+        low[slot] = if is_masked { f32::INFINITY } else { low[slot] };
+        high[slot] = if is_masked { f32::NEG_INFINITY } else { high[slot] };
+    }
+    masked
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn ray_in(ray: &Ray, frame: &Frame) -> Ray {
+    let origin = frame.point_in(Vec3::from(ray.origin).widen()).to_result();
+    let direction = frame.vector_in(Vec3::from(ray.direction).widen()).to_result();
+    Ray { origin, direction, ..*ray }
+}
+
+/// A leaving ray's origin was rounded at its size in the outer frame, and has now been again.
+fn origin_errors(outer: [f32; 3], inner: &Ray, frame: &Frame) -> [f32; 3] {
+    let carried = frame.inverse().spread(Vec3::from(outer).widen()).to_result();
+    Vec3::from(carried).larger(inner.origin.map(|x| padding(x.abs())).into()).to_array()
+}

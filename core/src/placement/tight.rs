@@ -1,0 +1,59 @@
+//! A tighter box for a turned mesh, from the top of its own tree.
+//!
+//! The box round a turned box is mostly corners, and each ray through them enters the instance for
+//! nothing. Only a scene's tree holds the tighter box: it depends on how the mesh was built, so it
+//! must never reach a result.
+
+use crate::geometry::{Aabb, Frame, Transform};
+use hitscan_kernels::{Child, Node, Vec3};
+
+/// Shrinks `padded` to a box round the images of the boxes two levels down in `nodes`.
+pub(super) fn tighten(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[Node<8>]) {
+    let transform = frame.transform();
+    let [x, y, z, _] = transform.columns();
+    let is_turned = [x, y, z].as_flattened().iter().filter(|&&term| term != 0.0).count() > 3;
+    let (Some(root), true) = (nodes.first(), is_turned) else { return };
+
+    let mut images = Node::EMPTY;
+    add_images(&mut images, root, transform, root.children.map(Child::is_leaf));
+    for node in root.children.iter().filter_map(|child| nodes.get(child.index())) {
+        add_images(&mut images, node, transform, [true; 8]);
+    }
+    let boxes = (0..8).map(|slot| Aabb::from_corners(images.corners(slot)));
+    let bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
+    if !bounds.is_empty() {
+        // The margin is 16 roundings of the largest term of an image, which has had six.
+        let tight = bounds.grown(2.0 * margin).padded();
+        *padded = Aabb {
+            min: Vec3::from(padded.min).larger(tight.min.into()).to_array(),
+            max: Vec3::from(padded.max).smaller(tight.max.into()).to_array(),
+        };
+    }
+}
+
+/// Grows each box of `images` to hold the image of the same slot of `node`, if that is chosen.
+#[cfg_attr(optimized, inline(always))]
+fn add_images(images: &mut Node<8>, node: &Node<8>, transform: &Transform, chosen: [bool; 8]) {
+    let [x, y, z, offset] = transform.columns();
+    let mut left_out = [0.0; 8];
+    for slot in 0..8 {
+        let counts = chosen[slot] & (node.children[slot] != Child::NONE);
+        left_out[slot] = if counts { 0.0 } else { f32::NAN };
+    }
+    for (axis, [least, most]) in images.planes.iter_mut().enumerate() {
+        let mut low = left_out.map(|nan| nan + offset[axis]);
+        let mut high = low;
+        for (rows, factor) in node.planes.iter().zip([x[axis], y[axis], z[axis]]) {
+            let first = usize::from(factor < 0.0);
+            for slot in 0..8 {
+                low[slot] += factor * rows[first][slot];
+                high[slot] += factor * rows[1 - first][slot];
+            }
+        }
+        // A NaN wins neither comparison.
+        for slot in 0..8 {
+            least[slot] = if low[slot] < least[slot] { low[slot] } else { least[slot] };
+            most[slot] = if high[slot] > most[slot] { high[slot] } else { most[slot] };
+        }
+    }
+}

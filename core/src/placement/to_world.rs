@@ -1,0 +1,101 @@
+//! The way back from a part or an instance, for its hits.
+
+use crate::geometry::Frame;
+use crate::search::{Collector, Hit, Predicate};
+use hitscan_kernels::{Real, Vec3};
+
+/// Which member of its group a hit is on.
+#[derive(Clone, Copy)]
+pub(super) enum MemberId {
+    Instance(u32),
+    Part { part: u32, detail: u8 },
+}
+
+/// Takes a member's hits, and gives them to the group's collector in the group's frame.
+pub(super) struct ToWorld<'a> {
+    /// The frame that hits arrive in, unless they are in the query's already.
+    frame: Option<&'a Frame>,
+    /// What their `t` and `depth` are to be multiplied by.
+    pub t_scale: f32,
+    pub depth_scale: f32,
+    /// The limit of `collector`, or less.
+    pub outer_limit: f32,
+    /// The `t` of the member's last hit that it passed on.
+    last_t: f32,
+    id: MemberId,
+    predicate: Option<&'a dyn Predicate>,
+    collector: &'a mut dyn Collector,
+}
+
+impl<'a> ToWorld<'a> {
+    #[cfg_attr(optimized, inline(always))]
+    pub fn new(
+        predicate: Option<&'a dyn Predicate>,
+        collector: &'a mut dyn Collector,
+        outer_limit: f32,
+    ) -> Self {
+        let (t_scale, depth_scale, last_t, id) = (1.0, 1.0, f32::INFINITY, MemberId::Instance(0));
+        Self { frame: None, t_scale, depth_scale, outer_limit, last_t, id, predicate, collector }
+    }
+
+    /// The hits that follow are on this member.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn begin(&mut self, id: MemberId, frame: Option<&'a Frame>) {
+        (self.id, self.frame, self.last_t) = (id, frame, f32::INFINITY);
+    }
+}
+
+impl Collector for ToWorld<'_> {
+    fn limit(&self) -> f32 {
+        if self.t_scale == 1.0 || self.outer_limit <= 0.0 {
+            return self.outer_limit;
+        }
+        // Rounded up past every `t` that comes out as the limit, so that ties are all seen.
+        (self.outer_limit / self.t_scale).next_up().next_up()
+    }
+
+    fn take(&mut self, hit: &Hit) {
+        let mut hit = *hit;
+        hit.t *= self.t_scale;
+        hit.depth *= self.depth_scale;
+        if let Some(frame) = self.frame {
+            hit.point = frame.point_out(Vec3::from(hit.point).widen()).to_result();
+            let face_normal = frame.normal_out(hit.face_normal);
+            let reversed = |[x, y, z]: [f32; 3]| [0.0 - x, 0.0 - y, 0.0 - z];
+            hit.normal = match hit.normal {
+                normal if normal == hit.face_normal => face_normal,
+                normal if normal == reversed(hit.face_normal) => reversed(face_normal),
+                normal => frame.normal_out(normal),
+            };
+            hit.face_normal = face_normal;
+        }
+        match self.id {
+            MemberId::Instance(instance) => hit.instance = instance,
+            MemberId::Part { part, detail } => (hit.part, hit.detail) = (part, detail),
+        }
+        if hit.t <= self.outer_limit
+            && self.predicate.is_none_or(|predicate| predicate.accepts(&hit))
+        {
+            self.collector.take(&hit);
+            self.last_t = hit.t;
+            self.outer_limit = self.outer_limit.smaller(self.collector.limit());
+        }
+    }
+
+    fn take_without_details(&mut self) -> bool {
+        // A scaled `t` has still to be held to the limit.
+        let is_decided = self.t_scale == 1.0 || self.outer_limit == 0.0;
+        let taken = is_decided && self.predicate.is_none() && self.collector.take_without_details();
+        if taken {
+            self.outer_limit = self.outer_limit.smaller(self.collector.limit());
+        }
+        taken
+    }
+
+    fn wants(&self, t: f32, primitive: u32) -> bool {
+        // Once this member has had a hit at `t`, the best is its own or beats all that it has, so
+        // primitives alone decide. A predicate might have turned that hit away for another part's.
+        let is_own_tie = t == self.last_t && self.t_scale == 1.0 && self.predicate.is_none();
+        if is_own_tie { self.collector.wants(t, primitive) } else { t <= self.limit() }
+    }
+}

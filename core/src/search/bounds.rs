@@ -1,0 +1,93 @@
+//! Where a collider's hits can lie, as seen from the tree above it.
+//!
+//! A query is rounded on its way into an instance, so it may hit there what it narrowly misses in the
+//! world. Unless the boxes above allow for that, answers depend on the tree and seams leak.
+
+use crate::geometry::Aabb;
+use hitscan_kernels::{PADDING, Real, padding};
+
+/// What a collider is, as far as placing it goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ColliderKind {
+    /// Triangles, which take any transform.
+    Mesh,
+    /// Solids or voxels, which must keep their shape.
+    Rigid,
+    /// Parts that are all meshes.
+    Model,
+    /// Parts of which some must keep their shape.
+    RigidModel,
+    /// Instances, which cannot be placed again.
+    Scene,
+}
+
+/// Every hit lies within `margin + slack * padding(q)` of `bounds`, where q is the magnitude of the
+/// query's coordinates and size.
+#[derive(Clone, Copy, Debug)]
+pub struct InstanceBounds {
+    pub(crate) bounds: Aabb,
+    pub(crate) margin: f32,
+    pub(crate) slack: f32,
+    /// The greatest radius among the bounding spheres of its models.
+    pub(crate) radius: f32,
+    pub(crate) kind: ColliderKind,
+}
+
+/// Finite bounds for an unbounded solid, such as a plane, so that it has a centre.
+const EVERYWHERE: Aabb = Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] };
+
+impl InstanceBounds {
+    pub(crate) const NOTHING: Self = Self {
+        bounds: Aabb::EMPTY,
+        margin: 0.0,
+        slack: 0.0,
+        radius: 0.0,
+        kind: ColliderKind::Mesh,
+    };
+
+    /// Of primitives within `bounds`, which may be empty or infinite, under a padded tree.
+    pub(crate) fn new(bounds: Aabb, kind: ColliderKind) -> Self {
+        let new = Self { bounds, margin: 0.0, slack: 1.0, radius: 0.0, kind };
+        if bounds.is_empty() {
+            Self { kind, ..Self::NOTHING }
+        } else if new.is_unbounded() {
+            Self { bounds: EVERYWHERE, ..new }
+        } else {
+            Self { margin: padding(bounds.largest_magnitude()), ..new }
+        }
+    }
+
+    /// Of primitives that include unbounded ones, all defined by coordinates of up to `reach`.
+    pub(crate) fn unbounded(reach: f32, kind: ColliderKind) -> Self {
+        Self { margin: padding(reach), ..Self::new(EVERYWHERE, kind) }
+    }
+
+    /// No less than the coordinates that define its primitives, bounded or not.
+    pub(crate) fn reach(&self) -> f32 {
+        self.margin / PADDING
+    }
+
+    #[inline]
+    pub(crate) fn is_unbounded(&self) -> bool {
+        self.bounds.largest_magnitude() >= f32::MAX
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            bounds: self.bounds.union(other.bounds),
+            margin: self.margin.larger(other.margin),
+            slack: self.slack.larger(other.slack),
+            radius: self.radius.larger(other.radius),
+            kind: self.kind.max(other.kind),
+        }
+    }
+
+    /// The box that a tree stores.
+    pub(crate) fn padded(&self) -> Aabb {
+        match self.bounds {
+            bounds if bounds.is_empty() || self.is_unbounded() => bounds,
+            bounds => bounds.grown(self.margin).padded(),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What a query is, what it keeps, and the boundary behind which each traversal is compiled once.
+//!
+//! A verb picks a `Collector` for the answer that it wants, and calls an `Entry` of a `Target`. That
+//! offers the collector every hit within its limit, in any order, so the answer never depends on the
+//! shape of a tree.
+
+mod bounds;
+mod buffers;
+mod collector;
+mod hit;
+mod inside;
+mod options;
+mod ray_triangle;
+mod region;
+mod selection;
+mod shape;
+mod sweep;
+mod target;
+mod traversal;
+mod view;
+
+pub(crate) use bounds::{ColliderKind, InstanceBounds};
+pub use buffers::Written;
+pub(crate) use buffers::{Crossings, FirstHits};
+pub use collector::Flow;
+pub(crate) use collector::{Callback, Collector, Deepest, RayCollector};
+pub use hit::Hit;
+pub(crate) use inside::{Unculled, contains, signed_distance};
+pub(crate) use options::{Options, Predicate};
+pub(crate) use ray_triangle::{is_left, triangle_hit};
+pub use region::Region;
+pub(crate) use region::{near_sphere, overlap_capsule};
+pub use selection::{Handle, Selection};
+pub(crate) use selection::{ProxyKind, Scope};
+pub(crate) use shape::cast::{CapsuleCast, SLIDING, ShapeCast, SphereCast};
+pub(crate) use shape::distance::{CapsuleDistance, SphereDistance};
+pub(crate) use shape::overlap::BoxOverlap;
+pub(crate) use shape::query::ShapeQuery;
+pub use sweep::{Sweep, Swept};
+pub(crate) use sweep::{cast_capsule, cast_sphere};
+pub(crate) use target::{Batch, Entry, Target, cast_in_turn, for_each_query};
+pub(crate) use traversal::{Traversal, ray_entries, run_general, run_plain};
+pub use view::View;
+pub(crate) use view::{MaybeCounters, Resolve, Search};

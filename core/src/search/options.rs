@@ -1,0 +1,95 @@
+//! The settings of one query, as a traversal sees them.
+
+use super::collector::Collector;
+use super::hit::Hit;
+use super::selection::Selection;
+use crate::geometry::Affine;
+use crate::tree::{Counters, Stats};
+use hitscan_kernels::Isa;
+
+/// A caller's test of hits.
+pub trait Predicate {
+    /// Whether the hit counts.
+    fn accepts(&self, hit: &Hit) -> bool;
+}
+
+/// The backend, filters and counters of one query.
+#[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "it cannot be named outside the crate")]
+pub struct Options<'a> {
+    pub(crate) isa: Isa,
+    /// A primitive counts only if its mask shares a bit with this.
+    pub(crate) mask: u32,
+    pub(crate) cull_back_faces: bool,
+    /// It must see the hit as the caller will, so a scene applies it only once a hit is in the world.
+    pub(crate) predicate: Option<&'a dyn Predicate>,
+    /// A scene's selection, on its way to the models in it.
+    pub(crate) selection: Option<&'a Selection<'a>>,
+    /// Within an instance, the error that a leaving ray's origin may have on each axis. Under uneven
+    /// scale some are far below the ray's own figure, which is the greatest.
+    pub(crate) origin_errors: Option<&'a [f32; 3]>,
+    /// Within an instance that a shape cannot be moved into, the transform out to the shape. Only
+    /// meshes and models of meshes are given one.
+    pub(crate) affine: Option<&'a Affine>,
+    pub(crate) counters: Option<&'a Counters>,
+}
+
+impl<'a> Options<'a> {
+    /// No filters, on the fastest backend. Unoptimised, every intrinsic is several calls, which makes
+    /// that the scalar one.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn new() -> Self {
+        let scalar = if cfg!(optimized) { None } else { Isa::available().next() };
+        Self::on(scalar.unwrap_or_else(Isa::detect))
+    }
+
+    /// No filters, on this backend.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn on(isa: Isa) -> Self {
+        Options {
+            isa,
+            mask: u32::MAX,
+            cull_back_faces: false,
+            predicate: None,
+            selection: None,
+            origin_errors: None,
+            affine: None,
+            counters: None,
+        }
+    }
+
+    /// Whether the query can take a traversal that neither counts nor transforms.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.counters.is_none() && self.affine.is_none()
+    }
+
+    /// Where a traversal reports its work. Only a `GENERAL` one does.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn stats<const GENERAL: bool>(&self) -> Stats<'a> {
+        if GENERAL { Stats(self.counters) } else { Stats::NONE }
+    }
+
+    /// Gives `collector` the hit that `describe` makes, if the predicate accepts it. The caller has
+    /// checked the limit, the mask and the side.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn offer<C: Collector + ?Sized>(
+        &self,
+        collector: &mut C,
+        describe: impl FnOnce() -> Hit,
+    ) {
+        if self.predicate.is_none() {
+            if collector.take_without_details() {
+                return;
+            }
+            // With this case apart, the hit is written straight into the collector, not copied there.
+            if cfg!(for_speed) {
+                return collector.take(&describe());
+            }
+        }
+        let hit = describe();
+        if self.predicate.is_none_or(|predicate| predicate.accepts(&hit)) {
+            collector.take(&hit);
+        }
+    }
+}

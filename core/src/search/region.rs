@@ -1,0 +1,102 @@
+//! Overlaps and distances.
+
+use super::bounds::InstanceBounds;
+use super::collector::Collector;
+use super::shape::distance::{CapsuleDistance, DistanceQuery, SphereDistance};
+use super::shape::overlap::BoxOverlap;
+use super::target::Target;
+use super::view::{Search, View};
+use crate::contact::{Cuboid, Round};
+use crate::geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Sphere};
+use hitscan_kernels::Vec3;
+
+/// A shape that can be tested for overlaps: [`Sphere`], [`Capsule`], [`Aabb`] or [`OrientedBox`].
+///
+/// It touches nothing if it holds a NaN, a negative size or a length beyond 2⁶², except that an
+/// [`Aabb`] may be infinite.
+pub trait Region: Copy + OverlapEntry {}
+
+/// The workings of [`Region`].
+pub trait OverlapEntry {
+    /// Offers `collector` everything that it touches.
+    fn overlap(self, view: &impl View, collector: &mut dyn Collector);
+}
+
+macro_rules! region {
+    ($type:ty, |$shape:ident, $view:ident, $collector:ident| $overlap:expr) => {
+        impl Region for $type {}
+
+        impl OverlapEntry for $type {
+            #[inline]
+            fn overlap(self, $view: &impl View, $collector: &mut dyn Collector) {
+                let $shape = self;
+                $overlap;
+            }
+        }
+    };
+}
+region!(Sphere, |sphere, view, collector| near_sphere(view, sphere, 0.0, collector));
+region!(Capsule, |capsule, view, collector| overlap_capsule(view, capsule, collector));
+region!(OrientedBox, |shape, view, collector| overlap_box(view, shape, collector));
+region!(Aabb, |aabb, view, collector| {
+    let target = view.target();
+    overlap_aabb(view, aabb, target.extent(), &|| target.instance_bounds(), collector)
+});
+
+/// Offers `collector` everything that is no farther from `sphere` than `within`.
+pub(crate) fn near_sphere(
+    view: &dyn Search<SphereDistance>,
+    sphere: Sphere,
+    within: f32,
+    collector: &mut dyn Collector,
+) {
+    if let Some(query) = &DistanceQuery::new(Round::from(sphere), within) {
+        view.search(query, collector);
+    }
+}
+
+pub(crate) fn overlap_capsule(
+    view: &dyn Search<CapsuleDistance>,
+    capsule: Capsule,
+    collector: &mut dyn Collector,
+) {
+    if let Some(query) = &DistanceQuery::new(Round::from(capsule), 0.0) {
+        view.search(query, collector);
+    }
+}
+
+fn overlap_box(view: &dyn Search<BoxOverlap>, shape: OrientedBox, collector: &mut dyn Collector) {
+    if let Some(query) = &BoxOverlap::new(shape.into()) {
+        view.search(query, collector);
+    }
+}
+
+/// A box is held as a centre and a size, so a side that is very far off would blur the other. This
+/// first cuts it down to well beyond the geometry, whose box is `extent`.
+fn overlap_aabb(
+    view: &dyn Search<BoxOverlap>,
+    aabb: Aabb,
+    extent: Aabb,
+    bounds: &dyn Fn() -> InstanceBounds,
+    collector: &mut dyn Collector,
+) {
+    const WELL_BEYOND: f32 = 4096.0;
+    const FARTHEST: f32 = (1u64 << 62) as f32;
+    let mut room = extent.grown(WELL_BEYOND * extent.largest_magnitude());
+    if !room.is_empty() && room.largest_magnitude() >= f32::MAX {
+        // The geometry is unbounded. Go by the coordinates that define it, and the box's finite ones.
+        let sides = aabb.min.into_iter().chain(aabb.max).map(f32::abs);
+        let reach = sides.filter(|&side| side <= MAX_COORDINATE).fold(bounds().reach(), f32::max);
+        room = Aabb::new([0.0; 3], [0.0; 3]).grown(WELL_BEYOND * reach);
+    }
+    let (mut low, mut high) = (aabb.min, aabb.max);
+    for axis in 0..3 {
+        let (least, most) = (room.min[axis].max(-FARTHEST), room.max[axis].min(FARTHEST));
+        low[axis] = if low[axis] < least { least } else { low[axis] };
+        high[axis] = if high[axis] > most { most } else { high[axis] };
+    }
+    let cuboid = Cuboid::between(Vec3::from(low).widen(), Vec3::from(high).widen());
+    if let Some(query) = &BoxOverlap::new(cuboid) {
+        view.search(query, collector);
+    }
+}
