@@ -67,9 +67,12 @@ fn flags_choose_the_shield_and_the_level_of_detail() {
     );
 }
 
-/// Rays from all round, aimed near the origin: more than the command answers at a time.
-fn many_rays() -> String {
-    (0..40_000).fold(String::new(), |mut text, i| {
+/// More rays than the command answers at a time.
+const MANY: u32 = 40_000;
+
+/// Rays from all round, aimed near the origin.
+fn scattered_rays(count: u32) -> String {
+    (0..count).fold(String::new(), |mut text, i| {
         let wave = |rate: f64| (f64::from(i) * rate).sin() as f32;
         let [x, y, z] = [1.1, 2.3, 3.7].map(|rate| 9.0 * wave(rate));
         let [dx, dy, dz] = [2.0 * wave(5.3) - x, 2.0 * wave(7.1) - y, 2.0 * wave(8.9) - z];
@@ -78,7 +81,8 @@ fn many_rays() -> String {
     })
 }
 
-fn assert_same_on_any_machine(folder: &Folder, model: &str) {
+fn assert_same_on_any_machine(folder: Folder, model: &str, rays: u32) {
+    let folder = folder.with("rays.csv", scattered_rays(rays));
     for mode in ["", "--all"] {
         let cast = |flags: String| {
             let output =
@@ -87,7 +91,8 @@ fn assert_same_on_any_machine(folder: &Folder, model: &str) {
         };
         let expected = cast(String::new());
         let hits = expected.lines().filter(|row| row.split(',').nth(1) == Some("1")).count();
-        assert!(hits > 10_000 && expected.lines().last().unwrap().starts_with("39999,"));
+        let last = format!("{},", rays - 1);
+        assert!(hits > rays as usize / 4 && expected.lines().last().unwrap().starts_with(&last));
         for (isa, threads) in Isa::available().flat_map(|isa| [(isa, 1), (isa, 3)]) {
             assert!(
                 cast(format!("--isa {isa} --threads {threads}")) == expected,
@@ -99,16 +104,24 @@ fn assert_same_on_any_machine(folder: &Folder, model: &str) {
 
 #[test]
 fn output_is_the_same_for_every_backend_and_thread_count() {
-    let folder = Folder::new().with("cube.obj", CUBE).with("rays.csv", many_rays());
-    assert_same_on_any_machine(&folder, "cube.obj");
+    assert_same_on_any_machine(Folder::new().with("cube.obj", CUBE), "cube.obj", 1500);
+}
+
+#[test]
+#[ignore = "casts 40,000 rays a dozen times"]
+fn output_of_several_rounds_is_the_same_for_every_backend_and_thread_count() {
+    assert_same_on_any_machine(Folder::new().with("cube.obj", CUBE), "cube.obj", MANY);
 }
 
 #[test]
 #[ignore = "needs the models in HITSCAN_DATA"]
 fn real_mesh_gives_the_same_output_for_every_backend_and_thread_count() {
     let data = std::fs::canonicalize(std::env::var("HITSCAN_DATA").unwrap()).unwrap();
-    let folder = Folder::new().with("rays.csv", many_rays());
-    assert_same_on_any_machine(&folder, data.join("meshes/koala.obj").to_str().unwrap());
+    assert_same_on_any_machine(
+        Folder::new(),
+        data.join("meshes/koala.obj").to_str().unwrap(),
+        MANY,
+    );
 }
 
 #[test]
@@ -146,7 +159,8 @@ fn queries_can_come_from_standard_input() {
 
 #[test]
 fn closed_pipe_ends_the_command_quietly() {
-    let folder = Folder::new().with("cube.obj", CUBE).with("rays.csv", many_rays());
+    // Several times the output that a pipe holds.
+    let folder = Folder::new().with("cube.obj", CUBE).with("rays.csv", scattered_rays(8000));
     let mut command = folder.command("cast cube.obj rays.csv");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let header = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();

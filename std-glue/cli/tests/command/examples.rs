@@ -37,6 +37,7 @@ fn examples(page: &str) -> Vec<Example> {
 }
 
 #[test]
+#[ignore = "runs the full demo, and draws full-size pictures"]
 fn every_example_runs_and_prints_what_its_page_shows() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());

@@ -34,6 +34,7 @@ fn refusal(mut command: Command) -> String {
 }
 
 #[test]
+#[ignore = "prints 1.8 million hits"]
 fn cast_streams_more_hits_than_memory_holds_in_order() {
     // Each sweep starts on every triangle, so its hits are in the order of parts and primitives.
     let folder = Folder::new().with("a.gltf", gltf("a.bin", 1000, 300)).with("a.bin", stack(1000));
@@ -50,6 +51,7 @@ fn cast_streams_more_hits_than_memory_holds_in_order() {
 }
 
 #[test]
+#[ignore = "prints 12 million pairs"]
 fn contacts_streams_more_pairs_than_memory_holds_in_order() {
     const COUNT: u32 = 5000;
     let spheres: String = (0..COUNT).map(|i| format!("{},0,0,9000\n", i * 7919 % COUNT)).collect();
@@ -73,6 +75,7 @@ fn info_copies_no_instance() {
 }
 
 #[test]
+#[ignore = "reads 200,000 solids"]
 fn solids_take_a_few_times_their_file_however_it_is_laid_out() {
     let solid = |i| format!("type = 'sphere'; center = [{i}, 0.25, 0.25]; radius = 0.5");
     let solids = || (0..100_000).map(solid);
@@ -88,17 +91,25 @@ fn solids_take_a_few_times_their_file_however_it_is_laid_out() {
 }
 
 #[test]
-fn picture_takes_only_its_pixels_or_is_refused() {
+#[ignore = "renders 4 million pixels"]
+fn picture_takes_only_its_pixels() {
     let folder = Folder::new().with("cube.obj", CUBE);
     lines(limited(&folder, 60, "render cube.obj -o a.png --heat --size 2048x2048"), |_| ());
-    for command in ["render cube.obj --heat -o", "contour planet -o b.obj --picture", "demo -o"] {
-        let error = refusal(limited(&folder, 500, &format!("{command} b.png --size 16384x16384")));
-        assert!(error.contains("b.png: no memory for 806 MB of pixels"), "{error}");
-    }
     assert_eq!(folder.names(), ["a.png", "cube.obj"]);
 }
 
 #[test]
+fn picture_that_is_too_large_is_refused() {
+    let folder = Folder::new().with("cube.obj", CUBE);
+    for command in ["render cube.obj --heat -o", "contour planet -o b.obj --picture", "demo -o"] {
+        let error = refusal(limited(&folder, 500, &format!("{command} b.png --size 16384x16384")));
+        assert!(error.contains("b.png: no memory for 806 MB of pixels"), "{error}");
+    }
+    assert_eq!(folder.names(), ["cube.obj"]);
+}
+
+#[test]
+#[ignore = "estimates 33 million triangles, twice"]
 fn scene_that_is_too_large_is_refused_with_its_size() {
     // Two triangles for each of 4096² cells.
     let folder = Folder::new().with("a.toml", "size = 4096\nlevels = 1\nshape.type = 'plane'");

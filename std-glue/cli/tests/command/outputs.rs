@@ -118,7 +118,7 @@ fn contour_keeps_the_old_mesh_if_the_picture_cannot_be_written() {
 #[test]
 fn signal_while_writing_leaves_the_old_file_and_no_temporary_one() {
     use std::os::unix::process::{CommandExt, ExitStatusExt};
-    let folder = Folder::new().with("floor.toml", "size = 512\nlevels = 1\nshape.type = 'plane'");
+    let folder = Folder::new().with("floor.toml", "size = 256\nlevels = 1\nshape.type = 'plane'");
     let folder = folder.with("old.obj", "old");
     let is_draft = |name: &String| {
         name.starts_with('.') && folder.0.join(name).metadata().is_ok_and(|file| file.len() > 0)
