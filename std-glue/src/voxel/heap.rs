@@ -46,21 +46,16 @@ impl Storage for Heap {
     }
 }
 
-/// Grows by half at least, so that many small edits copy each item only a few times.
+/// Grows by half at least, or not at all: each growth copies every item, so small steps near the
+/// end of memory would take quadratic time.
 fn grow<T: Copy>(items: &mut Vec<T>, needed: usize, limit: usize, empty: T) {
-    if needed <= items.len() {
-        return;
-    }
-    let ample = (items.len() + items.len() / 2).min(limit).max(needed);
-    for length in [ample, needed] {
-        let mut larger = Vec::new();
-        if larger.try_reserve_exact(length).is_ok() {
-            crate::memory::ask_for_huge_pages(larger.spare_capacity_mut());
-            larger.extend_from_slice(items);
-            larger.resize(length, empty);
-            *items = larger;
-            return;
-        }
+    let length = (items.len() + items.len() / 2).min(limit).max(needed);
+    let mut larger = Vec::new();
+    if needed > items.len() && larger.try_reserve_exact(length).is_ok() {
+        crate::memory::ask_for_huge_pages(larger.spare_capacity_mut());
+        larger.extend_from_slice(items);
+        larger.resize(length, empty);
+        *items = larger;
     }
 }
 
