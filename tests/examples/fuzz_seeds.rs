@@ -15,9 +15,25 @@ const TARGETS: [(&str, Format); 7] = [
     ("baked", Format::Baked),
 ];
 
+const TABLES: [&str; 3] = [
+    "Shots\nname,x,y,z,t (m)\n\"a, b\",1.5,2,-3\nc,4,5,6 # far\n",
+    "# z;y;x\n1,5;2;3e4\n% x y z\n4;5;6\n",
+    "1 2 3\n#4 5 6\n7\t8\t9 inf\n",
+];
+
+const TOML_FILES: [&str; 2] = [
+    include_str!("../fixtures/solids.toml"),
+    "size = 16\n[[shape]]\ntype = 'sphere'\nradius = 5\nnoise = { wavelength = 4, amplitude = 1 }\n",
+];
+
 fn main() -> std::io::Result<()> {
     let seeds = TARGETS.map(|(target, format)| (target, samples(format)));
-    for (target, seeds) in seeds.into_iter().chain([("compressed", streams().into())]) {
+    let others = [
+        ("compressed", streams().into()),
+        ("table", TABLES.map(Vec::from).into()),
+        ("toml_file", TOML_FILES.map(Vec::from).into()),
+    ];
+    for (target, seeds) in seeds.into_iter().chain(others) {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/corpus").join(target);
         std::fs::create_dir_all(&folder)?;
         for (index, sample) in seeds.iter().enumerate() {
