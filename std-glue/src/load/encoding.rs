@@ -5,11 +5,9 @@
 //! `chardetng` finds likeliest. What is malformed even so becomes U+FFFD.
 
 use std::borrow::Cow;
-use std::io::{self, Cursor, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// How many bytes a legacy encoding is detected from.
 const SAMPLE: usize = 1 << 16;
@@ -22,26 +20,6 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// A name from a file that is not all text.
 pub(super) fn decode_name(bytes: &[u8]) -> String {
     decode(bytes).into_owned()
-}
-
-/// The text of a stream as UTF-8, without its byte order mark. The first 64 KiB decide the
-/// encoding. Only UTF-32 is held in memory whole.
-///
-/// # Errors
-/// If the start of the stream cannot be read.
-pub fn reader<'a>(mut stream: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let mut start = Vec::new();
-    let is_cut = stream.by_ref().take(SAMPLE as u64).read_to_end(&mut start)? == SAMPLE;
-    if utf32(&start).is_some() {
-        stream.read_to_end(&mut start)?;
-        return Ok(Box::new(Cursor::new(decode(&start).into_owned())));
-    }
-    // The cut may have split a character.
-    let last_ascii = start.iter().rposition(u8::is_ascii).filter(|_| is_cut);
-    let encoding = detect(&start[..last_ascii.unwrap_or(start.len())]);
-    let mut builder = DecodeReaderBytesBuilder::new();
-    builder.encoding(Some(encoding)).strip_bom(true);
-    Ok(Box::new(builder.build(Cursor::new(start).chain(stream))))
 }
 
 /// Bytes in which ASCII stands for itself: UTF-16 and UTF-32 are decoded, and all else is left as

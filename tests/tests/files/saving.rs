@@ -1,6 +1,6 @@
 //! Text files as people save them load as the clean file does.
 
-use hitscan::load::{Format, encoding};
+use hitscan::load::Format;
 use hitscan_tests::files::samples;
 
 use crate::asset;
@@ -39,25 +39,5 @@ fn encodings_line_endings_and_spacing_change_nothing() {
         for (name, file) in forms {
             assert_eq!(hitscan::load::parse(&file).as_ref(), Ok(&clean), "{name}: {text}");
         }
-    }
-}
-
-#[test]
-fn a_stream_is_decoded_as_the_whole_text_is() {
-    // The prefix puts the end of the detector's sample inside a character.
-    let text = format!("xyz{}", "éé,\n".repeat(20_000));
-    let marked = format!("\u{feff}{text}");
-    let forms: [Vec<u8>; 6] = [
-        text.clone().into(),
-        marked.clone().into(),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
-        marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
-        b"caf\xe9".into(),
-    ];
-    for (bytes, text) in forms.iter().zip([&*text; 5].into_iter().chain(["café"])) {
-        let stream = encoding::reader(&bytes[..]).unwrap();
-        assert!(std::io::read_to_string(stream).unwrap() == text, "{:?}", &bytes[..4]);
-        assert!(encoding::decode(bytes) == text, "{:?}", &bytes[..4]);
     }
 }
