@@ -5,6 +5,7 @@ use std::path::Path;
 use hitscan::mesh::Builder;
 use hitscan::scene::{Part, Selection};
 use hitscan::{Isa, Pose, Shape};
+use hitscan_kernels::Vec3;
 
 use crate::error::{Error, Result};
 
@@ -100,6 +101,15 @@ impl Parts {
 pub fn length(text: &str) -> std::result::Result<f32, &'static str> {
     let length = text.trim().parse().ok().filter(|length| (0.0..=1e18).contains(length));
     length.ok_or("expected a length from 0 to 1e18, as in 0.25")
+}
+
+/// Reads `X,Y,Z`.
+pub fn point(text: &str) -> std::result::Result<Vec3<f64>, &'static str> {
+    let finite = |word: &str| word.trim().parse().ok().filter(|x: &f64| (*x as f32).is_finite());
+    match text.split(',').map(finite).collect::<Vec<_>>()[..] {
+        [Some(x), Some(y), Some(z)] => Ok(Vec3::new(x, y, z)),
+        _ => Err("expected three finite numbers, as in 1.5,0,-2"),
+    }
 }
 
 /// Reads `WIDTHxHEIGHT`.

@@ -21,7 +21,6 @@ mod solids;
 mod table;
 mod text;
 mod toml_file;
-mod vector;
 
 use std::process::ExitCode;
 

@@ -1,11 +1,12 @@
 //! The size of an asset in world space, found without a copy of each instance.
 
 use hitscan_core::Aabb;
+use hitscan_kernels::Vec3;
 
 use super::asset::Asset;
 use super::flatten::Piece;
 use super::mesh_data::{area_normal, cone_volume};
-use super::placement::{Placement, Vector, cross, difference, dot, narrow, sum, widen};
+use super::placement::{Placement, narrow, widen};
 
 /// The size of all that collides by default in an [`Asset`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,17 +33,14 @@ impl Asset {
         for instances in pieces.chunk_by(|a, b| key(a) == key(b)) {
             let Some(mesh) = Summary::new(&instances[0]) else { continue };
             for Piece { placement, .. } in instances {
-                let [x, y, z, _] = placement.0;
-                // The cofactor matrix takes a triangle's area normal to that of its image.
-                let cofactors = Placement([cross(y, z), cross(z, x), cross(x, y), [0.0; 3]]);
+                let cofactors = placement.cofactors();
                 let first = placement.point(mesh.vertices[0]);
-                let offset = difference(first, *apex.get_or_insert(first));
+                let offset = first - *apex.get_or_insert(first);
                 let determinant = placement.determinant();
-                let moved = dot(offset, cofactors.vector(mesh.normal_sum));
+                let moved = offset.dot(cofactors.vector(mesh.normal_sum));
                 volume += determinant.abs() * mesh.volume + determinant.signum() * moved;
                 for &normal in &mesh.normals {
-                    let normal = cofactors.vector(normal);
-                    area += dot(normal, normal).sqrt();
+                    area += cofactors.vector(normal).length();
                 }
                 triangles += mesh.normals.len();
                 corners.extend(mesh.bounds(placement));
@@ -59,10 +57,10 @@ impl Asset {
 
 /// What the instances of a mesh share, of the triangles that collide.
 struct Summary {
-    vertices: Vec<Vector>,
+    vertices: Vec<Vec3<f64>>,
     /// Each as long as twice its triangle's area.
-    normals: Vec<Vector>,
-    normal_sum: Vector,
+    normals: Vec<Vec3<f64>>,
+    normal_sum: Vec3<f64>,
     /// Six times the volume of the cones from the first vertex.
     volume: f64,
 }
@@ -75,14 +73,14 @@ impl Summary {
             mesh.triangles[index].iter().for_each(|&vertex| is_used[vertex as usize] = true);
         }
         let used = mesh.vertices.iter().zip(is_used).filter(|(_, is_used)| *is_used);
-        let vertices: Vec<Vector> = used.map(|(&vertex, _)| widen(vertex)).collect();
+        let vertices: Vec<Vec3<f64>> = used.map(|(&vertex, _)| widen(vertex)).collect();
         let apex = narrow(*vertices.first()?);
-        let (mut normals, mut normal_sum, mut volume) = (Vec::new(), [0.0; 3], 0.0);
+        let (mut normals, mut normal_sum, mut volume) = (Vec::new(), Vec3::splat(0.0), 0.0);
         for index in piece.triangles() {
             let corners = mesh.triangles[index].map(|vertex| mesh.vertices[vertex as usize]);
             let normal = area_normal(corners);
             normals.push(normal);
-            normal_sum = sum(normal_sum, normal);
+            normal_sum = normal_sum + normal;
             volume += cone_volume(apex, corners);
         }
         Some(Self { vertices, normals, normal_sum, volume })
@@ -90,11 +88,11 @@ impl Summary {
 
     /// The lowest and highest corners of the box round an instance.
     fn bounds(&self, placement: &Placement) -> [[f32; 3]; 2] {
-        let (mut min, mut max) = ([f64::INFINITY; 3], [f64::NEG_INFINITY; 3]);
+        let (mut min, mut max) = (Vec3::splat(f64::INFINITY), Vec3::splat(f64::NEG_INFINITY));
         for &vertex in &self.vertices {
-            let [x, y, z] = placement.point(vertex);
-            min = [min[0].min(x), min[1].min(y), min[2].min(z)];
-            max = [max[0].max(x), max[1].max(y), max[2].max(z)];
+            let Vec3 { x, y, z } = placement.point(vertex);
+            min = Vec3::new(min.x.min(x), min.y.min(y), min.z.min(z));
+            max = Vec3::new(max.x.max(x), max.y.max(y), max.z.max(z));
         }
         [narrow(min), narrow(max)]
     }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use hitscan_core::Aabb;
+use hitscan_kernels::Vec3;
 
-use super::placement::{Vector, cross, difference, dot, widen};
+use super::placement::widen;
 
 /// Indexed triangles and what the file says about each. No tree has been built over them.
 ///
@@ -53,7 +54,7 @@ impl MeshData {
 
     /// The sum of the triangles' areas.
     pub fn area(&self) -> f64 {
-        self.soup().map(area_normal).fold(0.0, |sum, normal| sum + dot(normal, normal).sqrt()) / 2.0
+        self.soup().map(area_normal).fold(0.0, |sum, normal| sum + normal.length()) / 2.0
     }
 
     /// The volume inside a closed mesh, which is negative if its triangles face inward.
@@ -70,12 +71,12 @@ impl MeshData {
 }
 
 /// A triangle's normal, as long as twice its area.
-pub(super) fn area_normal(triangle: [[f32; 3]; 3]) -> Vector {
+pub(super) fn area_normal(triangle: [[f32; 3]; 3]) -> Vec3<f64> {
     let [a, b, c] = triangle.map(widen);
-    cross(difference(b, a), difference(c, a))
+    (b - a).cross(c - a)
 }
 
 /// Six times the signed volume of the tetrahedron that a triangle makes with `apex`.
 pub(super) fn cone_volume(apex: [f32; 3], triangle: [[f32; 3]; 3]) -> f64 {
-    dot(difference(widen(triangle[0]), widen(apex)), area_normal(triangle))
+    (widen(triangle[0]) - widen(apex)).dot(area_normal(triangle))
 }

@@ -1,37 +1,27 @@
 //! Affine maps in f64, so that a long chain of parts rounds once, at the vertex.
 
-pub(crate) type Vector = [f64; 3];
+use hitscan_kernels::Vec3;
 
-pub(crate) fn widen(point: [f32; 3]) -> Vector {
-    point.map(f64::from)
+pub(crate) fn widen(point: [f32; 3]) -> Vec3<f64> {
+    Vec3::from(point).widen()
 }
 
-pub(crate) fn narrow(point: Vector) -> [f32; 3] {
-    point.map(|coordinate| coordinate as f32)
-}
-
-pub(crate) fn sum(a: Vector, b: Vector) -> Vector {
-    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
-}
-
-pub(crate) fn difference(a: Vector, b: Vector) -> Vector {
-    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
-}
-
-pub(crate) fn cross(a: Vector, b: Vector) -> Vector {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
-}
-
-pub(crate) fn dot(a: Vector, b: Vector) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+/// Rounds to the nearest `f32`, and keeps the sign of zero.
+pub(crate) fn narrow(point: Vec3<f64>) -> [f32; 3] {
+    [point.x as f32, point.y as f32, point.z as f32]
 }
 
 /// The images of the x, y and z axes, then of the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Placement(pub [Vector; 4]);
+pub(crate) struct Placement(pub [Vec3<f64>; 4]);
 
 impl Placement {
-    pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [0.0; 3]]);
+    pub const IDENTITY: Self = Self([
+        Vec3::new(1.0, 0.0, 0.0),
+        Vec3::new(0.0, 1.0, 0.0),
+        Vec3::new(0.0, 0.0, 1.0),
+        Vec3::splat(0.0),
+    ]);
 
     pub fn from_columns(columns: [[f32; 3]; 4]) -> Self {
         Self(columns.map(widen))
@@ -41,17 +31,12 @@ impl Placement {
         self.0.map(narrow)
     }
 
-    pub fn vector(&self, [x, y, z]: Vector) -> Vector {
-        let [a, b, c, _] = &self.0;
-        [
-            a[0] * x + b[0] * y + c[0] * z,
-            a[1] * x + b[1] * y + c[1] * z,
-            a[2] * x + b[2] * y + c[2] * z,
-        ]
+    pub fn vector(&self, Vec3 { x, y, z }: Vec3<f64>) -> Vec3<f64> {
+        self.0[0] * x + self.0[1] * y + self.0[2] * z
     }
 
-    pub fn point(&self, point: Vector) -> Vector {
-        sum(self.vector(point), self.0[3])
+    pub fn point(&self, point: Vec3<f64>) -> Vec3<f64> {
+        self.vector(point) + self.0[3]
     }
 
     /// The map that applies `inner` and then this one.
@@ -67,21 +52,25 @@ impl Placement {
 
     /// Whether the map presses space into a plane, or so nearly that f32 could not invert it.
     pub fn is_flat(&self) -> bool {
-        let [x, y, z, _] = self.0;
-        let norm = |columns: [Vector; 3]| columns.iter().map(|&c| dot(c, c)).sum::<f64>().sqrt();
+        let norm = |map: &Self| map.0[..3].iter().map(|c| c.length_squared()).sum::<f64>().sqrt();
         // The norms of the map and of its inverse, the latter times the determinant.
-        let (forward, backward) = (norm([x, y, z]), norm([cross(y, z), cross(z, x), cross(x, y)]));
+        let (forward, backward) = (norm(self), norm(&self.cofactors()));
         let volume = self.determinant().abs();
         forward * backward >= volume * f64::from(1 << 16) || backward >= volume * f64::from(1 << 30)
     }
 
     /// Whether the map takes space to a line or a point, so that no triangle keeps any area.
     pub fn is_collapsed(&self) -> bool {
+        self.cofactors().0 == [Vec3::splat(0.0); 4]
+    }
+
+    /// The map that takes a triangle's area normal to that of its image.
+    pub fn cofactors(&self) -> Self {
         let [x, y, z, _] = self.0;
-        [cross(y, z), cross(z, x), cross(x, y)] == [[0.0; 3]; 3]
+        Self([y.cross(z), z.cross(x), x.cross(y), Vec3::splat(0.0)])
     }
 
     pub fn determinant(&self) -> f64 {
-        dot(cross(self.0[0], self.0[1]), self.0[2])
+        self.0[0].cross(self.0[1]).dot(self.0[2])
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use hitscan_kernels::Vec3;
+
 use super::asset::Asset;
 use super::mesh_data::{MeshData, area_normal};
 use super::placement::widen;
@@ -71,7 +73,8 @@ impl Asset {
                 continue;
             }
             let merge = |&vertex| {
-                let bits = piece.placement.point(widen(vertex)).map(|x| (x + 0.0).to_bits());
+                let point = piece.placement.point(widen(vertex));
+                let bits = point.to_array().map(|x| (x + 0.0).to_bits());
                 let next = merged.len() as u32;
                 *merged.entry(bits).or_insert(next)
             };
@@ -103,7 +106,7 @@ impl Edges {
     /// Adds a triangle of `mesh`, whose vertices are known by the numbers `[a, b, c]`.
     fn add(&mut self, mesh: &MeshData, index: usize, [a, b, c]: [u32; 3]) {
         let positions = mesh.triangles[index].map(|vertex| mesh.vertices[vertex as usize]);
-        self.zero_area_triangles += usize::from(area_normal(positions) == [0.0; 3]);
+        self.zero_area_triangles += usize::from(area_normal(positions) == Vec3::splat(0.0));
         // Where a larger polygon repeats a corner, the edge there and back comes from triangulation.
         let has_sibling = [index.wrapping_sub(1), index + 1]
             .iter()

@@ -1,20 +1,18 @@
 //! Moves a solid from its node's frame into the set's, if it keeps its kind there.
 
+use hitscan_kernels::Vec3;
+
 use super::Form;
-use crate::load::placement::{Placement, Vector, cross, dot, narrow, widen};
+use crate::load::placement::{Placement, narrow, widen};
 use crate::scene::TransformError;
 use crate::{Capsule, OrientedBox, Plane, Sphere};
 
 /// A transform no more uneven than this is a rotation that has drifted, as a game's quaternions do.
 const DRIFT: f64 = 1.0 / (1 << 12) as f64;
 
-fn length(vector: Vector) -> f64 {
-    dot(vector, vector).sqrt()
-}
-
 /// The greatest cosine between two of three vectors.
-fn skew([x, y, z]: [Vector; 3]) -> f64 {
-    let cosine = |a, b| (dot(a, b) / (length(a) * length(b))).abs();
+fn skew([x, y, z]: [Vec3<f64>; 3]) -> f64 {
+    let cosine = |a: Vec3<f64>, b: Vec3<f64>| (a.dot(b) / (a.length() * b.length())).abs();
     cosine(x, y).max(cosine(y, z)).max(cosine(z, x))
 }
 
@@ -36,7 +34,7 @@ pub(super) fn place<'a>(
     // A mirror reverses the corners, to keep the front in front.
     let mirrors = placement.determinant() < 0.0;
     let radius = |radius: f32| {
-        let lengths = [x, y, z].map(length);
+        let lengths = [x, y, z].map(Vec3::length);
         let scale = (lengths[0] + lengths[1] + lengths[2]) / 3.0;
         let is_even = lengths.iter().all(|length| (length - scale).abs() <= DRIFT * scale);
         let radius = (f64::from(radius) * scale) as f32;
@@ -66,11 +64,9 @@ pub(super) fn place<'a>(
             Form::Box(OrientedBox { center: point(cuboid.center), ..turn_box(cuboid, placement)? })
         }
         Form::Plane(plane) => {
-            // By the inverse of the transpose, of which only the direction matters.
-            let dual = Placement([cross(y, z), cross(z, x), cross(x, y), [0.0; 3]]);
-            let normal = dual.vector(widen(plane.normal));
-            let length = length(normal).max(f64::MIN_POSITIVE) * if mirrors { -1.0 } else { 1.0 };
-            Form::Plane(Plane::new(point(plane.point), narrow(normal.map(|part| part / length))))
+            let normal = placement.cofactors().vector(widen(plane.normal));
+            let length = normal.length().max(f64::MIN_POSITIVE) * if mirrors { -1.0 } else { 1.0 };
+            Form::Plane(Plane::new(point(plane.point), narrow(normal / length)))
         }
         _ => return Err(TransformError::NotUniform),
     })
@@ -85,8 +81,8 @@ fn turn_box(mut cuboid: OrientedBox, placement: &Placement) -> Result<OrientedBo
         return Err(TransformError::NotUniform);
     }
     for axis in 0..3 {
-        let stretch = length(images[axis]) / length(axes[axis]);
-        cuboid.axes[axis] = narrow(images[axis].map(|part| part / stretch));
+        let stretch = images[axis].length() / axes[axis].length();
+        cuboid.axes[axis] = narrow(images[axis] / stretch);
         cuboid.half_size[axis] = (f64::from(cuboid.half_size[axis]) * stretch) as f32;
     }
     Ok(cuboid)

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use hitscan::{Aabb, Collider, Counters, Scene, Transform};
+use hitscan_kernels::Vec3;
 
 use crate::draw::{self, Camera};
 use crate::error::{Error, Result};
 use crate::picture::Picture;
 use crate::save::Outputs;
-use crate::vector::Vector;
 use crate::{flags, open, solids};
 
 #[derive(clap::Args)]
@@ -33,12 +33,13 @@ pub struct Args {
     up: Option<Up>,
 
     /// Look from this point [default: from outside, so that the model fills the picture]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
-    camera: Option<Vector>,
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = flags::point)]
+    camera: Option<Vec3<f64>>,
 
     /// Look at this point [default: the middle of the model]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, requires = "camera")]
-    target: Option<Vector>,
+    #[arg(long, value_name = "X,Y,Z", requires = "camera",
+          allow_hyphen_values = true, value_parser = flags::point)]
+    target: Option<Vec3<f64>>,
 
     /// See through faces from behind, as into a level from outside
     #[arg(long)]
@@ -68,7 +69,7 @@ pub fn run(args: &Args) -> Result {
     let up = args.up.unwrap_or(if shape.as_voxels().is_some() { Up::Z } else { Up::Y });
     let finite = shape.as_solids().map(solids::finite_bounds).transpose()?;
     let camera = camera(args, up, finite.unwrap_or_else(|| shape.select(&selection).bounds()))?;
-    let shape = solids::seen_from(shape, camera.eye().into())?;
+    let shape = solids::seen_from(shape, draw::narrow(camera.eye()))?;
 
     // As an instance, the model is searched by code that the demo needs anyway.
     let mut scene = Scene::new();
@@ -105,11 +106,11 @@ fn camera(args: &Args, up: Up, bounds: Aabb) -> Result<Camera> {
     };
     let aspect = f64::from(args.size[0]) / f64::from(args.size[1]);
     let Some(eye) = args.camera else {
-        return Ok(Camera::framing(bounds, Vector(direction), Vector(up), aspect));
+        return Ok(Camera::framing(bounds, direction.into(), up.into(), aspect));
     };
     let middle = if bounds.is_empty() { [0.0; 3] } else { bounds.center() };
-    match args.target.unwrap_or(middle.into()) {
+    match args.target.unwrap_or(Vec3::from(middle).widen()) {
         target if target == eye => Err(Error::new("the camera is at its target; give a --target")),
-        target => Ok(Camera::looking(eye, target, Vector(up), aspect)),
+        target => Ok(Camera::looking(eye, target, up.into(), aspect)),
     }
 }

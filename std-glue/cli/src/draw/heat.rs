@@ -1,9 +1,9 @@
 //! A picture of what each pixel's ray costs, with a legend.
 
 use super::pixels::each_pixel;
+use super::shade::lerp;
 use super::text;
 use crate::picture::{Picture, Pixel};
-use crate::vector::Vector;
 
 /// From cheap to costly, in sRGB. Each is lighter than the last, so the order shows in grey too.
 const RAMP: [[f64; 3]; 6] = [
@@ -45,8 +45,8 @@ pub fn heat(picture: &mut Picture, cost: &(dyn Fn(f64, f64) -> u64 + Sync)) {
 fn color(share: f64) -> Pixel {
     let place = share.min(1.0) * (RAMP.len() - 1) as f64;
     let below = (place as usize).min(RAMP.len() - 2);
-    let color = Vector(RAMP[below]).towards(Vector(RAMP[below + 1]), place - below as f64);
-    color.0.map(|channel| channel.round() as u8)
+    let color = lerp(RAMP[below].into(), RAMP[below + 1].into(), place - below as f64);
+    color.to_array().map(|channel| channel.round() as u8)
 }
 
 /// Draws the ramp from 0 to `top` in the bottom left corner.

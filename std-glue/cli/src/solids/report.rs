@@ -5,11 +5,11 @@ use std::f64::consts::PI;
 
 use hitscan::solid::{Form, Label};
 use hitscan::{Collider, SolidSet};
+use hitscan_kernels::Vec3;
 
 use super::subsets::{collides, finite_bounds};
 use crate::error::Result;
 use crate::report::{Report, Value};
-use crate::vector::Vector;
 
 const KINDS: [&str; 7] =
     ["triangles", "polygons", "spheres", "capsules", "boxes", "planes", "inverse_spheres"];
@@ -39,7 +39,7 @@ pub fn report(set: &SolidSet) -> Result<Report> {
 
 /// A solid's place in [`KINDS`], and its area.
 fn measure(form: Form) -> (usize, f64) {
-    let step = |from: [f32; 3], to: [f32; 3]| Vector::from(to) - Vector::from(from);
+    let step = |from: [f32; 3], to: [f32; 3]| Vec3::from(to).widen() - Vec3::from(from).widen();
     let fan = |corners: &[[f32; 3]]| {
         let twice = |pair: &[[f32; 3]]| step(corners[0], pair[0]).cross(step(corners[0], pair[1]));
         corners.windows(2).map(|pair| twice(pair).length()).sum::<f64>() / 2.0

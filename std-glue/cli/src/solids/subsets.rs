@@ -2,9 +2,9 @@
 
 use hitscan::solid::{Form, Solid};
 use hitscan::{Aabb, Collider, Plane, Shape, SolidSet, Sphere};
+use hitscan_kernels::Vec3;
 
 use crate::error::Result;
-use crate::vector::Vector;
 
 /// Whether any query can meet a solid.
 pub fn collides(solid: &Solid) -> bool {
@@ -23,13 +23,12 @@ pub fn finite_bounds(set: &SolidSet) -> Result<Aabb> {
 /// The shape without the planes and inverse spheres that `eye` is in, which would fill the picture.
 pub fn seen_from(shape: Shape, eye: [f32; 3]) -> Result<Shape> {
     let Some(set) = shape.as_solids() else { return Ok(shape) };
+    let offset = |from: [f32; 3]| Vec3::from(eye).widen() - Vec3::from(from).widen();
     let holds_eye = |solid: &Solid| match solid.form {
         Form::Plane(Plane { point, normal }) => {
-            (Vector::from(eye) - point.into()).dot(normal.into()) <= 0.0
+            offset(point).dot(Vec3::from(normal).widen()) <= 0.0
         }
-        Form::InverseSphere(Sphere { center, radius }) => {
-            (Vector::from(eye) - center.into()).length() >= radius.into()
-        }
+        Form::InverseSphere(Sphere { center, radius }) => offset(center).length() >= radius.into(),
         _ => false,
     };
     let seen: Vec<Solid> = set.view().solids().filter(|solid| !holds_eye(solid)).collect();

@@ -1,5 +1,6 @@
 use super::fault::Fault;
-use super::{Column, Precision};
+use super::header::Column;
+use super::number::Precision;
 
 const COLUMNS: [Column; 4] = [
     Column::required(&["x"]),
@@ -17,7 +18,7 @@ struct Table {
 
 fn parse(bytes: &[u8]) -> Result<Table, Fault> {
     let (text, mut table) = (crate::text::decode(bytes).unwrap(), Table::default());
-    table.warning = super::parse(&text, &COLUMNS, Precision::Single, &mut |line, row| {
+    table.warning = super::rows::parse(&text, &COLUMNS, Precision::Single, &mut |line, row| {
         table.rows.push(row.to_vec());
         table.lines.push(line);
     })?;

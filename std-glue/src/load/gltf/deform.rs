@@ -1,5 +1,6 @@
 //! The rest shape of a glTF primitive: its default blend of morph targets, posed by its skin.
 
+use hitscan_kernels::Vec3;
 use serde_json::Value;
 
 use super::accessor::{Accessor, Data};
@@ -8,7 +9,7 @@ use super::json::{self, Json};
 use super::nodes::{Flattening, Usage};
 use super::transform::from_matrix;
 use crate::load::error::LoadError;
-use crate::load::placement::{Placement, Vector};
+use crate::load::placement::Placement;
 
 /// The most morph targets and sets of four joints that are read, which bounds a vertex's cost.
 const TARGETS: usize = 1024;
@@ -60,9 +61,13 @@ impl<'a> Deformation<'a> {
     /// Where a vertex rests, and the handedness of the map that took it there: positive if it keeps
     /// winding, negative if it mirrors, and zero if a skin flattens it.
     #[inline]
-    pub fn apply(&self, vertex: usize, mut position: Vector) -> Result<(Vector, f64), LoadError> {
+    pub fn apply(
+        &self,
+        vertex: usize,
+        mut position: Vec3<f64>,
+    ) -> Result<(Vec3<f64>, f64), LoadError> {
         for (weight, moves) in &self.targets {
-            position = add_scaled(position, moves.get(vertex)?, *weight);
+            position = position + Vec3::from(moves.get(vertex)?) * *weight;
         }
         let mut handedness = 1.0;
         if let Some(skin) = &self.skin {
@@ -96,26 +101,26 @@ impl<'a> Skin<'a> {
     }
 
     /// Blends the position and the handedness that each joint gives.
-    fn apply(&self, vertex: usize, position: Vector) -> Result<(Vector, f64), LoadError> {
-        let (mut sum, mut handedness, mut total) = ([0.0; 3], 0.0, 0.0);
+    fn apply(&self, vertex: usize, position: Vec3<f64>) -> Result<(Vec3<f64>, f64), LoadError> {
+        let (mut sum, mut handedness, mut total) = (Vec3::splat(0.0), 0.0, 0.0);
         for [joints, weights] in &self.influences {
             let pairs = joints.get(vertex)?.into_iter().zip(weights.get(vertex)?);
             for (joint, weight) in pairs.filter(|&(_, weight)| weight != 0.0) {
                 let (moved, determinant) = self.apply_joint(joint as usize, position)?;
-                sum = add_scaled(sum, moved, weight);
+                sum = sum + moved * weight;
                 handedness += if determinant == 0.0 { 0.0 } else { weight * determinant.signum() };
                 total += weight;
             }
         }
-        Ok(if total == 0.0 {
-            (position, 1.0)
-        } else {
-            (sum.map(|x| x / total), handedness / total)
-        })
+        Ok(if total == 0.0 { (position, 1.0) } else { (sum / total, handedness / total) })
     }
 
     /// Where a joint alone would put a position, and the determinant of its matrix.
-    fn apply_joint(&self, joint: usize, position: Vector) -> Result<(Vector, f64), LoadError> {
+    fn apply_joint(
+        &self,
+        joint: usize,
+        position: Vec3<f64>,
+    ) -> Result<(Vec3<f64>, f64), LoadError> {
         let node = self.joints.get(joint).and_then(json::whole);
         let absent = || self.json.fault(format_args!("its joint {joint} is not in the scene"));
         let world = node.and_then(|node| *self.placements.get(node)?).ok_or_else(absent)?;
@@ -123,8 +128,4 @@ impl<'a> Skin<'a> {
         let bind = bind.map_or(Placement::IDENTITY, from_matrix);
         Ok((world.point(bind.point(position)), world.determinant() * bind.determinant()))
     }
-}
-
-fn add_scaled(sum: Vector, term: Vector, weight: f64) -> Vector {
-    [0, 1, 2].map(|axis| sum[axis] + weight * term[axis])
 }

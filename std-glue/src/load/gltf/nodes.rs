@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use hitscan_kernels::Vec3;
+
 use super::accessor::Data;
 use super::json::Json;
 use super::transform::{instances, local_placement};
@@ -208,7 +210,8 @@ impl<'a> Walk<'a, '_> {
         let mut flattening = None;
         if inherited.flattening.is_some() || local.is_flat() || world.is_flat() {
             let [x, y, z, origin] = local.0;
-            flattening = Some(Flattening { map: Placement([x, y, z, [0.0; 3]]), is_mirrored });
+            flattening =
+                Some(Flattening { map: Placement([x, y, z, Vec3::splat(0.0)]), is_mirrored });
             local = Placement::IDENTITY;
             local.0[3] = origin;
         }
@@ -239,7 +242,7 @@ impl<'a> Walk<'a, '_> {
         let weighted = Some(*node).filter(|node| node.list("weights").is_ok_and(|w| !w.is_empty()));
         let skin = self.data.root.follow(node, "skin", "skins")?;
         let bits = flattening.map(|Flattening { map, is_mirrored }| {
-            (map.0.map(|column| column.map(f64::to_bits)), is_mirrored)
+            (map.0.map(|column| column.to_array().map(f64::to_bits)), is_mirrored)
         });
         let key = (mesh.index, weighted.map(|node| node.index), skin.map(|skin| skin.index), bits);
         let usages = &mut self.scene.usages;

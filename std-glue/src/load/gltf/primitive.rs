@@ -90,7 +90,7 @@ impl<'a, 'd> Primitive<'a, 'd> {
                 Some(indices) => indices.get(element)?[0] as usize,
                 None => element,
             };
-            let (position, sign) = deformation.apply(vertex, self.positions.get(vertex)?)?;
+            let (position, sign) = deformation.apply(vertex, self.positions.get(vertex)?.into())?;
             let position = narrow(position);
             if !position.iter().all(|coordinate| coordinate.is_finite()) {
                 let cause = format_args!("vertex {vertex} is {position:?}, which is not finite");

@@ -1,5 +1,7 @@
 //! The transforms of glTF nodes and of their GPU instances.
 
+use hitscan_kernels::Vec3;
+
 use super::accessor::{Accessor, Data};
 use super::json::Json;
 use crate::load::error::LoadError;
@@ -51,7 +53,9 @@ pub(super) fn local_placement(node: &Json) -> Result<Placement, LoadError> {
 
 /// The affine part of a matrix that is stored column by column.
 pub(super) fn from_matrix(matrix: [f64; 16]) -> Placement {
-    Placement([0, 4, 8, 12].map(|start| [matrix[start], matrix[start + 1], matrix[start + 2]]))
+    Placement(
+        [0, 4, 8, 12].map(|start| Vec3::new(matrix[start], matrix[start + 1], matrix[start + 2])),
+    )
 }
 
 /// Scales, rotates by a quaternion of any length, and translates.
@@ -69,6 +73,6 @@ fn compose(
         [s * (x * z + y * w), s * (y * z - x * w), 1.0 - s * (x * x + y * y)],
     ];
     let scale = scale.unwrap_or([1.0; 3]);
-    let [x, y, z] = [0, 1, 2].map(|axis| axes[axis].map(|value| value * scale[axis]));
-    Placement([x, y, z, translation.unwrap_or_default()])
+    let [x, y, z] = [0, 1, 2].map(|axis| Vec3::from(axes[axis]) * scale[axis]);
+    Placement([x, y, z, translation.unwrap_or_default().into()])
 }

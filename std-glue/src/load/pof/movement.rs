@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::load::cursor::Cursor;
 use crate::load::error::LoadError;
 use crate::load::movement::{Movement, MovementKind, Turret};
-use crate::load::placement::{dot, narrow, widen};
+use crate::load::placement::{narrow, widen};
 use crate::load::text::{self, Words};
 
 /// Reads a type and an axis. `custom_axis` is the property that gives any axis but x, y and z.
@@ -56,6 +56,6 @@ pub(super) fn read_turrets(
 
 fn normalized(vector: [f32; 3]) -> Option<[f32; 3]> {
     let vector = widen(vector);
-    let length = dot(vector, vector).sqrt();
-    length.is_normal().then(|| narrow(vector.map(|coordinate| coordinate / length)))
+    let length = vector.length();
+    length.is_normal().then(|| narrow(vector / length))
 }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::point::{Point, turn};
 use super::point_tree::PointTree;
-use super::{Point, turn};
 
 /// A polygon that crosses itself can run out of ears again and again, and each time all its
 /// corners are tried anew. Once this many have been, the rest becomes a fan.

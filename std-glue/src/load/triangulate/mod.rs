@@ -5,11 +5,13 @@
 //! seam would leak.
 
 mod ears;
+mod point;
 mod point_tree;
 
-use super::placement::{cross, difference, widen};
+use hitscan_kernels::Vec3;
 
-type Point = [f64; 2];
+use self::point::turn;
+use super::placement::widen;
 
 /// Appends the triangles of a polygon of three or more corners, as numbers of its corners.
 pub(super) fn triangulate(vertices: &[[f32; 3]], corners: &[u32], out: &mut Vec<[usize; 3]>) {
@@ -19,7 +21,10 @@ pub(super) fn triangulate(vertices: &[[f32; 3]], corners: &[u32], out: &mut Vec<
     }
     let position = |corner: usize| widen(vertices[corners[corner] as usize]);
     let [u, v] = plane_axes(count, position);
-    let point = |corner: usize| [position(corner)[u], position(corner)[v]];
+    let point = |corner: usize| {
+        let position = position(corner).to_array();
+        [position[u], position[v]]
+    };
     let bend = |at: usize| turn(point(at), point((at + 1) % count), point((at + 2) % count));
     if (0..count).all(|at| bend(at) > 0.0) {
         fan(count, out);
@@ -41,19 +46,12 @@ pub(super) fn strip_triangle(index: usize) -> [usize; 3] {
 /// The two axes along which the polygon looks largest, in the order that makes it anticlockwise.
 ///
 /// Dropping the third rounds nothing, so corners that are collinear stay so.
-fn plane_axes(count: usize, position: impl Fn(usize) -> [f64; 3]) -> [usize; 2] {
-    let spoke = |corner| difference(position(corner), position(0));
-    let normal = (2..count).fold([0.0; 3], |sum: [f64; 3], last| {
-        let area = cross(spoke(last - 1), spoke(last));
-        [0, 1, 2].map(|axis| sum[axis] + area[axis])
-    });
+fn plane_axes(count: usize, position: impl Fn(usize) -> Vec3<f64>) -> [usize; 2] {
+    let spoke = |corner| position(corner) - position(0);
+    let areas = (2..count).map(|last| spoke(last - 1).cross(spoke(last)));
+    let normal = areas.fold(Vec3::splat(0.0), |sum, area| sum + area).to_array();
     let larger = |a: usize, b: usize| if normal[b].abs() > normal[a].abs() { b } else { a };
     let dropped = larger(larger(0, 1), 2);
     let (u, v) = ((dropped + 1) % 3, (dropped + 2) % 3);
     if normal[dropped] < 0.0 { [v, u] } else { [u, v] }
-}
-
-/// Twice the signed area of a triangle: positive if it turns left.
-fn turn(a: Point, b: Point, c: Point) -> f64 {
-    (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }

@@ -1,6 +1,6 @@
 //! A k-d tree over a polygon's corners, so that testing an ear does not look at them all.
 
-use super::{Point, turn};
+use super::point::{Point, turn};
 
 /// Ranges of at most this many corners are scanned.
 const LEAF: usize = 8;

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hitscan::contour::{Budget, Terrain};
+use hitscan_kernels::Vec3;
 
 use self::export::{Format, Surface};
 use self::scene::Scene;
@@ -18,7 +19,6 @@ use crate::limits::LimitFlags;
 use crate::picture::Picture;
 use crate::save::{Content, Outputs};
 use crate::toml_file::entries::File;
-use crate::vector::Vector;
 use crate::{flags, output, progress, text};
 
 const PRESETS: [(&str, &str); 2] =
@@ -34,8 +34,8 @@ pub struct Args {
     output: PathBuf,
 
     /// Where the detail is finest [default: the scene's camera]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
-    camera: Option<Vector>,
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = flags::point)]
+    camera: Option<Vec3<f64>>,
 
     /// Also draw the surface, coloured by level
     #[arg(long, value_name = "OUT.png")]
@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result {
     let picture = args.picture.as_deref().map(|path| Picture::for_file(path, args.size));
     let mut picture = picture.transpose()?;
     let mut scene = read(&args.scene)?;
-    scene.camera = args.camera.map_or(scene.camera, Into::into);
+    scene.camera = args.camera.map_or(scene.camera, crate::draw::narrow);
     estimate::check_size(&scene, &args.scene, args.limits.get().triangles)?;
     let mut terrain = scene.into_terrain()?;
 

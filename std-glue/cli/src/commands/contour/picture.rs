@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use hitscan::contour::{Piece, Terrain};
 use hitscan::{Collider, Isa};
+use hitscan_kernels::Vec3;
 
 use crate::draw::{self, Camera, text};
 use crate::picture::Picture;
-use crate::vector::Vector;
 
 /// From warm to cool as the cells grow, in linear RGB. Further levels go round again.
 const COLORS: [[f64; 3]; 7] = [
@@ -20,14 +20,14 @@ const COLORS: [[f64; 3]; 7] = [
     [0.70, 0.34, 0.82],
 ];
 
-fn color(level: u32) -> Vector {
-    Vector(COLORS[level as usize % COLORS.len()])
+fn color(level: u32) -> Vec3<f64> {
+    COLORS[level as usize % COLORS.len()].into()
 }
 
 /// Seams are lighter than the chunks that they join.
 pub fn by_level(terrain: &Terrain, isa: Isa, picture: &mut Picture) {
     let (world, aspect) = (terrain.query().isa(isa), picture.aspect());
-    let (direction, up) = (Vector([-0.35, -0.85, -0.8]), Vector([0.0, 1.0, 0.0]));
+    let (direction, up) = (Vec3::new(-0.35, -0.85, -0.8), Vec3::new(0.0, 1.0, 0.0));
     let camera = Camera::framing(world.bounds(), direction, up, aspect);
     let level = |piece: Piece| terrain.grid().level(piece.chunk());
     draw::paint(picture, &|x, y| {
@@ -36,7 +36,8 @@ pub fn by_level(terrain: &Terrain, isa: Isa, picture: &mut Picture) {
             return draw::background(y);
         };
         let lighter = if piece.is_seam() { 0.4 } else { 0.0 };
-        color(level(piece)).towards(Vector([1.0; 3]), lighter) * draw::shade(&world, &camera, &hit)
+        let color = draw::lerp(color(level(piece)), Vec3::splat(1.0), lighter);
+        color * draw::shade(&world, &camera, &hit)
     });
     legend(picture, terrain.meshes().map(|(piece, _)| level(piece)).collect());
 }

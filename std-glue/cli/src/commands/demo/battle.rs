@@ -2,11 +2,12 @@
 
 use hitscan::scene::{Handle, PartState, Selection};
 use hitscan::{Collider, Hit, Pose, Ray, Scene, Shape, Transform};
+use hitscan_kernels::Vec3;
 
 use super::ship::Ship;
 use super::terrain;
+use crate::draw::narrow;
 use crate::error::Result;
-use crate::vector::Vector;
 
 /// How many shots a turret fires each frame.
 const BURST: usize = 4;
@@ -20,7 +21,7 @@ pub struct Vessel {
     pub handle: Handle,
     /// 0 or 1.
     pub side: usize,
-    station: Vector,
+    station: Vec3<f64>,
     /// The vessel that it fires at.
     enemy: usize,
     /// The hits that each of its parts has taken.
@@ -58,7 +59,7 @@ impl Battle {
             let (side, place) = (number % 2, number / 2);
             let [across, down, rank] = [place % row, place / row % row, place / row / row];
             let depth = (75.0 + 110.0 * rank as f64) * if side == 0 { -1.0 } else { 1.0 };
-            let station = Vector([-70.0 * across as f64, -55.0 * down as f64, depth]);
+            let station = Vec3::new(-70.0 * across as f64, -55.0 * down as f64, depth);
             let pose = Shape::from(Pose::new(ship.model.clone())?);
             // Only the front ranks are fired at.
             let enemy = 2 * random.below((row * row).min(ships / 2)) + 1 - side;
@@ -85,9 +86,9 @@ impl Battle {
             let sway = (0.7 * time + vessel.handle.index() as f32).sin();
             let heading = std::f32::consts::PI * vessel.side as f32 + 0.3 * sway;
             let attitude = turn(Y, heading) * turn(Z, 0.15 * sway);
-            edit.set_transform(vessel.handle, attitude.translated(vessel.station))?;
+            edit.set_transform(vessel.handle, attitude.translated(narrow(vessel.station)))?;
 
-            let [x, y, z] = (self.vessels[vessel.enemy].station - vessel.station).0;
+            let Vec3 { x, y, z } = self.vessels[vessel.enemy].station - vessel.station;
             let (bearing, elevation) = (x.atan2(z) as f32 - heading, y.atan2(x.hypot(z)) as f32);
             let Some(mut parts) = edit.get_mut(vessel.handle)?.edit_parts() else { continue };
             let damage = |part: u32| vessel.damage[part as usize];
@@ -123,7 +124,7 @@ impl Battle {
                 let muzzle = (to_world * to_model).point([0.0, 0.0, 6.0]);
                 for _ in 0..BURST {
                     let mark = self.vessels[vessel.enemy].station + self.random.vector() * 12.0;
-                    let ray = Ray::between(muzzle, mark).up_to(2.0);
+                    let ray = Ray::between(muzzle, narrow(mark)).up_to(2.0);
                     self.shots.push(Shot { shooter: vessel.handle, ray, hit: None });
                 }
             }
@@ -177,7 +178,7 @@ impl Random {
     }
 
     /// In the cube from −1 to 1.
-    fn vector(&mut self) -> Vector {
-        Vector([(); 3].map(|()| 2.0 * self.fraction() - 1.0))
+    fn vector(&mut self) -> Vec3<f64> {
+        [(); 3].map(|()| 2.0 * self.fraction() - 1.0).into()
     }
 }

@@ -2,20 +2,20 @@
 
 use hitscan::voxel::{CellBox, Lattice, Material, VoxelGrid};
 use hitscan::{Collider, Ray, Sphere};
+use hitscan_kernels::Vec3;
 
 use crate::error::Result;
-use crate::vector::Vector;
 
 /// Cells along each side, and the size of one.
 const SIDE: i32 = 384;
 const CELL: f32 = 8.0;
 
 /// The colour of each material, from the floors of craters up to the peaks.
-pub const COLORS: [Vector; 4] = [
-    Vector([0.1, 0.09, 0.1]),
-    Vector([0.17, 0.14, 0.12]),
-    Vector([0.24, 0.21, 0.17]),
-    Vector([0.36, 0.35, 0.34]),
+pub const COLORS: [Vec3<f64>; 4] = [
+    Vec3::new(0.1, 0.09, 0.1),
+    Vec3::new(0.17, 0.14, 0.12),
+    Vec3::new(0.24, 0.21, 0.17),
+    Vec3::new(0.36, 0.35, 0.34),
 ];
 
 /// A terrain whose peaks are just below the height `top`.
