@@ -11,7 +11,7 @@ pub trait Job: Sized {
     /// What the work gives.
     type Output;
 
-    /// Does the work. This, and all that it passes `backend` to, must be `#[inline(always)]`.
+    /// Does the work. This, and all that it passes `backend` to, must be forced inline.
     fn run<B: Backend>(self, backend: B) -> Self::Output;
 
     /// Does the work on the backend of `isa`.

@@ -10,8 +10,8 @@ use crate::slab::Slabs;
 
 /// The steps for which SSE4.1 and NEON each have their own best instructions.
 pub(crate) trait FourLanes: Backend<Lanes = F32x4> {
-    /// The greatest of the distances at which a ray enters, and where that is no more than the least
-    /// of those at which it leaves. One that it enters at is not negative.
+    /// The latest entry distance, and the lanes where it is no later than the earliest exit. At least
+    /// one of the entry distances is not negative.
     fn clip(self, near: [F32x4; 4], far: [F32x4; 4]) -> (F32x4, M32x4);
 
     /// Where a word shares no bit with `mask`.

@@ -4,8 +4,9 @@
 //! `hitscan-core` without std.
 //!
 //! A query is a [`Job`]. It branches once on an [`Isa`] into a function compiled for that
-//! instruction set, and everything generic over [`Backend`] must be `#[inline(always)]` so that it
-//! lands there: left outside, each of its intrinsics becomes a call.
+//! instruction set, and everything generic over [`Backend`] must be forced inline so that it
+//! lands there: left outside, each of its intrinsics becomes a call. That is only a matter of speed,
+//! so at opt-level 0 nothing is forced.
 
 #![no_std]
 

@@ -109,6 +109,12 @@ impl Vec3<f32> {
 }
 
 impl Vec3<f64> {
+    /// The nearest vector in single precision.
+    #[cfg_attr(for_speed, inline(always))]
+    pub fn narrow(self) -> Vec3<f32> {
+        Vec3::new(self.x as f32, self.y as f32, self.z as f32)
+    }
+
     /// Rounded for a result: to the nearest `f32`, and never to −0.
     #[cfg_attr(for_speed, inline(always))]
     pub fn to_result(self) -> [f32; 3] {

@@ -18,9 +18,15 @@
 //! This crate allocates, loads and schedules. All else is `hitscan-core`, which it re-exports and which
 //! needs neither std nor a heap. Each file format and `rayon` is a feature.
 //!
-//! Queries are generic, so they are compiled in the crate that calls them. Give that crate at least
-//! `opt-level = 1`, in the dev profile too: unoptimised, a query is about a hundred times slower and
-//! can take half a megabyte of stack.
+//! Queries are compiled in `hitscan-core`, at its opt-level. To have them fast in a dev build, add this
+//! to your `Cargo.toml`:
+//!
+//! ```toml
+//! [profile.dev.package]
+//! hitscan.opt-level = 3
+//! hitscan-core.opt-level = 3
+//! hitscan-kernels.opt-level = 3
+//! ```
 
 pub mod baked;
 pub mod broad;

@@ -71,11 +71,11 @@ impl<'a, V: Kind> Input<'a, V> {
         const MANY: usize = 1 << 19;
         let encode = |first: usize, keys: &mut [K]| {
             let volumes = &self.volumes[first..first + keys.len()];
-            self.grid.encode(keys, |at| ((first + at) as u32, volumes[at].centroid()));
+            self.grid.encode(keys, |at| ((first + at) as u32, volumes[at].sort_point()));
         };
         let sort = |keys: &mut [K], scratch: &mut [K]| {
             morton::sort(keys, scratch);
-            morton::refine(keys, scratch, self.ignored, &|index| self.volumes[index].centroid());
+            morton::refine(keys, scratch, self.ignored, &|index| self.volumes[index].sort_point());
         };
         let (keys, scratch) = bytemuck::cast_slice_mut(words).split_at_mut(self.volumes.len());
         if self.scheduler.is_serial() && keys.len() < MANY {
@@ -93,10 +93,10 @@ fn centroid_bounds<V: Kind>(volumes: &[V]) -> Option<Extent<V::Scalar>> {
     let mut extent = Extent::of(core::iter::empty());
     // Two simple loops vectorise, and the second finds a short batch still in the cache.
     for batch in volumes.chunks(512) {
-        if !batch.iter().fold(true, |valid, volume| valid & volume.is_valid()) {
+        if !batch.iter().fold(true, |valid, volume| valid & volume.is_sound()) {
             return None;
         }
-        extent = extent.union(Extent::of(batch.iter().map(|volume| volume.centroid())));
+        extent = extent.union(Extent::of(batch.iter().map(|volume| volume.sort_point())));
     }
     Some(extent)
 }

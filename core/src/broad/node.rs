@@ -40,14 +40,14 @@ pub trait Kind:
     fn enclosing(shape: Shape) -> Self;
 
     /// The point by which it is sorted.
-    fn centroid(self) -> [Self::Scalar; 3];
+    fn sort_point(self) -> [Self::Scalar; 3];
 
     /// Whether it has no [`Flaw`]. This takes no branch.
-    fn is_valid(self) -> bool;
+    fn is_sound(self) -> bool;
 
     fn flaw(self) -> Option<Flaw> {
         let finite = |point: [f64; 3]| point.iter().all(|x| x.is_finite());
-        (!self.is_valid()).then(|| match self.shape() {
+        (!self.is_sound()).then(|| match self.shape() {
             Shape::Box(aabb) if finite(aabb.min) && finite(aabb.max) => Flaw::Inverted,
             Shape::Sphere(sphere) if finite(sphere.center) && sphere.radius.is_finite() => {
                 Flaw::NegativeRadius
@@ -149,12 +149,12 @@ macro_rules! boxes {
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn centroid(self) -> [$scalar; 3] {
+            fn sort_point(self) -> [$scalar; 3] {
                 (Vec3::from(self.min) * 0.5 + Vec3::from(self.max) * 0.5).to_array()
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn is_valid(self) -> bool {
+            fn is_sound(self) -> bool {
                 let valid = |axis: usize| {
                     let (min, max) = (self.min[axis], self.max[axis]);
                     (<$scalar>::MIN <= min) & (min <= max) & (max <= <$scalar>::MAX)
@@ -240,12 +240,12 @@ macro_rules! spheres {
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn centroid(self) -> [$scalar; 3] {
+            fn sort_point(self) -> [$scalar; 3] {
                 self.center
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn is_valid(self) -> bool {
+            fn is_sound(self) -> bool {
                 let ([x, y, z], radius) = (self.center, self.radius);
                 x.is_finite() & y.is_finite() & z.is_finite() & radius.is_finite() & (radius >= 0.0)
             }

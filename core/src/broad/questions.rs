@@ -157,7 +157,7 @@ impl<V: Volume, I: Id, N: Volume, W: Volume> Question for Touching<'_, V, I, N, 
 
     #[inline]
     fn run(self, _: Range<usize>, context: &mut Context, mut each: impl FnMut(I) -> Flow) -> Flow {
-        if !self.1.is_valid() {
+        if !self.1.is_sound() {
             return Continue(());
         }
         let (probe, leaves) = ([Leaf { volume: self.1, id: 0 }], self.0.leaves);

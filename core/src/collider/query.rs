@@ -21,11 +21,11 @@ pub struct Query<V, P = fn(&Hit) -> bool, C = ()> {
     counters: C,
 }
 
-impl<V: View> Query<V, fn(&Hit) -> bool, V::Counters> {
+impl<V: View> Query<V, fn(&Hit) -> bool, V::Tally> {
     #[inline]
     pub(super) fn new(view: V) -> Self {
         let (Options { isa, mask, cull_back_faces, .. }, counters) =
-            (view.options(), view.counters());
+            (view.options(), V::counters_of(&view));
         Query { view, isa, mask, cull_back_faces, predicate: None, counters }
     }
 }
@@ -77,7 +77,7 @@ impl<V: View, P: Fn(&Hit) -> bool, C> Predicate for Query<V, P, C> {
 
 impl<V: View, P: Fn(&Hit) -> bool, C: MaybeCounters> Resolve for &Query<V, P, C> {
     type Target = V::Target;
-    type Counters = C;
+    type Tally = C;
 
     const HAS_OPTIONS: bool = true;
 
@@ -87,8 +87,8 @@ impl<V: View, P: Fn(&Hit) -> bool, C: MaybeCounters> Resolve for &Query<V, P, C>
     }
 
     #[inline]
-    fn counters(&self) -> C {
-        self.counters
+    fn counters_of(view: &Self) -> C {
+        view.counters
     }
 
     #[cfg_attr(optimized, inline(always))]

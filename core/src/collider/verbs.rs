@@ -4,8 +4,8 @@ use super::cast::{BatchError, cast_ray, cast_rays, cast_sweeps};
 use super::query::Query;
 use crate::geometry::{Aabb, Ray, Sphere};
 use crate::search::{
-    Callback, Crossings, Deepest, FirstHits, Flow, Hit, Region, Resolve, Search, Sweep, Swept,
-    Target, Unculled, View, Written, contains, near_sphere, signed_distance,
+    Callback, Crossings, Deepest, FirstHits, Flow, Hit, OverlapEntry, Region, Resolve, Search,
+    Sweep, Swept, Target, Unculled, View, Written, contains, near_sphere, signed_distance,
 };
 use crate::slide::{Character, MoveError, Moved, move_and_slide};
 
@@ -25,9 +25,7 @@ pub trait Collider {
     /// Starts a query with a mask, a predicate, culling, counters or a forced backend.
     #[inline]
     #[expect(clippy::type_complexity)]
-    fn query(
-        &self,
-    ) -> Query<Self::View<'_>, fn(&Hit) -> bool, <Self::View<'_> as Resolve>::Counters> {
+    fn query(&self) -> Query<Self::View<'_>, fn(&Hit) -> bool, <Self::View<'_> as Resolve>::Tally> {
         Query::new(self.view())
     }
 
@@ -195,7 +193,7 @@ pub trait Collider {
     #[inline]
     fn overlaps(&self, shape: impl Region) -> bool {
         let mut any = false;
-        shape.overlap(&self.view(), &mut any);
+        OverlapEntry::search_region(shape, &self.view(), &mut any);
         any
     }
 
@@ -203,14 +201,14 @@ pub trait Collider {
     /// by `depth` along `normal` is the shortest way out of that one primitive, and `t` is zero.
     #[inline]
     fn for_each_overlap<R: Into<Flow>>(&self, shape: impl Region, callback: impl FnMut(&Hit) -> R) {
-        shape.overlap(&self.view(), &mut Callback::new(callback));
+        OverlapEntry::search_region(shape, &self.view(), &mut Callback::new(callback));
     }
 
     /// Writes as many of those contacts as fit in `hits`, lowest instance, part and primitive first.
     #[inline]
     fn overlap_hits(&self, shape: impl Region, hits: &mut [Hit]) -> Written {
         let mut first = FirstHits::new(hits);
-        shape.overlap(&self.view(), &mut first);
+        OverlapEntry::search_region(shape, &self.view(), &mut first);
         first.finish()
     }
 
@@ -218,7 +216,7 @@ pub trait Collider {
     #[inline]
     fn deepest_overlap(&self, shape: impl Region) -> Option<Hit> {
         let mut deepest = Deepest::default();
-        shape.overlap(&self.view(), &mut deepest);
+        OverlapEntry::search_region(shape, &self.view(), &mut deepest);
         deepest.0
     }
 

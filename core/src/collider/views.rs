@@ -16,7 +16,7 @@ macro_rules! own_view {
     (<$($parameter:ident: $bound:ident),*> $type:ty, $target:ty, |$view:ident| $to_target:expr) => {
         impl<'v, $($parameter: $bound),*> $crate::search::Resolve for $type {
             type Target = $target;
-            type Counters = ();
+            type Tally = ();
 
             #[cfg_attr(optimized, inline(always))]
             fn target(&self) -> &$target {
@@ -25,7 +25,7 @@ macro_rules! own_view {
             }
 
             #[inline]
-            fn counters(&self) {}
+            fn counters_of(_: &Self) {}
         }
 
         impl<'v, $($parameter: $bound),*> Collider for $type {

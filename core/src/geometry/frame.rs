@@ -140,6 +140,6 @@ impl Frame {
     /// A unit normal in the outer frame, on the same side of the surface even under a mirror.
     #[cfg_attr(optimized, inline(always))]
     pub fn normal_out(&self, normal: [f32; 3]) -> [f32; 3] {
-        self.inverse.normal_before(normal)
+        self.inverse.normal_to_local(normal)
     }
 }

@@ -30,7 +30,7 @@ impl Matrix {
     /// The transpose times a normal, as a unit vector: that normal before this matrix acted, on the
     /// same side of the surface even under a mirror.
     #[cfg_attr(optimized, inline(always))]
-    pub fn normal_before(&self, normal: [f32; 3]) -> [f32; 3] {
+    pub fn normal_to_local(&self, normal: [f32; 3]) -> [f32; 3] {
         let normal = self.dots(Vec3::from(normal).widen());
         normal.normalized().unwrap_or(normal).to_result()
     }

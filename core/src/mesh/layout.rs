@@ -142,7 +142,7 @@ pub trait LayoutImpl {
     fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;
 }
 
-/// A mesh's spare words are no more than the least id below their slots, by which queries skip those.
+/// A slot's spare word is a lower bound on the ids under it, so a child's is at least its parent's.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn is_least_id(parent: u32, child: u32) -> bool {
     parent <= child

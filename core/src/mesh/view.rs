@@ -43,7 +43,7 @@ pub trait LayoutEntries: Sized {
         Self: Layout;
 }
 
-/// A borrowed, valid mesh. Query it through [`Collider`].
+/// A borrowed, valid mesh. Query it through [`Collider`](crate::Collider).
 #[derive(Clone, Copy)]
 pub struct MeshRef<'a, L: Layout = Fast> {
     pub(crate) header: &'a Header,

@@ -76,7 +76,7 @@ pub(super) trait GroupQuery: Sized {
 pub(super) struct Descent<'a> {
     /// Its options in the group's frame.
     pub outer: &'a Options<'a>,
-    /// Its options in a member's frame, but for what depends on the member.
+    /// The options for members, before each adds its transform or origin errors.
     pub inner: Options<'a>,
     pub to_world: ToWorld<'a>,
 }

@@ -65,7 +65,7 @@ impl Posed<'_> {
     /// A hit in the frame of its part.
     pub fn local_hit(&self, hit: &Hit) -> Option<Hit> {
         let slot = self.slots[..self.parts.len()].get(hit.part as usize)?;
-        Some(hit.before(&Affine::new(&Frame::new(slot.to_model).ok()?, None)))
+        Some(hit.to_local(&Affine::new(&Frame::new(slot.to_model).ok()?, None)))
     }
 
     /// Of all that these layers hold.
@@ -163,7 +163,7 @@ where
         };
         self.sphere = Some(sphere);
         let member =
-            Member { id: MemberId::Part { part, detail: 0 }, placement: &Placement::UNMOVED };
+            Member { id: MemberId::Part { part, detail: 0 }, placement: &Placement::IDENTITY };
         if let Some(descent) = &mut Descent::new(self, query, options, collector) {
             query.enter_member(self, member, descent);
         }

@@ -19,7 +19,7 @@ pub(crate) struct Placement {
 
 impl Placement {
     /// For what is already in its group's frame, and in no tree.
-    pub const UNMOVED: Self =
+    pub const IDENTITY: Self =
         Self { padded: Aabb::EMPTY, outer: InstanceBounds::NOTHING, frame: Frame::IDENTITY };
 
     /// For an instance of a scene, whose own tree has these `nodes`. `index` is for the error.
@@ -97,7 +97,7 @@ impl InstanceBounds {
             ColliderKind::Mesh => frame.round_trip_gain(),
             _ => linear.gain() * frame.inverse().gain(),
         };
-        // A sphere taken in as a sphere is that much off, and so is a distance.
+        // Treating a nearly uniform scale as uniform puts radii and distances off by this fraction.
         let stray = if is_uniform { 4.0 * f64::from(frame.unevenness()) } else { 0.0 };
         let slack = gain * (f64::from(self.slack) + ROUNDING) + stray / f64::from(PADDING);
         if self.is_unbounded() {

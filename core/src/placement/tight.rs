@@ -22,7 +22,7 @@ pub(super) fn tighten(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[No
     let boxes = (0..8).map(|slot| Aabb::from_corners(images.corners(slot)));
     let bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
     if !bounds.is_empty() {
-        // The margin is 16 roundings of the largest term of an image, which has had six.
+        // `margin` allows 16 roundings of the largest term, and transforming a corner takes six.
         let tight = bounds.grown(2.0 * margin).padded();
         *padded = Aabb {
             min: Vec3::from(padded.min).larger(tight.min.into()).to_array(),

@@ -91,7 +91,7 @@ impl TopBuilder<'_> {
 /// the root.
 fn order(keys: &mut [Key30], spare: &mut [Key30], items: &[Item], whole: Aabb) {
     /// Above every bit of a cell's code, so that the first split is on it.
-    const GIANT: u64 = 1 << (3 * Key30::AXIS_BITS);
+    const OVERSIZED: u64 = 1 << (3 * Key30::AXIS_BITS);
 
     let center = |item: usize| items[item].bounds.center();
     let grid = Grid::new(Extent { min: whole.min, max: whole.max }, None);
@@ -100,7 +100,7 @@ fn order(keys: &mut [Key30], spare: &mut [Key30], items: &[Item], whole: Aabb) {
     let sample = Sample::<17>::of(&items[..keys.len()], None);
     for (key, item) in keys.iter_mut().zip(items) {
         if sample.is_oversized(item.bounds) {
-            *key = Key30::new(key.code() | GIANT, key.index() as u32);
+            *key = Key30::new(key.code() | OVERSIZED, key.index() as u32);
         }
     }
     morton::sort(keys, spare);

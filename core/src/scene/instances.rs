@@ -95,7 +95,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
 
     /// A box in the world round an instance, shield included, unless it has been removed.
     pub fn instance_bounds(&self, handle: Handle) -> Option<Aabb> {
-        self.instance(handle).map(Instance::sound_bounds)
+        self.instance(handle).map(Instance::world_bounds)
     }
 
     /// Every instance, by rising [`Handle::index`].

@@ -39,6 +39,6 @@ struct BothPredicates<'a> {
 impl Predicate for BothPredicates<'_> {
     fn accepts(&self, hit: &Hit) -> bool {
         self.outer.is_none_or(|outer| outer.accepts(hit))
-            && self.own.accepts(&self.affine.map_or(*hit, |affine| hit.before(affine)))
+            && self.own.accepts(&self.affine.map_or(*hit, |affine| hit.to_local(affine)))
     }
 }

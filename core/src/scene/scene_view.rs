@@ -65,7 +65,7 @@ impl<'a, T> SceneRef<'a, T> {
     pub(super) fn touching_pairs(&self, visit: &mut dyn FnMut(Handle, Handle)) {
         let placed = |index| {
             let instance = self.get(index)?;
-            let bounds = instance.sound_bounds();
+            let bounds = instance.world_bounds();
             (!bounds.is_empty()).then_some((bounds, &instance.placement))
         };
         let handle = |index: u32| self.slots[index as usize].handle(index);
@@ -110,7 +110,7 @@ impl<T: Collider> Target for SceneRef<'_, T> {
 
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
         let Instance { placement, item, .. } = self.get(hit.instance)?;
-        item.in_part_frame(&hit.before(&Affine::new(&placement.frame, None)))
+        item.in_part_frame(&hit.to_local(&Affine::new(&placement.frame, None)))
     }
 }
 

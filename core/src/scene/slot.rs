@@ -39,7 +39,7 @@ pub(super) struct Instance<T> {
 
 impl<T> Instance<T> {
     /// Its bounds in the world, which are empty while it cannot be placed.
-    pub fn sound_bounds(&self) -> Aabb {
+    pub fn world_bounds(&self) -> Aabb {
         if self.changed { Aabb::EMPTY } else { self.placement.outer.bounds }
     }
 }

@@ -57,16 +57,16 @@ impl Hit {
     }
 
     /// The same hit with its point and normals in the frame that `to_outer` leads out of.
-    pub(crate) fn before(&self, to_outer: &Affine) -> Hit {
+    pub(crate) fn to_local(self, to_outer: &Affine) -> Hit {
         let Affine { linear, translation, .. } = to_outer;
         Hit {
             point: linear
                 .inverse()
                 .times(Vec3::from(self.point).widen() - *translation)
                 .to_result(),
-            normal: linear.normal_before(self.normal),
-            face_normal: linear.normal_before(self.face_normal),
-            ..*self
+            normal: linear.normal_to_local(self.normal),
+            face_normal: linear.normal_to_local(self.face_normal),
+            ..self
         }
     }
 

@@ -33,7 +33,7 @@ pub(crate) struct Unculled<V>(pub V);
 
 impl<V: View> Resolve for Unculled<V> {
     type Target = V::Target;
-    type Counters = V::Counters;
+    type Tally = V::Tally;
 
     const HAS_OPTIONS: bool = V::HAS_OPTIONS;
 
@@ -42,8 +42,8 @@ impl<V: View> Resolve for Unculled<V> {
         self.0.target()
     }
 
-    fn counters(&self) -> V::Counters {
-        self.0.counters()
+    fn counters_of(view: &Self) -> V::Tally {
+        V::counters_of(&view.0)
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -29,7 +29,7 @@ pub(crate) use inside::{Unculled, contains, signed_distance};
 pub(crate) use options::{Options, Predicate};
 pub(crate) use ray_triangle::{is_left, triangle_hit};
 pub use region::Region;
-pub(crate) use region::{near_sphere, overlap_capsule};
+pub(crate) use region::{OverlapEntry, near_sphere, overlap_capsule};
 pub use selection::{Handle, Selection};
 pub(crate) use selection::{ProxyKind, Scope};
 pub(crate) use shape::cast::{CapsuleCast, SLIDING, ShapeCast, SphereCast};

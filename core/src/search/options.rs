@@ -35,8 +35,8 @@ pub struct Options<'a> {
 }
 
 impl<'a> Options<'a> {
-    /// No filters, on the fastest backend. Unoptimised, every intrinsic is several calls, which makes
-    /// that the scalar one.
+    /// No filters, on the fastest backend. At opt-level 0 that is the scalar one, since every
+    /// intrinsic is then a call.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn new() -> Self {
         let scalar = if cfg!(optimized) { None } else { Isa::available().next() };

@@ -18,8 +18,8 @@ pub trait Region: Copy + OverlapEntry {}
 
 /// The workings of [`Region`].
 pub trait OverlapEntry {
-    /// Offers `collector` everything that it touches.
-    fn overlap(self, view: &impl View, collector: &mut dyn Collector);
+    /// Offers `collector` everything that `region` touches.
+    fn search_region(region: Self, view: &impl View, collector: &mut dyn Collector);
 }
 
 macro_rules! region {
@@ -28,8 +28,7 @@ macro_rules! region {
 
         impl OverlapEntry for $type {
             #[inline]
-            fn overlap(self, $view: &impl View, $collector: &mut dyn Collector) {
-                let $shape = self;
+            fn search_region($shape: Self, $view: &impl View, $collector: &mut dyn Collector) {
                 $overlap;
             }
         }

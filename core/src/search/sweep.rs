@@ -1,4 +1,4 @@
-//! Swept spheres and capsules, and the skip option.
+//! Swept spheres and capsules.
 
 use super::collector::{Callback, Collector};
 use super::hit::Hit;

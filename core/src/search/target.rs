@@ -53,8 +53,7 @@ pub type Batch<'a, 'c, Q> = &'a mut dyn Iterator<Item = (Q, &'c mut dyn Collecto
 
 /// Geometry that answers every kind of query.
 ///
-/// The methods that take [`Options`] are faster ways to do what [`Entry`] does, and the options must
-/// be plain.
+/// The methods that take [`Options`] are fast paths for [`Entry`], and need plain options.
 pub trait Target:
     Entry<Ray>
     + Entry<SphereCast>

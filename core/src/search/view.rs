@@ -13,12 +13,13 @@ pub trait View: Resolve {}
 
 impl<V: Resolve> View for V {}
 
-/// Parts a view into its geometry and its options, so that no traversal depends on the view's type.
+/// Splits a view into its geometry and its options, so that no traversal depends on the view's type.
 pub trait Resolve {
     /// The geometry.
     type Target: Target;
-    /// The last parameter of a [`Query`](crate::Query) of it.
-    type Counters: MaybeCounters;
+    /// The last parameter of a [`Query`](crate::Query) of it. Generic code can name this as `V::Tally`,
+    /// so the name is as released.
+    type Tally: MaybeCounters;
 
     /// Whether its options may differ from the default.
     const HAS_OPTIONS: bool = false;
@@ -27,7 +28,7 @@ pub trait Resolve {
     fn target(&self) -> &Self::Target;
 
     /// Where its work is counted.
-    fn counters(&self) -> Self::Counters;
+    fn counters_of(view: &Self) -> Self::Tally;
 
     /// The backend, filters and counters.
     #[cfg_attr(optimized, inline(always))]

@@ -125,8 +125,11 @@ impl<'a> Mover<'a> {
 
     /// Goes straight as far as it can.
     pub(super) fn advance(&self, from: Vector, step: Vector) -> (Vector, Option<Hit>) {
-        let shape =
-            SweptShape { half_axis: self.half_axis, radius: self.radius as f32, burrows: false };
+        let shape = SweptShape {
+            half_axis: self.half_axis,
+            radius: self.radius as f32,
+            skips_inner_faces: false,
+        };
         self.advance_shape(from, step, shape)
     }
 
@@ -240,8 +243,11 @@ impl<'a> Mover<'a> {
             if step.largest_magnitude() <= tolerance / 2.0 {
                 break;
             }
-            let center =
-                SweptShape { half_axis: [0.0; 3], radius: self.skin as f32, burrows: true };
+            let center = SweptShape {
+                half_axis: [0.0; 3],
+                radius: self.skin as f32,
+                skips_inner_faces: true,
+            };
             position = self.advance_shape(position, step, center).0;
         }
         (best, least_depth > self.skin)

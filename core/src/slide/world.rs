@@ -13,7 +13,7 @@ pub(super) struct SweptShape {
     pub(super) half_axis: [f32; 3],
     pub(super) radius: f32,
     /// Whether it passes the faces between solid voxels, as it must to get out from among them.
-    pub(super) burrows: bool,
+    pub(super) skips_inner_faces: bool,
 }
 
 /// Any view.
@@ -31,12 +31,12 @@ impl<V: View> World for V {}
 impl dyn World + '_ {
     /// The first contact that blocks a shape, skipping those that it merely grazes.
     pub(super) fn first_contact(&self, path: Ray, shape: SweptShape) -> Option<Hit> {
-        let SweptShape { half_axis, radius, burrows } = shape;
+        let SweptShape { half_axis, radius, skips_inner_faces } = shape;
         // Of the contacts at the start, the deepest: the others may be inner edges of its surface,
         // whose normals lean.
         let mut first: Option<Hit> = None;
         let keep = |hit: &Hit| {
-            if burrows && hit.side == Side::Covered {
+            if skips_inner_faces && hit.side == Side::Covered {
                 return Flow::Continue;
             }
             let order = |best: &Hit| {

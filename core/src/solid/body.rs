@@ -59,7 +59,7 @@ impl Convex for Body<'_> {
         each!(self, body => body.separation(shape))
     }
 
-    /// No touch beyond the limit is given, so the skip option weighs only those during the move.
+    /// No touch beyond the limit is given, so a path that leaves a surface weighs only those during the move.
     fn first_touch<const CAPSULE: bool>(
         &self,
         path: &Path<CAPSULE>,

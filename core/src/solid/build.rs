@@ -1,10 +1,10 @@
-//! Builds a set in two steps. Planning checks the solids, sets the giants apart and sorts the rest,
+//! Builds a set in two steps. Planning checks the solids, sets the oversized solids apart and sorts the rest,
 //! all in scratch. Writing then fills exactly the storage that the plan asks for.
 
 use super::error::SolidError;
 use super::form::{MAX_SOLIDS, Solid};
-use super::giants::{Parting, set_apart};
 use super::layout::{Header, Pieces};
+use super::oversized::{Partition, set_apart};
 use super::record;
 use super::stored::StoredSet;
 use crate::geometry::Aabb;
@@ -80,13 +80,13 @@ impl Builder {
         let (keys, spare) = take_mut::<Key63>(&mut scratch, 2 * count).split_at_mut(count);
 
         let mut header = survey(solids, items)?;
-        let bounded = &mut items[..count - header.endless as usize];
-        let Parting { first_giant, first_listed } = set_apart(bounded, self.ignored);
+        let bounded = &mut items[..count - header.unbounded as usize];
+        let Partition { first_oversized, first_listed } = set_apart(bounded, self.ignored);
 
         let (items, listed) = items.split_at(first_listed);
-        let (main, giants) = items.split_at(first_giant);
-        let (main_keys, giant_keys) = keys[..first_listed].split_at_mut(first_giant);
-        let trees = [(giants, giant_keys), (main, main_keys)].map(|(items, keys)| {
+        let (main, oversized) = items.split_at(first_oversized);
+        let (main_keys, oversized_keys) = keys[..first_listed].split_at_mut(first_oversized);
+        let trees = [(oversized, oversized_keys), (main, main_keys)].map(|(items, keys)| {
             morton::order(keys, spare, self.ignored, |item| items[item].bounds.center());
             Sorted { items, keys }
         });
@@ -98,23 +98,23 @@ impl Builder {
 
 /// Checks each solid and makes its item. Those without end fill `items` from the back.
 fn survey(solids: &[Solid], items: &mut [Item]) -> Result<Header, SolidError> {
-    let (mut all, mut line, mut endless) = (Aabb::EMPTY, 0, 0);
+    let (mut all, mut line, mut unbounded) = (Aabb::EMPTY, 0, 0);
     for (place, Solid { form, mask, .. }) in solids.iter().enumerate() {
         let item = Item { bounds: Aabb::EMPTY, mask: *mask, value: line };
         match form.checked_bounds().map_err(|flaw| SolidError::BadSolid { solid: place, flaw })? {
             Some(bounds) => {
-                items[place - endless] = Item { bounds: bounds.padded(), ..item };
+                items[place - unbounded] = Item { bounds: bounds.padded(), ..item };
                 all = all.union(bounds);
             }
             None => {
-                endless += 1;
-                items[solids.len() - endless] = item;
+                unbounded += 1;
+                items[solids.len() - unbounded] = item;
             }
         }
         line += record::lines_of(form) as u32;
     }
-    let (solids, endless) = (solids.len() as u32, endless as u32);
-    Ok(Header { bounds: all, solids, endless, records: line, ..Header::EMPTY })
+    let (solids, unbounded) = (solids.len() as u32, unbounded as u32);
+    Ok(Header { bounds: all, solids, unbounded, records: line, ..Header::EMPTY })
 }
 
 /// The items of one tree, and their Morton order.

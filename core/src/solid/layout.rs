@@ -17,8 +17,8 @@ pub(crate) struct Header {
     pub(super) bounds: Aabb,
     pub(super) solids: u32,
     /// How many of them are planes or inverse spheres.
-    pub(super) endless: u32,
-    /// Of the giants' tree, and of the main one.
+    pub(super) unbounded: u32,
+    /// Of the tree of oversized solids, and of the main one.
     pub(super) nodes: [u32; 2],
     pub(super) records: u32,
     pub(super) listed: u32,
@@ -35,7 +35,7 @@ impl Header {
     pub(super) const EMPTY: Header = Header {
         bounds: Aabb { min: [0.0; 3], max: [0.0; 3] },
         solids: 0,
-        endless: 0,
+        unbounded: 0,
         nodes: [0; 2],
         records: 0,
         listed: 0,
@@ -43,9 +43,9 @@ impl Header {
 
     /// How many lines the set takes. An impossible number saturates.
     pub(crate) fn lines(&self) -> usize {
-        let [giants, main] = self.nodes.map(|nodes| lines_for::<Node<8>>(nodes as usize));
+        let [oversized, main] = self.nodes.map(|nodes| lines_for::<Node<8>>(nodes as usize));
         let rest = [main, self.records as usize, lines_for::<u32>(self.listed as usize)];
-        rest.into_iter().fold(giants, usize::saturating_add)
+        rest.into_iter().fold(oversized, usize::saturating_add)
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -26,9 +26,9 @@ mod check;
 mod error;
 mod fan;
 mod form;
-mod giants;
 mod labels;
 mod layout;
+mod oversized;
 mod ray;
 mod record;
 

@@ -1,4 +1,4 @@
-//! A query on its way through a set: down the list, then the giants' tree, then the main one.
+//! A query on its way through a set: down the list, then the tree of oversized solids, then the main one.
 //!
 //! The large solids come first because they are the likeliest to be hit, which shortens the rest.
 
@@ -26,7 +26,7 @@ for_each_query! { Q =>
 
 impl Target for SetRef<'_> {
     fn extent(&self) -> Aabb {
-        match self.header.endless {
+        match self.header.unbounded {
             0 => self.finite_bounds(),
             _ => Aabb::new([f32::NEG_INFINITY; 3], [f32::INFINITY; 3]),
         }
@@ -34,7 +34,7 @@ impl Target for SetRef<'_> {
 
     fn instance_bounds(&self) -> InstanceBounds {
         let bounds = self.finite_bounds();
-        if self.header.endless == 0 {
+        if self.header.unbounded == 0 {
             return InstanceBounds::new(bounds, ColliderKind::Rigid);
         }
         let Pieces { records, listed, .. } = self.header.pieces(self.lines);
@@ -69,7 +69,7 @@ impl<C: Collector + Default> Job for Traversal<'_, SetRef<'_>, [Ray], [C], false
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let Traversal { target: set, query: rays, options, collector: collectors } = self;
-        let Pieces { trees: [giants, main], records, listed } = set.header.pieces(set.lines);
+        let Pieces { trees: [oversized, main], records, listed } = set.header.pieces(set.lines);
         let (mut rays, mut collectors) = (rays.iter(), collectors.iter_mut());
         walk_batch(
             backend,
@@ -80,7 +80,7 @@ impl<C: Collector + Default> Job for Traversal<'_, SetRef<'_>, [Ray], [C], false
                 *collector = C::default();
                 if ray.is_castable() {
                     let mut visitor = ray_visitor::<C, false>(ray, records, options, collector);
-                    visitor.run(backend, listed, &[giants]);
+                    visitor.run(backend, listed, &[oversized]);
                     if visitor.limit >= 0.0 {
                         return Some(visitor);
                     }

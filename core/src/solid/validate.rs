@@ -12,20 +12,20 @@ use hitscan_kernels::{Child, Node};
 #[derive(PartialEq)]
 struct Totals {
     solids: usize,
-    endless: usize,
+    unbounded: usize,
     bounds: Aabb,
     /// The sum of a hash of each one's line, which shows a solid that stands in for another.
     lines: u32,
 }
 
 impl Totals {
-    const NONE: Totals = Totals { solids: 0, endless: 0, bounds: Aabb::EMPTY, lines: 0 };
+    const NONE: Totals = Totals { solids: 0, unbounded: 0, bounds: Aabb::EMPTY, lines: 0 };
 
     /// Adds the solid at `line` if it is sound, and returns its box if it has one.
     fn add(&mut self, records: &[record::Record], line: u32) -> Option<Option<Aabb>> {
         let bounds = StoredSolid::at(records, line)?.form()?.checked_bounds().ok()?;
         self.solids += 1;
-        self.endless += usize::from(bounds.is_none());
+        self.unbounded += usize::from(bounds.is_none());
         self.bounds = self.bounds.union(bounds.unwrap_or(Aabb::EMPTY));
         self.lines = self.lines.wrapping_add(line.wrapping_mul(0x9e37_79b1).rotate_left(13));
         Some(bounds)
@@ -58,7 +58,7 @@ impl SetRef<'_> {
         }
         let stated = Totals {
             solids: self.solid_count(),
-            endless: self.header.endless as usize,
+            unbounded: self.header.unbounded as usize,
             bounds: self.finite_bounds(),
             ..stored
         };

@@ -7,7 +7,7 @@ use crate::geometry::Aabb;
 use crate::memory::Line;
 use core::fmt;
 
-/// A borrowed, valid set of solids. Query it through [`Collider`].
+/// A borrowed, valid set of solids. Query it through [`Collider`](crate::Collider).
 ///
 /// A hit's `primitive` and `part` are its solid's `id` and `part`. A query hits each solid once at
 /// most. A ray that starts inside one hits it there, with [`Feature::Inside`](crate::Feature::Inside).
@@ -33,9 +33,9 @@ impl<'a> SetRef<'a> {
     }
 
     /// The box around all but the planes and inverse spheres, which make
-    /// [`bounds`](Collider::bounds) infinite.
+    /// [`bounds`](crate::Collider::bounds) infinite.
     pub fn finite_bounds(&self) -> Aabb {
-        if self.header.solids == self.header.endless { Aabb::EMPTY } else { self.header.bounds }
+        if self.header.solids == self.header.unbounded { Aabb::EMPTY } else { self.header.bounds }
     }
 
     /// The solids in the order given, each with its id. A box's third axis is worked out from the

@@ -10,8 +10,7 @@ use super::walk::{Reach, prefetch, walk};
 use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Child, Lanes, Node, Stack};
 
-/// A set of flights, one bit each. So many cover a miss to memory, and their stacks and nodes still
-/// share the L1 cache.
+/// One bit for each query in flight. 32 hide a cache miss, and their stacks still fit in L1.
 type Queue = u32;
 const IN_FLIGHT: usize = Queue::BITS as usize;
 

@@ -29,7 +29,7 @@ pub(crate) struct Branch {
 pub(crate) struct BinaryNode {
     pub(crate) sides: [Branch; 2],
     /// At k − 1: how many of k slots go to the first side, or 0 if it is best kept whole in one.
-    /// The last entry is for the node that this binary node would be, so it is never 0.
+    /// The last entry is for making this a wide node, so it is never 0.
     first_share: [u8; 8],
     /// The most binary nodes on a path down from here, this one included.
     height: u16,

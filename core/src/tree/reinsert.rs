@@ -13,7 +13,7 @@ const NONE: u32 = u32::MAX;
 /// A binary node of the top of the tree, or a subtree that moves as one.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-struct Joint {
+struct TopNode {
     /// What it stood for at first. Only the bounds are kept true for a binary node.
     branch: Branch,
     parent: u32,
@@ -32,12 +32,12 @@ pub(crate) struct BinaryTree<'a> {
 /// and every leaf has four items or more.
 pub(crate) fn reinsert<'a>(tree: BinaryTree<'a>, spare: &'a mut [u32]) -> BinaryTree<'a> {
     // The search is quadratic at worst, and the most that is gained is gained near the root.
-    let joints = (tree.ids.len() / 16).min(4096);
-    let (joints, spare) = spare.split_at_mut(joints * size_of::<Joint>() / 4);
-    let Some(mut top) = Top::of(&tree, cast_slice_mut(joints)) else { return tree };
+    let nodes = (tree.ids.len() / 16).min(4096);
+    let (nodes, spare) = spare.split_at_mut(nodes * size_of::<TopNode>() / 4);
+    let Some(mut top) = Top::of(&tree, cast_slice_mut(nodes)) else { return tree };
 
     // A scanned surface gains nothing, which a few of the largest subtrees are enough to show.
-    let all = top.joints.len();
+    let all = top.nodes.len();
     if !top.improves(all / 8) {
         return tree;
     }
@@ -46,20 +46,20 @@ pub(crate) fn reinsert<'a>(tree: BinaryTree<'a>, spare: &'a mut [u32]) -> Binary
     let (ids, spare) = spare.split_at_mut(tree.ids.len());
     let binary_nodes = cast_slice_mut(&mut spare[..size_of_val(tree.binary_nodes) / 4]);
     let mut copier = Copier {
-        joints: top.joints,
+        nodes: top.nodes,
         old: &tree,
         binary_nodes,
         ids,
         forks_written: 0,
         ids_written: 0,
     };
-    let Some(root) = copier.joint(top.root, MAX_HEIGHT) else { return tree };
+    let Some(root) = copier.node(top.root, MAX_HEIGHT) else { return tree };
     let Copier { binary_nodes, ids, forks_written, .. } = copier;
     BinaryTree { root, binary_nodes: &mut binary_nodes[..forks_written], ids }
 }
 
 struct Top<'a> {
-    joints: &'a mut [Joint],
+    nodes: &'a mut [TopNode],
     root: u32,
 }
 
@@ -73,60 +73,60 @@ impl<'a> Top<'a> {
     /// Opens the large binary nodes, breadth first, as far as there is room.
     fn of(
         BinaryTree { root, binary_nodes, .. }: &BinaryTree<'_>,
-        joints: &'a mut [Joint],
+        nodes: &'a mut [TopNode],
     ) -> Option<Self> {
         let least = root.bounds.half_area() / 256.0;
-        *joints.first_mut()? = Joint { branch: *root, parent: NONE, children: [NONE; 2] };
+        *nodes.first_mut()? = TopNode { branch: *root, parent: NONE, children: [NONE; 2] };
         let (mut next, mut len) = (0, 1);
-        while next < len && len + 2 <= joints.len() {
-            let branch = joints[next].branch;
+        while next < len && len + 2 <= nodes.len() {
+            let branch = nodes[next].branch;
             if !branch.is_leaf() && branch.bounds.half_area() > least {
                 for (side, branch) in
                     binary_nodes[branch.index as usize].sides.into_iter().enumerate()
                 {
-                    joints[len] = Joint { branch, parent: next as u32, children: [NONE; 2] };
-                    (joints[next].children[side], len) = (len as u32, len + 1);
+                    nodes[len] = TopNode { branch, parent: next as u32, children: [NONE; 2] };
+                    (nodes[next].children[side], len) = (len as u32, len + 1);
                 }
             }
             next += 1;
         }
-        Some(Top { joints: &mut joints[..len], root: 0 })
+        Some(Top { nodes: &mut nodes[..len], root: 0 })
     }
 
-    /// Reinserts the first `count` joints, and says whether that saved enough area to matter.
+    /// Reinserts the first `count` nodes, and says whether that saved enough area to matter.
     fn improves(&mut self, count: usize) -> bool {
         let before = self.area();
-        (0..count as u32).for_each(|joint| self.reinsert(joint));
+        (0..count as u32).for_each(|node| self.reinsert(node));
         self.area() < before * (63.0 / 64.0)
     }
 
     fn area(&self) -> f32 {
-        let binary_nodes = self.joints.iter().filter(|joint| joint.children[0] != NONE);
+        let binary_nodes = self.nodes.iter().filter(|node| node.children[0] != NONE);
         binary_nodes.map(|binary_node| binary_node.branch.bounds.half_area()).sum()
     }
 
-    fn at(&mut self, joint: u32) -> &mut Joint {
-        &mut self.joints[joint as usize]
+    fn at(&mut self, node: u32) -> &mut TopNode {
+        &mut self.nodes[node as usize]
     }
 
-    fn bounds(&self, joint: u32) -> Aabb {
-        self.joints[joint as usize].branch.bounds
+    fn bounds(&self, node: u32) -> Aabb {
+        self.nodes[node as usize].branch.bounds
     }
 
     /// Takes a subtree out along with the binary node above it, and puts both where they cost the least.
-    fn reinsert(&mut self, joint: u32) {
-        let binary_node = self.at(joint).parent;
+    fn reinsert(&mut self, node: u32) {
+        let binary_node = self.at(node).parent;
         if binary_node == NONE || binary_node == self.root {
             return;
         }
         let [first, second] = self.at(binary_node).children;
-        let sibling = if first == joint { second } else { first };
+        let sibling = if first == node { second } else { first };
         self.replace(binary_node, sibling);
 
         let mut place = Place { beside: sibling, cost: f32::INFINITY };
-        self.search(self.root, self.bounds(joint), 0.0, MAX_HEIGHT, &mut place);
-        self.at(binary_node).children = [place.beside, joint];
-        self.at(binary_node).branch.bounds = self.bounds(place.beside).union(self.bounds(joint));
+        self.search(self.root, self.bounds(node), 0.0, MAX_HEIGHT, &mut place);
+        self.at(binary_node).children = [place.beside, node];
+        self.at(binary_node).branch.bounds = self.bounds(place.beside).union(self.bounds(node));
         self.replace(place.beside, binary_node);
         self.at(place.beside).parent = binary_node;
     }
@@ -151,12 +151,12 @@ impl<'a> Top<'a> {
         }
     }
 
-    /// Looks for a better place at or under `joint`, whose ancestors would grow by `growth`.
-    fn search(&self, joint: u32, bounds: Aabb, growth: f32, height: usize, place: &mut Place) {
-        let Joint { branch, children, .. } = &self.joints[joint as usize];
+    /// Looks for a better place at or under `node`, whose ancestors would grow by `growth`.
+    fn search(&self, node: u32, bounds: Aabb, growth: f32, height: usize, place: &mut Place) {
+        let TopNode { branch, children, .. } = &self.nodes[node as usize];
         let cost = growth + branch.bounds.union(bounds).half_area();
         if cost < place.cost {
-            *place = Place { beside: joint, cost };
+            *place = Place { beside: node, cost };
         }
         let growth = cost - branch.bounds.half_area();
         if children[0] == NONE || height == 0 {
@@ -176,7 +176,7 @@ impl<'a> Top<'a> {
 /// Writes a tree out as a builder would: each binary node between those of its two sides, and the items in
 /// the order of the leaves. Its methods give `None` for a tree that is too high.
 struct Copier<'o, 'a> {
-    joints: &'o [Joint],
+    nodes: &'o [TopNode],
     old: &'o BinaryTree<'a>,
     binary_nodes: &'a mut [BinaryNode],
     ids: &'a mut [u32],
@@ -185,13 +185,13 @@ struct Copier<'o, 'a> {
 }
 
 impl Copier<'_, '_> {
-    fn joint(&mut self, joint: u32, height: usize) -> Option<Branch> {
-        let Joint { branch, children, .. } = self.joints[joint as usize];
+    fn node(&mut self, node: u32, height: usize) -> Option<Branch> {
+        let TopNode { branch, children, .. } = self.nodes[node as usize];
         if children[0] == NONE {
             return self.subtree(branch, height);
         }
         self.binary_node(branch.bounds, height, |copier, side| {
-            copier.joint(children[side], height - 1)
+            copier.node(children[side], height - 1)
         })
     }
 
@@ -300,7 +300,7 @@ mod tests {
         let fits = [7, 8].map(|height| {
             let (forks_written, ids_written) = (0, 0);
             let mut copier =
-                Copier { joints: &[], old: &old, binary_nodes, ids, forks_written, ids_written };
+                Copier { nodes: &[], old: &old, binary_nodes, ids, forks_written, ids_written };
             copier.subtree(root, height).is_some()
         });
         assert_eq!(fits, [false, true]);

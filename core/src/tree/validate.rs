@@ -65,7 +65,7 @@ struct Frame {
 
 /// Checks a tree, and returns the most stack entries that a walk of it can need.
 ///
-/// `spare_fits` is given the spare word above each slot, which at the root is zero, and the slot's own.
+/// `spare_fits(parent, child)` checks a slot's spare word against its parent's, which is 0 at the root.
 /// `leaf_bounds` is given each leaf's value and spare word, in depth-first order. It returns the
 /// padded box that the leaf's slot must hold, or `None` if the leaf is unsound.
 #[cfg_attr(optimized, inline(always))]

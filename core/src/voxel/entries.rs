@@ -63,6 +63,6 @@ impl<C: Collector + Default> Job for Traversal<'_, GridRef<'_>, [Ray], [C], fals
     }
 }
 
-/// Of one type for every backend and batch, so that they share the walker's part of a search.
+/// A `watch` that does nothing. Being no closure, it lets its callers share one copy of the walker.
 #[cfg_attr(optimized, inline(always))]
 fn unwatched(_: Block) {}

@@ -112,13 +112,13 @@ pub(super) fn cast_ray<C: Collector + ?Sized, const GENERAL: bool>(
                 (t, Some(cell))
             }
         };
-    WalkOn::<C, _, GENERAL> { grid, ray, options, collector, watch, clear_until, offered }
+    ResumeWalk::<C, _, GENERAL> { grid, ray, options, collector, watch, clear_until, offered }
         .run_out_of_line(backend);
 }
 
 /// The part of a search that stepping leaves to the walker. In a function of its own, it costs a short
 /// ray nothing.
-struct WalkOn<'a, C: ?Sized, W, const GENERAL: bool> {
+struct ResumeWalk<'a, C: ?Sized, W, const GENERAL: bool> {
     grid: &'a GridRef<'a>,
     ray: &'a Ray,
     options: &'a Options<'a>,
@@ -129,8 +129,8 @@ struct WalkOn<'a, C: ?Sized, W, const GENERAL: bool> {
     offered: Option<[i32; 3]>,
 }
 
-impl<C: Collector + ?Sized, W: FnMut(Block), const GENERAL: bool> WalkOn<'_, C, W, GENERAL> {
-    /// Without this step between them, the compiler would inline one backend's function into the other.
+impl<C: Collector + ?Sized, W: FnMut(Block), const GENERAL: bool> ResumeWalk<'_, C, W, GENERAL> {
+    /// Called directly, one `#[target_feature]` function would be inlined into the other.
     #[inline(never)]
     fn run_out_of_line(self, backend: impl Backend) {
         backend.call(self);
@@ -138,7 +138,7 @@ impl<C: Collector + ?Sized, W: FnMut(Block), const GENERAL: bool> WalkOn<'_, C, 
 }
 
 impl<C: Collector + ?Sized, W: FnMut(Block), const GENERAL: bool> Job
-    for WalkOn<'_, C, W, GENERAL>
+    for ResumeWalk<'_, C, W, GENERAL>
 {
     type Output = ();
 

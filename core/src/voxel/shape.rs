@@ -137,7 +137,7 @@ struct Test<'a, S> {
 type Rank = (bool, Material, [i32; 3]);
 
 impl<S: ShapeQuery> Test<'_, S> {
-    /// Whether no hit in a block could be below the rank_limit.
+    /// Whether every hit in a block would rank above `rank_limit`.
     #[cfg_attr(optimized, inline(always))]
     fn is_outranked(&self, block: Block, slot: Slot) -> bool {
         let Some(rank_limit) = self.rank_limit else { return false };

@@ -3,7 +3,7 @@
 use super::assemble::{Assembler, Polygon};
 use super::asset::{Asset, Material, PartData};
 use super::mesh_data::MeshData;
-use super::placement::{Placement, narrow, widen};
+use super::placement::{Placement, widen};
 
 /// A part that collides by default.
 pub(super) struct Piece<'a> {
@@ -47,9 +47,13 @@ impl Asset {
             let (mesh, start) = (piece.mesh, world.triangle_count());
             for index in piece.triangles() {
                 let corners = piece.orient(mesh.triangles[index]).map(|vertex| {
-                    world.vertex(narrow(
-                        piece.placement.point(widen(mesh.vertices[vertex as usize])),
-                    ))
+                    world.vertex(
+                        piece
+                            .placement
+                            .point(widen(mesh.vertices[vertex as usize]))
+                            .narrow()
+                            .to_array(),
+                    )
                 });
                 let uvs = mesh.uvs.get(index).map(|&uvs| piece.orient(uvs));
                 let uvs = uvs.as_ref().map_or(&[][..], |uvs| uvs);

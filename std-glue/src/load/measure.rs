@@ -6,7 +6,7 @@ use hitscan_kernels::Vec3;
 use super::asset::Asset;
 use super::flatten::Piece;
 use super::mesh_data::{area_normal, cone_volume};
-use super::placement::{Placement, narrow, widen};
+use super::placement::{Placement, widen};
 
 /// The size of all that collides by default in an [`Asset`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl Summary {
         }
         let used = mesh.vertices.iter().zip(is_used).filter(|(_, is_used)| *is_used);
         let vertices: Vec<Vec3<f64>> = used.map(|(&vertex, _)| widen(vertex)).collect();
-        let apex = narrow(*vertices.first()?);
+        let apex = (*vertices.first()?).narrow().to_array();
         let (mut normals, mut normal_sum, mut volume) = (Vec::new(), Vec3::splat(0.0), 0.0);
         for index in piece.triangles() {
             let corners = mesh.triangles[index].map(|vertex| mesh.vertices[vertex as usize]);
@@ -94,6 +94,6 @@ impl Summary {
             min = Vec3::new(min.x.min(x), min.y.min(y), min.z.min(z));
             max = Vec3::new(max.x.max(x), max.y.max(y), max.z.max(z));
         }
-        [narrow(min), narrow(max)]
+        [min.narrow().to_array(), max.narrow().to_array()]
     }
 }

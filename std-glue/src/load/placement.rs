@@ -6,11 +6,6 @@ pub(crate) fn widen(point: [f32; 3]) -> Vec3<f64> {
     Vec3::from(point).widen()
 }
 
-/// Rounds to the nearest `f32`, and keeps the sign of zero.
-pub(crate) fn narrow(point: Vec3<f64>) -> [f32; 3] {
-    [point.x as f32, point.y as f32, point.z as f32]
-}
-
 /// The images of the x, y and z axes, then of the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement(pub [Vec3<f64>; 4]);
@@ -28,7 +23,7 @@ impl Placement {
     }
 
     pub fn to_columns(self) -> [[f32; 3]; 4] {
-        self.0.map(narrow)
+        self.0.map(|point| point.narrow().to_array())
     }
 
     pub fn vector(&self, Vec3 { x, y, z }: Vec3<f64>) -> Vec3<f64> {

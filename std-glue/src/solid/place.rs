@@ -3,7 +3,7 @@
 use hitscan_kernels::Vec3;
 
 use super::Form;
-use crate::load::placement::{Placement, narrow, widen};
+use crate::load::placement::{Placement, widen};
 use crate::scene::TransformError;
 use crate::{Capsule, OrientedBox, Plane, Sphere};
 
@@ -30,7 +30,7 @@ pub(super) fn place<'a>(
         return Err(TransformError::NotFinite);
     }
     let [x, y, z, _] = placement.0;
-    let point = |point: [f32; 3]| narrow(placement.point(widen(point)));
+    let point = |point: [f32; 3]| placement.point(widen(point)).narrow().to_array();
     // A mirror reverses the corners, to keep the front in front.
     let mirrors = placement.determinant() < 0.0;
     let radius = |radius: f32| {
@@ -66,7 +66,7 @@ pub(super) fn place<'a>(
         Form::Plane(plane) => {
             let normal = placement.cofactors().vector(widen(plane.normal));
             let length = normal.length().max(f64::MIN_POSITIVE) * if mirrors { -1.0 } else { 1.0 };
-            Form::Plane(Plane::new(point(plane.point), narrow(normal / length)))
+            Form::Plane(Plane::new(point(plane.point), (normal / length).narrow().to_array()))
         }
         _ => return Err(TransformError::NotUniform),
     })
@@ -82,7 +82,7 @@ fn turn_box(mut cuboid: OrientedBox, placement: &Placement) -> Result<OrientedBo
     }
     for axis in 0..3 {
         let stretch = images[axis].length() / axes[axis].length();
-        cuboid.axes[axis] = narrow(images[axis] / stretch);
+        cuboid.axes[axis] = (images[axis] / stretch).narrow().to_array();
         cuboid.half_size[axis] = (f64::from(cuboid.half_size[axis]) * stretch) as f32;
     }
     Ok(cuboid)

@@ -1,6 +1,6 @@
 //! A sphere or capsule on a straight path.
 
-use super::query::{LARGEST, ShapeQuery, in_range, narrow};
+use super::query::{LARGEST, ShapeQuery, in_range};
 use crate::contact::{Contact, Convex, Path, Round, Vector};
 use crate::geometry::{Frame, Ray};
 use crate::tree::BoxTest;
@@ -22,7 +22,7 @@ pub struct ShapeCast<const CAPSULE: bool> {
     speed: f64,
     t_min: f32,
     t_max: f32,
-    /// With the skip option, the depth that a contact must exceed to count.
+    /// For a path that is leaving a surface, the depth that a contact must exceed to count.
     allowed_depth: Option<f64>,
 }
 
@@ -50,14 +50,14 @@ impl<const CAPSULE: bool> ShapeCast<CAPSULE> {
         }
         let direction = if speed > 0.0 { motion * (1.0 / speed) } else { Vec3::new(0.0, 0.0, 1.0) };
         let path = Path::new(start, direction, half_axis);
-        let origin = narrow(center);
+        let origin = center.narrow();
         // The kernel starts from the nearest `f32`, so its shape must be larger by the difference.
         let drift = (center - origin.widen()).largest_magnitude();
-        let axes = [narrow(path.axes[0]), narrow(path.axes[1]), narrow(path.axes[2])];
+        let axes = [path.axes[0].narrow(), path.axes[1].narrow(), path.axes[2].narrow()];
         let kernel = SweepKernel::new(
-            (origin, narrow(motion), t_min),
+            (origin, motion.narrow(), t_min),
             axes,
-            if CAPSULE { narrow(half_axis) } else { Vec3::splat(0.0) },
+            if CAPSULE { half_axis.narrow() } else { Vec3::splat(0.0) },
             (radius + 2.0 * drift) as f32,
         );
         let t_max = if speed > 0.0 { t_max.smaller(f32::MAX) } else { t_min };
@@ -76,8 +76,8 @@ impl<const CAPSULE: bool> ShapeCast<CAPSULE> {
         self.speed == 0.0 || normal.dot(self.path.direction()) >= -SLIDING
     }
 
-    /// Skips the contacts that never get deeper than `depth` says. That is shown the sweep cut short
-    /// at its start, whose hits are the starting contacts.
+    /// Skips contacts that never get deeper than `depth` returns. `depth` is given this cast cut to
+    /// zero length, whose hits are the initial overlaps.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn allow(&mut self, depth: impl FnOnce(&Self) -> f64) {
         let t_max = core::mem::replace(&mut self.t_max, self.t_min);
@@ -207,8 +207,8 @@ impl<const CAPSULE: bool> ShapeQuery for ShapeCast<CAPSULE> {
     fn envelope(&self, limit: f32) -> (Vec3<f32>, Ray) {
         let motion = self.path.direction() * self.speed;
         let origin = self.path.start - motion * f64::from(self.t_min);
-        let path = Ray::new(narrow(origin).to_array(), narrow(motion).to_array());
-        let reach = narrow(self.path.half_axis.abs() + Vec3::splat(self.radius));
+        let path = Ray::new(origin.narrow().to_array(), motion.narrow().to_array());
+        let reach = (self.path.half_axis.abs() + Vec3::splat(self.radius)).narrow();
         (reach, path.starting_at(self.t_min).up_to(limit.smaller(self.t_max)))
     }
 

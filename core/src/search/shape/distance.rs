@@ -1,6 +1,6 @@
 //! A sphere or capsule at rest, and what lies within a distance of it.
 
-use super::query::{LARGEST, ShapeQuery, at_rest, in_range, narrow};
+use super::query::{LARGEST, ShapeQuery, at_rest, in_range};
 use crate::contact::{Contact, Convex, Round, perpendiculars};
 use crate::geometry::{Frame, Ray};
 use crate::tree::BoxTest;
@@ -25,8 +25,10 @@ impl<const CAPSULE: bool> DistanceQuery<CAPSULE> {
         let sound = in_range(center) & in_range(half_axis) & (0.0..=LARGEST).contains(&radius);
         (sound & (within >= 0.0)).then(|| {
             let along = if CAPSULE { half_axis.normalized() } else { None };
-            let across = perpendiculars(along.unwrap_or(Vec3::new(0.0, 0.0, 1.0))).map(narrow);
-            let kernel = NearKernel::new(narrow(center), narrow(half_axis), across, radius as f32);
+            let across =
+                perpendiculars(along.unwrap_or(Vec3::new(0.0, 0.0, 1.0))).map(Vec3::narrow);
+            let kernel =
+                NearKernel::new(center.narrow(), half_axis.narrow(), across, radius as f32);
             DistanceQuery { kernel, shape, within: within.smaller(f32::MAX) }
         })
     }
@@ -83,7 +85,7 @@ impl<const CAPSULE: bool> ShapeQuery for DistanceQuery<CAPSULE> {
     #[inline]
     fn envelope(&self, limit: f32) -> (Vec3<f32>, Ray) {
         let reach = self.shape.radius + f64::from(limit.smaller(self.within));
-        (narrow(self.shape.half_axis.abs() + Vec3::splat(reach)), at_rest(self.shape.center))
+        ((self.shape.half_axis.abs() + Vec3::splat(reach)).narrow(), at_rest(self.shape.center))
     }
 
     #[inline]

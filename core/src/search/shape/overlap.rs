@@ -1,6 +1,6 @@
 //! A box at rest.
 
-use super::query::{ShapeQuery, at_rest, in_range, narrow};
+use super::query::{ShapeQuery, at_rest, in_range};
 use crate::contact::{Contact, Convex, Cuboid};
 use crate::geometry::{Frame, Ray};
 use crate::tree::BoxTest;
@@ -21,10 +21,10 @@ impl BoxOverlap {
         let sound = [center, half_size].into_iter().chain(axes).all(in_range);
         (sound && half_size.to_array().iter().all(|&half| half >= 0.0)).then(|| {
             // The kernel's centre is the nearest `f32`, so its box must be larger by the difference.
-            let drift = (center - narrow(center).widen()).largest_magnitude();
-            let half_size = narrow(half_size + Vec3::splat(2.0 * drift));
+            let drift = (center - center.narrow().widen()).largest_magnitude();
+            let half_size = (half_size + Vec3::splat(2.0 * drift)).narrow();
             BoxOverlap {
-                kernel: CuboidKernel::new(narrow(center), axes.map(narrow), half_size),
+                kernel: CuboidKernel::new(center.narrow(), axes.map(Vec3::narrow), half_size),
                 cuboid,
             }
         })

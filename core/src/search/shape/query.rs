@@ -18,11 +18,6 @@ pub(super) fn in_range(vector: Vector) -> bool {
     (vector.x.abs() <= LARGEST) & (vector.y.abs() <= LARGEST) & (vector.z.abs() <= LARGEST)
 }
 
-#[cfg_attr(for_speed, inline(always))]
-pub(super) fn narrow(vector: Vector) -> Vec3<f32> {
-    Vec3::new(vector.x as f32, vector.y as f32, vector.z as f32)
-}
-
 /// A sweep, overlap or distance query. Methods that take a backend are inlined into its entry.
 pub trait ShapeQuery: BoxTest + Copy {
     /// Whether `t` is a path's parameter. If not it is a length, which [`moved`](Self::moved) scales.
@@ -89,5 +84,5 @@ pub trait ShapeQuery: BoxTest + Copy {
 /// The path of a query that stays at `center`.
 #[inline]
 pub(super) fn at_rest(center: Vector) -> Ray {
-    Ray::new(narrow(center).to_array(), [0.0; 3]).up_to(0.0)
+    Ray::new(center.narrow().to_array(), [0.0; 3]).up_to(0.0)
 }

@@ -4,7 +4,7 @@
 use super::cast::ShapeCast;
 use super::distance::DistanceQuery;
 use super::overlap::BoxOverlap;
-use super::query::{ShapeQuery, narrow};
+use super::query::ShapeQuery;
 use crate::contact::{Cuboid, Polygon, Round, Vector, ZERO, perpendiculars};
 use crate::geometry::Aabb;
 use core::fmt::Debug;
@@ -69,7 +69,7 @@ fn brink(dice: &mut Dice, is_capsule: bool) -> Brink {
     let width = if dice.below(2) == 0 { 1.0 } else { dice.fraction(28) };
     let c = a + (b - a) * along + dice.direction() * (width * scale);
     let mut triangle =
-        [a, if dice.below(50) == 0 { a } else { b }, c].map(|corner| narrow(corner).to_array());
+        [a, if dice.below(50) == 0 { a } else { b }, c].map(|corner| corner.narrow().to_array());
     triangle.rotate_left(dice.below(3) as usize);
 
     let [a, b, c] = Polygon::triangle(triangle).0;
@@ -80,8 +80,11 @@ fn brink(dice: &mut Dice, is_capsule: bool) -> Brink {
     let radius = if dice.below(20) == 0 { 0.0 } else { dice.fraction(24) * 256.0 * scale };
     let outwards = dice.direction_like(&[normal, normal, edge.cross(normal), edge]);
     let axis = dice.direction_like(&[edge, normal, edge.cross(normal), outwards.cross(edge)]);
-    let half_axis =
-        if is_capsule { narrow(axis * (dice.fraction(14) * 64.0 * scale)).widen() } else { ZERO };
+    let half_axis = if is_capsule {
+        (axis * (dice.fraction(14) * 64.0 * scale)).narrow().widen()
+    } else {
+        ZERO
+    };
     let center = touch
         + outwards * radius
         + half_axis * [1.0, 2.0 * dice.unit() - 1.0][dice.below(2) as usize];
@@ -149,8 +152,8 @@ fn sweep<const CAPSULE: bool>(dice: &mut Dice, brink: &Brink) -> Option<ShapeCas
     let grazing = outwards.cross(dice.direction());
     let direction =
         dice.direction_like(&[edge, normal, edge.cross(normal), grazing, grazing, half_axis]);
-    let origin = narrow(center - direction * (dice.fraction(24) * 4096.0 * scale)).widen();
-    let motion = narrow((center - origin) * (dice.fraction(20) * 1024.0)).widen();
+    let origin = (center - direction * (dice.fraction(24) * 4096.0 * scale)).narrow().widen();
+    let motion = ((center - origin) * (dice.fraction(20) * 1024.0)).narrow().widen();
     let t_min = if dice.below(4) == 0 {
         (center - origin).length() / motion.length() * dice.unit() * 1.2
     } else {
@@ -207,7 +210,7 @@ fn kernels_pass_a_capsule_that_grazes_an_edge_end_on() {
         radius: 132227.32916586657,
     };
     let direction = Vec3::new(0.5342354147633572, 0.612548844279124, -0.5825602415072052);
-    let motion = narrow(direction * 311177.0727023738).widen();
+    let motion = (direction * 311177.0727023738).narrow().widen();
     assert_passed(
         ShapeCast::new(shape, motion, [0.0, f32::INFINITY]).unwrap(),
         [

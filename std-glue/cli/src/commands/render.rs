@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result {
     let up = args.up.unwrap_or(if shape.as_voxels().is_some() { Up::Z } else { Up::Y });
     let finite = shape.as_solids().map(solids::finite_bounds).transpose()?;
     let camera = camera(args, up, finite.unwrap_or_else(|| shape.select(&selection).bounds()))?;
-    let shape = solids::seen_from(shape, draw::narrow(camera.eye()))?;
+    let shape = solids::seen_from(shape, camera.eye().narrow().to_array())?;
 
     // As an instance, the model is searched by code that the demo needs anyway.
     let mut scene = Scene::new();

@@ -58,7 +58,7 @@ impl Camera {
     /// The ray through a point of the picture, from (0, 0) at its top left to (1, 1).
     pub fn ray(&self, x: f64, y: f64) -> Ray {
         let direction = self.forward + self.right * (2.0 * x - 1.0) + self.up * (1.0 - 2.0 * y);
-        Ray::new(narrow(self.eye), narrow(direction))
+        Ray::new(self.eye.narrow().to_array(), direction.narrow().to_array())
     }
 
     pub fn eye(&self) -> Vec3<f64> {
@@ -96,9 +96,4 @@ fn axes(direction: Vec3<f64>, up: Vec3<f64>) -> [Vec3<f64>; 3] {
 /// The unit vector in this direction, or zero if it has none.
 pub fn unit(direction: Vec3<f64>) -> Vec3<f64> {
     direction.normalized().unwrap_or_default()
-}
-
-/// Rounds to the `f32` that queries take, and keeps the sign of zero.
-pub fn narrow(point: Vec3<f64>) -> [f32; 3] {
-    [point.x as f32, point.y as f32, point.z as f32]
 }

@@ -6,7 +6,7 @@ mod pixels;
 mod shade;
 pub mod text;
 
-pub use self::camera::{Camera, narrow, unit};
+pub use self::camera::{Camera, unit};
 pub use self::heat::heat;
 pub use self::pixels::paint;
 pub use self::shade::{background, lerp, pixel, shade, tint};

@@ -3,7 +3,7 @@
 use hitscan::{Collider, Hit, Ray};
 use hitscan_kernels::Vec3;
 
-use super::camera::{Camera, narrow, unit};
+use super::camera::{Camera, unit};
 use crate::picture::Pixel;
 
 /// The share of light that reaches the camera from a hit: a sun over the viewer's left shoulder,
@@ -12,8 +12,8 @@ pub fn shade(world: &impl Collider, camera: &Camera, hit: &Hit) -> f64 {
     let [right, up, ahead] = camera.axes();
     let sun = unit(up * 0.75 - right * 0.5 - ahead * 0.45);
     let normal = Vec3::from(hit.normal).widen();
-    let is_lit =
-        normal.dot(sun) > 0.0 && !world.blocks(Ray::new(hit.point, narrow(sun)).leaving_surface());
+    let is_lit = normal.dot(sun) > 0.0
+        && !world.blocks(Ray::new(hit.point, sun.narrow().to_array()).leaving_surface());
     let sunlight = if is_lit { 0.62 * normal.dot(sun) } else { 0.0 };
     0.09 + 0.04 * normal.dot(up) + 0.27 * normal.dot(ahead).powi(2) + sunlight
 }

@@ -7,7 +7,6 @@ use super::json::Json;
 use super::texture::UvTransform;
 use crate::load::assemble::{Assembler, Polygon};
 use crate::load::error::LoadError;
-use crate::load::placement::narrow;
 use crate::load::triangulate::strip_triangle;
 
 #[derive(Clone, Copy)]
@@ -91,7 +90,7 @@ impl<'a, 'd> Primitive<'a, 'd> {
                 None => element,
             };
             let (position, sign) = deformation.apply(vertex, self.positions.get(vertex)?.into())?;
-            let position = narrow(position);
+            let position = position.narrow().to_array();
             if !position.iter().all(|coordinate| coordinate.is_finite()) {
                 let cause = format_args!("vertex {vertex} is {position:?}, which is not finite");
                 return Err(self.positions.json.fault(cause));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::load::cursor::Cursor;
 use crate::load::error::LoadError;
 use crate::load::movement::{Movement, MovementKind, Turret};
-use crate::load::placement::{narrow, widen};
+use crate::load::placement::widen;
 use crate::load::text::{self, Words};
 
 /// Reads a type and an axis. `custom_axis` is the property that gives any axis but x, y and z.
@@ -57,5 +57,5 @@ pub(super) fn read_turrets(
 fn normalized(vector: [f32; 3]) -> Option<[f32; 3]> {
     let vector = widen(vector);
     let length = vector.length();
-    length.is_normal().then(|| narrow(vector / length))
+    length.is_normal().then(|| (vector / length).narrow().to_array())
 }

@@ -34,7 +34,7 @@ impl Room<'_> {
         Branch { bounds: sides[0].bounds.union(sides[1].bounds), index, items: 0 }
     }
 
-    /// The rooms on either side of that binary node.
+    /// Where the subtrees on either side of that binary node go.
     #[cfg_attr(optimized, inline(always))]
     pub fn split(&mut self, middle: usize) -> [Room<'_>; 2] {
         let Room { first, max_leaf, .. } = *self;

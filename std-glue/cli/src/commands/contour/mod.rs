@@ -62,7 +62,7 @@ pub fn run(args: &Args) -> Result {
     let picture = args.picture.as_deref().map(|path| Picture::for_file(path, args.size));
     let mut picture = picture.transpose()?;
     let mut scene = read(&args.scene)?;
-    scene.camera = args.camera.map_or(scene.camera, crate::draw::narrow);
+    scene.camera = args.camera.map_or(scene.camera, |point| point.narrow().to_array());
     estimate::check_size(&scene, &args.scene, args.limits.get().triangles)?;
     let mut terrain = scene.into_terrain()?;
 

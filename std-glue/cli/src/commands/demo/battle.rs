@@ -6,7 +6,6 @@ use hitscan_kernels::Vec3;
 
 use super::ship::Ship;
 use super::terrain;
-use crate::draw::narrow;
 use crate::error::Result;
 
 /// How many shots a turret fires each frame.
@@ -86,7 +85,10 @@ impl Battle {
             let sway = (0.7 * time + vessel.handle.index() as f32).sin();
             let heading = std::f32::consts::PI * vessel.side as f32 + 0.3 * sway;
             let attitude = turn(Y, heading) * turn(Z, 0.15 * sway);
-            edit.set_transform(vessel.handle, attitude.translated(narrow(vessel.station)))?;
+            edit.set_transform(
+                vessel.handle,
+                attitude.translated(vessel.station.narrow().to_array()),
+            )?;
 
             let Vec3 { x, y, z } = self.vessels[vessel.enemy].station - vessel.station;
             let (bearing, elevation) = (x.atan2(z) as f32 - heading, y.atan2(x.hypot(z)) as f32);
@@ -124,7 +126,7 @@ impl Battle {
                 let muzzle = (to_world * to_model).point([0.0, 0.0, 6.0]);
                 for _ in 0..BURST {
                     let mark = self.vessels[vessel.enemy].station + self.random.vector() * 12.0;
-                    let ray = Ray::between(muzzle, narrow(mark)).up_to(2.0);
+                    let ray = Ray::between(muzzle, mark.narrow().to_array()).up_to(2.0);
                     self.shots.push(Shot { shooter: vessel.handle, ray, hit: None });
                 }
             }

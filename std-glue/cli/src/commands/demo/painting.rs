@@ -88,7 +88,7 @@ impl Painter<'_> {
         let end =
             Vec3::from(shot.hit.map_or(shot.ray.at(shot.ray.t_max()), |hit| hit.point)).widen();
         let color = TRACERS[self.battle.vessels[shot.shooter.index() as usize].side];
-        let eye = draw::narrow(self.camera.eye());
+        let eye = self.camera.eye().narrow().to_array();
         let (steps, mut last) = (4 * picture.width.max(picture.height), None);
         for step in 0..steps {
             let share = f64::from(step) / f64::from(steps);
@@ -98,7 +98,7 @@ impl Painter<'_> {
             else {
                 continue;
             };
-            if !self.battle.scene.blocks(Ray::between(eye, draw::narrow(point))) {
+            if !self.battle.scene.blocks(Ray::between(eye, point.narrow().to_array())) {
                 let light = draw::pixel(color * (0.02 + 0.3 * share * share));
                 let pixel = &mut picture.pixels[pixel];
                 *pixel = [0, 1, 2].map(|channel| pixel[channel].max(light[channel]));
