@@ -1,10 +1,12 @@
 //! The instances of a scene that one query may meet.
 
 use super::group::{Group, Member, Tolerance, Walk};
+use super::pairs::touching_leaves;
 use super::placed::Placement;
 use super::to_world::MemberId;
 use super::top::TopTree;
 use crate::geometry::Aabb;
+use crate::memory::Line;
 use crate::search::{Collector, Entry, Options, Selection, for_each_query, run_general};
 use hitscan_kernels::Node;
 
@@ -21,7 +23,7 @@ pub(crate) trait Slots<Q> {
 #[derive(Clone, Copy)]
 pub(crate) struct SceneTree<'a> {
     pub top: &'a TopTree,
-    pub nodes: &'a [Node<8>],
+    pub lines: &'a [Line],
     /// With none, each instance answers as it would alone.
     pub selection: Option<&'a Selection<'a>>,
 }
@@ -30,6 +32,11 @@ impl SceneTree<'_> {
     /// A box around everything that can be hit.
     pub fn extent(&self) -> Aabb {
         self.top.contents.bounds.grown(self.overhang())
+    }
+
+    /// Shows `found` each instance whose box in the tree touches `bounds`.
+    pub fn touching(&self, bounds: Aabb, found: &mut dyn FnMut(u32)) {
+        touching_leaves(self.top.nodes(self.lines), bounds, found);
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -72,7 +79,7 @@ impl<Q> Group<Q> for Instances<'_, Q> {
 
     #[cfg_attr(optimized, inline(always))]
     fn tree(&self, _: usize) -> Option<(&TopTree, &[Node<8>])> {
-        Some((self.tree.top, self.tree.nodes))
+        Some((self.tree.top, self.tree.top.nodes(self.tree.lines)))
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -22,7 +22,6 @@ mod top;
 
 pub use error::{ModelError, SceneError};
 pub(crate) use instances::{Instances, SceneTree, Slots};
-pub(crate) use pairs::touching_leaves;
 pub(crate) use part::check_parts;
 pub use part::{Part, PartState};
 pub(crate) use parts::{Meshes, Parts, Posed};

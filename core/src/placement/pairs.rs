@@ -5,7 +5,7 @@ use crate::tree::{BoxTest, FnVisitor, Stats, walk};
 use hitscan_kernels::{Backend, Entered, Isa, Job, Lanes, Mask, Node, Real};
 
 /// Shows `found` each leaf whose box touches `bounds`.
-pub(crate) fn touching_leaves(nodes: &[Node<8>], bounds: Aabb, found: &mut dyn FnMut(u32)) {
+pub(super) fn touching_leaves(nodes: &[Node<8>], bounds: Aabb, found: &mut dyn FnMut(u32)) {
     Touching { nodes, bounds, found }.dispatch(Isa::detect());
 }
 

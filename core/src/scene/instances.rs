@@ -157,10 +157,10 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for StoredScene<T, S> {
 
     #[inline]
     fn view(&self) -> Self::View<'_> {
-        let nodes = self.tree.nodes(self.storage.get().1);
+        let (slots, lines) = self.storage.get();
         SceneRef {
-            slots: self.slots(),
-            tree: SceneTree { top: &self.tree, nodes, selection: None },
+            slots: &slots[..self.used],
+            tree: SceneTree { top: &self.tree, lines, selection: None },
         }
     }
 }

@@ -4,7 +4,7 @@ use super::member::search_view;
 use super::slot::{Instance, InstanceSlot};
 use crate::collider::{Collider, own_view};
 use crate::geometry::{Aabb, Affine};
-use crate::placement::{Instances, Placement, SceneTree, Slots, touching_leaves};
+use crate::placement::{Instances, Placement, SceneTree, Slots};
 use crate::search::{
     Collector, ColliderKind, Entry, Handle, Hit, InstanceBounds, Options, Target, for_each_query,
 };
@@ -75,7 +75,7 @@ impl<'a, T> SceneRef<'a, T> {
             // reach farther, since looking that far is sure to find the other.
             let overhang = own.overhang();
             let reach = if overhang > 0.0 { bounds.grown(overhang).padded() } else { bounds };
-            touching_leaves(self.tree.nodes, reach, &mut |second| {
+            self.tree.touching(reach, &mut |second| {
                 if let Some((other, theirs)) = placed(second)
                     && bounds.touches(other)
                     && (theirs.overhang(), first) < (overhang, second)

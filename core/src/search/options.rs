@@ -39,8 +39,12 @@ impl<'a> Options<'a> {
     /// intrinsic is then a call.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn new() -> Self {
-        let scalar = if cfg!(optimized) { None } else { Isa::available().next() };
-        Self::on(scalar.unwrap_or_else(Isa::detect))
+        if !cfg!(optimized)
+            && let Some(scalar) = Isa::available().next()
+        {
+            return Self::on(scalar);
+        }
+        Self::on(Isa::detect())
     }
 
     /// No filters, on this backend.
@@ -61,7 +65,7 @@ impl<'a> Options<'a> {
     /// Whether the query can take a traversal that neither counts nor transforms.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn is_plain(&self) -> bool {
-        self.counters.is_none() && self.affine.is_none()
+        matches!(self, Options { counters: None, affine: None, .. })
     }
 
     /// Where a traversal reports its work. Only a `GENERAL` one does.
