@@ -4,31 +4,27 @@ use super::query::Query;
 use super::verbs::Collider;
 use crate::memory::Line;
 use crate::mesh::{Layout, MeshRef, StoredMesh};
-use crate::search::{Hit, MaybeCounters, View};
+use crate::search::{Hit, MaybeCounters, Resolve, View};
 use crate::solid::{SetRef, StoredSet};
 use crate::voxel::{GridRef, Storage, StoredGrid};
 
 /// Makes a [`Target`](crate::search::Target) a collider that is its own view.
 macro_rules! own_view {
-    (<$($parameter:ident: $bound:ident),*> $type:ty) => {
-        own_view!(<$($parameter: $bound),*> $type, Self, |view| view);
-    };
-    (<$($parameter:ident: $bound:ident),*> $type:ty, $target:ty, |$view:ident| $to_target:expr) => {
-        impl<'v, $($parameter: $bound),*> $crate::search::Resolve for $type {
-            type Target = $target;
+    ($type:ty $(, $parameter:ident)*) => {
+        impl<$($parameter: Collider),*> $crate::search::Resolve for $type {
+            type Target = Self;
             type Tally = ();
 
             #[cfg_attr(optimized, inline(always))]
-            fn target(&self) -> &$target {
-                let $view = self;
-                $to_target
+            fn target(&self) -> &Self {
+                self
             }
 
             #[inline]
             fn counters_of(_: &Self) {}
         }
 
-        impl<'v, $($parameter: $bound),*> Collider for $type {
+        impl<$($parameter: Collider),*> Collider for $type {
             type View<'a>
                 = Self
             where
@@ -43,9 +39,32 @@ macro_rules! own_view {
 }
 pub(crate) use own_view;
 
-own_view!(<L: Layout> MeshRef<'v, L>, L::Target<'v>, |mesh| L::target(mesh));
-own_view!(<> SetRef<'v>);
-own_view!(<> GridRef<'v>);
+own_view!(SetRef<'_>);
+own_view!(GridRef<'_>);
+
+impl<'a, L: Layout> Resolve for MeshRef<'a, L> {
+    type Target = L::Target<'a>;
+    type Tally = ();
+
+    #[cfg_attr(optimized, inline(always))]
+    fn target(&self) -> &Self::Target {
+        L::target(self)
+    }
+
+    fn counters_of(_: &Self) {}
+}
+
+impl<L: Layout> Collider for MeshRef<'_, L> {
+    type View<'a>
+        = Self
+    where
+        Self: 'a;
+
+    #[inline]
+    fn view(&self) -> Self {
+        *self
+    }
+}
 
 impl<S: AsRef<[Line]>, L: Layout> Collider for StoredMesh<S, L> {
     type View<'a>

@@ -46,7 +46,7 @@ macro_rules! each {
     };
 }
 
-own_view!(<M: Collider, C: Collider> AnyRef<'v, M, C>);
+own_view!(AnyRef<'_, M, C>, M, C);
 
 for_each_query! { Q =>
     impl<M: Collider, C: Collider> Entry<Q> for AnyRef<'_, M, C> {

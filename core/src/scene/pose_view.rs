@@ -16,7 +16,7 @@ pub struct PoseRef<'a, M> {
     pub(super) meshes: &'a [M],
 }
 
-own_view!(<M: Collider> PoseRef<'v, M>);
+own_view!(PoseRef<'_, M>, M);
 
 for_each_query! { Q =>
     impl<M: Collider> Entry<Q> for PoseRef<'_, M> {

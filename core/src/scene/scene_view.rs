@@ -17,7 +17,7 @@ pub struct SceneRef<'a, T> {
     pub(super) tree: SceneTree<'a>,
 }
 
-own_view!(<T: Collider> SceneRef<'v, T>);
+own_view!(SceneRef<'_, T>, T);
 
 for_each_query! { Q =>
     impl<T: Collider> Entry<Q> for SceneRef<'_, T> {
