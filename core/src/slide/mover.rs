@@ -200,7 +200,7 @@ impl<'a> Mover<'a> {
             }
 
             if let Some(up) = rise {
-                // The walls settle where it goes, and only then the ground how high that is.
+                // The walls decide where it goes, and only then the ground how high that is.
                 let level = planes.nearest(goal, |plane| !plane.is_ground).unwrap_or(ZERO);
                 let ground = planes.all().iter().filter(|plane| plane.is_ground);
                 let lift = ground.fold(0.0, |lift, plane| {

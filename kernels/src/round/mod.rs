@@ -1,7 +1,7 @@
 //! Spheres and capsules against nodes and blocks.
 //!
 //! The kernels solve each query in `f32` lanes for a shape that is larger by a margin, which gives
-//! every triangle a bound that its true answer cannot be below. The caller settles the one or two
+//! every triangle a bound that its true answer cannot be below. The caller tests the one or two
 //! that can still win in `f64`, with the same [`Gauge`]s. Since no lane's value reaches a result,
 //! each backend may fuse and round as it likes.
 //!

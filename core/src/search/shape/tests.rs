@@ -119,7 +119,7 @@ impl<S: ShapeQuery> Job for Passes<'_, S> {
     }
 }
 
-/// Runs sensors from `make` against their triangles, with the limit at the very `t` of each hit.
+/// Runs queries from `make` against their triangles, with the limit at the very `t` of each hit.
 fn check<S: ShapeQuery + Debug>(
     seed: u64,
     is_capsule: bool,
