@@ -35,6 +35,7 @@ mod collider;
 mod contact;
 pub mod contour;
 mod geometry;
+pub mod hull;
 mod memory;
 pub mod mesh;
 mod morton;
@@ -53,6 +54,7 @@ pub use geometry::{
     Aabb, Capsule, Feature, MAX_COORDINATE, OrientedBox, Plane, Ray, Sphere, Transform,
 };
 pub use hitscan_kernels::{Isa, IsaError};
+pub use hull::{HullRef, OrientedHull};
 pub use memory::Line;
 pub use mesh::MeshRef;
 pub use morton::Axis;

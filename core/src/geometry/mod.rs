@@ -20,4 +20,5 @@ pub use range::MAX_COORDINATE;
 pub(crate) use range::within;
 pub use ray::Ray;
 pub use shapes::{Capsule, OrientedBox, Plane, Sphere};
+pub(crate) use shapes::{UNTURNED, axes_of};
 pub use transform::{Transform, TransformError};

@@ -1,6 +1,7 @@
 //! Shapes with a volume.
 
 use super::aabb::Aabb;
+use super::transform::Transform;
 use bytemuck::{Pod, Zeroable};
 use hitscan_kernels::Vec3;
 
@@ -58,8 +59,7 @@ impl OrientedBox {
     /// A box that is not turned.
     #[inline]
     pub fn new(center: impl Into<[f32; 3]>, half_size: impl Into<[f32; 3]>) -> OrientedBox {
-        let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-        OrientedBox { center: center.into(), axes, half_size: half_size.into() }
+        OrientedBox { center: center.into(), axes: UNTURNED, half_size: half_size.into() }
     }
 
     /// The same box with its edges along `axes`, the columns of a rotation matrix.
@@ -68,6 +68,22 @@ impl OrientedBox {
     pub fn with_axes(self, axes: [impl Into<[f32; 3]>; 3]) -> OrientedBox {
         OrientedBox { axes: axes.map(Into::into), ..self }
     }
+
+    /// The same box with the axes of the quaternion `[x, y, z, w]`, of any length but zero.
+    #[inline]
+    #[must_use]
+    pub fn with_rotation(self, quaternion: impl Into<[f32; 4]>) -> OrientedBox {
+        self.with_axes(axes_of(quaternion.into()))
+    }
+}
+
+/// The axes of a shape that is not turned.
+pub(crate) const UNTURNED: [[f32; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+
+/// Where a quaternion turns the axes. They are NaN if it is zero.
+pub(crate) fn axes_of(quaternion: [f32; 4]) -> [[f32; 3]; 3] {
+    let [x, y, z, _] = Transform::from_quaternion(quaternion).columns();
+    [x, y, z]
 }
 
 impl From<Aabb> for OrientedBox {

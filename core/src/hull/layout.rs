@@ -1,0 +1,78 @@
+//! How a hull lies in its lines: a header, and then each of its [`Pieces`] from a new line.
+//!
+//! The shape is the convex hull of the corners, grown by the radius. Queries take every distance from
+//! the corners. Faces and edges only suggest directions, discard, and give manifolds their outlines.
+
+use crate::geometry::OrientedBox;
+use crate::memory::{Line, take};
+use bytemuck::{Pod, Zeroable};
+use hitscan_kernels::Planes;
+
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Header {
+    /// At least one.
+    pub corners: u32,
+    pub edges: u32,
+    /// None for a point or a segment, and two, back to back, for a flat hull.
+    pub faces: u32,
+    pub radius: f32,
+    /// A snug box around the corners, without the radius. Its axes are at right angles to within
+    /// rounding.
+    pub bounds: OrientedBox,
+    pub center_of_mass: [f32; 3],
+}
+
+/// An edge, and the faces on its left and right as seen from outside. The outline of the left one
+/// runs from `from` to `to`. A hull with no faces has zeros for them.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Edge {
+    pub from: u32,
+    pub to: u32,
+    pub faces: [u32; 2],
+}
+
+/// The pieces of a hull.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pieces<'a> {
+    pub header: &'a Header,
+    /// The planes of the faces, eight at a time. Spare lanes repeat the last.
+    pub planes: &'a [Planes],
+    pub corners: &'a [[f32; 3]],
+    pub edges: &'a [Edge],
+    /// Where each face starts in `outlines`, and where the last one ends.
+    pub starts: &'a [u32],
+    /// The corners of each face in turn, anticlockwise from outside.
+    pub outlines: &'a [u32],
+}
+
+impl<'a> Pieces<'a> {
+    /// Of lines that hold a whole hull.
+    #[inline]
+    pub fn of(mut lines: &'a [Line]) -> Self {
+        let lines = &mut lines;
+        let header = &take::<Header>(lines, 1)[0];
+        let (edges, faces) = (header.edges as usize, header.faces as usize);
+        Pieces {
+            header,
+            planes: take(lines, faces.div_ceil(Planes::LANES)),
+            corners: take(lines, header.corners as usize),
+            edges: take(lines, edges),
+            starts: take(lines, faces + 1),
+            outlines: take(lines, if faces == 0 { 0 } else { 2 * edges }),
+        }
+    }
+
+    /// The outward unit normal of a face.
+    #[inline]
+    pub fn normal(&self, face: usize) -> [f32; 3] {
+        self.planes[face / Planes::LANES].normal(face % Planes::LANES)
+    }
+
+    /// The corners of a face.
+    #[inline]
+    pub fn outline(&self, face: usize) -> &'a [u32] {
+        &self.outlines[self.starts[face] as usize..self.starts[face + 1] as usize]
+    }
+}
