@@ -6,6 +6,8 @@ mod face;
 mod feature;
 mod frame;
 mod matrix;
+#[allow(dead_code)]
+mod orientation;
 mod range;
 mod ray;
 mod shapes;
@@ -16,6 +18,8 @@ pub(crate) use affine::Affine;
 pub(crate) use face::{Face, Side};
 pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
+#[allow(unused_imports)]
+pub(crate) use orientation::{orient2d, orient3d};
 pub use range::MAX_COORDINATE;
 pub(crate) use range::within;
 pub use ray::Ray;
