@@ -7,6 +7,7 @@
 pub mod compound;
 pub mod embree;
 pub mod models;
+pub mod parry_manifolds;
 pub mod parry_pairs;
 pub mod ploc;
 pub mod rust_rays;

@@ -6,7 +6,7 @@ use parry3d::query::PointQuery;
 use parry3d::shape::TriMesh;
 
 /// A parry `TriMesh`.
-pub struct Parry(TriMesh);
+pub struct Parry(pub(crate) TriMesh);
 
 impl Parry {
     /// Builds it.

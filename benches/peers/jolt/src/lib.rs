@@ -1,6 +1,6 @@
 //! Jolt 5.6's mesh shape, driven through `shim.cpp`. Both sides of a face hit.
 //!
-//! Every query writes the fraction of its motion at the first hit, or infinity for a miss.
+//! Every cast writes the fraction of its motion at the first hit, or infinity for a miss.
 
 use std::ffi::c_void;
 use std::ptr::NonNull;
@@ -15,9 +15,14 @@ pub struct Cast {
 }
 
 impl Cast {
-    /// A cast of a ray, a sphere or a capsule whose axis is y.
+    /// A cast of a ray or of a shape that is not turned. A capsule's axis is then y.
     pub fn new(origin: [f32; 3], motion: [f32; 3]) -> Self {
         Self { origin, motion, rotation: [0.0, 0.0, 0.0, 1.0] }
+    }
+
+    /// Turns the shape by a unit quaternion.
+    pub fn with_rotation(self, rotation: [f32; 4]) -> Self {
+        Self { rotation, ..self }
     }
 
     /// Turns the capsule so that it lies along the unit vector `axis`.
@@ -25,7 +30,7 @@ impl Cast {
         // A capsule is the same both ways up, and the upper way is never a half turn from y.
         let [x, y, z] = axis.map(|value| value * axis[1].signum());
         let length = (2.0 + 2.0 * y).sqrt();
-        Self { rotation: [z, 0.0, -x, 1.0 + y].map(|value| value / length), ..self }
+        self.with_rotation([z, 0.0, -x, 1.0 + y].map(|value| value / length))
     }
 }
 
@@ -37,7 +42,9 @@ unsafe extern "C" {
         triangle_count: usize,
         triangles_per_leaf: u32,
     ) -> Option<NonNull<c_void>>;
-    fn jolt_mesh_free(mesh: NonNull<c_void>);
+    fn jolt_box_new(half_size: &[f32; 3]) -> Option<NonNull<c_void>>;
+    fn jolt_hull_new(points: *const [f32; 3], count: usize) -> Option<NonNull<c_void>>;
+    fn jolt_shape_free(shape: NonNull<c_void>);
     fn jolt_mesh_bytes(mesh: NonNull<c_void>) -> usize;
     fn jolt_cast_rays(mesh: NonNull<c_void>, casts: *const Cast, count: usize, fractions: *mut f32);
     fn jolt_cast_spheres(
@@ -55,6 +62,48 @@ unsafe extern "C" {
         count: usize,
         fractions: *mut f32,
     );
+    fn jolt_cast_convex(
+        mesh: NonNull<c_void>,
+        shape: NonNull<c_void>,
+        casts: *const Cast,
+        count: usize,
+        fractions: *mut f32,
+    );
+    fn jolt_manifolds(
+        mesh: NonNull<c_void>,
+        shape: NonNull<c_void>,
+        margin: f32,
+        poses: *const Cast,
+        count: usize,
+        depths: *mut f32,
+    ) -> usize;
+}
+
+/// A Jolt `BoxShape` or `ConvexHullShape`, with sharp edges.
+#[derive(Debug)]
+pub struct Convex(NonNull<c_void>);
+
+impl Convex {
+    /// A box.
+    pub fn cuboid(half_size: [f32; 3]) -> Self {
+        // SAFETY: the function only reads the three numbers.
+        Self(unsafe { jolt_box_new(&half_size) }.expect("Jolt accepts the box"))
+    }
+
+    /// The hull of these points.
+    pub fn hull(points: &[[f32; 3]]) -> Self {
+        // SAFETY: the pointer and the count come from a slice.
+        Self(
+            unsafe { jolt_hull_new(points.as_ptr(), points.len()) }.expect("Jolt accepts the hull"),
+        )
+    }
+}
+
+impl Drop for Convex {
+    fn drop(&mut self) {
+        // SAFETY: this releases the one reference that was taken when it was made.
+        unsafe { jolt_shape_free(self.0) }
+    }
 }
 
 /// A Jolt `MeshShape`.
@@ -121,11 +170,34 @@ impl Mesh {
             )
         }
     }
+
+    /// Sweeps a box or a hull.
+    pub fn cast_convex(&self, shape: &Convex, casts: &[Cast], fractions: &mut [f32]) {
+        assert_eq!(casts.len(), fractions.len());
+        let (count, fractions) = (casts.len(), fractions.as_mut_ptr());
+        // SAFETY: the shapes are live, and both slices have the length given.
+        unsafe { jolt_cast_convex(self.0, shape.0, casts.as_ptr(), count, fractions) }
+    }
+
+    /// Finds the manifolds of a shape at the start of each cast, and writes the greatest depth, or
+    /// minus infinity. Returns how many contact points there are in all.
+    pub fn manifolds(
+        &self,
+        shape: &Convex,
+        margin: f32,
+        poses: &[Cast],
+        depths: &mut [f32],
+    ) -> usize {
+        assert_eq!(poses.len(), depths.len());
+        let (count, depths) = (poses.len(), depths.as_mut_ptr());
+        // SAFETY: the shapes are live, and both slices have the length given.
+        unsafe { jolt_manifolds(self.0, shape.0, margin, poses.as_ptr(), count, depths) }
+    }
 }
 
 impl Drop for Mesh {
     fn drop(&mut self) {
         // SAFETY: this releases the one reference that `new` took.
-        unsafe { jolt_mesh_free(self.0) }
+        unsafe { jolt_shape_free(self.0) }
     }
 }
