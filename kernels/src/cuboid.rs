@@ -1,5 +1,6 @@
 //! The batch kernels of an oriented box. Like those for round shapes, they only discard.
 
+use crate::convex::normal_of;
 use crate::round::{Extent, heights, into_frame, least_margin, slot_boxes};
 use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Vec3, padding};
 
@@ -67,9 +68,7 @@ impl CuboidKernel {
             let c = into_frame(block.corner(backend, 2, first), self.center, &self.axes);
             let extent = Extent::of_triangle([a, b, c]);
             let half_size = self.half_size.broadcast(a.x) + Vec3::splat(extent.margin(self.margin));
-            // Scaled to about unit length, so that the heights can neither overflow nor vanish.
-            let normal = (b - a).fused_cross(c - b);
-            let normal = normal / normal.largest_magnitude();
+            let normal = normal_of([a, b, c]);
             let (lowest, highest) = heights([a, b, c], normal);
             let apart = normal.abs().fused_dot(half_size).less(lowest.larger(-highest));
             slots |= (within(extent, half_size) & !apart).bits() << first;

@@ -3,9 +3,10 @@
 use super::cast::{BatchError, cast_ray, cast_rays, cast_sweeps};
 use super::query::Query;
 use crate::geometry::{Aabb, Ray, Sphere};
+use crate::hull::HullRef;
 use crate::search::{
-    Callback, Crossings, Deepest, FirstHits, Flow, Hit, OverlapEntry, Region, Resolve, Search,
-    Sweep, Swept, Target, Unculled, View, Written, contains, near_sphere, signed_distance,
+    Callback, ConvexShape, Crossings, Deepest, FirstHits, Flow, Hit, OverlapEntry, Region, Resolve,
+    Search, Sweep, Swept, Target, Unculled, View, Written, contains, near_sphere, signed_distance,
 };
 use crate::slide::{Character, MoveError, Moved, move_and_slide};
 
@@ -126,6 +127,29 @@ pub trait Collider {
         self.cast_sweep(Sweep::capsule(path, half_axis, radius))
     }
 
+    /// The first contact of a box whose centre follows `path`, turned by the quaternion `[x, y, z, w]`.
+    /// See [`Sweep`].
+    #[inline]
+    fn cast_box(
+        &self,
+        path: Ray,
+        half_size: impl Into<[f32; 3]>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Option<Hit> {
+        self.cast_sweep(Sweep::oriented_box(path, half_size, rotation))
+    }
+
+    /// The first contact of a convex hull whose origin follows `path`, turned likewise.
+    #[inline]
+    fn cast_hull<'h>(
+        &self,
+        path: Ray,
+        hull: impl Into<HullRef<'h>>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Option<Hit> {
+        self.cast_sweep(Sweep::hull(path, hull, rotation))
+    }
+
     /// The first contact of a sweep.
     #[inline]
     fn cast_sweep<S: Swept>(&self, sweep: Sweep<S>) -> Option<Hit> {
@@ -188,7 +212,7 @@ pub trait Collider {
         cast_sweeps(&self.view(), sweeps, blocked)
     }
 
-    /// Whether a sphere, capsule or box touches anything. A mesh is its triangles, so a shape that is
+    /// Whether a sphere, capsule, box or hull touches anything. A mesh is its triangles, so a shape that is
     /// wholly inside a closed one does not touch it.
     #[inline]
     fn overlaps(&self, shape: impl Region) -> bool {
@@ -227,6 +251,16 @@ pub trait Collider {
     fn closest_point(&self, point: impl Into<[f32; 3]>, within: f32) -> Option<Hit> {
         let mut closest = None;
         near_sphere(&self.view(), Sphere::new(point, 0.0), within, &mut closest);
+        closest
+    }
+
+    /// The point of any surface that is closest to a shape, if it is no farther than `within`, which
+    /// may be infinite. The hit's `t` is the distance, and [`Hit::point_on_shape`] is the other end of
+    /// it. A shape that touches has a `t` of zero, and its `depth` in the primitive that wins the tie.
+    #[inline]
+    fn closest_to(&self, shape: impl ConvexShape, within: f32) -> Option<Hit> {
+        let mut closest = None;
+        shape.search_near(&self.view(), within, &mut closest);
         closest
     }
 

@@ -1,9 +1,11 @@
 //! What each kind of primitive answers.
 
 use super::point::Contact;
+use super::polytope::Polytope;
 use super::shapes::{Cuboid, Path, Round};
+use super::vector::{FARTHEST, THINNEST, Vector};
 
-/// A primitive that spheres, capsules and boxes can be tested against.
+/// A primitive that convex shapes can be tested against.
 pub trait Convex {
     /// Where `shape` is nearest to it, or deepest in it.
     fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact;
@@ -39,6 +41,40 @@ pub trait Convex {
 
     /// The contact with a box, if they touch.
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact>;
+
+    /// [`separation`](Self::separation) from a polytope. A gap beyond `within` may be left out.
+    fn polytope_separation(&self, shape: &Polytope, within: f64) -> Option<Contact>;
+
+    /// [`first_touch`](Self::first_touch) of a polytope that moves along the unit vector `direction`.
+    fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact>;
+
+    /// Where such a polytope first gets `depth` deep, if it does within the length `limit`.
+    ///
+    /// The depth is concave along the path, so Newton's steps never pass that place.
+    fn polytope_sinking(
+        &self,
+        shape: &Polytope,
+        direction: Vector,
+        depth: f64,
+        limit: f64,
+    ) -> Option<Contact> {
+        const STEPS: usize = 32;
+        let (mut travelled, mut contact) = (0.0, Contact::BLANK);
+        for _ in 0..STEPS {
+            contact =
+                self.polytope_separation(&shape.shifted(direction * travelled), f64::INFINITY)?;
+            let (left, closing) =
+                (depth + contact.distance - contact.depth, -contact.normal.dot(direction));
+            if left <= (depth + shape.size()) * THINNEST {
+                break;
+            }
+            travelled += left / closing;
+            if !(closing > 0.0 && travelled <= limit && travelled <= FARTHEST) {
+                return None;
+            }
+        }
+        Some(Contact { distance: travelled, ..contact })
+    }
 
     /// The largest coordinate that places it, which says how much its surface has been rounded.
     fn magnitude(&self) -> f64;

@@ -1,8 +1,10 @@
 //! Solid boxes: a query, an oriented box in a set of solids, or a voxel.
 
 use super::convex::Convex;
+use super::gjk;
 use super::point::Contact;
 use super::polygon::Polygon;
+use super::polytope::Polytope;
 use super::separating::{LeastOverlap, Mean};
 use super::shapes::{Cuboid, Path, Round};
 use super::vector::{AXES, THINNEST, TOUCHING, Vector, ZERO, is_thin, perpendiculars};
@@ -224,7 +226,7 @@ impl Convex for Cuboid {
         let size = (path.start - self.center).largest_magnitude() + self.size() + shape.size();
         let depth = self.reach(touch.normal) - (touch.point - self.center).dot(touch.normal);
         if is_thin(radius, 4.0 * size) && depth > size * THINNEST {
-            touch.normal = path.axis_normal(self, touch.distance, size);
+            touch.normal = path.axis_normal(|axis| self.separation(axis), touch.distance, size);
         }
         Some(self.named(touch))
     }
@@ -252,6 +254,14 @@ impl Convex for Cuboid {
             outside.clip(&self.face(axis, -1.0).0, size, &mut mean);
         }
         Some(self.named(Contact { point: self.separation(&outside.point(mean)).point, ..contact }))
+    }
+
+    fn polytope_separation(&self, shape: &Polytope, within: f64) -> Option<Contact> {
+        gjk::separation(&(*self).into(), shape, within).map(|contact| self.named(contact))
+    }
+
+    fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
+        gjk::first_touch(&(*self).into(), shape, direction, limit).map(|touch| self.named(touch))
     }
 
     fn magnitude(&self) -> f64 {

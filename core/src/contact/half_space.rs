@@ -2,6 +2,7 @@
 
 use super::convex::Convex;
 use super::point::Contact;
+use super::polytope::Polytope;
 use super::shapes::{Cuboid, Path, Round};
 use super::vector::{FARTHEST, Vector, ZERO};
 
@@ -10,6 +11,13 @@ use super::vector::{FARTHEST, Vector, ZERO};
 pub(crate) struct HalfSpace {
     pub(crate) point: Vector,
     pub(crate) normal: Vector,
+}
+
+impl HalfSpace {
+    /// The ball about a polytope's lowest corner.
+    fn lowest(&self, shape: &Polytope) -> Round<false> {
+        Round { center: shape.support(-self.normal), half_axis: ZERO, radius: shape.radius }
+    }
 }
 
 impl Convex for HalfSpace {
@@ -50,6 +58,15 @@ impl Convex for HalfSpace {
         let diagonal = Round::<true> { center: cuboid.center, half_axis: lowest, radius: 0.0 };
         let contact = self.separation(&diagonal);
         (contact.distance == 0.0).then_some(contact.on_surface())
+    }
+
+    fn polytope_separation(&self, shape: &Polytope, _: f64) -> Option<Contact> {
+        Some(self.separation(&self.lowest(shape)).on_surface())
+    }
+
+    fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
+        let path = Path::<false>::new(self.lowest(shape).center, direction, ZERO);
+        self.first_touch(&path, shape.radius, limit).map(Contact::on_surface)
     }
 
     fn magnitude(&self) -> f64 {

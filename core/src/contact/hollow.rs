@@ -2,6 +2,7 @@
 
 use super::convex::Convex;
 use super::point::Contact;
+use super::polytope::{Core, Polytope, highest};
 use super::shapes::{Cuboid, Path, Round};
 use super::vector::{Vector, ZERO};
 use hitscan_kernels::{Real, Vec3};
@@ -110,6 +111,44 @@ impl Convex for Hollow {
         (contact.distance == 0.0).then(|| {
             self.with_way_in(contact.on_surface(), self.radius, axes, [cuboid.half_size, far])
         })
+    }
+
+    fn polytope_separation(&self, shape: &Polytope, _: f64) -> Option<Contact> {
+        let offset = |corner| shape.to_world(shape.corner(corner)) - self.center;
+        let far = highest((0..shape.corner_count()).map(|corner| offset(corner).length_squared()));
+        let contact = self.contact(offset(far), shape.radius).on_surface();
+        let room = Hollow { radius: self.radius - shape.radius, ..*self };
+        match shape.core {
+            Core::Box(_) if contact.depth > 0.0 && room.radius > 0.0 => {
+                let Contact { depth, normal, face_normal, .. } = room.box_contact(&shape.bounds)?;
+                let point = self.center - face_normal * self.radius;
+                Some(Contact { depth, normal, face_normal, point, ..contact })
+            }
+            _ => Some(contact),
+        }
+    }
+
+    fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
+        let start = self.polytope_separation(shape, f64::INFINITY)?;
+        if start.distance == 0.0 {
+            Some(start)
+        } else {
+            self.polytope_sinking(shape, direction, 0.0, limit)
+        }
+    }
+
+    fn polytope_sinking(
+        &self,
+        shape: &Polytope,
+        direction: Vector,
+        depth: f64,
+        limit: f64,
+    ) -> Option<Contact> {
+        let exits = (0..shape.corner_count()).filter_map(|corner| {
+            let path = Path::<false>::new(shape.to_world(shape.corner(corner)), direction, ZERO);
+            self.touch_again(&path, shape.radius - depth)
+        });
+        exits.min_by(|a, b| a.distance.total_cmp(&b.distance)).filter(|exit| exit.distance <= limit)
     }
 
     fn magnitude(&self) -> f64 {

@@ -1,19 +1,27 @@
-//! The exact tests of a sphere, capsule or box against one primitive, in `f64`.
+//! The exact tests of a convex shape against one primitive, in `f64`.
 //!
 //! Every result of a sweep, overlap or distance query comes from here, and depends on the query and
 //! the primitive alone. That is what keeps it the same for any tree and backend.
 
+mod boundary;
+mod box_triangle;
 mod convex;
 mod cuboid;
+mod depth;
+mod gjk;
 mod half_space;
 mod hollow;
+mod hull;
 mod path;
 mod point;
 mod polygon;
 mod polygon_steps;
+mod polytope;
 mod round;
 mod separating;
 mod shapes;
+mod simplex;
+mod triangle;
 mod vector;
 
 pub(crate) use convex::Convex;
@@ -21,5 +29,6 @@ pub(crate) use half_space::HalfSpace;
 pub(crate) use hollow::Hollow;
 pub(crate) use point::Contact;
 pub(crate) use polygon::Polygon;
+pub(crate) use polytope::{Core, Polytope};
 pub(crate) use shapes::{Cuboid, Path, Round};
 pub(crate) use vector::{Vector, ZERO, perpendiculars};

@@ -1,6 +1,6 @@
 //! The straight path of a sphere or capsule, and its first touch with an edge.
 
-use super::convex::Convex;
+use super::point::Contact;
 use super::shapes::{Path, Round};
 use super::vector::{THINNEST, TOUCHING, Vector, is_thin, perpendiculars};
 use hitscan_kernels::{Ahead, Gauge, Real, Vec3};
@@ -82,13 +82,18 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
             .then(|| (*x * offset.x + *y * offset.y + *z * offset.z) * (-1.0 / radius))
     }
 
-    /// The normal where the bare axis touches `primitive` after `distance`. At the touch their nearest
+    /// The normal where the bare axis touches a primitive, whose `separation` is given, after `distance`. At the touch their nearest
     /// points coincide, so it is the direction between them a moment earlier.
     #[cold]
     #[inline(never)]
-    pub(super) fn axis_normal(&self, primitive: &impl Convex, distance: f64, size: f64) -> Vector {
+    pub(super) fn axis_normal(
+        &self,
+        separation: impl Fn(&Round<CAPSULE>) -> Contact,
+        distance: f64,
+        size: f64,
+    ) -> Vector {
         let center = self.start + self.direction() * (distance - size * (4.0 * THINNEST));
-        let normal = primitive.separation(&Round { center, ..self.at_start(0.0) }).normal;
+        let normal = separation(&Round { center, ..self.at_start(0.0) }).normal;
         if normal.dot(self.direction()) > THINNEST { -normal } else { normal }
     }
 }

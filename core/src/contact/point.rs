@@ -46,6 +46,12 @@ impl Contact {
         Contact { distance, depth, point, normal, face_normal: normal, feature: Feature::Face }
     }
 
+    /// The same, where a gap or a depth of up to `tolerance` is a bare touch.
+    #[inline]
+    pub(super) fn within(gap: f64, tolerance: f64, point: Vector, normal: Vector) -> Contact {
+        Self::across(gap, tolerance / TOUCHING, point, normal)
+    }
+
     /// A sweep's contact with a curved surface, after it has travelled `distance`.
     #[inline]
     pub(crate) fn after(distance: f64, point: Vector, normal: Vector) -> Contact {

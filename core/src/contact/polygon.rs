@@ -1,6 +1,5 @@
 //! Triangles and other flat convex polygons, which have two sides and no inside.
 
-use super::convex::Convex;
 use super::point::Contact;
 use super::separating::{LeastOverlap, Mean, heights};
 use super::shapes::{Cuboid, Path, Round};
@@ -207,32 +206,26 @@ impl Edges {
     }
 }
 
-impl<C: AsRef<[Vector]>> Convex for Polygon<C> {
-    fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
+/// The tests that a polygon of more than three corners has too.
+impl<C: AsRef<[Vector]>> Polygon<C> {
+    /// Where `shape` is nearest to it, or deepest in it.
+    pub(crate) fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
         self.nearest(shape)
     }
 
-    fn first_touch<const CAPSULE: bool>(
+    /// Where the path's shape, with this `radius`, first touches it.
+    pub(crate) fn first_touch<const CAPSULE: bool>(
         &self,
         path: &Path<CAPSULE>,
         radius: f64,
         limit: f64,
     ) -> Option<Contact> {
         let mut contact = Contact::BLANK;
-        self.touch(path, radius, limit, &mut contact).then_some(contact)
+        self.sweep(path, radius, limit, &mut contact).then_some(contact)
     }
 
-    fn touch<const CAPSULE: bool>(
-        &self,
-        path: &Path<CAPSULE>,
-        radius: f64,
-        limit: f64,
-        contact: &mut Contact,
-    ) -> bool {
-        self.sweep(path, radius, limit, contact)
-    }
-
-    fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
+    /// The contact with a box, if they touch.
+    pub(crate) fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
         let front = self.front();
         let corners = self.corners().iter().map(|&corner| corner - cuboid.center);
         let mut least =
@@ -252,9 +245,5 @@ impl<C: AsRef<[Vector]>> Convex for Polygon<C> {
         cuboid.clip(self.corners(), size, &mut mean);
         let Contact { point, feature, .. } = self.separation(&cuboid.point(mean));
         Some(Contact { point, feature, face_normal: front.unwrap_or(contact.normal), ..contact })
-    }
-
-    fn magnitude(&self) -> f64 {
-        self.reach_from(&ZERO)
     }
 }

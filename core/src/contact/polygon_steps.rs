@@ -257,7 +257,8 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
                 && path.direction().dot(normal) < -THINNEST
                 && clearance >= -setup.size * THINNEST;
             if !lands {
-                contact.normal = path.axis_normal(self, distance, setup.size);
+                contact.normal =
+                    path.axis_normal(|axis| self.separation(axis), distance, setup.size);
             }
         }
     }

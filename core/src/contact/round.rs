@@ -1,7 +1,9 @@
 //! Spheres and capsules, as queries and as primitives.
 
 use super::convex::Convex;
+use super::gjk;
 use super::point::Contact;
+use super::polytope::Polytope;
 use super::shapes::{Cuboid, Path, Round};
 use super::vector::{TOUCHING, Vector, ZERO, is_thin, perpendiculars};
 use crate::geometry::{Capsule, Feature, Sphere};
@@ -112,7 +114,7 @@ impl<const LONG: bool> Convex for Round<LONG> {
         }
         let touch = path.touch_edge(self.ends().each_ref(), radius, size)?;
         let normal = path.normal(&touch.offset, radius, size).unwrap_or_else(|| match CAPSULE {
-            true => path.axis_normal(self, touch.distance, size),
+            true => path.axis_normal(|axis| self.separation(axis), touch.distance, size),
             false => -path.direction(),
         });
         Some(Contact::after(touch.distance, self.surface(touch.along, normal), normal))
@@ -123,6 +125,14 @@ impl<const LONG: bool> Convex for Round<LONG> {
         let (point, normal) = (seen.point - seen.normal * seen.depth, -seen.normal);
         (seen.distance == 0.0)
             .then_some(Contact { depth: seen.depth, ..Contact::after(0.0, point, normal) })
+    }
+
+    fn polytope_separation(&self, shape: &Polytope, within: f64) -> Option<Contact> {
+        gjk::separation(&(*self).into(), shape, within)
+    }
+
+    fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
+        gjk::first_touch(&(*self).into(), shape, direction, limit)
     }
 
     fn magnitude(&self) -> f64 {

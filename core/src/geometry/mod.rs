@@ -18,6 +18,7 @@ pub(crate) use affine::Affine;
 pub(crate) use face::{Face, Side};
 pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
+pub(crate) use matrix::Matrix;
 #[allow(unused_imports)]
 pub(crate) use orientation::{orient2d, orient3d};
 pub use range::MAX_COORDINATE;

@@ -1,7 +1,7 @@
 //! A hull with a place in the world.
 
 use super::view::HullRef;
-use crate::geometry::{axes_of, UNTURNED};
+use crate::geometry::{UNTURNED, axes_of};
 
 /// A convex hull, turned about its own origin and then moved.
 #[derive(Clone, Copy, Debug, PartialEq)]

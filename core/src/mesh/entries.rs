@@ -44,13 +44,13 @@ macro_rules! entries {
         }
 
         for_each_query! { Q =>
-            impl Entry<Q> for MeshRef<'_, $layout> {
-                fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+            impl<'q> Entry<Q<'q>> for MeshRef<'_, $layout> {
+                fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
                     run_general(self, query, options, collector);
                 }
 
                 #[cfg_attr(microcontroller, inline(always))]
-fn plain(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+                fn plain(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
                     run_plain(self, query, options, collector);
                 }
             }

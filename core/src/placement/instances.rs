@@ -52,8 +52,8 @@ pub(crate) struct Instances<'a, Q> {
 }
 
 for_each_query! { Q =>
-    impl Entry<Q> for Instances<'_, Q> {
-        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+    impl<'q> Entry<Q<'q>> for Instances<'_, Q<'q>> {
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             run_general(&Walk(self), query, options, collector);
         }
     }

@@ -131,8 +131,8 @@ pub(crate) struct Parts<'a, Q> {
 }
 
 for_each_query! { Q =>
-    impl Entry<Q> for Parts<'_, Q> {
-        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+    impl<'q> Entry<Q<'q>> for Parts<'_, Q<'q>> {
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             let selection = options.selection.unwrap_or(self.posed.selection);
             let mut chosen = Chosen { posed: self.posed, meshes: self.meshes, selection, sphere: None };
             match selection.proxy {

@@ -2,7 +2,7 @@
 
 use crate::contact::{Cuboid, Round};
 use crate::geometry::{Aabb, Affine, Feature, Ray, Sphere};
-use crate::search::{Collector, Entry, Hit, Options, ShapeCast, ShapeQuery};
+use crate::search::{Cast, Collector, Entry, Hit, Options, ShapeCast, ShapeQuery};
 use crate::tree::Stats;
 use hitscan_kernels::{Real, Vec3};
 

@@ -49,12 +49,12 @@ macro_rules! each {
 own_view!(AnyRef<'_, M, C>, M, C);
 
 for_each_query! { Q =>
-    impl<M: Collider, C: Collider> Entry<Q> for AnyRef<'_, M, C> {
-        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+    impl<'q, M: Collider, C: Collider> Entry<Q<'q>> for AnyRef<'_, M, C> {
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             each!(self, view => view.general(query, options, collector));
         }
 
-        fn plain(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+        fn plain(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             each!(self, view => view.plain(query, options, collector));
         }
     }

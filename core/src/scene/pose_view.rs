@@ -19,15 +19,15 @@ pub struct PoseRef<'a, M> {
 own_view!(PoseRef<'_, M>, M);
 
 for_each_query! { Q =>
-    impl<M: Collider> Entry<Q> for PoseRef<'_, M> {
+    impl<'q, M: Collider> Entry<Q<'q>> for PoseRef<'_, M> {
         #[inline]
-        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
-            Parts::<Q> { posed: &self.posed, meshes: self }.general(query, options, collector);
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
+            Parts { posed: &self.posed, meshes: self }.general(query, options, collector);
         }
     }
 
-    impl<M: Collider> Meshes<Q> for PoseRef<'_, M> {
-        fn search(&self, mesh: u32, query: &Q, options: &Options, collector: &mut dyn Collector) {
+    impl<'q, M: Collider> Meshes<Q<'q>> for PoseRef<'_, M> {
+        fn search(&self, mesh: u32, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             search_view(&self.meshes[mesh as usize].view(), query, options, collector);
         }
 

@@ -20,19 +20,19 @@ pub struct SceneRef<'a, T> {
 own_view!(SceneRef<'_, T>, T);
 
 for_each_query! { Q =>
-    impl<T: Collider> Entry<Q> for SceneRef<'_, T> {
+    impl<'q, T: Collider> Entry<Q<'q>> for SceneRef<'_, T> {
         #[inline]
-        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
-            Instances::<Q> { tree: &self.tree, slots: self }.general(query, options, collector);
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
+            Instances { tree: &self.tree, slots: self }.general(query, options, collector);
         }
     }
 
-    impl<T: Collider> Slots<Q> for SceneRef<'_, T> {
+    impl<'q, T: Collider> Slots<Q<'q>> for SceneRef<'_, T> {
         fn placement(&self, index: u32) -> Option<&Placement> {
-                self.chosen(index)
-            }
+            self.chosen(index)
+        }
 
-            fn search(&self, index: u32, query: &Q, options: &Options, collector: &mut dyn Collector) {
+        fn search(&self, index: u32, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             if let Some(instance) = &self.slots[index as usize].instance {
                 search_view(&instance.item.view(), query, options, collector);
             }

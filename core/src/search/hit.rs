@@ -20,7 +20,7 @@ pub struct Hit {
     pub face_normal: [f32; 3],
     /// The weights of a triangle's three corners that give `point`. Zero for other primitives.
     pub barycentrics: [f32; 3],
-    /// How deep a sphere or capsule that starts in contact is. Otherwise zero.
+    /// How deep a shape that starts in contact is. Otherwise zero.
     pub depth: f32,
     /// The caller's own index of the triangle, the id of the solid, or the voxel's material.
     pub primitive: u32,
@@ -54,6 +54,14 @@ impl Hit {
     #[inline]
     pub fn cell_before(&self) -> Option<[i32; 3]> {
         if let Side::Open(face) = self.side { Some(face.neighbour(self.cell)) } else { None }
+    }
+
+    /// For an overlap or a distance, the point of the shape that goes with `point`: its closest, or
+    /// its deepest.
+    #[inline]
+    pub fn point_on_shape(&self) -> [f32; 3] {
+        let gap = f64::from(self.t) - f64::from(self.depth);
+        (Vec3::from(self.point).widen() + Vec3::from(self.normal).widen() * gap).to_result()
     }
 
     /// The same hit with its point and normals in the frame that `to_outer` leads out of.

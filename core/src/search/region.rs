@@ -2,15 +2,18 @@
 
 use super::bounds::InstanceBounds;
 use super::collector::Collector;
+use super::shape::convex_distance::ConvexDistance;
 use super::shape::distance::{CapsuleDistance, DistanceQuery, SphereDistance};
 use super::shape::overlap::BoxOverlap;
 use super::target::Target;
 use super::view::{Search, View};
-use crate::contact::{Cuboid, Round};
+use crate::contact::{Cuboid, Polytope, Round};
 use crate::geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Sphere};
+use crate::hull::OrientedHull;
 use hitscan_kernels::Vec3;
 
-/// A shape that can be tested for overlaps: [`Sphere`], [`Capsule`], [`Aabb`] or [`OrientedBox`].
+/// A shape that can be tested for overlaps: [`Sphere`], [`Capsule`], [`Aabb`], [`OrientedBox`] or
+/// [`OrientedHull`].
 ///
 /// It touches nothing if it holds a NaN, a negative size or a length beyond 2⁶², except that an
 /// [`Aabb`] may be infinite.
@@ -35,12 +38,64 @@ macro_rules! region {
     };
 }
 region!(Sphere, |sphere, view, collector| near_sphere(view, sphere, 0.0, collector));
-region!(Capsule, |capsule, view, collector| overlap_capsule(view, capsule, collector));
+region!(Capsule, |capsule, view, collector| near_capsule(view, capsule, 0.0, collector));
 region!(OrientedBox, |shape, view, collector| overlap_box(view, shape, collector));
+region!(OrientedHull<'_>, |hull, view, collector| hull.search_near(view, 0.0, collector));
 region!(Aabb, |aabb, view, collector| {
     let target = view.target();
     overlap_aabb(view, aabb, target.extent(), &|| target.instance_bounds(), collector)
 });
+
+/// A shape that has distances and manifolds: any [`Region`] that is finite.
+pub trait ConvexShape: Region + ConvexEntry {}
+
+/// The workings of [`ConvexShape`].
+pub trait ConvexEntry {
+    /// The shape in the precision of the exact tests.
+    fn to_polytope(&self) -> Polytope<'_>;
+
+    /// Offers `collector` everything that is no farther away than `within`.
+    #[inline]
+    fn search_near(&self, view: &impl View, within: f32, collector: &mut dyn Collector) {
+        near_polytope(view, &self.to_polytope(), within, collector);
+    }
+}
+
+macro_rules! convex_shape {
+    ($type:ty, |$shape:ident| $polytope:expr $(, $near:ident)?) => {
+        impl ConvexShape for $type {}
+
+        impl ConvexEntry for $type {
+            fn to_polytope(&self) -> Polytope<'_> {
+                let $shape = *self;
+                $polytope.into()
+            }
+
+            $(#[inline]
+            fn search_near(&self, view: &impl View, within: f32, collector: &mut dyn Collector) {
+                $near(view, *self, within, collector);
+            })?
+        }
+    };
+}
+convex_shape!(Sphere, |sphere| Round::from(sphere), near_sphere);
+convex_shape!(Capsule, |capsule| Round::from(capsule), near_capsule);
+convex_shape!(OrientedBox, |shape| Cuboid::from(shape));
+convex_shape!(OrientedHull<'_>, |hull| hull);
+convex_shape!(Aabb, |aabb| {
+    Cuboid::between(Vec3::from(aabb.min).widen(), Vec3::from(aabb.max).widen())
+});
+
+fn near_polytope<'a>(
+    view: &dyn Search<ConvexDistance<'a>>,
+    shape: &Polytope<'a>,
+    within: f32,
+    collector: &mut dyn Collector,
+) {
+    if let Some(query) = &ConvexDistance::new(shape, within) {
+        view.search(query, collector);
+    }
+}
 
 /// Offers `collector` everything that is no farther from `sphere` than `within`.
 pub(crate) fn near_sphere(
@@ -54,12 +109,13 @@ pub(crate) fn near_sphere(
     }
 }
 
-pub(crate) fn overlap_capsule(
+pub(crate) fn near_capsule(
     view: &dyn Search<CapsuleDistance>,
     capsule: Capsule,
+    within: f32,
     collector: &mut dyn Collector,
 ) {
-    if let Some(query) = &DistanceQuery::new(Round::from(capsule), 0.0) {
+    if let Some(query) = &DistanceQuery::new(Round::from(capsule), within) {
         view.search(query, collector);
     }
 }

@@ -1,20 +1,22 @@
-//! Swept spheres and capsules.
+//! Swept shapes.
 
 use super::collector::{Callback, Collector};
 use super::hit::Hit;
 use super::shape::cast::{CapsuleCast, ShapeCast, SphereCast};
+use super::shape::convex_cast::ConvexCast;
+use super::shape::travel::Cast;
 use super::target::{Batch, Target, enter_in_turn};
 use super::view::{Search, View};
-use crate::contact::Round;
-use crate::geometry::{Capsule, Ray, Sphere};
-use core::marker::PhantomData;
+use crate::contact::{Cuboid, Polytope, Round};
+use crate::geometry::{Capsule, OrientedBox, Ray, Sphere};
+use crate::hull::{HullRef, OrientedHull};
 use hitscan_kernels::{Real, Vec3};
 
-/// A [`Sphere`] or a [`Capsule`] whose centre follows a path.
+/// A sphere, capsule, box or hull that follows a path. It does not turn on the way.
 ///
 /// A start in contact is a hit at the path's first `t`, with a `depth` and, as its `normal`, the way
 /// out. A path with no direction is an overlap test. A sweep hits nothing if it holds a NaN, a
-/// negative radius or a length beyond 2⁶².
+/// negative size, a zero quaternion or a length beyond 2⁶².
 ///
 /// # Sliding along a surface
 /// A path that is [`leaving_surface`](Ray::leaving_surface) skips what it merely grazes. Take the
@@ -26,16 +28,20 @@ use hitscan_kernels::{Real, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sweep<S> {
     path: Ray,
-    half_axis: [f32; 3],
-    radius: f32,
-    shape: PhantomData<S>,
+    /// As it is seen from the path.
+    shape: S,
 }
 
 impl Sweep<Sphere> {
-    /// A sphere of this radius.
+    /// A sphere of this radius, whose centre follows the path.
     #[inline]
     pub fn sphere(path: Ray, radius: f32) -> Self {
-        Sweep { path, half_axis: [0.0; 3], radius, shape: PhantomData }
+        Sweep { path, shape: Sphere::new([0.0; 3], radius) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn to_cast(&self) -> Option<SphereCast> {
+        round_cast(&self.path, [0.0; 3], self.shape.radius)
     }
 }
 
@@ -43,79 +49,86 @@ impl Sweep<Capsule> {
     /// A capsule whose axis reaches `half_axis` each way from its centre.
     #[inline]
     pub fn capsule(path: Ray, half_axis: impl Into<[f32; 3]>, radius: f32) -> Self {
-        Sweep { path, half_axis: half_axis.into(), radius, shape: PhantomData }
+        let half_axis = half_axis.into();
+        Sweep { path, shape: Capsule::new((-Vec3::from(half_axis)).to_array(), half_axis, radius) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn to_cast(&self) -> Option<CapsuleCast> {
+        round_cast(&self.path, self.shape.b, self.shape.radius)
+    }
+}
+
+impl Sweep<OrientedBox> {
+    /// A box that reaches `half_size` each way from its centre, turned by the quaternion
+    /// `[x, y, z, w]`.
+    #[inline]
+    pub fn oriented_box(
+        path: Ray,
+        half_size: impl Into<[f32; 3]>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Self {
+        Sweep { path, shape: OrientedBox::new([0.0; 3], half_size).with_rotation(rotation) }
+    }
+
+    fn to_cast(&self) -> Option<ConvexCast<'static>> {
+        let cuboid = Cuboid::from(OrientedBox { center: self.path.origin, ..self.shape });
+        convex_cast(&self.path, &cuboid.into())
+    }
+}
+
+impl<'a> Sweep<OrientedHull<'a>> {
+    /// A hull whose own origin follows the path, turned about that by the quaternion `[x, y, z, w]`.
+    #[inline]
+    pub fn hull(path: Ray, hull: impl Into<HullRef<'a>>, rotation: impl Into<[f32; 4]>) -> Self {
+        Sweep { path, shape: OrientedHull::new(hull, [0.0; 3]).with_rotation(rotation) }
+    }
+
+    fn to_cast(&self) -> Option<ConvexCast<'a>> {
+        convex_cast(&self.path, &OrientedHull { origin: self.path.origin, ..self.shape }.into())
     }
 }
 
 impl<S> Sweep<S> {
-    /// The path of the centre.
+    /// The path of the centre, or of a hull's origin.
     #[inline]
     pub fn path(&self) -> Ray {
         self.path
     }
+}
 
-    /// `None` if it can hit nothing.
-    #[cfg_attr(for_speed, inline(always))]
-    #[cfg_attr(microcontroller, inline(never))]
-    fn to_cast<const CAPSULE: bool>(&self) -> Option<ShapeCast<CAPSULE>> {
-        let Ray { origin, direction, t_min, t_max, .. } = self.path;
-        let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
-        let shape = Round {
-            center: widen(origin),
-            half_axis: widen(self.half_axis),
-            radius: self.radius.into(),
-        };
-        ShapeCast::new(shape, widen(direction), [t_min, t_max])
-    }
+/// `None` if it can hit nothing.
+#[cfg_attr(for_speed, inline(always))]
+#[cfg_attr(microcontroller, inline(never))]
+fn round_cast<const CAPSULE: bool>(
+    path: &Ray,
+    half_axis: [f32; 3],
+    radius: f32,
+) -> Option<ShapeCast<CAPSULE>> {
+    let Ray { origin, direction, t_min, t_max, .. } = *path;
+    let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
+    let shape = Round { center: widen(origin), half_axis: widen(half_axis), radius: radius.into() };
+    ShapeCast::new(shape, widen(direction), [t_min, t_max])
+}
 
-    /// If the path is leaving a surface, tells `cast` how deep a contact it may skip.
-    #[cfg_attr(optimized, inline(always))]
-    fn apply_skip<const CAPSULE: bool>(
-        &self,
-        view: &dyn Search<ShapeCast<CAPSULE>>,
-        cast: &mut ShapeCast<CAPSULE>,
-    ) {
-        if self.path.leaving.is_some() {
-            cast.allow(|start| depth_left(view, start).into());
-        }
-    }
+/// Likewise, for a shape that is at the origin of `path`.
+#[inline]
+fn convex_cast<'a>(path: &Ray, shape: &Polytope<'a>) -> Option<ConvexCast<'a>> {
+    ConvexCast::new(shape, Vec3::from(path.direction).widen(), [path.t_min, path.t_max])
+}
 
-    /// Offers `collector` its hits.
-    #[cfg_attr(optimized, inline(always))]
-    fn cast<const CAPSULE: bool>(
-        &self,
-        view: &dyn Search<ShapeCast<CAPSULE>>,
-        collector: &mut dyn Collector,
-    ) {
-        if let Some(cast) = &mut self.to_cast() {
-            self.apply_skip(view, cast);
-            view.search(cast, collector);
-        }
-    }
-
-    /// Gives `run` each sweep that can hit anything, with its collector.
-    #[cfg_attr(optimized, inline(always))]
-    fn cast_all<const CAPSULE: bool>(
-        sweeps: &[Self],
-        view: &dyn Search<ShapeCast<CAPSULE>>,
-        collectors: Collectors,
-        run: &dyn Fn(Batch<ShapeCast<CAPSULE>>),
-    ) {
-        run(&mut sweeps.iter().zip(collectors).filter_map(|(sweep, collector)| {
-            let mut cast = sweep.to_cast()?;
-            sweep.apply_skip(view, &mut cast);
-            Some((cast, collector))
-        }));
+/// If `path` is leaving a surface, tells `cast` how deep a contact it may skip.
+#[cfg_attr(optimized, inline(always))]
+fn apply_skip<C: Cast>(path: &Ray, view: &dyn Search<C>, cast: &mut C) {
+    if path.leaving.is_some() {
+        cast.allow(|start| depth_left(view, start).into());
     }
 }
 
 /// The greatest depth among the starting contacts that a sweep leaves or slides along.
 #[cfg_attr(not(microcontroller), inline(never))]
 #[cfg_attr(microcontroller, inline(always))]
-fn depth_left<const CAPSULE: bool>(
-    view: &dyn Search<ShapeCast<CAPSULE>>,
-    start: &ShapeCast<CAPSULE>,
-) -> f32 {
+fn depth_left<C: Cast>(view: &dyn Search<C>, start: &C) -> f32 {
     let mut deepest = 0.0;
     let note = |hit: &Hit| {
         if start.leaves(Vec3::from(hit.normal).widen()) {
@@ -126,7 +139,7 @@ fn depth_left<const CAPSULE: bool>(
     deepest
 }
 
-/// A shape that can be swept: [`Sphere`] or [`Capsule`].
+/// A shape that can be swept: [`Sphere`], [`Capsule`], [`OrientedBox`] or [`OrientedHull`].
 pub trait Swept: Copy + Send + Sync + SweepEntry {}
 
 /// A collector for each sweep of a batch.
@@ -143,19 +156,22 @@ pub trait SweepEntry: Sized {
 
 /// The free functions are not generic, which keeps them out of the caller's crate.
 macro_rules! swept {
-    ($shape:ty, $cast:ty, $single:ident, $batch:ident) => {
+    ($shape:ty, $cast:ty, $single:ident, $batch:expr $(, $life:lifetime)?) => {
         #[cfg_attr(microcontroller, inline(always))]
-        pub(crate) fn $single(
+        pub(crate) fn $single$(<$life>)?(
             sweep: &Sweep<$shape>,
             view: &dyn Search<$cast>,
             collector: &mut dyn Collector,
         ) {
-            sweep.cast(view, collector);
+            if let Some(cast) = &mut sweep.to_cast() {
+                apply_skip(&sweep.path, view, cast);
+                view.search(cast, collector);
+            }
         }
 
-        impl Swept for $shape {}
+        impl$(<$life>)? Swept for $shape {}
 
-        impl SweepEntry for $shape {
+        impl$(<$life>)? SweepEntry for $shape {
             #[inline]
             fn cast(sweep: &Sweep<Self>, view: &impl View, collector: &mut dyn Collector) {
                 $single(sweep, view, collector);
@@ -163,22 +179,29 @@ macro_rules! swept {
 
             #[inline]
             fn cast_all(sweeps: &[Sweep<Self>], view: &impl View, collectors: Collectors) {
-                fn cast_all(
+                /// Gives `run` each sweep that can hit anything, with its collector.
+                fn cast_all$(<$life>)?(
                     sweeps: &[Sweep<$shape>],
                     view: &dyn Search<$cast>,
                     collectors: Collectors,
                     run: &dyn Fn(Batch<$cast>),
                 ) {
-                    Sweep::cast_all(sweeps, view, collectors, run);
+                    run(&mut sweeps.iter().zip(collectors).filter_map(|(sweep, collector)| {
+                        let mut cast = sweep.to_cast()?;
+                        apply_skip(&sweep.path, view, &mut cast);
+                        Some((cast, collector))
+                    }));
                 }
                 let (target, options) = (view.target(), &view.options());
                 cast_all(sweeps, view, collectors, &|batch| match options.is_plain() {
-                    true => target.$batch(batch, options),
+                    true => $batch(target, batch, options),
                     false => enter_in_turn(target, batch, options),
                 });
             }
         }
     };
 }
-swept!(Sphere, SphereCast, cast_sphere, cast_spheres);
-swept!(Capsule, CapsuleCast, cast_capsule, cast_capsules);
+swept!(Sphere, SphereCast, cast_sphere, Target::cast_spheres);
+swept!(Capsule, CapsuleCast, cast_capsule, Target::cast_capsules);
+swept!(OrientedBox, ConvexCast<'static>, cast_box, enter_in_turn);
+swept!(OrientedHull<'a>, ConvexCast<'a>, cast_hull, enter_in_turn, 'a);

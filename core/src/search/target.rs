@@ -9,20 +9,24 @@ use super::collector::Collector;
 use super::hit::Hit;
 use super::options::Options;
 use super::shape::cast::{CapsuleCast, SphereCast};
+use super::shape::convex_cast::ConvexCast;
+use super::shape::convex_distance::ConvexDistance;
 use super::shape::distance::{CapsuleDistance, SphereDistance};
 use super::shape::overlap::BoxOverlap;
 use crate::geometry::{Aabb, Ray};
 use hitscan_kernels::Node;
 
-/// Repeats some items with `$Q` as each kind of query.
+/// Repeats some items with `$Q<'q>` as each kind of query, where `'q` is how long it borrows its shape.
 macro_rules! for_each_query {
     ($Q:ident => $($item:item)+) => {
-        const _: () = { type $Q = $crate::geometry::Ray; $($item)+ };
-        const _: () = { type $Q = $crate::search::SphereCast; $($item)+ };
-        const _: () = { type $Q = $crate::search::CapsuleCast; $($item)+ };
-        const _: () = { type $Q = $crate::search::SphereDistance; $($item)+ };
-        const _: () = { type $Q = $crate::search::CapsuleDistance; $($item)+ };
-        const _: () = { type $Q = $crate::search::BoxOverlap; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::geometry::Ray; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::SphereCast; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::CapsuleCast; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::ConvexCast<'q>; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::SphereDistance; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::CapsuleDistance; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::ConvexDistance<'q>; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::BoxOverlap; $($item)+ };
     };
 }
 pub(crate) use for_each_query;
@@ -58,8 +62,10 @@ pub trait Target:
     Entry<Ray>
     + Entry<SphereCast>
     + Entry<CapsuleCast>
+    + for<'q> Entry<ConvexCast<'q>>
     + Entry<SphereDistance>
     + Entry<CapsuleDistance>
+    + for<'q> Entry<ConvexDistance<'q>>
     + Entry<BoxOverlap>
 {
     /// A box around everything that can be hit.

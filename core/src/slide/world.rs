@@ -3,7 +3,7 @@
 use crate::geometry::{Capsule, Ray, Side, Sphere};
 use crate::search::{
     Callback, CapsuleCast, CapsuleDistance, Deepest, Flow, Hit, Search, SphereCast, SphereDistance,
-    Sweep, View, cast_capsule, cast_sphere, near_sphere, overlap_capsule,
+    Sweep, View, cast_capsule, cast_sphere, near_capsule, near_sphere,
 };
 use hitscan_kernels::Vec3;
 
@@ -71,7 +71,7 @@ impl dyn World + '_ {
         } else {
             let (center, half_axis) = (Vec3::from(center), Vec3::from(half_axis));
             let (a, b) = ((center - half_axis).to_array(), (center + half_axis).to_array());
-            overlap_capsule(self, Capsule::new(a, b, radius), &mut deepest);
+            near_capsule(self, Capsule::new(a, b, radius), 0.0, &mut deepest);
         }
         deepest.0
     }

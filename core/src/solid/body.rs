@@ -3,7 +3,9 @@
 use super::fan::Fan;
 use super::form::Form;
 use super::record::StoredSolid;
-use crate::contact::{Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Polygon, Round, Vector};
+use crate::contact::{
+    Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Polygon, Polytope, Round, Vector,
+};
 use crate::geometry::{Plane, Sphere};
 use crate::search::{Hit, ShapeQuery};
 use hitscan_kernels::Vec3;
@@ -80,6 +82,24 @@ impl Convex for Body<'_> {
 
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
         each!(self, body => body.box_contact(cuboid))
+    }
+
+    fn polytope_separation(&self, shape: &Polytope, within: f64) -> Option<Contact> {
+        each!(self, body => body.polytope_separation(shape, within))
+    }
+
+    fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
+        each!(self, body => body.polytope_touch(shape, direction, limit))
+    }
+
+    fn polytope_sinking(
+        &self,
+        shape: &Polytope,
+        direction: Vector,
+        depth: f64,
+        limit: f64,
+    ) -> Option<Contact> {
+        each!(self, body => body.polytope_sinking(shape, direction, depth, limit))
     }
 
     fn magnitude(&self) -> f64 {

@@ -5,7 +5,7 @@
 //! between it and a neighbour.
 
 use super::form::MAX_CORNERS;
-use crate::contact::{Contact, Convex, Cuboid, Path, Polygon, Round, Vector, ZERO};
+use crate::contact::{Contact, Convex, Cuboid, Path, Polygon, Polytope, Round, Vector, ZERO};
 use crate::geometry::{Aabb, Feature};
 use hitscan_kernels::Vec3;
 
@@ -108,6 +108,28 @@ impl Convex for Fan<'_> {
         let contact = self.whole(&|polygon| polygon.box_contact(cuboid))?;
         let touches = |(_, corners)| Polygon::triangle(corners).box_contact(cuboid).is_some();
         self.triangles().any(touches).then_some(contact)
+    }
+
+    fn polytope_separation(&self, shape: &Polytope, within: f64) -> Option<Contact> {
+        let found = self.best(&|triangle| triangle.polytope_separation(shape, within))?;
+        if found.distance > 0.0 {
+            return Some(found);
+        }
+        let whole = Polytope::polygon(self.0).polytope_separation(shape, f64::INFINITY)?;
+        let Contact { point, feature, .. } =
+            self.separation(&Round::<false> { center: whole.point, half_axis: ZERO, radius: 0.0 });
+        Some(Contact { depth: whole.depth, normal: whole.normal, point, feature, ..found })
+    }
+
+    fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
+        let first = self.best(&|triangle| triangle.polytope_touch(shape, direction, limit))?;
+        if first.distance == 0.0 {
+            return self
+                .polytope_separation(shape, f64::INFINITY)
+                .map(|start| Contact { distance: 0.0, ..start });
+        }
+        let whole = Polytope::polygon(self.0).polytope_touch(shape, direction, f64::INFINITY);
+        Some(Contact { normal: whole.unwrap_or(first).normal, ..first })
     }
 
     fn magnitude(&self) -> f64 {

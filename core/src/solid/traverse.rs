@@ -17,8 +17,8 @@ use crate::tree::{BoxTest, Visitor, walk, walk_batch};
 use hitscan_kernels::{Backend, Entered, Job, Node, Real, Slabs};
 
 for_each_query! { Q =>
-    impl Entry<Q> for SetRef<'_> {
-        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+    impl<'q> Entry<Q<'q>> for SetRef<'_> {
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             run_general(self, query, options, collector);
         }
     }

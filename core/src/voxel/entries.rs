@@ -11,8 +11,8 @@ use crate::search::{
 use hitscan_kernels::{Backend, Job};
 
 for_each_query! { Q =>
-    impl Entry<Q> for GridRef<'_> {
-        fn general(&self, query: &Q, options: &Options, collector: &mut dyn Collector) {
+    impl<'q> Entry<Q<'q>> for GridRef<'_> {
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             run_general(self, query, options, collector);
         }
     }

@@ -137,13 +137,13 @@ impl<T: Fuse> Vec3<T> {
 
     /// The scalar product of x and y alone.
     #[cfg_attr(for_speed, inline(always))]
-    fn flat_dot(self, other: Self) -> T {
+    pub(crate) fn flat_dot(self, other: Self) -> T {
         self.y.fused(other.y, self.x * other.x)
     }
 
     /// The z of the vector product.
     #[cfg_attr(for_speed, inline(always))]
-    fn flat_cross(self, other: Self) -> T {
+    pub(crate) fn flat_cross(self, other: Self) -> T {
         self.x.fused(other.y, -(self.y * other.x))
     }
 }

@@ -1,6 +1,6 @@
 //! A sphere or capsule at rest, and what lies within a distance of it.
 
-use super::query::{LARGEST, ShapeQuery, at_rest, in_range};
+use super::query::{LARGEST, ShapeQuery, at_rest, in_range, scaled_limit};
 use crate::contact::{Contact, Convex, Round, perpendiculars};
 use crate::geometry::{Frame, Ray};
 use crate::tree::BoxTest;
@@ -102,8 +102,6 @@ impl<const CAPSULE: bool> ShapeQuery for DistanceQuery<CAPSULE> {
             half_axis: frame.vector_in(half_axis),
             radius: radius * scale,
         };
-        // Rounded up, since the caller holds each hit to the limit again in its own frame.
-        let within = (f64::from(self.within) * scale) as f32;
-        Self::new(shape, if within > 0.0 { within.next_up().next_up() } else { within })
+        Self::new(shape, scaled_limit(self.within, scale))
     }
 }

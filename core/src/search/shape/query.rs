@@ -86,3 +86,11 @@ pub trait ShapeQuery: BoxTest + Copy {
 pub(super) fn at_rest(center: Vector) -> Ray {
     Ray::new(center.narrow().to_array(), [0.0; 3]).up_to(0.0)
 }
+
+/// A limit on distance in a frame that multiplies lengths by `scale`. It is rounded up, since the caller
+/// holds each hit to the limit again in its own frame.
+#[inline]
+pub(super) fn scaled_limit(within: f32, scale: f64) -> f32 {
+    let within = (f64::from(within) * scale) as f32;
+    if within > 0.0 { within.next_up().next_up() } else { within }
+}
