@@ -2,6 +2,7 @@
 
 use super::cast::{BatchError, cast_ray, cast_rays, cast_sweeps};
 use super::query::Query;
+use crate::convex::{Manifold, manifolds};
 use crate::geometry::{Aabb, Ray, Sphere};
 use crate::hull::HullRef;
 use crate::search::{
@@ -242,6 +243,16 @@ pub trait Collider {
         let mut deepest = Deepest::default();
         OverlapEntry::search_region(shape, &self.view(), &mut deepest);
         deepest.0
+    }
+
+    /// Writes the contact manifolds of a shape that fit in `buffer`, deepest first: one for each normal
+    /// on each instance and part. They include the points that are no more than `margin` from touching.
+    ///
+    /// The seams within a surface give no normals of their own, whether they lie between triangles,
+    /// voxels, solids or instances. It takes about 25 KB of stack.
+    #[inline]
+    fn manifolds(&self, shape: impl ConvexShape, margin: f32, buffer: &mut [Manifold]) -> Written {
+        manifolds(&self.view(), &shape.to_polytope(), margin, buffer)
     }
 
     /// The point of any surface that is closest to `point`, if it is no farther than `within`, which

@@ -120,8 +120,8 @@ impl Polytope<'_> {
         }
     }
 
-    /// The number and the outward normal of the face that looks most nearly along `direction`. Faces 2 i
-    /// and 2 i + 1 of a box are the low and the high one on axis i, and face 0 of a polygon is its front.
+    /// The number and the outward normal of the face that looks most nearly along `direction`, of those
+    /// at the farthest corner. Faces 2 i and 2 i + 1 of a box are the low and the high one on axis i.
     pub(crate) fn face_towards(&self, direction: Vector) -> Option<(usize, Vector)> {
         let local = self.axes.dots(direction);
         let (face, normal) = match self.core {
@@ -133,12 +133,65 @@ impl Polytope<'_> {
             Core::Triangle(_) | Core::Polygon(_) => self
                 .front()
                 .map(|front| if front.dot(local) < 0.0 { (1, -front) } else { (0, front) })?,
+            Core::Hull(hull) if hull.header.faces == 0 => return None,
             Core::Hull(hull) => {
-                let faces = 0..hull.header.faces as usize;
-                let face = highest(faces.clone().map(|face| widen(hull.normal(face)).dot(local)));
-                faces.contains(&face).then(|| (face, widen(hull.normal(face))))?
+                // Another face may look more nearly that way, but it is not the nearest.
+                let (corner, mut best) = (self.farthest(direction) as u32, (f64::NEG_INFINITY, 0));
+                for edge in
+                    hull.edges.iter().filter(|edge| edge.from == corner || edge.to == corner)
+                {
+                    for face in edge.faces.map(|face| face as usize) {
+                        let rise = widen(hull.normal(face)).dot(local);
+                        best = if rise > best.0 { (rise, face) } else { best };
+                    }
+                }
+                (best.1, widen(hull.normal(best.1)))
             }
         };
         Some((face, self.axes.times(normal)))
+    }
+
+    /// That face, or all of a core that has none.
+    pub(crate) fn outline_towards(&self, direction: Vector) -> Outline<'_> {
+        let face = self.face_towards(direction);
+        let (mut listed, mut box_corners, mut len) = (&[][..], None, self.corner_count());
+        match (self.core, face) {
+            (Core::Box(half), Some((face, _))) => {
+                // A side with no length has one end, not two.
+                let bit = |axis: usize| u32::from(half.to_array()[axis % 3] > 0.0) << (axis % 3);
+                let (first, u, v) =
+                    (bit(face / 2) * (face as u32 % 2), bit(face / 2 + 1), bit(face / 2 + 2));
+                box_corners =
+                    Some([first, first | if u > 0 { u } else { v }, first | u | v, first | v]);
+                len = 1 << (u | v).count_ones();
+            }
+            (Core::Hull(hull), Some((face, _))) => {
+                listed = hull.outline(face);
+                len = listed.len();
+            }
+            _ => {}
+        }
+        let normal = face.filter(|_| len > 2).map(|(_, normal)| normal);
+        Outline { polytope: self, listed, box_corners, len, normal }
+    }
+}
+
+/// The corners of a face in order, either way round. There may be only one or two.
+pub(crate) struct Outline<'a> {
+    pub polytope: &'a Polytope<'a>,
+    listed: &'a [u32],
+    box_corners: Option<[u32; 4]>,
+    pub len: usize,
+    /// Outward, if it has an area.
+    pub normal: Option<Vector>,
+}
+
+impl Outline<'_> {
+    /// The polytope's number for a corner, and where that is in the world.
+    #[inline]
+    pub fn corner(&self, at: usize) -> (u32, Vector) {
+        let listed = self.box_corners.as_ref().map_or(self.listed, |corners| corners);
+        let number = listed.get(at).copied().unwrap_or(at as u32);
+        (number, self.polytope.to_world(self.polytope.corner(number as usize)))
     }
 }

@@ -5,6 +5,9 @@ use super::polytope::Polytope;
 use super::shapes::{Cuboid, Path, Round};
 use super::vector::{FARTHEST, THINNEST, Vector};
 
+/// Receives the [`pieces`](Convex::pieces) of a primitive.
+pub type Pieces<'a> = &'a dyn Fn(&Polytope, Option<Vector>);
+
 /// A primitive that convex shapes can be tested against.
 pub trait Convex {
     /// Where `shape` is nearest to it, or deepest in it.
@@ -75,6 +78,10 @@ pub trait Convex {
         }
         Some(Contact { distance: travelled, ..contact })
     }
+
+    /// Shows `visit` polytopes that stand for it within `margin` of `shape`. One that stands for only a
+    /// part of it comes with the normal of that part's own contact.
+    fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces);
 
     /// The largest coordinate that places it, which says how much its surface has been rounded.
     fn magnitude(&self) -> f64;

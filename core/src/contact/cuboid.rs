@@ -1,6 +1,6 @@
 //! Solid boxes: a query, an oriented box in a set of solids, or a voxel.
 
-use super::convex::Convex;
+use super::convex::{Convex, Pieces};
 use super::gjk;
 use super::point::Contact;
 use super::polygon::Polygon;
@@ -8,13 +8,20 @@ use super::polytope::Polytope;
 use super::separating::{LeastOverlap, Mean};
 use super::shapes::{Cuboid, Path, Round};
 use super::vector::{AXES, THINNEST, TOUCHING, Vector, ZERO, is_thin, perpendiculars};
-use crate::geometry::{Feature, OrientedBox};
+use crate::geometry::{Aabb, Feature, OrientedBox};
 use hitscan_kernels::{Real, Vec3};
 
 impl From<OrientedBox> for Cuboid {
     fn from(OrientedBox { center, axes, half_size }: OrientedBox) -> Cuboid {
         let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
         Cuboid::new(widen(center), axes.map(widen), widen(half_size))
+    }
+}
+
+impl From<Aabb> for Cuboid {
+    #[inline]
+    fn from(Aabb { min, max }: Aabb) -> Cuboid {
+        Cuboid::between(Vec3::from(min).widen(), Vec3::from(max).widen())
     }
 }
 
@@ -262,6 +269,10 @@ impl Convex for Cuboid {
 
     fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
         gjk::first_touch(&(*self).into(), shape, direction, limit).map(|touch| self.named(touch))
+    }
+
+    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+        visit(&(*self).into(), None);
     }
 
     fn magnitude(&self) -> f64 {

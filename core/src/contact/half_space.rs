@@ -1,10 +1,11 @@
 //! All that lies behind a plane.
 
-use super::convex::Convex;
+use super::convex::{Convex, Pieces};
 use super::point::Contact;
 use super::polytope::Polytope;
 use super::shapes::{Cuboid, Path, Round};
-use super::vector::{FARTHEST, Vector, ZERO};
+use super::vector::{FARTHEST, THINNEST, Vector, ZERO, perpendiculars};
+use hitscan_kernels::Vec3;
 
 /// The points whose height above `point` along the unit vector `normal` is not positive.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +68,16 @@ impl Convex for HalfSpace {
     fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
         let path = Path::<false>::new(self.lowest(shape).center, direction, ZERO);
         self.first_touch(&path, shape.radius, limit).map(Contact::on_surface)
+    }
+
+    /// A block under the shape, and much wider.
+    fn pieces(&self, shape: &Polytope, _: f64, visit: Pieces) {
+        let height = (shape.bounds.center - self.point).dot(self.normal);
+        let half = 4.0 * shape.size() + height.abs() + self.magnitude() * THINNEST;
+        let ([x, y], center) =
+            (perpendiculars(self.normal), shape.bounds.center - self.normal * (height + half));
+        let block = Cuboid { center, axes: [x, y, self.normal], half_size: Vec3::splat(half) };
+        visit(&block.into(), Some(self.normal));
     }
 
     fn magnitude(&self) -> f64 {

@@ -1,6 +1,7 @@
 //! All that lies outside a sphere: the one primitive that is not convex.
 
-use super::convex::Convex;
+use super::convex::{Convex, Pieces};
+use super::half_space::HalfSpace;
 use super::point::Contact;
 use super::polytope::{Core, Polytope, highest};
 use super::shapes::{Cuboid, Path, Round};
@@ -149,6 +150,17 @@ impl Convex for Hollow {
             self.touch_again(&path, shape.radius - depth)
         });
         exits.min_by(|a, b| a.distance.total_cmp(&b.distance)).filter(|exit| exit.distance <= limit)
+    }
+
+    /// The tangent at each corner that is near.
+    fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces) {
+        for corner in 0..shape.corner_count() {
+            let offset = shape.to_world(shape.corner(corner)) - self.center;
+            let Contact { distance, point, normal, .. } = self.contact(offset, shape.radius);
+            if distance <= margin {
+                HalfSpace { point, normal }.pieces(shape, margin, visit);
+            }
+        }
     }
 
     fn magnitude(&self) -> f64 {

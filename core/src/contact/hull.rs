@@ -1,6 +1,6 @@
 //! A polytope as a primitive, which is how a hull is met.
 
-use super::convex::Convex;
+use super::convex::{Convex, Pieces};
 use super::gjk;
 use super::point::Contact;
 use super::polytope::Polytope;
@@ -50,6 +50,10 @@ impl Convex for Polytope<'_> {
 
     fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
         gjk::first_touch(self, shape, direction, limit).map(|contact| self.named(contact))
+    }
+
+    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+        visit(self, None);
     }
 
     fn magnitude(&self) -> f64 {

@@ -24,11 +24,13 @@ mod simplex;
 mod triangle;
 mod vector;
 
-pub(crate) use convex::Convex;
+pub(crate) use boundary::Outline;
+pub(crate) use convex::{Convex, Pieces};
+pub(crate) use depth::overlap_along;
 pub(crate) use half_space::HalfSpace;
 pub(crate) use hollow::Hollow;
 pub(crate) use point::Contact;
 pub(crate) use polygon::Polygon;
-pub(crate) use polytope::{Core, Polytope};
+pub(crate) use polytope::{Core, Polytope, highest};
 pub(crate) use shapes::{Cuboid, Path, Round};
 pub(crate) use vector::{Vector, ZERO, perpendiculars};

@@ -1,6 +1,6 @@
 //! Spheres and capsules, as queries and as primitives.
 
-use super::convex::Convex;
+use super::convex::{Convex, Pieces};
 use super::gjk;
 use super::point::Contact;
 use super::polytope::Polytope;
@@ -133,6 +133,10 @@ impl<const LONG: bool> Convex for Round<LONG> {
 
     fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
         gjk::first_touch(&(*self).into(), shape, direction, limit)
+    }
+
+    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+        visit(&(*self).into(), None);
     }
 
     fn magnitude(&self) -> f64 {

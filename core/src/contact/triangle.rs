@@ -1,7 +1,7 @@
 //! A triangle as a primitive.
 
 use super::box_triangle::BoxTriangle;
-use super::convex::Convex;
+use super::convex::{Convex, Pieces};
 use super::gjk;
 use super::point::Contact;
 use super::polygon::Polygon;
@@ -81,6 +81,10 @@ impl Convex for Polygon<[Vector; 3]> {
             _ => gjk::first_touch(&Polytope::triangle(self.0), shape, direction, limit),
         };
         touch.map(|touch| self.named(touch))
+    }
+
+    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+        visit(&Polytope::triangle(self.0), None);
     }
 
     #[inline]

@@ -1,8 +1,10 @@
 //! One convex shape against another. The second takes the place of a collider: hits lie on it, and
 //! their normals point from it to the first.
 
+use super::gather::manifolds;
+use super::manifold::Manifold;
 use crate::contact::{Polytope, Vector};
-use crate::search::{ConvexCast, ConvexDistance, ConvexShape, Hit, ShapeQuery};
+use crate::search::{Collector, ConvexCast, ConvexDistance, ConvexShape, Hit, Search, ShapeQuery};
 use hitscan_kernels::Vec3;
 
 /// Whether two shapes touch. Both are solid, so one that is inside the other does.
@@ -40,11 +42,34 @@ pub fn time_of_impact(
     impact(&a.to_polytope(), &b.to_polytope(), motions, t_max)
 }
 
+/// The manifold of two shapes that are no farther apart than `margin`. Its points are on `b`.
+#[inline]
+pub fn manifold(a: impl ConvexShape, b: impl ConvexShape, margin: f32) -> Option<Manifold> {
+    only_manifold(&a.to_polytope(), &b.to_polytope(), margin)
+}
+
+fn only_manifold(a: &Polytope, b: &Polytope, margin: f32) -> Option<Manifold> {
+    let mut buffer = [Manifold::default()];
+    (is_sound(b) && manifolds(&Alone(b), a, margin, &mut buffer).count > 0).then_some(buffer[0])
+}
+
+/// One shape as a collider.
+struct Alone<'a>(&'a Polytope<'a>);
+
+impl Search<ConvexDistance<'_>> for Alone<'_> {
+    fn search(&self, query: &ConvexDistance, collector: &mut dyn Collector) {
+        if let Some((t, contact)) = query.test(self.0, query.limit()) {
+            collector.take(&contact.to_hit(t));
+            query.offered(self.0);
+        }
+    }
+}
+
 fn is_sound(shape: &Polytope) -> bool {
     ConvexDistance::new(shape, 0.0).is_some()
 }
 
-pub(super) fn between(a: &Polytope, b: &Polytope, within: f32) -> Option<Hit> {
+fn between(a: &Polytope, b: &Polytope, within: f32) -> Option<Hit> {
     let query = ConvexDistance::new(a, within).filter(|_| is_sound(b))?;
     query.test(b, query.limit()).map(|(t, contact)| contact.to_hit(t))
 }

@@ -4,6 +4,6 @@ mod layout;
 mod oriented;
 mod view;
 
-pub(crate) use layout::{Edge, Pieces};
+pub(crate) use layout::Pieces;
 pub use oriented::OrientedHull;
 pub use view::HullRef;

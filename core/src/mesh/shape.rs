@@ -226,6 +226,7 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
             return;
         }
         self.offer(primitive, triangle, t, &contact);
+        self.shape().offered(triangle);
         self.limit = self.limit.smaller(self.collector.limit());
         self.distance = self.shape().distance(self.limit);
         if self.limit <= self.shape().start() && !self.collector.wants(self.limit, primitive + 1) {

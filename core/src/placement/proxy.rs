@@ -37,8 +37,7 @@ impl Proxy {
         let limit = shape.limit().smaller(limit);
         let (t, contact) = match *self {
             Self::Sphere(sphere) => shape.test(&Round::from(sphere), limit),
-            Self::Box(Aabb { min, max }) => shape
-                .test(&Cuboid::between(Vec3::from(min).widen(), Vec3::from(max).widen()), limit),
+            Self::Box(bounds) => shape.test(&Cuboid::from(bounds), limit),
         }?;
         Some(Hit { primitive: NO_TRIANGLE, ..contact.to_hit(t) })
     }
@@ -69,6 +68,10 @@ impl<S: ShapeQuery> Entry<S> for Proxy {
     fn general(&self, shape: &S, options: &Options, collector: &mut dyn Collector) {
         let proxy = options.affine.map_or(*self, |affine| self.transformed(affine));
         offer(proxy.test(shape, collector.limit()), options, collector);
+        match proxy {
+            Self::Sphere(sphere) => shape.offered(&Round::from(sphere)),
+            Self::Box(bounds) => shape.offered(&Cuboid::from(bounds)),
+        }
     }
 }
 

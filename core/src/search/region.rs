@@ -10,7 +10,6 @@ use super::view::{Search, View};
 use crate::contact::{Cuboid, Polytope, Round};
 use crate::geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Sphere};
 use crate::hull::OrientedHull;
-use hitscan_kernels::Vec3;
 
 /// A shape that can be tested for overlaps: [`Sphere`], [`Capsule`], [`Aabb`], [`OrientedBox`] or
 /// [`OrientedHull`].
@@ -82,9 +81,7 @@ convex_shape!(Sphere, |sphere| Round::from(sphere), near_sphere);
 convex_shape!(Capsule, |capsule| Round::from(capsule), near_capsule);
 convex_shape!(OrientedBox, |shape| Cuboid::from(shape));
 convex_shape!(OrientedHull<'_>, |hull| hull);
-convex_shape!(Aabb, |aabb| {
-    Cuboid::between(Vec3::from(aabb.min).widen(), Vec3::from(aabb.max).widen())
-});
+convex_shape!(Aabb, |aabb| Cuboid::from(aabb));
 
 fn near_polytope<'a>(
     view: &dyn Search<ConvexDistance<'a>>,
@@ -150,7 +147,7 @@ fn overlap_aabb(
         low[axis] = if low[axis] < least { least } else { low[axis] };
         high[axis] = if high[axis] > most { most } else { high[axis] };
     }
-    let cuboid = Cuboid::between(Vec3::from(low).widen(), Vec3::from(high).widen());
+    let cuboid = Cuboid::from(Aabb { min: low, max: high });
     if let Some(query) = &BoxOverlap::new(cuboid) {
         view.search(query, collector);
     }

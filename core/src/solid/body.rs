@@ -4,7 +4,7 @@ use super::fan::Fan;
 use super::form::Form;
 use super::record::StoredSolid;
 use crate::contact::{
-    Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Polygon, Polytope, Round, Vector,
+    Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Pieces, Polygon, Polytope, Round, Vector,
 };
 use crate::geometry::{Plane, Sphere};
 use crate::search::{Hit, ShapeQuery};
@@ -100,6 +100,10 @@ impl Convex for Body<'_> {
         limit: f64,
     ) -> Option<Contact> {
         each!(self, body => body.polytope_sinking(shape, direction, depth, limit))
+    }
+
+    fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces) {
+        each!(self, body => body.pieces(shape, margin, visit));
     }
 
     fn magnitude(&self) -> f64 {

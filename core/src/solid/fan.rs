@@ -5,7 +5,9 @@
 //! between it and a neighbour.
 
 use super::form::MAX_CORNERS;
-use crate::contact::{Contact, Convex, Cuboid, Path, Polygon, Polytope, Round, Vector, ZERO};
+use crate::contact::{
+    Contact, Convex, Cuboid, Path, Pieces, Polygon, Polytope, Round, Vector, ZERO,
+};
 use crate::geometry::{Aabb, Feature};
 use hitscan_kernels::Vec3;
 
@@ -130,6 +132,10 @@ impl Convex for Fan<'_> {
         }
         let whole = Polytope::polygon(self.0).polytope_touch(shape, direction, f64::INFINITY);
         Some(Contact { normal: whole.unwrap_or(first).normal, ..first })
+    }
+
+    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+        visit(&Polytope::polygon(self.0), None);
     }
 
     fn magnitude(&self) -> f64 {

@@ -98,9 +98,15 @@ impl<S: ShapeQuery> Job for Traversal<'_, SetRef<'_>, S, dyn Collector + '_, tru
         let Traversal { target: set, query: shape, options, collector } = self;
         let Pieces { trees, records, listed } = set.header.pieces(set.lines);
         let limit = shape.limit().smaller(collector.limit());
-        let test = |solid: &StoredSolid, limit| shape_hit(shape, solid, limit);
-        SetVisitor::<_, _, _, true> { boxes: shape, test, limit, records, options, collector }
-            .run(backend, listed, &trees);
+        SetVisitor::<_, _, _, true> {
+            boxes: shape,
+            test: shape,
+            limit,
+            records,
+            options,
+            collector,
+        }
+        .run(backend, listed, &trees);
     }
 }
 
@@ -110,12 +116,10 @@ fn ray_visitor<'a, C: Collector + ?Sized, const GENERAL: bool>(
     records: &'a [Record],
     options: &'a Options<'a>,
     collector: &'a mut C,
-) -> SetVisitor<'a, Slabs, impl Fn(&StoredSolid, f32) -> Option<Hit>, C, GENERAL> {
+) -> SetVisitor<'a, Slabs, RayTest<'a>, C, GENERAL> {
     SetVisitor {
         boxes: Slabs::new(ray.origin, ray.direction, ray.t_min, [0.0; 3]),
-        test: |solid: &StoredSolid, limit| {
-            RayTest { ray, origin_errors: options.origin_errors }.hit(solid, limit)
-        },
+        test: RayTest { ray, origin_errors: options.origin_errors },
         limit: ray.t_max.smaller(f32::MAX).smaller(collector.limit()),
         records,
         options,
@@ -123,9 +127,41 @@ fn ray_visitor<'a, C: Collector + ?Sized, const GENERAL: bool>(
     }
 }
 
+/// A query's test of one solid.
+trait SolidTest {
+    /// The hit, no later than `limit`.
+    fn hit(&self, solid: &StoredSolid, limit: f32) -> Option<Hit>;
+
+    /// As [`ShapeQuery::offered`].
+    #[cfg_attr(optimized, inline(always))]
+    fn offered(&self, _solid: &StoredSolid) {}
+}
+
+impl SolidTest for RayTest<'_> {
+    #[cfg_attr(optimized, inline(always))]
+    fn hit(&self, solid: &StoredSolid, limit: f32) -> Option<Hit> {
+        RayTest::hit(self, solid, limit)
+    }
+}
+
+impl<S: ShapeQuery> SolidTest for &S {
+    #[cfg_attr(optimized, inline(always))]
+    fn hit(&self, solid: &StoredSolid, limit: f32) -> Option<Hit> {
+        shape_hit(*self, solid, limit)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn offered(&self, solid: &StoredSolid) {
+        if S::IS_OBSERVED
+            && let Some(form) = solid.form()
+        {
+            S::offered(self, &Body::from(form));
+        }
+    }
+}
+
 struct SetVisitor<'a, T, F, C: ?Sized, const GENERAL: bool> {
     boxes: T,
-    /// Gives the hit of a solid, no later than a limit.
     test: F,
     /// The least of the query's own limit and the collector's, and finite.
     limit: f32,
@@ -175,7 +211,7 @@ impl<T: BoxTest, F, C: ?Sized, const GENERAL: bool> BoxTest for SetVisitor<'_, T
 impl<T, F, C, const GENERAL: bool> Visitor for SetVisitor<'_, T, F, C, GENERAL>
 where
     T: BoxTest,
-    F: Fn(&StoredSolid, f32) -> Option<Hit>,
+    F: SolidTest,
     C: Collector + ?Sized,
 {
     #[cfg_attr(optimized, inline(always))]
@@ -192,10 +228,11 @@ where
     fn leaf<B: Backend>(&mut self, _: B, line: u32) {
         self.options.stats::<GENERAL>().primitives(1);
         if let Some(solid) = &StoredSolid::at(self.records, line)
-            && let Some(hit) = (self.test)(solid, self.limit)
+            && let Some(hit) = self.test.hit(solid, self.limit)
             && (hit.front_face || !self.options.cull_back_faces)
         {
             self.options.offer(self.collector, || hit);
+            self.test.offered(solid);
             self.limit = self.limit.smaller(self.collector.limit());
         }
     }

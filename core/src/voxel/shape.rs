@@ -156,10 +156,8 @@ impl<S: ShapeQuery> Test<'_, S> {
         }
         Stats(options.counters).primitives(1);
         let [low, high] = grid.lattice.corners(CellBox { min: cell, max: cell });
-        let Some((t, contact)) = shape.test(&Cuboid::between(low.into(), high.into()), self.limit)
-        else {
-            return;
-        };
+        let cuboid = &Cuboid::between(low.into(), high.into());
+        let Some((t, contact)) = shape.test(cuboid, self.limit) else { return };
         let side = side_of(grid, options.mask, cell, &contact);
         if options.cull_back_faces && side == Side::Covered {
             return;
@@ -182,6 +180,7 @@ impl<S: ShapeQuery> Test<'_, S> {
                 ..contact.to_hit(t)
             }
         });
+        shape.offered(cuboid);
         self.limit = self.limit.smaller(self.collector.limit());
         self.distance = shape.distance(self.limit);
         // Only a collector that keeps one hit turns ties down. A predicate might have rejected this one.

@@ -3,9 +3,10 @@
 use super::polytope::{kernel_of, moved_in};
 use super::query::{ShapeQuery, at_rest, scaled_limit};
 use super::travel::ROUNDING;
-use crate::contact::{Contact, Convex, Polytope, ZERO};
-use crate::geometry::{Frame, Ray};
+use crate::contact::{Contact, Convex, Pieces, Polytope, ZERO};
+use crate::geometry::{Affine, Frame, Ray};
 use crate::tree::BoxTest;
+use core::fmt;
 use hitscan_kernels::{Backend, Block, ConvexKernel, Entered, Node, Real, Vec3};
 
 /// An overlap or distance query. Its `t` is the gap between the surfaces, and zero in contact.
@@ -14,13 +15,38 @@ pub struct ConvexDistance<'a> {
     kernel: ConvexKernel<'a, false>,
     shape: Polytope<'a>,
     within: f32,
+    /// Who is shown the geometry of each hit, and the way out to the frame that they want it in.
+    observer: Option<(Observer<'a>, Option<Affine>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Observer<'a>(Observe<'a>);
+
+/// Is given a function that shows the pieces of one primitive.
+type Observe<'a> = &'a dyn Fn(&dyn Fn(Pieces));
+
+impl fmt::Debug for Observer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Observer")
+    }
 }
 
 impl<'a> ConvexDistance<'a> {
     /// Finds what is no farther from `shape` than `within`. `None` if it can find nothing.
     pub(crate) fn new(shape: &Polytope<'a>, within: f32) -> Option<Self> {
         let kernel = kernel_of(shape, ZERO, 0.0).filter(|_| within >= 0.0)?;
-        Some(ConvexDistance { kernel, shape: *shape, within: within.smaller(f32::MAX) })
+        Some(ConvexDistance {
+            kernel,
+            shape: *shape,
+            within: within.smaller(f32::MAX),
+            observer: None,
+        })
+    }
+
+    /// Offers `observer` the pieces of each primitive, in the present frame, just after the collector has
+    /// been offered its hit.
+    pub(crate) fn observed(self, observer: Observe<'a>) -> Self {
+        ConvexDistance { observer: Some((Observer(observer), None)), ..self }
     }
 }
 
@@ -43,6 +69,7 @@ impl BoxTest for ConvexDistance<'_> {
 
 impl ShapeQuery for ConvexDistance<'_> {
     const SWEEPS: bool = false;
+    const IS_OBSERVED: bool = true;
 
     #[cfg_attr(optimized, inline(always))]
     fn start(&self) -> f32 {
@@ -74,12 +101,33 @@ impl ShapeQuery for ConvexDistance<'_> {
     }
 
     #[inline]
+    fn offered(&self, primitive: &impl Convex) {
+        let Some((Observer(observer), to_outer)) = &self.observer else { return };
+        let margin = self.within.into();
+        observer(&|visit| {
+            let Some(affine) = to_outer else {
+                return primitive.pieces(&self.shape, margin, visit);
+            };
+            primitive.pieces(&self.shape, margin, &|piece, normal| {
+                let (vector, scale) =
+                    (|vector| affine.linear.times(vector), affine.linear.0[0].length());
+                let piece = piece.mapped(|point| affine.point(point), vector, scale);
+                visit(&piece, normal.and_then(|normal| vector(normal).normalized()));
+            });
+        });
+    }
+
+    #[inline]
     fn envelope(&self, limit: f32) -> (Vec3<f32>, Ray) {
         let reach = self.kernel.reach() + Vec3::splat(limit.smaller(self.within));
         (reach, at_rest(self.shape.bounds.center))
     }
 
     fn moved(&self, frame: &Frame, scale: f64) -> Option<Self> {
-        Self::new(&moved_in(&self.shape, frame, scale), scaled_limit(self.within, scale))
+        let moved =
+            Self::new(&moved_in(&self.shape, frame, scale), scaled_limit(self.within, scale))?;
+        let observer = self.observer.as_ref();
+        let observer = observer.map(|(to, outer)| (*to, Some(Affine::new(frame, outer.as_ref()))));
+        Some(ConvexDistance { observer, ..moved })
     }
 }

@@ -23,6 +23,9 @@ pub trait ShapeQuery: BoxTest + Copy {
     /// Whether `t` is a path's parameter. If not it is a length, which [`moved`](Self::moved) scales.
     const SWEEPS: bool;
 
+    /// Whether it may heed [`offered`](Self::offered).
+    const IS_OBSERVED: bool = false;
+
     /// The least `t` that a hit can have.
     fn start(&self) -> f32;
 
@@ -51,6 +54,10 @@ pub trait ShapeQuery: BoxTest + Copy {
         (t, *contact) = self.test(primitive, limit)?;
         Some(t)
     }
+
+    /// Told of each primitive just after its hit has been offered to the collector.
+    #[cfg_attr(optimized, inline(always))]
+    fn offered(&self, _primitive: &impl Convex) {}
 
     /// A box about the origin, as half its size, and the path along which it holds all that can be
     /// hit within `limit`. It is not padded. A query at rest has a path with no direction.

@@ -255,18 +255,17 @@ fn kernels_pass_a_capsule_that_lies_along_a_needle() {
     );
 }
 
+/// A box with a face, an edge or a corner at the brink's touch.
+fn cuboid(dice: &mut Dice, brink: &Brink) -> Cuboid {
+    let ([x, y], z) = (perpendiculars(brink.outwards), brink.outwards);
+    let half =
+        Vec3::new(dice.fraction(12) * brink.scale, dice.fraction(12) * brink.scale, brink.radius);
+    let center =
+        brink.center + x * (half.x * dice.below(2) as f64) + y * (half.y * dice.below(2) as f64);
+    Cuboid::new(center, [x, y, z], half)
+}
+
 #[test]
 fn kernels_pass_every_triangle_that_touches_a_box() {
-    check(5, false, |dice, brink| {
-        let ([x, y], z) = (perpendiculars(brink.outwards), brink.outwards);
-        let half = Vec3::new(
-            dice.fraction(12) * brink.scale,
-            dice.fraction(12) * brink.scale,
-            brink.radius,
-        );
-        let center = brink.center
-            + x * (half.x * dice.below(2) as f64)
-            + y * (half.y * dice.below(2) as f64);
-        BoxOverlap::new(Cuboid::new(center, [x, y, z], half))
-    });
+    check(5, false, |dice, brink| BoxOverlap::new(cuboid(dice, brink)));
 }
