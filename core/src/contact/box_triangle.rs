@@ -76,7 +76,10 @@ impl<'p, 'a> BoxTriangle<'p, 'a> {
             Some(point) => point,
             // The axes give too small a distance between two corners, or a corner and an edge.
             None if gap > self.tolerance => {
-                return gjk::separation(&Polytope::triangle(*self.triangle), self.shape, within);
+                let found =
+                    gjk::separation(&Polytope::triangle(*self.triangle), self.shape, within)?;
+                let (least, _) = Contact::sides_of(gap - radius, self.tolerance / TOUCHING);
+                return Some(Contact { distance: found.distance.larger(least), ..found });
             }
             None => self.search_for_point(&best, best.axis * -gap),
         };

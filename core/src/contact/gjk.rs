@@ -9,6 +9,7 @@ use super::point::Contact;
 use super::polytope::Polytope;
 use super::simplex::Simplex;
 use super::vector::{AXES, FARTHEST, Vector, ZERO};
+use hitscan_kernels::Real;
 
 /// The most steps of one search. A few dozen are the most that have been seen.
 const STEPS: usize = 96;
@@ -50,13 +51,14 @@ impl<'p, 'a> Search<'p, 'a> {
         }
     }
 
-    /// Finds the nearest points, unless they are more than `within` apart.
-    fn converge(&mut self, offset: Vector, within: f64, tolerance: f64) -> Option<()> {
+    /// Finds the nearest points, unless they prove to be more than `within` apart. Returns the widest
+    /// gap along any direction that was searched.
+    fn converge(&mut self, offset: Vector, within: f64, tolerance: f64) -> f64 {
+        let mut widest = f64::NEG_INFINITY;
         for _ in 0..STEPS {
             let ((gap, is_new), before) = (self.probe(offset), self.apart);
-            if gap > within + tolerance {
-                return None;
-            } else if !is_new || before - gap <= tolerance {
+            widest = gap.larger(widest);
+            if gap > within + tolerance || !is_new || before - gap <= tolerance {
                 break;
             }
             self.settle(offset, tolerance);
@@ -64,7 +66,7 @@ impl<'p, 'a> Search<'p, 'a> {
                 break;
             }
         }
-        Some(())
+        widest
     }
 }
 
@@ -85,15 +87,19 @@ pub(super) fn touching_point(
 pub(super) fn separation(primitive: &Polytope, shape: &Polytope, within: f64) -> Option<Contact> {
     let (tolerance, radii) = (primitive.tolerance(shape), primitive.radius + shape.radius);
     let mut search = Search::new(primitive, shape, shape.bounds.center - primitive.bounds.center);
-    search.converge(ZERO, within + radii, tolerance)?;
+    let gap = search.converge(ZERO, within + radii, tolerance);
+    if gap > within + radii + tolerance {
+        return None;
+    }
     let Search { mut apart, mut point, mut normal, .. } = search;
-    if apart <= tolerance {
+    // Among slivers the search can stall a little short of an overlap, with no plane between them.
+    if apart <= tolerance || gap <= 0.0 {
         let overlap;
         (overlap, normal) = least_overlap(primitive, shape, point, tolerance);
         if overlap > tolerance {
             point = touching_point(primitive, shape, normal * overlap, normal);
         }
-        apart = if overlap > 0.0 { -overlap } else { 0.0 };
+        apart = if overlap > 0.0 || apart > tolerance { 0.0 - overlap } else { 0.0 };
     }
     Some(Contact::within(apart - radii, tolerance, point + normal * primitive.radius, normal))
 }

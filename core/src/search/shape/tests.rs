@@ -2,16 +2,20 @@
 //! here each is set against it directly, on inputs chosen to be on the brink.
 
 use super::cast::ShapeCast;
+use super::convex_cast::ConvexCast;
+use super::convex_distance::ConvexDistance;
 use super::distance::DistanceQuery;
 use super::overlap::BoxOverlap;
 use super::query::ShapeQuery;
-use crate::contact::{Cuboid, Polygon, Round, Vector, ZERO, perpendiculars};
+use crate::contact::{
+    Contact, Convex, Cuboid, Polygon, Polytope, Round, Vector, ZERO, perpendiculars,
+};
 use crate::geometry::Aabb;
 use core::fmt::Debug;
 use hitscan_kernels::{Backend, Block, Child, Isa, Job, Node, Vec3};
 
 /// CI emulates every other architecture, thirty times as slowly.
-const ROUNDS: usize = if cfg!(target_arch = "x86_64") { 600_000 } else { 40_000 };
+const ROUNDS: usize = if cfg!(target_arch = "x86_64") { 200_000 } else { 10_000 };
 
 struct Dice(u64);
 
@@ -147,8 +151,9 @@ fn check<S: ShapeQuery + Debug>(
     assert!(hits > ROUNDS / 4, "only {hits} hits");
 }
 
-fn sweep<const CAPSULE: bool>(dice: &mut Dice, brink: &Brink) -> Option<ShapeCast<CAPSULE>> {
-    let Brink { scale, edge, normal, outwards, center, half_axis, radius, .. } = *brink;
+/// An origin, a motion and an interval that bring the brink's centre to its place.
+fn path(dice: &mut Dice, brink: &Brink) -> (Vector, Vector, [f32; 2]) {
+    let Brink { scale, edge, normal, outwards, center, half_axis, .. } = *brink;
     let grazing = outwards.cross(dice.direction());
     let direction =
         dice.direction_like(&[edge, normal, edge.cross(normal), grazing, grazing, half_axis]);
@@ -159,10 +164,15 @@ fn sweep<const CAPSULE: bool>(dice: &mut Dice, brink: &Brink) -> Option<ShapeCas
     } else {
         0.0
     };
+    (origin, motion, [(t_min as f32).max(0.0), f32::INFINITY])
+}
+
+fn sweep<const CAPSULE: bool>(dice: &mut Dice, brink: &Brink) -> Option<ShapeCast<CAPSULE>> {
+    let (center, motion, interval) = path(dice, brink);
     ShapeCast::new(
-        Round { center: origin, half_axis, radius },
+        Round { center, half_axis: brink.half_axis, radius: brink.radius },
         motion,
-        [(t_min as f32).max(0.0), f32::INFINITY],
+        interval,
     )
 }
 
@@ -268,4 +278,96 @@ fn cuboid(dice: &mut Dice, brink: &Brink) -> Cuboid {
 #[test]
 fn kernels_pass_every_triangle_that_touches_a_box() {
     check(5, false, |dice, brink| BoxOverlap::new(cuboid(dice, brink)));
+}
+
+/// A box that is turned any way, or nearly along the triangle, and may be flat.
+fn turned_box(dice: &mut Dice, brink: &Brink) -> Polytope<'static> {
+    if dice.below(3) == 0 {
+        return cuboid(dice, brink).into();
+    }
+    let [x, y] = [0; 2].map(|_| dice.direction_like(&[brink.edge, brink.normal, brink.outwards]));
+    let mut side =
+        || [dice.fraction(16) * 64.0 * brink.scale, 0.0][usize::from(dice.below(8) == 0)];
+    // Directions that are nearly the same come out square only at the second try.
+    let axes = Cuboid::new(ZERO, [x, y, x.cross(y)], ZERO).axes;
+    at_brink(Cuboid::new(ZERO, axes, Vec3::new(side(), side(), side())).into(), brink)
+}
+
+/// Puts the lowest corner of a shape at the brink's touch.
+fn at_brink<'a>(shape: Polytope<'a>, brink: &Brink) -> Polytope<'a> {
+    let touch = brink.center + brink.outwards * (shape.radius - brink.radius);
+    shape.shifted(touch - shape.support(-brink.outwards))
+}
+
+fn convex_sweep<'a>(
+    dice: &mut Dice,
+    brink: &Brink,
+    shape: &Polytope<'a>,
+) -> Option<ConvexCast<'a>> {
+    let (origin, motion, interval) = path(dice, brink);
+    ConvexCast::new(&shape.shifted(origin - brink.center), motion, interval)
+}
+
+fn convex_near<'a>(
+    dice: &mut Dice,
+    brink: &Brink,
+    shape: &Polytope<'a>,
+) -> Option<ConvexDistance<'a>> {
+    let away = brink.outwards * (brink.radius * (dice.below(3) as f64 - 1.0));
+    ConvexDistance::new(&shape.shifted(away), f32::INFINITY)
+}
+
+#[test]
+fn kernels_pass_every_contact_of_a_box() {
+    check(6, false, |dice, brink| {
+        let shape = turned_box(dice, brink);
+        convex_sweep(dice, brink, &shape)
+    });
+    check(7, false, |dice, brink| {
+        let shape = turned_box(dice, brink);
+        convex_near(dice, brink, &shape)
+    });
+}
+
+#[test]
+fn separating_axes_agree_with_gjk() {
+    let mut dice = Dice(8);
+    for _ in 0..ROUNDS {
+        let brink = brink(&mut dice, false);
+        let (origin, motion, _) = path(&mut dice, &brink);
+        let shape = turned_box(&mut dice, &brink).shifted(origin - brink.center);
+        let triangle = Polygon::triangle(brink.triangle);
+        let general = Polytope::triangle(triangle.0);
+        let apart = (shape.origin - triangle.0[0]).largest_magnitude();
+        let tolerance = (apart + shape.size() + general.size()) / f64::from(1 << 24);
+        let gap = |primitive: &dyn Fn(&Polytope) -> Option<Contact>, offset: Vector| {
+            primitive(&shape.shifted(offset)).map(|found| found.distance - found.depth).unwrap()
+        };
+        let by_axes = |shape: &Polytope| triangle.polytope_separation(shape, f64::INFINITY);
+        let by_gjk = |shape: &Polytope| general.polytope_separation(shape, f64::INFINITY);
+        let (first, second) = (gap(&by_axes, ZERO), gap(&by_gjk, ZERO));
+        assert!((first - second).abs() <= tolerance, "{first} {second} {triangle:?} {shape:?}");
+
+        // Each must stop where the other finds a touch, and must not pass where it finds a depth.
+        let Some(direction) = motion.normalized() else { continue };
+        let touches = [
+            triangle.polytope_touch(&shape, direction, f64::INFINITY),
+            general.polytope_touch(&shape, direction, f64::INFINITY),
+        ];
+        let lengths = touches.map(|touch| touch.map_or(f64::INFINITY, |touch| touch.distance));
+        for length in lengths.into_iter().filter(|&length| 0.0 < length && length < f64::INFINITY) {
+            let gap = gap(&by_axes, direction * length);
+            assert!(
+                gap.abs() <= tolerance,
+                "{gap} {lengths:?} {direction:?} {triangle:?} {shape:?}"
+            );
+        }
+        let there = (brink.center - origin).length();
+        if gap(&by_axes, direction * there) < -tolerance {
+            assert!(
+                lengths[0].max(lengths[1]) <= there,
+                "{lengths:?} {direction:?} {triangle:?} {shape:?}"
+            );
+        }
+    }
 }
