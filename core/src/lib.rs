@@ -10,6 +10,7 @@
 //! | [`mesh`] | Triangle meshes, in a fast or a compact layout |
 //! | [`scene`] | Models with moving parts, and scenes of instances |
 //! | [`solid`] | Sets of spheres, capsules, boxes, polygons and planes |
+//! | [`hull`] | Convex hulls |
 //! | [`voxel`] | Sparse voxel grids |
 //! | [`contour`] | Meshes from distance fields, at any level of detail |
 //! | [`broad`] | Touching pairs among moving volumes |

@@ -31,6 +31,7 @@
 pub mod baked;
 pub mod broad;
 pub mod contour;
+pub mod hull;
 pub mod load;
 mod memory;
 pub mod mesh;
@@ -41,6 +42,7 @@ pub mod solid;
 pub mod voxel;
 
 pub use hitscan_core::*;
+pub use hull::ConvexHull;
 pub use mesh::Mesh;
 #[cfg(feature = "rayon")]
 pub use parallel::{ParallelCollider, Threads};

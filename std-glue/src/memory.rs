@@ -20,6 +20,13 @@ pub(crate) fn par_zeroed_lines(count: usize) -> Box<[Line]> {
     lines.into_boxed_slice()
 }
 
+/// Lends scratch of which little may be used. The system zeroes a plain array a page at a time, as
+/// each is first touched, but would fill an aligned one at once.
+pub(crate) fn with_sparse_scratch<T>(count: usize, work: impl FnOnce(&mut [Line]) -> T) -> T {
+    let mut words = vec![0u64; (count + 1) * (size_of::<Line>() / 8)];
+    work(bytemuck::pod_align_to_mut(&mut words).1)
+}
+
 fn room_for(count: usize) -> Vec<Line> {
     let mut lines = Vec::with_capacity(count);
     ask_for_huge_pages(lines.spare_capacity_mut());

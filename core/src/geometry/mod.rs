@@ -6,7 +6,6 @@ mod face;
 mod feature;
 mod frame;
 mod matrix;
-#[allow(dead_code)]
 mod orientation;
 mod range;
 mod ray;
@@ -19,8 +18,7 @@ pub(crate) use face::{Face, Side};
 pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
 pub(crate) use matrix::Matrix;
-#[allow(unused_imports)]
-pub(crate) use orientation::{orient2d, orient3d};
+pub(crate) use orientation::{area_normal, orient2d, orient3d};
 pub use range::MAX_COORDINATE;
 pub(crate) use range::within;
 pub use ray::Ray;

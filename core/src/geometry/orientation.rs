@@ -27,12 +27,31 @@ pub(crate) fn orient2d(a: [f32; 2], b: [f32; 2], c: [f32; 2]) -> Ordering {
     if (left - right).abs() >= (left.abs() + right.abs()) * ROUNDING {
         return sign(left - right);
     }
+    sign(exact2d(a, b, c))
+}
+
+/// (b − a) × (c − a), to within 2⁻³⁰ of its length however thin the triangle is. It is zero only if
+/// the points are in line.
+#[inline]
+pub(crate) fn area_normal(a: [f32; 3], b: [f32; 3], c: [f32; 3]) -> Vec3<f64> {
+    let from_a = |point: [f32; 3]| Vec3::from(point).widen() - Vec3::from(a).widen();
+    let (u, v) = (from_a(b), from_a(c));
+    let (normal, least) = (u.cross(v), ROUNDING * (1u64 << 31) as f64);
+    if normal.length_squared() >= u.length_squared() * v.length_squared() * (least * least) {
+        return normal;
+    }
+    let minor = |i: usize, j: usize| exact2d([a[i], a[j]], [b[i], b[j]], [c[i], c[j]]);
+    Vec3::new(minor(1, 2), minor(2, 0), minor(0, 1))
+}
+
+#[inline(never)]
+fn exact2d(a: [f32; 2], b: [f32; 2], c: [f32; 2]) -> f64 {
     let mut sum = Expansion::ZERO;
     for (from, to) in [(a, b), (b, c), (c, a)] {
         sum.add(f64::from(from[0]) * f64::from(to[1]));
         sum.add(-f64::from(from[1]) * f64::from(to[0]));
     }
-    sum.sign()
+    sum.rounded()
 }
 
 #[inline(never)]
@@ -55,7 +74,7 @@ fn exact3d(a: [f32; 3], b: [f32; 3], c: [f32; 3], d: [f32; 3]) -> Ordering {
             sum.add_determinant(rows);
         }
     }
-    sum.sign()
+    sign(sum.rounded())
 }
 
 fn sign(value: f64) -> Ordering {
@@ -101,8 +120,9 @@ impl Expansion {
         }
     }
 
-    fn sign(&self) -> Ordering {
-        sign(self.parts[..self.count].last().copied().unwrap_or(0.0))
+    /// The sum, with its true sign.
+    fn rounded(&self) -> f64 {
+        self.parts[..self.count].iter().sum()
     }
 }
 
