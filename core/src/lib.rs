@@ -53,7 +53,7 @@ mod workers;
 
 pub use collider::{BatchError, Collider, Query};
 pub use geometry::{
-    Aabb, Capsule, Feature, MAX_COORDINATE, OrientedBox, Plane, Ray, Sphere, Transform,
+    Aabb, Capsule, Feature, MAX_COORDINATE, Motion, OrientedBox, Plane, Ray, Sphere, Transform,
 };
 pub use hitscan_kernels::{Isa, IsaError};
 pub use hull::{HullRef, OrientedHull};

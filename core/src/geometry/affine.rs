@@ -6,6 +6,7 @@
 use super::aabb::Aabb;
 use super::frame::Frame;
 use super::matrix::Matrix;
+use super::transform::Transform;
 use hitscan_kernels::{Backend, Block, Child, Node, Vec3, padding};
 
 /// The transform from the geometry to the frame of the query.
@@ -21,11 +22,26 @@ impl Affine {
     #[inline]
     pub(crate) fn new(frame: &Frame, outer: Option<&Affine>) -> Self {
         let (linear, translation, mirrors) = (frame.linear(), frame.translation(), frame.mirrors());
-        outer.map_or(Self { linear, translation, mirrors }, |outer| Self {
-            linear: Matrix(linear.0.map(|column| outer.linear.times(column))),
-            translation: outer.point(translation),
-            mirrors: mirrors != outer.mirrors,
-        })
+        let inner = Self { linear, translation, mirrors };
+        outer.map_or(inner, |outer| outer.after(&inner))
+    }
+
+    /// From a transform that need not have been checked.
+    #[inline]
+    pub(crate) fn of(transform: &Transform) -> Self {
+        let linear @ Matrix([x, y, z]) = Matrix::of(transform);
+        let translation = Vec3::from(transform.translation()).widen();
+        Self { linear, translation, mirrors: x.dot(y.cross(z)) < 0.0 }
+    }
+
+    /// `inner`, and then this.
+    #[inline]
+    pub(crate) fn after(&self, inner: &Affine) -> Self {
+        Self {
+            linear: Matrix(inner.linear.0.map(|column| self.linear.times(column))),
+            translation: self.point(inner.translation),
+            mirrors: inner.mirrors != self.mirrors,
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -6,6 +6,8 @@ mod face;
 mod feature;
 mod frame;
 mod matrix;
+#[allow(dead_code)]
+mod motion;
 mod orientation;
 mod range;
 mod ray;
@@ -19,6 +21,11 @@ pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
 pub(crate) use matrix::Matrix;
 pub(crate) use orientation::{area_normal, orient2d, orient3d};
+pub use motion::Motion;
+#[allow(unused_imports)]
+pub(crate) use motion::Pace;
+#[allow(unused_imports)]
+pub(crate) use orientation::{orient2d, orient3d};
 pub use range::MAX_COORDINATE;
 pub(crate) use range::within;
 pub use ray::Ray;
