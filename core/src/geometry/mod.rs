@@ -20,12 +20,10 @@ pub(crate) use face::{Face, Side};
 pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
 pub(crate) use matrix::Matrix;
-pub(crate) use orientation::{area_normal, orient2d, orient3d};
 pub use motion::Motion;
 #[allow(unused_imports)]
 pub(crate) use motion::Pace;
-#[allow(unused_imports)]
-pub(crate) use orientation::{orient2d, orient3d};
+pub(crate) use orientation::{area_normal, orient2d, orient3d};
 pub use range::MAX_COORDINATE;
 pub(crate) use range::within;
 pub use ray::Ray;
