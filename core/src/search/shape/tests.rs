@@ -11,11 +11,15 @@ use crate::contact::{
     Contact, Convex, Cuboid, Polygon, Polytope, Round, Vector, ZERO, perpendiculars,
 };
 use crate::geometry::Aabb;
+use crate::hull::{Builder, OrientedHull};
+use crate::memory::Line;
 use core::fmt::Debug;
 use hitscan_kernels::{Backend, Block, Child, Isa, Job, Node, Vec3};
 
 /// CI emulates every other architecture, thirty times as slowly.
 const ROUNDS: usize = if cfg!(target_arch = "x86_64") { 200_000 } else { 10_000 };
+
+const HULL_POINTS: usize = 16;
 
 struct Dice(u64);
 
@@ -132,23 +136,29 @@ fn check<S: ShapeQuery + Debug>(
     let (mut dice, mut hits) = (Dice(seed), 0);
     for _ in 0..ROUNDS {
         let brink = brink(&mut dice, is_capsule);
-        let (shape, triangle) = (make(&mut dice, &brink).unwrap(), brink.triangle);
-        let Some((t, contact)) = shape.test(&Polygon::triangle(triangle), shape.limit()) else {
-            continue;
-        };
-        hits += 1;
-        assert!((contact.normal.length() - 1.0).abs() < 1e-3, "{triangle:?} {contact:?} {shape:?}");
-        assert!(shape.test(&Polygon::triangle(triangle), t).is_some_and(|(again, _)| again == t));
-        let (bounds, around) = (shape.bounds(t), Aabb::around(triangle).padded());
-        assert!((0..3).all(
-            |axis| bounds.min[axis] <= around.max[axis] && around.min[axis] <= bounds.max[axis]
-        ));
-        for isa in Isa::available() {
-            let passes = Passes(&shape, triangle, contact.point.to_result(), t).dispatch(isa);
-            assert_eq!(passes, [true; 2], "{isa}: {triangle:?} at {t}: {contact:?} {shape:?}");
-        }
+        hits += usize::from(check_hit(&make(&mut dice, &brink).unwrap(), brink.triangle));
     }
     assert!(hits > ROUNDS / 4, "only {hits} hits");
+}
+
+/// Returns whether there was a hit to check.
+fn check_hit<S: ShapeQuery + Debug>(shape: &S, triangle: [[f32; 3]; 3]) -> bool {
+    let Some((t, contact)) = shape.test(&Polygon::triangle(triangle), shape.limit()) else {
+        return false;
+    };
+    assert!((contact.normal.length() - 1.0).abs() < 1e-3, "{triangle:?} {contact:?} {shape:?}");
+    assert!(shape.test(&Polygon::triangle(triangle), t).is_some_and(|(again, _)| again == t));
+    let (bounds, around) = (shape.bounds(t), Aabb::around(triangle).padded());
+    assert!(
+        (0..3).all(
+            |axis| bounds.min[axis] <= around.max[axis] && around.min[axis] <= bounds.max[axis]
+        )
+    );
+    for isa in Isa::available() {
+        let passes = Passes(shape, triangle, contact.point.to_result(), t).dispatch(isa);
+        assert_eq!(passes, [true; 2], "{isa}: {triangle:?} at {t}: {contact:?} {shape:?}");
+    }
+    true
 }
 
 /// An origin, a motion and an interval that bring the brink's centre to its place.
@@ -327,6 +337,39 @@ fn kernels_pass_every_contact_of_a_box() {
         let shape = turned_box(dice, brink);
         convex_near(dice, brink, &shape)
     });
+}
+
+/// A hull of a few points about an origin of its own, which may be flat, thin or rounded.
+fn turned_hull<'a>(dice: &mut Dice, brink: &Brink, scratch: &'a mut [Line]) -> Polytope<'a> {
+    let Cuboid { axes, half_size, .. } = turned_box(dice, brink).bounds;
+    let middle = dice.direction() * (half_size.largest_magnitude() * dice.below(3) as f64);
+    let is_lattice = dice.below(2) == 0;
+    let points = [(); HULL_POINTS].map(|()| {
+        let Vec3 { x, y, z } = dice.direction();
+        let [x, y, z] = [x, y, z].map(|x| if is_lattice { libm::round(x) } else { x });
+        (middle + Vec3::new(x * half_size.x, y * half_size.y, z * half_size.z)).to_result()
+    });
+    let builder = Builder::new().radius([0.0, brink.radius as f32][dice.below(2) as usize]);
+    let count = 1 + dice.below(HULL_POINTS as u64) as usize;
+    let hull = builder.build_in_scratch(&points[..count], scratch).unwrap();
+    at_brink(OrientedHull::new(hull, [0.0; 3]).with_axes(axes.map(Vector::to_result)).into(), brink)
+}
+
+#[test]
+fn kernels_pass_every_contact_of_a_hull() {
+    let (mut dice, mut hits) = (Dice(9), 0);
+    let scratch = &mut [Line::ZERO; Builder::scratch_for(HULL_POINTS)];
+    for _ in 0..ROUNDS / 4 {
+        let brink = brink(&mut dice, false);
+        let hull = turned_hull(&mut dice, &brink, scratch);
+        hits += usize::from(check_hit(
+            &convex_sweep(&mut dice, &brink, &hull).unwrap(),
+            brink.triangle,
+        ));
+        hits +=
+            usize::from(check_hit(&convex_near(&mut dice, &brink, &hull).unwrap(), brink.triangle));
+    }
+    assert!(hits > ROUNDS / 4, "only {hits} hits");
 }
 
 #[test]
