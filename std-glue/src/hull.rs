@@ -2,6 +2,7 @@
 
 pub use hitscan_core::hull::*;
 
+use crate::baked::{BakedError, Buffer, with_file};
 use crate::memory::{with_sparse_scratch, zeroed_lines};
 use hitscan_core::Line;
 
@@ -61,6 +62,11 @@ impl ConvexHull {
         self.view().faces()
     }
 
+    /// See [`HullRef::area`].
+    pub fn area(&self) -> f32 {
+        self.view().area()
+    }
+
     /// See [`HullRef::volume`].
     pub fn volume(&self) -> f32 {
         self.view().volume()
@@ -79,6 +85,22 @@ impl ConvexHull {
     /// The bytes that it takes.
     pub fn size_in_bytes(&self) -> usize {
         self.view().size_in_bytes()
+    }
+
+    /// The baked file of the hull.
+    ///
+    /// # Errors
+    /// If the CPU is big-endian.
+    pub fn bake(&self) -> Result<Buffer, BakedError> {
+        Buffer::bake(&self.view())
+    }
+
+    /// A copy of a baked hull, from bytes of any alignment. [`HullRef::from_bytes`] copies nothing.
+    ///
+    /// # Errors
+    /// If the bytes are damaged, or hold something else.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, BakedError> {
+        with_file(bytes, |file| file.convex_hull().map(Self::from))
     }
 }
 

@@ -57,6 +57,8 @@ pub enum Kind {
     SolidSet,
     /// A voxel grid.
     VoxelGrid,
+    /// A convex hull.
+    ConvexHull,
 }
 
 impl Kind {
@@ -66,11 +68,12 @@ impl Kind {
             Self::Model => b"MODL",
             Self::SolidSet => b"SOLS",
             Self::VoxelGrid => b"VOXL",
+            Self::ConvexHull => b"HULL",
         }
     }
 
     pub(super) fn from_tag(tag: Tag) -> Option<Self> {
-        let all = [Self::Mesh, Self::Model, Self::SolidSet, Self::VoxelGrid];
+        let all = [Self::Mesh, Self::Model, Self::SolidSet, Self::VoxelGrid, Self::ConvexHull];
         all.into_iter().find(|kind| kind.tag() == tag)
     }
 }
@@ -82,6 +85,7 @@ impl fmt::Display for Kind {
             Self::Model => "model",
             Self::SolidSet => "solid set",
             Self::VoxelGrid => "voxel grid",
+            Self::ConvexHull => "convex hull",
         })
     }
 }

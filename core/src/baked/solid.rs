@@ -6,7 +6,7 @@ use super::frame::{Kind, Tag};
 use super::names::PART_NAMES;
 use super::write::{Contents, Writer};
 use crate::memory::Line;
-use crate::solid::{Header, Labels, SetRef};
+use crate::solid::{Form, Header, Labels, SetRef};
 
 const HEADER: Tag = *b"SHED";
 const SOLIDS: Tag = *b"SOLS";
@@ -50,6 +50,9 @@ impl<'a> File<'a> {
             return Err(reader.fault("its size is not the one that the set's header gives"));
         }
         let set = SetRef { header, lines };
+        if !cfg!(feature = "hull-solids") && set.solids().any(|s| matches!(s.form, Form::Hull(_))) {
+            return Err(reader.fault("it holds a hull, which needs the `hull-solids` feature"));
+        }
         set.validate().map_err(|cause| reader.tree_fault(cause))?;
         reader.finish().map(|()| set)
     }

@@ -22,6 +22,7 @@ pub(crate) struct Header {
     /// rounding.
     pub bounds: OrientedBox,
     pub center_of_mass: [f32; 3],
+    pub area: f32,
     pub volume: f32,
     /// The diagonal, and then the yz, zx and xy entries.
     pub inertia: [[f32; 3]; 2],

@@ -19,6 +19,7 @@ mod error;
 mod layout;
 mod oriented;
 mod stored;
+mod validate;
 mod view;
 
 pub use build::Builder;

@@ -1,11 +1,8 @@
 //! A hull together with the memory that holds it.
 
 use super::error::HullError;
-use super::layout::Header;
 use super::view::HullRef;
-use crate::geometry::{OrientedBox, UNTURNED};
 use crate::memory::Line;
-use bytemuck::{Pod, Zeroable};
 
 /// A hull that holds its storage `S`: a `&mut [Line]`, an array, or with std a box.
 #[derive(Clone, Debug)]
@@ -27,29 +24,6 @@ macro_rules! fixed_hull {
         $crate::hull::FixedHull<{ $crate::hull::Builder::storage_for($corners) }>
     };
 }
-
-/// The lines of a point at the origin.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct Origin(Header, [u8; Origin::REST]);
-
-impl Origin {
-    const REST: usize = Header::lines_for(1) * size_of::<Line>() - size_of::<Header>();
-}
-
-static ORIGIN: [Origin; 1] = [Origin(
-    Header {
-        corners: 1,
-        edges: 0,
-        faces: 0,
-        radius: 0.0,
-        bounds: OrientedBox { center: [0.0; 3], axes: UNTURNED, half_size: [0.0; 3] },
-        center_of_mass: [0.0; 3],
-        volume: 0.0,
-        inertia: [[0.0; 3]; 2],
-    },
-    [0; Origin::REST],
-)];
 
 impl<const LINES: usize> FixedHull<LINES> {
     /// A single point at the origin. It is all zeros, so as a `static` it takes no room in flash.
@@ -101,7 +75,7 @@ impl<S: AsRef<[Line]>> StoredHull<S> {
     #[inline]
     pub fn view(&self) -> HullRef<'_> {
         match self.lines {
-            0 => HullRef { lines: bytemuck::cast_slice(&ORIGIN) },
+            0 => HullRef::default(),
             lines => HullRef { lines: &self.storage.as_ref()[..lines] },
         }
     }

@@ -1,7 +1,9 @@
 //! The borrowed hull that queries take.
 
-use super::layout::Pieces;
-use crate::memory::Line;
+use super::layout::{Header, Pieces};
+use crate::geometry::{OrientedBox, UNTURNED};
+use crate::memory::{Line, lines_for, take};
+use bytemuck::{Pod, Zeroable};
 use core::fmt;
 
 /// One flat side of a hull, before it is rounded off by the radius.
@@ -24,6 +26,13 @@ pub struct HullRef<'a> {
 }
 
 impl<'a> HullRef<'a> {
+    /// The hull at the start of some lines, if they are as many as its header says. Unless a builder
+    /// wrote them, it must be validated.
+    pub(crate) fn at_start_of(lines: &'a [Line]) -> Option<Self> {
+        let header = &take::<Header>(&mut lines.get(..lines_for::<Header>(1))?, 1)[0];
+        Some(HullRef { lines: lines.get(..header.lines())? })
+    }
+
     #[inline]
     pub(crate) fn pieces(self) -> Pieces<'a> {
         Pieces::of(self.lines)
@@ -49,6 +58,11 @@ impl<'a> HullRef<'a> {
         })
     }
 
+    /// The area of its surface, with the rounding. Both sides of a flat hull count.
+    pub fn area(self) -> f32 {
+        self.pieces().header.area
+    }
+
     /// Its volume, with the rounding.
     pub fn volume(self) -> f32 {
         self.pieces().header.volume
@@ -68,6 +82,38 @@ impl<'a> HullRef<'a> {
     /// The bytes that it takes.
     pub fn size_in_bytes(self) -> usize {
         size_of_val(self.lines)
+    }
+}
+
+/// The lines of a point at the origin.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Origin(Header, [u8; Origin::REST]);
+
+impl Origin {
+    const REST: usize = Header::lines_for(1) * size_of::<Line>() - size_of::<Header>();
+}
+
+static ORIGIN: [Origin; 1] = [Origin(
+    Header {
+        corners: 1,
+        edges: 0,
+        faces: 0,
+        radius: 0.0,
+        bounds: OrientedBox { center: [0.0; 3], axes: UNTURNED, half_size: [0.0; 3] },
+        center_of_mass: [0.0; 3],
+        area: 0.0,
+        volume: 0.0,
+        inertia: [[0.0; 3]; 2],
+    },
+    [0; Origin::REST],
+)];
+
+impl Default for HullRef<'_> {
+    /// A single point at the origin.
+    #[inline]
+    fn default() -> Self {
+        HullRef { lines: bytemuck::cast_slice(&ORIGIN) }
     }
 }
 

@@ -7,6 +7,7 @@ use crate::contact::{
     Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Pieces, Polygon, Polytope, Round, Vector,
 };
 use crate::geometry::{Plane, Sphere};
+use crate::hull::OrientedHull;
 use crate::search::{Hit, ShapeQuery};
 use hitscan_kernels::Vec3;
 
@@ -18,6 +19,8 @@ pub(super) enum Body<'a> {
     Polygon(Fan<'a>),
     Plane(HalfSpace),
     InverseSphere(Hollow),
+    /// A [`Polytope`] here would make every body three times as large.
+    Hull(OrientedHull<'a>),
 }
 
 impl<'a> From<Form<'a>> for Body<'a> {
@@ -37,6 +40,7 @@ impl<'a> From<Form<'a>> for Body<'a> {
             Form::InverseSphere(Sphere { center, radius }) => {
                 Body::InverseSphere(Hollow { center: widen(center), radius: radius.into() })
             }
+            Form::Hull(hull) => Body::Hull(hull),
         }
     }
 }
@@ -52,6 +56,11 @@ macro_rules! each {
             Body::Polygon($shape) => $test,
             Body::Plane($shape) => $test,
             Body::InverseSphere($shape) => $test,
+            Body::Hull(_) if !cfg!(feature = "hull-solids") => unreachable!("it has been refused"),
+            Body::Hull(hull) => {
+                let $shape = &Polytope::from(*hull);
+                $test
+            }
         }
     };
 }

@@ -2,7 +2,7 @@
 //! all in scratch. Writing then fills exactly the storage that the plan asks for.
 
 use super::error::SolidError;
-use super::form::{MAX_SOLIDS, Solid};
+use super::form::{MAX_LINES, MAX_SOLIDS, Solid};
 use super::layout::{Header, Pieces};
 use super::oversized::{Partition, set_apart};
 use super::record;
@@ -39,7 +39,8 @@ impl Builder {
     }
 
     /// How many lines of storage hold any set of so many solids, whose polygons have so many corners
-    /// in all. Polygons of up to four corners need not be counted.
+    /// in all. Polygons of up to four corners need not be counted. Each hull takes its own
+    /// [`storage_for`](crate::hull::Builder::storage_for) as well.
     pub const fn storage_for(solids: usize, corners: usize) -> usize {
         let nodes = lines_for::<Node<8>>(nodes_for(solids) + nodes_for(0));
         let records = solids.saturating_add(corners / 5);
@@ -98,7 +99,7 @@ impl Builder {
 
 /// Checks each solid and makes its item. Those without end fill `items` from the back.
 fn survey(solids: &[Solid], items: &mut [Item]) -> Result<Header, SolidError> {
-    let (mut all, mut line, mut unbounded) = (Aabb::EMPTY, 0, 0);
+    let (mut all, mut line, mut unbounded) = (Aabb::EMPTY, 0u32, 0);
     for (place, Solid { form, mask, .. }) in solids.iter().enumerate() {
         let item = Item { bounds: Aabb::EMPTY, mask: *mask, value: line };
         match form.checked_bounds().map_err(|flaw| SolidError::BadSolid { solid: place, flaw })? {
@@ -111,7 +112,10 @@ fn survey(solids: &[Solid], items: &mut [Item]) -> Result<Header, SolidError> {
                 items[solids.len() - unbounded] = item;
             }
         }
-        line += record::lines_of(form) as u32;
+        line = line.saturating_add(record::lines_of(form) as u32);
+        if line > MAX_LINES {
+            return Err(SolidError::TooLarge);
+        }
     }
     let (solids, unbounded) = (solids.len() as u32, unbounded as u32);
     Ok(Header { bounds: all, solids, unbounded, records: line, ..Header::EMPTY })

@@ -3,7 +3,9 @@
 use super::error::Flaw;
 use super::fan::Fan;
 use super::form::{Form, MAX_CORNERS};
+use crate::contact::Vector;
 use crate::geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Plane, Sphere, within};
+use crate::hull::OrientedHull;
 use hitscan_kernels::{Vec3, padding};
 
 /// How far from true a box's axes and a polygon's shape may be, as a fraction. It lets through
@@ -45,27 +47,48 @@ impl Form<'_> {
                 require(normal != [0.0; 3], Flaw::NoNormal)?;
                 around(&[point], 0.0)?
             }
+            Form::Hull(_) if !cfg!(feature = "hull-solids") => return Err(Flaw::HullsLeftOut),
+            Form::Hull(hull) => hull_bounds(hull)?,
         };
         in_range(&bounds.corners())?;
         Ok((!matches!(self, Form::Plane(_) | Form::InverseSphere(_))).then_some(bounds))
     }
 }
 
-fn box_bounds(cuboid: OrientedBox) -> Result<Aabb, Flaw> {
-    in_range(&[cuboid.center, cuboid.half_size])?;
-    require(cuboid.half_size.iter().all(|&half| half >= 0.0), Flaw::NegativeSize)?;
-    let [x, y, z] = cuboid.axes.map(Vec3::from);
+/// The first two of some sound axes. Queries square them up, which moves none by more than twice the
+/// error that comes with them.
+#[cfg_attr(optimized, inline(always))]
+fn checked_axes(axes: [[f32; 3]; 3]) -> Result<(Vector, Vector, f64), Flaw> {
+    let [x, y, z] = axes.map(Vec3::from);
     let squares = [x.dot(x) - 1.0, y.dot(y) - 1.0, z.dot(z) - 1.0];
     let skews = [x.dot(y), y.dot(z), z.dot(x)];
     require(within(squares, 2.0 * TOLERANCE) & within(skews, TOLERANCE), Flaw::Axes)?;
-
-    // Queries square the axes up, which moves none by more than twice their error.
     let (x, y) = (x.widen(), y.widen());
-    let error = (x.dot(x) - 1.0).abs() + (y.dot(y) - 1.0).abs() + x.dot(y).abs();
+    Ok((x, y, (x.dot(x) - 1.0).abs() + (y.dot(y) - 1.0).abs() + x.dot(y).abs()))
+}
+
+fn box_bounds(cuboid: OrientedBox) -> Result<Aabb, Flaw> {
+    in_range(&[cuboid.center, cuboid.half_size])?;
+    require(cuboid.half_size.iter().all(|&half| half >= 0.0), Flaw::NegativeSize)?;
+    let (x, y, error) = checked_axes(cuboid.axes)?;
     let (center, half) = (Vec3::from(cuboid.center).widen(), Vec3::from(cuboid.half_size).widen());
     let reach = x.abs() * half.x + y.abs() * half.y + x.cross(y).abs() * half.z;
     let reach = reach + Vec3::splat(2.0 * error * (half.x + half.y + half.z));
     Ok(Aabb::new((center - reach).to_result(), (center + reach).to_result()))
+}
+
+fn hull_bounds(OrientedHull { hull, origin, axes }: OrientedHull) -> Result<Aabb, Flaw> {
+    in_range(&[origin])?;
+    let (x, y, error) = checked_axes(axes)?;
+    let z = x.cross(y) * x.cross(y).dot(Vec3::from(axes[2]).widen()).signum();
+    let (mut low, mut high) = (Vec3::splat(f64::INFINITY), Vec3::splat(f64::NEG_INFINITY));
+    for corner in hull.corners().iter().map(|&corner| Vec3::from(corner).widen()) {
+        let at = Vec3::from(origin).widen() + x * corner.x + y * corner.y + z * corner.z;
+        let reach =
+            Vec3::splat(6.0 * error * corner.largest_magnitude() + f64::from(hull.radius()));
+        (low, high) = (low.smaller(at - reach), high.larger(at + reach));
+    }
+    Ok(Aabb::new(low.to_result(), high.to_result()))
 }
 
 fn polygon_bounds(corners: &[[f32; 3]]) -> Result<Aabb, Flaw> {

@@ -11,7 +11,7 @@ pub enum Flaw {
     OutOfRange,
     /// A radius or a half size is below zero.
     NegativeSize,
-    /// A box's axes are not unit vectors at right angles.
+    /// A box's or a hull's axes are not unit vectors at right angles.
     Axes,
     /// A plane's normal is zero.
     NoNormal,
@@ -23,6 +23,8 @@ pub enum Flaw {
     NotFlat,
     /// A polygon has a dent, or crosses itself.
     NotConvex,
+    /// It is a hull, and the `hull-solids` feature is off.
+    HullsLeftOut,
 }
 
 impl fmt::Display for Flaw {
@@ -30,7 +32,7 @@ impl fmt::Display for Flaw {
         f.write_str(match self {
             Self::OutOfRange => "its numbers must be finite, and keep it within ±2^40",
             Self::NegativeSize => "a radius or a size is negative",
-            Self::Axes => "the box's axes must be unit vectors at right angles",
+            Self::Axes => "its axes must be unit vectors at right angles",
             Self::NoNormal => "the plane's normal is zero",
             Self::CornerCount => {
                 return write!(f, "a polygon must have from 3 to {MAX_CORNERS} corners");
@@ -38,6 +40,7 @@ impl fmt::Display for Flaw {
             Self::NoArea => "the polygon has no area; are its corners in order?",
             Self::NotFlat => "the polygon is not flat; split it into triangles",
             Self::NotConvex => "the polygon is not convex; put its corners in order, or split it",
+            Self::HullsLeftOut => "a hull needs the `hull-solids` feature",
         })
     }
 }
@@ -55,6 +58,8 @@ pub enum SolidError {
     /// There are more `solids` than [`MAX_SOLIDS`].
     #[non_exhaustive]
     TooManySolids { solids: usize },
+    /// The hulls of the solids take more than 128 GiB.
+    TooLarge,
     /// The scratch has `given` lines of the `needed`.
     #[non_exhaustive]
     ScratchTooSmall { needed: usize, given: usize },
@@ -70,6 +75,7 @@ impl fmt::Display for SolidError {
             Self::TooManySolids { solids } => {
                 write!(f, "there are {solids} solids, but a set holds {MAX_SOLIDS}; split it")
             }
+            Self::TooLarge => f.write_str("the solids take more than 128 GiB; split the set"),
             Self::ScratchTooSmall { needed, given } => {
                 write!(f, "the build needs {needed} lines of scratch, but was given {given}")
             }

@@ -1,9 +1,13 @@
 //! Solids as callers describe them.
 
 use crate::geometry::{Aabb, Capsule, OrientedBox, Plane, Sphere};
+use crate::hull::OrientedHull;
 
 /// The most solids in one set.
 pub const MAX_SOLIDS: usize = crate::tree::morton::MAX_ITEMS;
+
+/// The most lines that the solids of one set take, since a leaf holds a line's number.
+pub(super) const MAX_LINES: u32 = (1 << 31) - 1;
 
 /// The most corners of one polygon.
 pub const MAX_CORNERS: usize = 64;
@@ -27,9 +31,11 @@ pub enum Form<'a> {
     Plane(Plane),
     /// The surface of a sphere and everything outside it, which keeps things in.
     InverseSphere(Sphere),
+    /// A convex hull, which a set copies. Without std it takes the `hull-solids` feature.
+    Hull(OrientedHull<'a>),
 }
 
-/// One collider of a set. A sphere, capsule, box or plane converts into one.
+/// One collider of a set. A sphere, capsule, box, hull or plane converts into one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solid<'a> {
@@ -94,6 +100,13 @@ impl<'a> From<Form<'a>> for Solid<'a> {
     #[inline]
     fn from(form: Form<'a>) -> Self {
         Solid::new(form)
+    }
+}
+
+impl<'a> From<OrientedHull<'a>> for Solid<'a> {
+    #[inline]
+    fn from(hull: OrientedHull<'a>) -> Self {
+        Solid::new(Form::Hull(hull))
     }
 }
 

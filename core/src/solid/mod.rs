@@ -1,5 +1,5 @@
-//! Sets of solids: spheres, capsules, boxes, triangles, convex polygons, half-spaces and inverse
-//! spheres, which never move.
+//! Sets of solids: spheres, capsules, boxes, triangles, convex polygons, convex hulls, half-spaces
+//! and inverse spheres, which never move.
 //!
 //! A [`Builder`] sorts [`Solid`]s into a tree, in scratch and storage that the caller hands over,
 //! giving a [`StoredSet`]. Queries run on its view, [`SetRef`].

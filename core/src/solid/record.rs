@@ -1,9 +1,11 @@
 //! A solid as it is stored: one cache line, so that its test costs one miss at most.
 //!
-//! A polygon of more than four corners runs on into the lines that follow.
+//! A polygon of more than four corners runs on into the lines that follow, and a hull's own
+//! lines follow its record.
 
 use super::form::{Form, Solid};
 use crate::geometry::{Capsule, OrientedBox, Plane, Sphere};
+use crate::hull::{HullRef, OrientedHull};
 use crate::memory::Line;
 use crate::search::Hit;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
@@ -34,12 +36,14 @@ const TRIANGLE: u16 = 5;
 const POLYGON: u16 = 6;
 const PLANE: u16 = 7;
 const INVERSE_SPHERE: u16 = 8;
+const HULL: u16 = 9;
 
 /// How many lines a solid of this form takes.
 #[inline]
 pub(super) fn lines_of(form: &Form) -> usize {
     match form {
         Form::Polygon(corners) => (FIRST_NUMBER + 3 * corners.len()).div_ceil(WORDS),
+        Form::Hull(placed) => 1 + placed.hull.lines.len(),
         _ => 1,
     }
 }
@@ -60,6 +64,10 @@ pub(super) fn write(solid: &Solid, place: usize, lines: &mut [Record]) {
         Form::Triangle([a, b, c]) => (TRIANGLE, [a, b, c, NONE]),
         Form::Polygon(_) => (POLYGON, [NONE; 4]),
         Form::Plane(Plane { point, normal }) => (PLANE, [point, normal, NONE, NONE]),
+        Form::Hull(OrientedHull { hull, origin, axes: [x, y, z] }) => {
+            lines[1..].copy_from_slice(cast_slice(hull.lines));
+            (HULL, [origin, x, y, z])
+        }
     };
     let (id, mask, part) = (solid.id.unwrap_or(place as u32), solid.mask, solid.part);
     // Without −0, a corner that two solids share has the same bits in both.
@@ -109,6 +117,10 @@ impl<'a> StoredSolid<'a> {
                 Form::Polygon(corners.get(..self.record.corners.into())?)
             }
             PLANE => Form::Plane(Plane::new(a, b)),
+            HULL => {
+                let hull = HullRef::at_start_of(cast_slice(&self.records[1..]))?;
+                Form::Hull(OrientedHull { hull, origin: a, axes: [b, c, d] })
+            }
             _ => return None,
         })
     }

@@ -1,6 +1,6 @@
 //! Checks a set that no builder vouches for.
 
-use super::form::MAX_SOLIDS;
+use super::form::{Form, MAX_SOLIDS};
 use super::layout::Pieces;
 use super::record::{self, StoredSolid};
 use super::view::SetRef;
@@ -16,14 +16,22 @@ struct Totals {
     bounds: Aabb,
     /// The sum of a hash of each one's line, which shows a solid that stands in for another.
     lines: u32,
+    /// How many lines they take. Holding it to those there are keeps the time linear.
+    size: usize,
 }
 
 impl Totals {
-    const NONE: Totals = Totals { solids: 0, unbounded: 0, bounds: Aabb::EMPTY, lines: 0 };
+    const NONE: Totals = Totals { solids: 0, unbounded: 0, bounds: Aabb::EMPTY, lines: 0, size: 0 };
 
     /// Adds the solid at `line` if it is sound, and returns its box if it has one.
     fn add(&mut self, records: &[record::Record], line: u32) -> Option<Option<Aabb>> {
-        let bounds = StoredSolid::at(records, line)?.form()?.checked_bounds().ok()?;
+        let form = StoredSolid::at(records, line)?.form()?;
+        self.size =
+            Some(self.size + record::lines_of(&form)).filter(|&size| size <= records.len())?;
+        if let Form::Hull(placed) = form {
+            placed.hull.validate().ok()?;
+        }
+        let bounds = form.checked_bounds().ok()?;
         self.solids += 1;
         self.unbounded += usize::from(bounds.is_none());
         self.bounds = self.bounds.union(bounds.unwrap_or(Aabb::EMPTY));

@@ -2,6 +2,7 @@
 
 use hitscan_core::Collider;
 use hitscan_core::baked::{BakedError, File, Kind, Named, Names};
+use hitscan_core::hull::OrientedHull;
 use hitscan_core::mesh::{Compact, Layout, MeshRef};
 use hitscan_core::scene::AsModel;
 
@@ -86,7 +87,8 @@ impl Shape {
         }
     }
 
-    /// A copy of whatever baked bytes of any alignment hold. A model is posed at rest.
+    /// A copy of whatever baked bytes of any alignment hold. A model is posed at rest, and a hull
+    /// becomes the one solid of a set.
     ///
     /// # Errors
     /// If the bytes are damaged.
@@ -102,6 +104,12 @@ impl Shape {
                 Ok(<Pose>::new(Model::from_file(file)?).map_err(BakedError::Model)?.into())
             }
             Kind::SolidSet => Ok(SolidSet::from_file(file)?.into()),
+            Kind::ConvexHull => {
+                // One whose radius takes it out of range can be no solid, and so no set.
+                let set =
+                    SolidSet::build(&[OrientedHull::new(file.convex_hull()?, [0.0; 3]).into()]);
+                Ok(set.or_else(|_| SolidSet::from_file(file))?.into())
+            }
             Kind::VoxelGrid => Ok(VoxelGrid::from_file(file)?.into()),
             _ => Ok(<Mesh>::from(file.mesh()?).into()),
         })

@@ -30,8 +30,8 @@ impl fmt::Display for OptimizeError {
         match self {
             Self::Transform { path, solid, cause: TransformError::NotUniform, .. } => write!(
                 f,
-                "node {path:?}, solid {solid}: the transform would squash or shear it; a sphere or \
-                 capsule needs an even scale, and a box a scale along its own axes"
+                "node {path:?}, solid {solid}: the transform would squash or shear it; a sphere, \
+                 capsule or rounded hull needs an even scale, and a box a scale along its own axes"
             ),
             Self::Transform { path, solid, cause, .. } => {
                 write!(f, "node {path:?}, solid {solid}: {cause}")

@@ -1,36 +1,40 @@
-//! A list of solids that owns the corners of its polygons.
+//! A list of solids that owns its hulls and the corners of its polygons.
 
 use super::{Form, Solid};
+use crate::hull::{ConvexHull, HullRef, OrientedHull};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct SolidList {
-    /// A polygon here has no corners.
+    /// A polygon here has no corners, and a hull is a point.
     solids: Vec<Solid<'static>>,
-    polygons: Polygons,
+    owned: Owned,
 }
 
-/// The corners of some polygons, and how many each has.
+/// What some solids borrow.
 #[derive(Clone, Debug, Default)]
-struct Polygons {
+struct Owned {
     corners: Vec<[f32; 3]>,
+    /// How many of the corners each polygon has.
     counts: Vec<usize>,
+    hulls: Vec<ConvexHull>,
 }
 
-impl Polygons {
-    /// Gives each polygon that it is shown the next corners.
+impl Owned {
+    /// Gives each polygon that it is shown the next corners, and each hull the next hull.
     fn lender<'a>(&'a self) -> impl FnMut(&mut Solid<'a>) {
         let (mut rest, mut counts) = (&self.corners[..], self.counts.iter());
-        move |solid| {
-            if let Form::Polygon(own) = &mut solid.form {
-                (*own, rest) = rest.split_at(counts.next().copied().unwrap_or(0));
-            }
+        let mut hulls = self.hulls.iter().map(ConvexHull::view);
+        move |solid| match &mut solid.form {
+            Form::Polygon(own) => (*own, rest) = rest.split_at(counts.next().copied().unwrap_or(0)),
+            Form::Hull(own) => own.hull = hulls.next().unwrap_or_default(),
+            _ => {}
         }
     }
 }
 
 impl SolidList {
     pub fn with_capacity(solids: usize) -> Self {
-        SolidList { solids: Vec::with_capacity(solids), polygons: Polygons::default() }
+        SolidList { solids: Vec::with_capacity(solids), owned: Owned::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -45,10 +49,14 @@ impl SolidList {
             Form::Triangle(corners) => Form::Triangle(corners),
             Form::Plane(plane) => Form::Plane(plane),
             Form::InverseSphere(sphere) => Form::InverseSphere(sphere),
+            Form::Hull(OrientedHull { hull, origin, axes }) => {
+                self.owned.hulls.push(hull.into());
+                Form::Hull(OrientedHull { hull: HullRef::default(), origin, axes })
+            }
             other => {
                 let corners = if let Form::Polygon(corners) = other { corners } else { &[] };
-                self.polygons.corners.extend_from_slice(corners);
-                self.polygons.counts.push(corners.len());
+                self.owned.corners.extend_from_slice(corners);
+                self.owned.counts.push(corners.len());
                 Form::Polygon(&[])
             }
         };
@@ -62,7 +70,7 @@ impl SolidList {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Solid<'_>> {
-        let mut lend = self.polygons.lender();
+        let mut lend = self.owned.lender();
         self.solids.iter().map(move |&solid| {
             let mut solid: Solid = solid;
             lend(&mut solid);
@@ -70,10 +78,10 @@ impl SolidList {
         })
     }
 
-    /// Takes the solids out, with their corners, without copying them.
+    /// Takes the solids out, with what they borrow, without copying them.
     pub fn take(&mut self) -> Vec<Solid<'_>> {
         let mut solids: Vec<Solid> = std::mem::take(&mut self.solids);
-        solids.iter_mut().for_each(self.polygons.lender());
+        solids.iter_mut().for_each(self.owned.lender());
         solids
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::labels::LabelLists;
 use super::list::SolidList;
-use super::place::place;
+use super::place::{Room, place};
 use super::set::scratch_for;
 use super::{Builder, MAX_SOLIDS, Node, OptimizeError, Solid, SolidError, SolidSet};
 use crate::Axis;
@@ -135,7 +135,7 @@ impl<'a> Optimizer<'a> {
         total: usize,
     ) -> Result<(SolidList, LabelLists), OptimizeError> {
         let (mut placed, mut labels) = (SolidList::with_capacity(total), LabelLists::default());
-        let (mut corners, mut next_report) = (Vec::new(), 0);
+        let (mut room, mut next_report) = (Room::default(), 0);
         // The way down to the node at hand. In `f64`, so that a long chain rounds once.
         let mut ancestors: Vec<(u32, Placement)> = Vec::new();
         for (number, &Visited { node, parent }) in (0..).zip(nodes) {
@@ -158,7 +158,7 @@ impl<'a> Optimizer<'a> {
                     next_report += total.div_ceil(REPORTS);
                 }
                 let mut own: Solid = own.with_mask(own.mask & node.mask).with_part(number);
-                own.form = place(own.form, &placement, &mut corners).map_err(|cause| {
+                own.form = place(own.form, &placement, &mut room).map_err(|cause| {
                     let path = path(nodes, number);
                     OptimizeError::Transform { node: number, path, solid, cause }
                 })?;

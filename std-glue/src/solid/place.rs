@@ -2,10 +2,11 @@
 
 use hitscan_kernels::Vec3;
 
-use super::Form;
+use super::{Builder, Form};
+use crate::hull::{self, ConvexHull, OrientedHull};
 use crate::load::placement::{Placement, widen};
 use crate::scene::TransformError;
-use crate::{Capsule, OrientedBox, Plane, Sphere};
+use crate::{Capsule, Line, OrientedBox, Plane, Sphere};
 
 /// A transform no more uneven than this is a rotation that has drifted, as a game's quaternions do.
 const DRIFT: f64 = 1.0 / (1 << 12) as f64;
@@ -16,13 +17,20 @@ fn skew([x, y, z]: [Vec3<f64>; 3]) -> f64 {
     cosine(x, y).max(cosine(y, z)).max(cosine(z, x))
 }
 
-/// The `form` as `placement` leaves it. A polygon's corners are kept in `room`.
+/// What a placed solid borrows.
+#[derive(Default)]
+pub(super) struct Room {
+    corners: Vec<[f32; 3]>,
+    hull: Option<ConvexHull>,
+}
+
+/// The `form` as `placement` leaves it.
 ///
 /// A point goes to the same bits in whichever solid it is, so no seam opens under one transform.
 pub(super) fn place<'a>(
     form: Form<'a>,
     placement: &Placement,
-    room: &'a mut Vec<[f32; 3]>,
+    Room { corners: room, hull: rebuilt }: &'a mut Room,
 ) -> Result<Form<'a>, TransformError> {
     if *placement == Placement::IDENTITY {
         return Ok(form);
@@ -63,6 +71,18 @@ pub(super) fn place<'a>(
         Form::Box(cuboid) => {
             Form::Box(OrientedBox { center: point(cuboid.center), ..turn_box(cuboid, placement)? })
         }
+        Form::Hull(_) if !is_sound(form) => form,
+        Form::Hull(OrientedHull { hull, origin, axes }) => {
+            // It keeps its own origin, so that its corners lose no precision far from the set's.
+            let [x, y, z] = axes.map(|axis| placement.vector(widen(axis)));
+            let corners = hull.corners().iter().map(|&corner| widen(corner));
+            room.clear();
+            room.extend(corners.map(|at| (x * at.x + y * at.y + z * at.z).narrow().to_array()));
+            let radius = if hull.radius() > 0.0 { radius(hull.radius())? } else { 0.0 };
+            let hull = ConvexHull::build_with(hull::Builder::new().radius(radius), room);
+            let hull = rebuilt.insert(hull.map_err(|_| TransformError::OutOfRange)?);
+            Form::Hull(OrientedHull::new(&*hull, point(origin)))
+        }
         Form::Plane(plane) => {
             let normal = placement.cofactors().vector(widen(plane.normal));
             let length = normal.length().max(f64::MIN_POSITIVE) * if mirrors { -1.0 } else { 1.0 };
@@ -70,6 +90,11 @@ pub(super) fn place<'a>(
         }
         _ => return Err(TransformError::NotUniform),
     })
+}
+
+/// Whether the builder takes a solid. One that it does not is left for it to refuse.
+fn is_sound(form: Form) -> bool {
+    Builder::new().plan(&[form.into()], &mut [Line::ZERO; Builder::scratch_for(1)]).is_ok()
 }
 
 /// The box with its axes and size transformed. Axes that were unsound stay so, for the builder to

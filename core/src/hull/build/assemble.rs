@@ -2,7 +2,7 @@
 
 use super::super::layout::{Edge, Header, Pieces, PiecesMut};
 use super::bounds::oriented_bounds;
-use super::mass::mass_properties;
+use super::mass::with_mass;
 use super::merge::{Face, Merger};
 use super::quickhull::Quickhull;
 use super::span::{Span, polygon, span};
@@ -55,10 +55,8 @@ impl<'a> Workspace<'a> {
     pub fn assemble(&mut self, count: usize, bounds: Aabb, radius: f32) {
         self.write_shape(count, bounds);
         let pieces = Pieces::of(self.hull);
-        let (bounds, mass) = (oriented_bounds(&pieces), mass_properties(&pieces, radius));
-        let header = &mut take_mut::<Header>(&mut &mut *self.hull, 1)[0];
-        (header.volume, header.center_of_mass, header.inertia) = mass;
-        (header.bounds, header.radius) = (bounds, radius);
+        let header = Header { bounds: oriented_bounds(&pieces), ..with_mass(&pieces, radius) };
+        take_mut(&mut &mut *self.hull, 1)[0] = header;
     }
 
     fn write_shape(&mut self, mut count: usize, bounds: Aabb) {

@@ -1,9 +1,9 @@
-//! Volume, centre of mass and inertia.
+//! Area, volume, centre of mass and inertia.
 //!
 //! A rounded hull is the hull of its corners, a prism on each face, a wedge of a cylinder on each
 //! edge, and a sector of a ball on each corner. Each of those has its moments in closed form.
 
-use super::super::layout::{Edge, Pieces};
+use super::super::layout::{Edge, Header, Pieces};
 use super::surface::{Vector, widen};
 use core::f64::consts::{PI, TAU};
 use hitscan_kernels::Vec3;
@@ -70,19 +70,22 @@ impl Moments {
     }
 }
 
-/// The volume, the centre of mass, and the inertia's diagonal and its yz, zx and xy entries.
-pub(super) fn mass_properties(hull: &Pieces, radius: f32) -> (f32, [f32; 3], [[f32; 3]; 2]) {
+/// The hull's header, with its area, volume, centre of mass and inertia.
+pub(super) fn with_mass(hull: &Pieces, radius: f32) -> Header {
+    let header = Header { radius, ..*hull.header };
     let sum = hull.corners.iter().fold(ZERO, |sum, &corner| sum + widen(corner));
     let (origin, radius) = (sum / hull.corners.len() as f64, f64::from(radius));
     let at = |corner: u32| widen(hull.corners[corner as usize]) - origin;
 
     let (mut body, mut sheet) = (Moments::NONE, Moments::NONE);
+    let mut surface = 4.0 * PI * radius * radius;
     let is_flat = hull.header.faces == 2;
     for face in 0..hull.header.faces as usize {
         let (normal, outline) = (widen(hull.normal(face)), hull.outline(face));
         for pair in outline[1..].windows(2) {
             let [a, b, c] = [at(outline[0]), at(pair[0]), at(pair[1])];
             let area = (b - a).cross(c - a) * 0.5;
+            surface += area.dot(normal).abs();
             if !is_flat {
                 body.add(Moments::simplex([ZERO, a, b, c], area.dot(a).abs() / 3.0));
             }
@@ -95,7 +98,7 @@ pub(super) fn mass_properties(hull: &Pieces, radius: f32) -> (f32, [f32; 3], [[f
     }
     if radius > 0.0 {
         for edge in hull.edges {
-            round_edge(hull, edge, [at(edge.from), at(edge.to)], radius, &mut body);
+            surface += round_edge(hull, edge, [at(edge.from), at(edge.to)], radius, &mut body);
         }
         if hull.edges.is_empty() {
             body = solid_angle(4.0 * PI).sector(3, radius);
@@ -106,7 +109,13 @@ pub(super) fn mass_properties(hull: &Pieces, radius: f32) -> (f32, [f32; 3], [[f
     let center = weighed.map_or(ZERO, |moments| moments.first / moments.mass);
     let [squares, mixed] = weighted(&[(body.second, 1.0), (outer(center, center), -body.mass)]);
     let diagonal = Vec3::new(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y);
-    (body.mass as f32, (origin + center).to_result(), [diagonal.to_result(), (-mixed).to_result()])
+    Header {
+        area: surface as f32,
+        volume: body.mass as f32,
+        center_of_mass: (origin + center).to_result(),
+        inertia: [diagonal.to_result(), (-mixed).to_result()],
+        ..header
+    }
 }
 
 /// The part of the moments of some directions that does not depend on their border.
@@ -115,15 +124,15 @@ fn solid_angle(angle: f64) -> Moments {
 }
 
 /// Adds an edge's wedge, and its share of the sector at each end. The ends are measured from a
-/// point within the hull.
+/// point within the hull. Returns the area of the wedge's curved side.
 fn round_edge(
     hull: &Pieces,
     edge: &Edge,
     [from, to]: [Vector; 2],
     radius: f64,
     body: &mut Moments,
-) {
-    let Some(along) = (to - from).normalized() else { return };
+) -> f64 {
+    let Some(along) = (to - from).normalized() else { return 0.0 };
     // The edge's normals run through `angle`, from `u` towards `v`.
     let (u, angle) = if hull.header.faces == 0 {
         let other = if along.x.abs() < 0.5 { [1.0, 0.0, 0.0] } else { [0.0, 1.0, 0.0] };
@@ -155,4 +164,5 @@ fn round_edge(
         normals.add(Moments { mass: 0.0, first: outward * half, second });
         body.add(Moments::simplex([end], 1.0).swept(normals.sector(3, radius)));
     }
+    (to - from).length() * angle * radius
 }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use hitscan::hull::Builder;
 use hitscan::load::Format;
 use hitscan::solid::{Form, Node, OptimizeError, Optimizer, Solid};
-use hitscan::{Axis, Plane, SolidSet, Transform};
+use hitscan::{Axis, ConvexHull, OrientedHull, Plane, SolidSet, Transform};
 use toml::de::DeValue;
 
 use crate::error::{Error, Result};
@@ -73,8 +74,8 @@ impl Reader {
 
         let mut node = Some(node);
         solids.for_each(&mut |mut entries| {
-            let mut corners = Vec::new();
-            let solid = Solid::new(form(&mut entries, &mut corners)?)
+            let mut room = Room::default();
+            let solid = Solid::new(form(&mut entries, &mut room)?)
                 .with_id(entries.optional("id")?.unwrap_or(self.solids))
                 .with_mask(entries.optional("mask")?.unwrap_or(u32::MAX));
             self.solids += 1;
@@ -115,10 +116,16 @@ fn transform(entries: &mut Entries) -> Result<Transform> {
     Ok(rotation.translated(position) * Transform::from_scale(scale))
 }
 
-/// A polygon's corners are kept in `storage`.
-fn form<'a>(entries: &mut Entries, storage: &'a mut Vec<[f32; 3]>) -> Result<Form<'a>> {
-    type Read = for<'a> fn(&mut Entries, &'a mut Vec<[f32; 3]>) -> Result<Form<'a>>;
-    let kinds: [(&str, Read); 7] = [
+/// What a solid borrows.
+#[derive(Default)]
+struct Room {
+    corners: Vec<[f32; 3]>,
+    hull: Option<ConvexHull>,
+}
+
+fn form<'a>(entries: &mut Entries, room: &'a mut Room) -> Result<Form<'a>> {
+    type Read = for<'a> fn(&mut Entries, &'a mut Room) -> Result<Form<'a>>;
+    let kinds: [(&str, Read); 8] = [
         ("sphere", |entries, _| shapes::sphere(entries).map(Form::Sphere)),
         ("capsule", |entries, _| shapes::capsule(entries).map(Form::Capsule)),
         ("box", |entries, _| shapes::cuboid(entries).map(Form::Box)),
@@ -127,16 +134,27 @@ fn form<'a>(entries: &mut Entries, storage: &'a mut Vec<[f32; 3]>) -> Result<For
             let cause = "a triangle has 3 corners; for more, use type = \"polygon\"";
             corners.map(Form::Triangle).map_err(|_| entries.error(cause))
         }),
-        ("polygon", |entries, storage| {
-            Corners(*storage) = entries.required("corners")?;
-            Ok(Form::Polygon(storage))
+        ("polygon", |entries, room| {
+            Corners(room.corners) = entries.required("corners")?;
+            Ok(Form::Polygon(&room.corners))
+        }),
+        ("hull", |entries, room| {
+            Ok(Form::Hull(OrientedHull::new(&*room.hull.insert(hull(entries)?), [0.0; 3])))
         }),
         ("plane", |entries, _| {
             shapes::plane(entries).map(|[point, normal]| Form::Plane(Plane::new(point, normal)))
         }),
         ("inverse_sphere", |entries, _| shapes::sphere(entries).map(Form::InverseSphere)),
     ];
-    entries.choice("type", &kinds, None)?(entries, storage)
+    entries.choice("type", &kinds, None)?(entries, room)
+}
+
+fn hull(entries: &mut Entries) -> Result<ConvexHull> {
+    let Corners(points) = entries.required("points")?;
+    let builder = Builder::new()
+        .radius(entries.optional("radius")?.unwrap_or(0.0))
+        .max_corners(entries.optional("max_corners")?.unwrap_or(u32::MAX) as usize);
+    ConvexHull::build_with(builder, &points).map_err(|error| entries.error(error))
 }
 
 struct Corners(Vec<[f32; 3]>);

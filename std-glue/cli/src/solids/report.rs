@@ -11,8 +11,8 @@ use super::subsets::{collides, finite_bounds};
 use crate::error::Result;
 use crate::report::{Report, Value};
 
-const KINDS: [&str; 7] =
-    ["triangles", "polygons", "spheres", "capsules", "boxes", "planes", "inverse_spheres"];
+const KINDS: [&str; 8] =
+    ["triangles", "polygons", "spheres", "capsules", "boxes", "hulls", "planes", "inverse_spheres"];
 
 /// Counts the solids that collide. The bounds and the area are of those that are also finite.
 pub fn report(set: &SolidSet) -> Result<Report> {
@@ -54,8 +54,9 @@ fn measure(form: Form) -> (usize, f64) {
             let [x, y, z] = cuboid.half_size.map(f64::from);
             (4, 8.0 * (x * y + y * z + z * x))
         }
-        Form::Plane(_) => (5, 0.0),
-        _ => (6, 0.0),
+        Form::Hull(placed) => (5, placed.hull.area().into()),
+        Form::Plane(_) => (6, 0.0),
+        _ => (7, 0.0),
     }
 }
 
