@@ -12,6 +12,7 @@ mod scenes;
 mod solids;
 mod sweeps;
 mod voxel;
+mod winding;
 
 use hitscan::Isa;
 
@@ -57,5 +58,6 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(voxel::jobs());
     jobs.extend(contour::jobs());
     jobs.extend(sweeps::jobs());
+    jobs.extend(winding::jobs());
     jobs
 }

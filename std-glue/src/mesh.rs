@@ -19,6 +19,8 @@ use hitscan_core::{Collider, Line};
 pub struct Mesh<L = Fast> {
     tree: StoredMesh<Box<[Line]>, L>,
     attributes: OwnedAttributes,
+    /// Empty unless they have been listed.
+    open_edges: Box<[Line]>,
 }
 
 #[derive(Clone, Default)]
@@ -113,7 +115,31 @@ impl<L: Layout> Mesh<L> {
         let mut scratch = allocate(builder.scratch_for(triangles.unwrap_or(0)));
         let plan = builder.plan(source, &mut scratch)?;
         let tree = plan.write(allocate(plan.lines()))?;
-        Ok(Mesh { tree, attributes: OwnedAttributes::default() })
+        let mut mesh = Mesh::of(tree);
+        if !builder.is_morton() {
+            mesh.list_open_edges_in(&mut scratch);
+        }
+        Ok(mesh)
+    }
+
+    fn of(tree: StoredMesh<Box<[Line]>, L>) -> Self {
+        Mesh { tree, attributes: OwnedAttributes::default(), open_edges: Box::default() }
+    }
+
+    /// Lists the open edges, so that a winding number or an inside test costs a ray and those edges
+    /// rather than every triangle. Results are the same. Only a mesh that has been refitted or built in
+    /// [Morton](Builder::morton) order lacks the list, or one so open that it would gain little.
+    pub fn list_open_edges(&mut self) {
+        // Only a closed mesh can be listed in no room at all.
+        if self.view().list_open_edges(&mut []).is_none() {
+            self.list_open_edges_in(&mut zeroed_lines(self.triangle_count() / 2));
+        }
+    }
+
+    fn list_open_edges_in(&mut self, scratch: &mut [Line]) {
+        let room = scratch.len().min(self.triangle_count() / 2);
+        let lines = self.view().list_open_edges(&mut scratch[..room]);
+        self.open_edges = scratch[..lines.unwrap_or(0)].into();
     }
 
     /// The same triangles and attributes from another builder, as for another layout.
@@ -123,16 +149,17 @@ impl<L: Layout> Mesh<L> {
     pub fn rebuilt<M: Layout>(&self, builder: Builder<M>) -> Result<Mesh<M>, BuildError> {
         let mut soup = vec![[[f32::NAN; 3]; 3]; self.triangle_count()];
         self.view().triangles().for_each(|each| soup[each.primitive as usize] = each.corners);
-        let tree = Mesh::build_with(builder, &Soup::new(&soup))?.tree;
-        Ok(Mesh { tree, attributes: self.attributes.clone() })
+        let mesh = Mesh::build_with(builder, &Soup::new(&soup))?;
+        Ok(Mesh { attributes: self.attributes.clone(), ..mesh })
     }
 
     /// Moves the triangles to where `source` now has them, and keeps the tree and the attributes.
-    /// See [`StoredMesh::refit`].
+    /// See [`StoredMesh::refit`]. It drops the [list of open edges](Self::list_open_edges).
     ///
     /// # Errors
     /// As for [`StoredMesh::refit`]. The mesh is then unchanged.
     pub fn refit(&mut self, source: &impl TriangleSource) -> Result<(), BuildError> {
+        self.open_edges = Box::default();
         self.tree.refit(source)
     }
 
@@ -166,10 +193,8 @@ impl<L: Layout> From<MeshRef<'_, L>> for Mesh<L> {
     /// Copies the tree, the triangles and their attributes.
     fn from(view: MeshRef<'_, L>) -> Self {
         let tree = StoredMesh::copy_of(view, zeroed_lines);
-        let mut mesh = Mesh {
-            tree: tree.expect("it has the lines it asked for"),
-            attributes: OwnedAttributes::default(),
-        };
+        let mut mesh = Mesh::of(tree.expect("it has the lines it asked for"));
+        mesh.list_open_edges();
         mesh.set_attributes(view.attributes()).expect("a view's attributes fit its triangles");
         mesh
     }
@@ -180,7 +205,8 @@ impl<L: Layout> Collider for Mesh<L> {
 
     #[inline]
     fn view(&self) -> MeshRef<'_, L> {
-        self.tree.view().with_checked_attributes(self.attributes.view())
+        let view = self.tree.view().with_checked_attributes(self.attributes.view());
+        view.with_listed_open_edges(&self.open_edges)
     }
 }
 

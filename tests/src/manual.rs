@@ -16,6 +16,7 @@ pages! {
     embedding: "docs/embedding.md",
     loading: "docs/loading.md",
     sweeps: "docs/sweeps.md",
+    inside: "docs/inside.md",
     solids: "docs/solids.md",
     performance: "docs/performance.md",
     terrain: "docs/terrain.md",

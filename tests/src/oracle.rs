@@ -114,3 +114,12 @@ pub fn check_closest(ray: &Ray, triangles: &[Triangle], hit: Option<&Hit>) {
         }
     }
 }
+
+/// How many times a mesh winds around a point: the solid angle of its triangles, in spheres.
+pub fn winding_number(point: V, triangles: &[Triangle]) -> f64 {
+    let half_angle = |triangle: &Triangle| {
+        let [a, b, c] = triangle.map(|corner| (wide(corner) - point).normalize());
+        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    };
+    triangles.iter().map(half_angle).sum::<f64>() / std::f64::consts::TAU
+}

@@ -36,8 +36,9 @@ impl<'a> Reader<'a> {
         if lines.len() != L::lines(header) {
             return Err(self.fault("its size is not the one that the mesh's header gives"));
         }
-        let mut mesh = MeshRef::from_parts(header, lines);
+        let mut mesh = MeshRef::from_parts(header, lines, true);
         mesh.validate().map_err(|cause| self.tree_fault(cause))?;
+        mesh.may_be_open = mesh.check_edges();
         mesh.attributes = Attributes::new()
             .with_masks(self.column(MASKS, header)?)
             .with_materials(self.column(MATERIALS, header)?)

@@ -8,6 +8,7 @@ use crate::hull::HullRef;
 use crate::search::{
     Callback, ConvexShape, Crossings, Deepest, FirstHits, Flow, Hit, OverlapEntry, Region, Resolve,
     Search, Sweep, Swept, Target, Unculled, View, Written, contains, near_sphere, signed_distance,
+    winding_number,
 };
 use crate::slide::{Character, MoveError, Moved, move_and_slide};
 
@@ -275,12 +276,26 @@ pub trait Collider {
         closest
     }
 
-    /// Whether `point` is inside a closed mesh, a solid or a voxel, or on any surface.
+    /// The generalised winding number at `point`: the solid angle that the triangles of meshes cover
+    /// as seen from there, over 4π, counting their backs as positive. It is 1 inside a closed mesh
+    /// that faces out and 0 outside, and goes smoothly from one to the other through a hole. Being
+    /// within any solids or voxels adds 1. Back faces are never culled here.
     ///
-    /// The triangles of each closed piece must all face out, or all face in. Pieces may overlap, and
-    /// one that faces in makes a hollow in one that faces out. Several rays vote, so a stray triangle
-    /// or a flat floor below changes nothing, but open surfaces that fill half the view can: mask
-    /// those out. Back faces are never culled here.
+    /// It costs a ray and the open edges where those are
+    /// [listed](crate::mesh::MeshRef::with_open_edges). Otherwise, or under a predicate or triangles'
+    /// own masks, it costs every triangle. A predicate is shown hits on the triangles' middles.
+    #[inline]
+    fn winding_number(&self, point: impl Into<[f32; 3]>) -> f32 {
+        winding_number(&Unculled(self.view()), point.into())
+    }
+
+    /// Whether `point` is inside a mesh, a solid or a voxel, or on any surface.
+    ///
+    /// Meshes hold it where their [winding number](Collider::winding_number) is beyond ±½, so a hole,
+    /// a stray triangle or a flat floor below changes nothing. Open surfaces that together fill over
+    /// half the view can: mask those out. The triangles of each piece must all face out, or all face
+    /// in. Pieces may overlap, and one that faces in makes a hollow in one that faces out. Back faces
+    /// are never culled here.
     #[inline]
     fn contains_point(&self, point: impl Into<[f32; 3]>) -> bool {
         contains(&Unculled(self.view()), point.into())

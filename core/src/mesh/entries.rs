@@ -3,12 +3,14 @@
 use super::compact::layout::Compact;
 use super::fast::Fast;
 use super::layout::LayoutImpl;
+use super::open_edges::{IsOpen, List};
 use super::shape::CastBatch;
 use super::triangle::Triangle;
 use super::validate::Validate;
 use super::view::{Layout, LayoutEntries, MeshRef};
 use super::visit::Visit;
 use crate::geometry::{Aabb, Ray};
+use crate::memory::Line;
 use crate::search::{
     Batch, CapsuleCast, Collector, ColliderKind, Entry, Flow, Hit, InstanceBounds, Options,
     SphereCast, Target, for_each_query, ray_entries, run_general, run_plain,
@@ -30,6 +32,14 @@ macro_rules! entries {
 
             fn validate_mesh(mesh: &MeshRef<Self>) -> Result<usize, TreeError> {
                 Validate(mesh).dispatch(Isa::detect())
+            }
+
+            fn is_open(mesh: &MeshRef<Self>) -> bool {
+                IsOpen(mesh).dispatch(Options::new().isa)
+            }
+
+            fn list_open_edges(mesh: &MeshRef<Self>, storage: &mut [Line]) -> Option<usize> {
+                List { mesh, storage }.dispatch(Options::new().isa)
             }
 
             fn visit(
@@ -62,7 +72,8 @@ macro_rules! entries {
             }
 
             fn instance_bounds(&self) -> InstanceBounds {
-                InstanceBounds::new(self.extent(), ColliderKind::Mesh)
+                let bounds = InstanceBounds::new(self.extent(), ColliderKind::Mesh);
+                InstanceBounds { may_be_open: self.may_be_open, ..bounds }
             }
 
             fn wide_nodes(&self) -> &[Node<8>] {

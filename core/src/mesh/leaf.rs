@@ -53,3 +53,21 @@ impl<'d, 'a, L: LayoutImpl> Run<'d, 'a, L> {
         L::triangle(self.data, self.leaf, self.first + lane)
     }
 }
+
+/// Shows `test` all of a mesh's triangles, a block at a time, and how many each block has.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn for_each_block<L: LayoutImpl, B: Backend>(
+    backend: B,
+    data: &L::Data<'_>,
+    stats: Stats,
+    mut test: impl FnMut(&Block, usize),
+) {
+    let mut room = Block::ZERO;
+    for leaf in L::leaves(*data) {
+        let len = L::leaf_len(leaf);
+        stats.primitives(len);
+        for first in (0..len.div_ceil(Block::LANES)).map(|run| run * Block::LANES) {
+            test(L::gather(data, backend, leaf, first, &mut room), Block::LANES.min(len - first));
+        }
+    }
+}

@@ -25,14 +25,17 @@ mod error;
 mod fast;
 mod layout;
 mod leaf;
+mod open_edges;
 mod ray;
 mod shape;
+mod solid_angle;
 mod source;
 mod stored;
 mod triangle;
 mod validate;
 mod view;
 mod visit;
+mod winding;
 
 pub use attributes::Attributes;
 pub use build::builder::{Builder, Plan};

@@ -12,6 +12,7 @@ use core::marker::PhantomData;
 #[derive(Clone, Debug)]
 pub struct StoredMesh<S, L = Fast> {
     pub(super) header: Header,
+    pub(super) may_be_open: bool,
     pub(super) storage: S,
     layout: PhantomData<L>,
 }
@@ -35,7 +36,7 @@ macro_rules! fixed_mesh {
 impl<const LINES: usize, L: Layout> FixedMesh<LINES, L> {
     /// A mesh with no triangles. It is all zeros, so as a `static` it takes no room in flash.
     pub const fn new() -> Self {
-        Self::from_parts(Header::EMPTY, [Line::ZERO; LINES])
+        Self::from_parts(Header::EMPTY, false, [Line::ZERO; LINES])
     }
 }
 
@@ -46,8 +47,8 @@ impl<const LINES: usize, L: Layout> Default for FixedMesh<LINES, L> {
 }
 
 impl<S, L: Layout> StoredMesh<S, L> {
-    pub(super) const fn from_parts(header: Header, storage: S) -> Self {
-        StoredMesh { header, storage, layout: PhantomData }
+    pub(super) const fn from_parts(header: Header, may_be_open: bool, storage: S) -> Self {
+        StoredMesh { header, may_be_open, storage, layout: PhantomData }
     }
 
     /// How many lines at the start of the storage the mesh takes.
@@ -75,7 +76,15 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
             return Err(BuildError::TriangleCount { given, triangles });
         }
         (0..triangles).try_for_each(|triangle| checked_corners(source, triangle).map(drop))?;
-        L::refit(source, &mut self.header, self.storage.as_mut())
+        let outcome = L::refit(source, &mut self.header, self.storage.as_mut());
+        self.check_edges();
+        outcome
+    }
+
+    /// Notes whether the triangles, as they now are, leave an edge open.
+    pub(super) fn check_edges(&mut self) {
+        let mesh = MeshRef::<L>::from_parts(&self.header, self.storage.as_mut(), true);
+        self.may_be_open = mesh.check_edges();
     }
 
     /// A copy of a mesh, without its attributes, in the storage that `allocate` gives for so many
@@ -85,13 +94,13 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
         let lines = &mesh.lines[..L::lines(mesh.header)];
         let mut storage = allocate(lines.len());
         storage.as_mut().get_mut(..lines.len())?.copy_from_slice(lines);
-        Some(Self::from_parts(*mesh.header, storage))
+        Some(Self::from_parts(*mesh.header, mesh.may_be_open, storage))
     }
 }
 
 impl<S: AsRef<[Line]>, L: Layout> StoredMesh<S, L> {
     #[inline]
     pub(crate) fn as_view(&self) -> MeshRef<'_, L> {
-        MeshRef::from_parts(&self.header, self.storage.as_ref())
+        MeshRef::from_parts(&self.header, self.storage.as_ref(), self.may_be_open)
     }
 }

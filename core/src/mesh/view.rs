@@ -10,6 +10,7 @@ use crate::memory::Line;
 use crate::search::{Flow, Options, Target};
 use crate::tree::TreeError;
 use core::fmt::{self, Debug};
+use core::marker::PhantomData;
 
 /// How a mesh lies in memory. Every layout gives the same results, and a program holds the code of
 /// only those that it names.
@@ -32,6 +33,16 @@ pub trait LayoutEntries: Sized {
     where
         Self: Layout;
 
+    /// Whether a valid mesh has an open edge, whatever it says itself.
+    fn is_open(mesh: &MeshRef<Self>) -> bool
+    where
+        Self: Layout;
+
+    /// [`MeshRef::list_open_edges`] of a mesh that has some.
+    fn list_open_edges(mesh: &MeshRef<Self>, storage: &mut [Line]) -> Option<usize>
+    where
+        Self: Layout;
+
     /// [`MeshRef::visit`].
     fn visit(
         mesh: &MeshRef<Self>,
@@ -50,18 +61,40 @@ pub struct MeshRef<'a, L: Layout = Fast> {
     /// The mesh is at the start of these.
     pub(crate) lines: &'a [Line],
     pub(crate) attributes: Attributes<'a>,
-    layout: core::marker::PhantomData<L>,
+    /// False if each edge is known to be cancelled by one in the opposite direction.
+    pub(crate) may_be_open: bool,
+    /// The edges that are not, or nothing if they have not been listed.
+    pub(super) open_edges: &'a [Line],
+    layout: PhantomData<L>,
 }
 
 impl<'a, L: Layout> MeshRef<'a, L> {
     /// A mesh with no triangles.
-    pub const EMPTY: Self = Self::from_parts(&Header::EMPTY, &[]);
+    pub const EMPTY: Self = Self::from_parts(&Header::EMPTY, &[], false);
 
     /// From lines that are as many as the header needs. Unless a builder wrote them, they must be
     /// validated before any query.
     #[inline]
-    pub(crate) const fn from_parts(header: &'a Header, lines: &'a [Line]) -> Self {
-        MeshRef { header, lines, attributes: Attributes::new(), layout: core::marker::PhantomData }
+    pub(crate) const fn from_parts(
+        header: &'a Header,
+        lines: &'a [Line],
+        may_be_open: bool,
+    ) -> Self {
+        let attributes = Attributes::new();
+        MeshRef { header, lines, attributes, may_be_open, open_edges: &[], layout: PhantomData }
+    }
+
+    /// What a valid mesh is to keep as `may_be_open`. A microcontroller leaves the check to the
+    /// queries that need it, so that other firmware does not hold its code.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn check_edges(&self) -> bool {
+        cfg!(microcontroller) || L::is_open(self)
+    }
+
+    /// Whether it has an open edge.
+    pub(super) fn is_open(&self) -> bool {
+        let is_unchecked = cfg!(microcontroller) && self.open_edges.is_empty();
+        self.may_be_open && (!is_unchecked || L::is_open(self))
     }
 
     /// The same mesh with these masks, materials, source polygons and UVs.
@@ -79,6 +112,29 @@ impl<'a, L: Layout> MeshRef<'a, L> {
     #[inline]
     pub fn with_checked_attributes(self, attributes: Attributes<'a>) -> Self {
         MeshRef { attributes, ..self }
+    }
+
+    /// The same mesh with a list of its open edges, kept in `storage`. A winding number or an inside
+    /// test then costs a ray and those edges, where it cost every triangle. Results are the same.
+    ///
+    /// `None` if the storage is too small. A closed mesh needs none. Half a [`Line`] for each triangle
+    /// serves if there are several triangles for each open edge, and eight lines each serve any mesh.
+    pub fn with_open_edges(self, storage: &'a mut [Line]) -> Option<Self> {
+        let lines = self.list_open_edges(storage)?;
+        Some(MeshRef { may_be_open: lines > 0, open_edges: &storage[..lines], ..self })
+    }
+
+    /// For an owning mesh: lists the open edges at the start of `storage`, and returns their lines.
+    #[doc(hidden)]
+    pub fn list_open_edges(&self, storage: &mut [Line]) -> Option<usize> {
+        if self.is_open() { L::list_open_edges(self, storage) } else { Some(0) }
+    }
+
+    /// For an owning mesh: lends again what [`list_open_edges`](Self::list_open_edges) wrote.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_listed_open_edges(self, open_edges: &'a [Line]) -> Self {
+        MeshRef { open_edges, ..self }
     }
 
     /// The masks, materials, source polygons and UVs.

@@ -19,6 +19,7 @@ mod storage;
 mod tight;
 mod to_world;
 mod top;
+mod winding;
 
 pub use error::{ModelError, SceneError};
 pub(crate) use instances::{Instances, SceneTree, Slots};

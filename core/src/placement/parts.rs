@@ -233,7 +233,7 @@ where
         if invisible.is_empty() || self.selection.invisible || part.collides_invisible() {
             return self.meshes.search(mesh, query, options, collector);
         }
-        let visible = Visible { meshes: self.meshes, mesh, invisible };
+        let visible = Visible { meshes: self.meshes, mesh, invisible, outer: options.predicate };
         self.meshes.search(
             mesh,
             query,
@@ -248,11 +248,13 @@ struct Visible<'a, Q> {
     meshes: &'a dyn Meshes<Q>,
     mesh: u32,
     invisible: &'a [u32],
+    outer: Option<&'a dyn Predicate>,
 }
 
 impl<Q> Predicate for Visible<'_, Q> {
     fn accepts(&self, hit: &Hit) -> bool {
         let material = self.meshes.material(self.mesh, hit);
         material.is_none_or(|material| self.invisible.binary_search(&material).is_err())
+            && self.outer.is_none_or(|outer| outer.accepts(hit))
     }
 }

@@ -50,9 +50,9 @@ impl GroupQuery for Ray {
     }
 }
 
-struct MaskedSlabs {
-    slabs: Slabs,
-    mask: Option<u32>,
+pub(super) struct MaskedSlabs {
+    pub slabs: Slabs,
+    pub mask: Option<u32>,
 }
 
 impl BoxTest for MaskedSlabs {

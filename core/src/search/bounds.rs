@@ -31,6 +31,8 @@ pub struct InstanceBounds {
     /// The greatest radius among the bounding spheres of its models.
     pub(crate) radius: f32,
     pub(crate) kind: ColliderKind,
+    /// Whether a mesh in it may have an open edge, and so a winding number outside its bounds.
+    pub(crate) may_be_open: bool,
 }
 
 /// Finite bounds for an unbounded solid, such as a plane, so that it has a centre.
@@ -43,11 +45,12 @@ impl InstanceBounds {
         slack: 0.0,
         radius: 0.0,
         kind: ColliderKind::Mesh,
+        may_be_open: false,
     };
 
     /// Of primitives within `bounds`, which may be empty or infinite, under a padded tree.
     pub(crate) fn new(bounds: Aabb, kind: ColliderKind) -> Self {
-        let new = Self { bounds, margin: 0.0, slack: 1.0, radius: 0.0, kind };
+        let new = Self { bounds, margin: 0.0, slack: 1.0, radius: 0.0, kind, may_be_open: false };
         if bounds.is_empty() {
             Self { kind, ..Self::NOTHING }
         } else if new.is_unbounded() {
@@ -80,6 +83,7 @@ impl InstanceBounds {
             slack: self.slack.larger(other.slack),
             radius: self.radius.larger(other.radius),
             kind: self.kind.max(other.kind),
+            may_be_open: self.may_be_open | other.may_be_open,
         }
     }
 

@@ -1,31 +1,20 @@
-//! Whether a point is inside a closed surface.
+//! Winding numbers, and whether a point is inside.
 
-use super::bounds::ColliderKind;
-use super::collector::Callback;
+use super::bounds::{ColliderKind, InstanceBounds};
+use super::collector::Deepest;
 use super::hit::Hit;
 use super::options::Options;
 use super::region::near_sphere;
 use super::shape::distance::SphereDistance;
 use super::target::Target;
 use super::view::{Resolve, Search, View};
+use super::winding::Winding;
 use crate::geometry::{Ray, Sphere};
 
-/// Directions along which models seldom have an edge or a face.
-const DIRECTIONS: [[f32; 3]; 5] = [
-    [0.62, 0.71, 0.33],
-    [-0.74, 0.29, 0.61],
-    [0.37, -0.59, -0.72],
-    [-0.53, -0.79, 0.31],
-    [0.83, -0.23, 0.51],
-];
-
-/// A hit with a barycentric coordinate below this may be on two triangles, or on one with no area.
-const NEAR_EDGE: f32 = 1.0 / (1 << 18) as f32;
-
 /// What an inside test asks of a view.
-pub(crate) trait Enclosure: Search<Ray> + Search<SphereDistance> {
-    /// Whether it may have triangles that enclose a volume.
-    fn has_meshes(&self) -> bool;
+pub(crate) trait Enclosure: Search<Winding> + Search<Ray> + Search<SphereDistance> {
+    /// What kind of geometry it is, and whether that is open.
+    fn contents(&self) -> InstanceBounds;
 }
 
 /// A view whose back faces count whatever it says: without them nothing has an inside.
@@ -53,52 +42,52 @@ impl<V: View> Resolve for Unculled<V> {
 }
 
 impl<V: View> Enclosure for Unculled<V> {
-    fn has_meshes(&self) -> bool {
-        self.target().instance_bounds().kind != ColliderKind::Rigid
+    fn contents(&self) -> InstanceBounds {
+        self.target().instance_bounds()
     }
 }
 
-/// By how many more triangles a ray leaves than it enters, and whether it kept clear of their edges.
-fn winding(view: &dyn Enclosure, ray: Ray) -> (i64, bool) {
-    let (mut winding, mut is_clean) = (0, true);
-    let count = |hit: &Hit| {
-        // Only a mesh's triangles enclose anything. Those of a set of solids stand alone.
-        if hit.barycentrics != [0.0; 3] && hit.solid == 0 {
-            winding += if hit.front_face { -1 } else { 1 };
-            is_clean &= hit.barycentrics.iter().all(|&weight| weight >= NEAR_EDGE);
-        }
-    };
-    view.search(&ray, &mut Callback::new(count));
-    (winding, is_clean)
+/// The winding number of the meshes at `point`, plus 1 if that is within a solid or a voxel.
+pub(crate) fn winding_number(view: &dyn Enclosure, point: [f32; 3]) -> f32 {
+    let InstanceBounds { kind, may_be_open, .. } = view.contents();
+    let Some(winding) = Winding::new(point, false, may_be_open) else { return 0.0 };
+    view.search(&winding, &mut false);
+    let mut deepest = Deepest::default();
+    if kind != ColliderKind::Mesh {
+        near_sphere(view, Sphere::new(point, 0.0), 0.0, &mut deepest);
+    }
+    (winding.total() + f64::from(deepest.0.is_some_and(|hit| hit.depth > 0.0))) as f32
 }
 
-/// Whether the triangles wind around `point`, which is not on one.
+/// Whether the meshes wind round `point`, which is not on one.
 ///
-/// Closed surfaces give every ray the same winding, so two opposite rays that agree decide it. They
-/// differ where one meets an open surface, and then all the directions vote.
+/// Ground takes a half from the winding number above it: a little less if it is flat, and a little
+/// more in a valley. That must neither enclose the air nor empty what stands there.
 fn is_enclosed(view: &dyn Enclosure, point: [f32; 3]) -> bool {
-    if !view.has_meshes() {
+    /// More than the rounding of the half that a flat floor takes.
+    const ROUNDING: f64 = 1.0 / (1 << 16) as f64;
+    /// The most that a valley is taken to add to that half.
+    const VALLEY: f64 = 0.1;
+
+    let Some(winding) = Winding::new(point, true, view.contents().may_be_open) else {
         return false;
+    };
+    view.search(&winding, &mut false);
+    match winding.total() + ROUNDING {
+        total if total > 0.5 - VALLEY => total > 0.5 || winding.is_in_closed_mesh(),
+        total if total > -0.5 - VALLEY => total < -0.5 && !sees_sky(view, point),
+        _ => true,
     }
-    let (mut outward, mut inward, mut total) = (0, 0, 0);
-    for direction in DIRECTIONS {
-        let [(ahead, is_clean), (behind, is_also_clean)] = [direction, direction.map(|x| -x)]
-            .map(|direction| winding(view, Ray::new(point, direction)));
-        let is_clean = is_clean && is_also_clean;
-        if is_clean && ahead == behind {
-            return ahead != 0;
-        }
-        // One clean pair outweighs all that are not.
-        let weight = if is_clean { 2 * DIRECTIONS.len() } else { 1 };
-        for winding in [ahead, behind] {
-            outward += weight * usize::from(winding > 0);
-            inward += weight * usize::from(winding < 0);
-            total += weight;
-        }
-    }
-    // A floor takes one from the winding of at most half the rays above it, which must neither empty
-    // what stands on it nor enclose the air.
-    2 * outward >= total || 2 * inward > total
+}
+
+/// Whether a ray from `point` along one of the eight diagonals hits nothing.
+fn sees_sky(view: &dyn Enclosure, point: [f32; 3]) -> bool {
+    (0..8).any(|octant| {
+        let direction = [1, 2, 4].map(|bit| if octant & bit == 0 { 1.0 } else { -1.0 });
+        let mut is_blocked = false;
+        view.search(&Ray::new(point, direction), &mut is_blocked);
+        !is_blocked
+    })
 }
 
 /// Whether `point` is on a surface, in a solid, or enclosed by triangles.

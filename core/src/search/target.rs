@@ -13,6 +13,7 @@ use super::shape::convex_cast::ConvexCast;
 use super::shape::convex_distance::ConvexDistance;
 use super::shape::distance::{CapsuleDistance, SphereDistance};
 use super::shape::overlap::BoxOverlap;
+use super::winding::Winding;
 use crate::geometry::{Aabb, Ray};
 use hitscan_kernels::Node;
 
@@ -27,6 +28,7 @@ macro_rules! for_each_query {
         const _: () = { type $Q<'q> = $crate::search::CapsuleDistance; $($item)+ };
         const _: () = { type $Q<'q> = $crate::search::ConvexDistance<'q>; $($item)+ };
         const _: () = { type $Q<'q> = $crate::search::BoxOverlap; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::Winding; $($item)+ };
     };
 }
 pub(crate) use for_each_query;
@@ -60,6 +62,7 @@ pub type Batch<'a, 'c, Q> = &'a mut dyn Iterator<Item = (Q, &'c mut dyn Collecto
 /// The methods that take [`Options`] are fast paths for [`Entry`], and need plain options.
 pub trait Target:
     Entry<Ray>
+    + Entry<Winding>
     + Entry<SphereCast>
     + Entry<CapsuleCast>
     + for<'q> Entry<ConvexCast<'q>>

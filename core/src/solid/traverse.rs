@@ -24,6 +24,8 @@ for_each_query! { Q =>
     }
 }
 
+crate::search::adds_no_winding!(SetRef<'_>);
+
 impl Target for SetRef<'_> {
     fn extent(&self) -> Aabb {
         match self.header.unbounded {

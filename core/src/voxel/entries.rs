@@ -18,6 +18,8 @@ for_each_query! { Q =>
     }
 }
 
+crate::search::adds_no_winding!(GridRef<'_>);
+
 impl Target for GridRef<'_> {
     fn extent(&self) -> Aabb {
         self.lattice.bounds(self.tree.root.bounds)

@@ -786,7 +786,7 @@ hs_status hs_closest_point(const struct hs_collider *collider,
                            const struct hs_filter *filter,
                            struct hs_hit *hit);
 
-// Whether a point is inside a closed mesh, a solid or a voxel, or on any surface.
+// Whether a point is inside a mesh, which may have holes, a solid or a voxel, or on any surface.
 hs_status hs_contains_point(const struct hs_collider *collider,
                             struct hs_vec3 point,
                             const struct hs_filter *filter,

@@ -185,7 +185,7 @@ pub unsafe extern "C" fn hs_closest_point(
     })
 }
 
-/// Whether a point is inside a closed mesh, a solid or a voxel, or on any surface.
+/// Whether a point is inside a mesh, which may have holes, a solid or a voxel, or on any surface.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hs_contains_point(
     collider: Option<&hs_collider>,

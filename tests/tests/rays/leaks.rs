@@ -14,15 +14,6 @@ fn assert_no_leaks(triangles: &[Triangle], origins: &[[f32; 3]]) {
     }
 }
 
-/// The solid angle that the surface fills, in whole spheres: 1 inside and 0 outside.
-fn winding_number(triangles: &[Triangle], point: [f32; 3]) -> f64 {
-    let angle = |triangle: &Triangle| {
-        let [a, b, c] = triangle.map(|corner| (wide(corner) - wide(point)).normalize());
-        2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-    };
-    triangles.iter().map(angle).sum::<f64>() / (4.0 * std::f64::consts::PI)
-}
-
 #[test]
 fn generated_closed_meshes_do_not_leak() {
     let origins = [[0.0; 3], [0.3, -0.2, 0.1], [-0.125, 0.25, 0.5]];
@@ -56,8 +47,10 @@ fn real_closed_meshes_do_not_leak() {
         let (triangles, mut rng) = (data::triangles(file), Rng::new(5));
         let bounds = shapes::bounds(&triangles);
         let points = std::iter::repeat_with(|| rng.point_in(bounds)).take(200);
-        let inside: Vec<_> =
-            points.filter(|&point| winding_number(&triangles, point) > 0.99).take(4).collect();
+        let inside: Vec<_> = points
+            .filter(|&point| hitscan_tests::oracle::winding_number(wide(point), &triangles) > 0.99)
+            .take(4)
+            .collect();
         assert_eq!(inside.len(), 4);
         assert_no_leaks(&triangles, &inside);
     }

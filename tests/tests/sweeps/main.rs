@@ -7,6 +7,7 @@ mod oracle;
 mod properties;
 mod refit;
 mod soak;
+mod winding;
 
 use hitscan::mesh::{Builder, Compact};
 use hitscan::{Isa, Mesh};

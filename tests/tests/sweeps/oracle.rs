@@ -199,12 +199,3 @@ pub fn survives_clipping(triangle: &Triangle, cuboid: &OrientedBox, margin: f64)
     }
     !corners.is_empty()
 }
-
-/// How many times a closed mesh winds around a point: the solid angle of its triangles, in spheres.
-pub fn winding_number(point: V, triangles: &[Triangle]) -> f64 {
-    let half_angle = |triangle: &Triangle| {
-        let [a, b, c] = triangle.map(|corner| (wide(corner) - point).normalize());
-        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
-    };
-    triangles.iter().map(half_angle).sum::<f64>() / std::f64::consts::TAU
-}

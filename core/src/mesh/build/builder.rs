@@ -58,6 +58,12 @@ impl<L: Layout> Builder<L> {
         self
     }
 
+    /// Whether it is [`morton`](Self::morton), and so should do no more than it must.
+    #[doc(hidden)]
+    pub const fn is_morton(&self) -> bool {
+        self.morton
+    }
+
     /// Shares large builds among these threads. The mesh has the same bytes for any number of them.
     pub const fn workers(mut self, workers: &'static dyn Workers) -> Self {
         self.scheduler = Scheduler::of(workers);
@@ -158,7 +164,9 @@ impl<L: Layout> Plan<'_, L> {
     /// If the storage is too small.
     pub fn write<S: AsMut<[Line]>>(&self, mut storage: S) -> Result<StoredMesh<S, L>, BuildError> {
         let header = self.write_to(storage.as_mut())?;
-        Ok(StoredMesh::from_parts(header, storage))
+        let mut mesh = StoredMesh::from_parts(header, true, storage);
+        mesh.check_edges();
+        Ok(mesh)
     }
 
     fn write_to(&self, lines: &mut [Line]) -> Result<Header, BuildError> {
@@ -201,6 +209,7 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
         scratch: &mut [Line],
     ) -> Result<(), BuildError> {
         self.header = builder.plan(source, scratch)?.write_to(self.storage.as_mut())?;
+        self.check_edges();
         Ok(())
     }
 }

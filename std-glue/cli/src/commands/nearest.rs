@@ -26,9 +26,13 @@ pub struct Args {
     #[arg(long, value_name = "DISTANCE", value_parser = flags::length, allow_negative_numbers = true)]
     within: Option<f32>,
 
-    /// Make the distance negative inside the model; if the model is open, the sign means little
+    /// Make the distance negative inside the model, which may have holes
     #[arg(long)]
     signed: bool,
+
+    /// Add the generalised winding number: 1 inside, 0 outside, and between those near a hole
+    #[arg(long)]
+    winding: bool,
 
     #[command(flatten)]
     parts: flags::Parts,
@@ -64,20 +68,22 @@ pub fn run(args: &Args) -> Result {
     let selected = opened.shape.select(&selection);
     let model = selected.query().isa(isa);
     let within = args.within.unwrap_or(f32::INFINITY);
-    let nearest = |&point: &[f32; 3]| {
+    let nearest = |point: [f32; 3]| {
         let mut hit = model.closest_point(point, within)?;
         if args.signed {
             hit.t = model.signed_distance(point, within)?;
         }
         Some(hit)
     };
+    let answer =
+        |&point: &[f32; 3]| (nearest(point), args.winding.then(|| model.winding_number(point)));
 
-    output::print(|out| writeln!(out, "{HEADER}"))?;
+    output::print(|out| writeln!(out, "{HEADER}{}", if args.winding { ",winding" } else { "" }))?;
     let bar = progress::bar("searching", points.len() as u64);
     let (mut hits, mut query_time) = (Vec::new(), Duration::ZERO);
     for (first, points) in (0..).step_by(ROUND).zip(points.chunks(ROUND)) {
         let start = Instant::now();
-        points.par_iter().map(nearest).collect_into_vec(&mut hits);
+        points.par_iter().map(answer).collect_into_vec(&mut hits);
         query_time += start.elapsed();
         bar.suspend(|| output::print(|out| write_rows(out, first, &hits)))?;
         bar.inc(points.len() as u64);
@@ -91,12 +97,22 @@ pub fn run(args: &Args) -> Result {
 }
 
 /// Numbers the queries from `first`.
-fn write_rows(out: &mut impl Write, first: usize, hits: &[Option<Hit>]) -> io::Result<()> {
-    (first..).zip(hits).try_for_each(|(query, hit)| match *hit {
-        Some(Hit { t, point, part, primitive, normal, .. }) => {
-            let (distance, point, normal) = (Float(t), Point(point), Point(normal));
-            writeln!(out, "{query},{distance},{point},{part},{primitive},{normal}")
+fn write_rows(
+    out: &mut impl Write,
+    first: usize,
+    hits: &[(Option<Hit>, Option<f32>)],
+) -> io::Result<()> {
+    (first..).zip(hits).try_for_each(|(query, &(hit, winding))| {
+        match hit {
+            Some(Hit { t, point, part, primitive, normal, .. }) => {
+                let (distance, point, normal) = (Float(t), Point(point), Point(normal));
+                write!(out, "{query},{distance},{point},{part},{primitive},{normal}")?;
+            }
+            None => write!(out, "{query},,,,,,,,,")?,
         }
-        None => writeln!(out, "{query},,,,,,,,,"),
+        match winding {
+            Some(winding) => writeln!(out, ",{}", Float(winding)),
+            None => writeln!(out),
+        }
     })
 }

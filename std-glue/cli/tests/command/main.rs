@@ -16,6 +16,7 @@ mod render;
 mod solids;
 mod tables;
 mod voxels;
+mod winding;
 
 use std::fs;
 use std::io::Cursor;
