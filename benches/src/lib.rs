@@ -6,6 +6,7 @@
 mod broad;
 mod compact;
 mod contour;
+mod convex;
 mod files;
 mod rays;
 mod scenes;
@@ -59,5 +60,6 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(contour::jobs());
     jobs.extend(sweeps::jobs());
     jobs.extend(winding::jobs());
+    jobs.extend(convex::jobs());
     jobs
 }

@@ -8,18 +8,18 @@ use hitscan_tests::{shapes, workloads};
 use std::hint::black_box;
 
 const QUERIES: usize = 200;
-const RADIUS: f32 = 0.03;
+pub(crate) const RADIUS: f32 = 0.03;
 const HALF_AXIS: [f32; 3] = [0.02, 0.05, 0.03];
 
 /// Where the paths start.
 #[derive(Clone, Copy)]
-enum Start {
+pub(crate) enum Start {
     Outside,
     /// So many radii off the surface.
     Off(f32),
 }
 
-fn each_isa<R: 'static>(
+pub(crate) fn each_isa<R: 'static>(
     name: &str,
     start: Start,
     query: fn(&Query<MeshRef<'_>>, Ray) -> R,

@@ -11,6 +11,7 @@ pub mod hills;
 mod manual;
 pub mod oracle;
 pub mod particles;
+pub mod polytope;
 mod portable;
 pub mod shapes;
 pub mod vox;

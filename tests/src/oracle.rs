@@ -2,7 +2,7 @@
 //! the point is measured against the edges.
 
 use crate::{Triangle, V, wide};
-use hitscan::{Hit, Ray};
+use hitscan::{Feature, Hit, Ray};
 
 /// The documented bound on rounding, as a fraction of the largest coordinate involved.
 pub const ACCURACY: f64 = 1.0 / (1 << 20) as f64;
@@ -37,20 +37,36 @@ pub fn meet(ray: &Ray, triangle: &Triangle) -> Option<Meeting> {
     })
 }
 
+/// The distance from a point to a segment.
+pub fn to_segment(point: V, [a, b]: [V; 2]) -> f64 {
+    let along = if a == b { 0.0 } else { (point - a).dot(b - a) / a.distance_squared(b) };
+    point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
+}
+
+/// The distance between two segments: from an end, or else between their lines.
+pub fn between_segments(first: [V; 2], second: [V; 2]) -> f64 {
+    let ([a, b], [c, d]) = (first, second);
+    let normal = (b - a).cross(d - c);
+    let along = (c - a).cross(d - c).dot(normal) / normal.length_squared();
+    let inner = if (0.0..=1.0).contains(&along) { a.lerp(b, along) } else { a };
+    let from_first = [a, b, inner].map(|point| to_segment(point, second));
+    V::from(from_first).min_element().min(to_segment(c, first)).min(to_segment(d, first))
+}
+
 /// The distance from a point to a triangle.
-pub fn distance(point: V, triangle: &Triangle) -> f64 {
-    let [a, b, c] = triangle.map(wide);
-    let edges = [(a, b), (b, c), (c, a)];
+pub fn to_triangle(point: V, [a, b, c]: [V; 3]) -> f64 {
+    let edges = [[a, b], [b, c], [c, a]];
     if let Some(normal) = (b - a).cross(c - a).try_normalize()
-        && edges.iter().all(|&(p, q)| (q - p).cross(point - p).dot(normal) >= 0.0)
+        && edges.iter().all(|&[p, q]| (q - p).cross(point - p).dot(normal) >= 0.0)
     {
         return normal.dot(point - a).abs();
     }
-    let to_edge = |(p, q): (V, V)| {
-        let along = if p == q { 0.0 } else { (point - p).dot(q - p) / p.distance_squared(q) };
-        point.distance(p.lerp(q, along.clamp(0.0, 1.0)))
-    };
-    V::from(edges.map(to_edge)).min_element()
+    V::from(edges.map(|edge| to_segment(point, edge))).min_element()
+}
+
+/// The distance from a point to a triangle of a mesh.
+pub fn distance(point: V, triangle: &Triangle) -> f64 {
+    to_triangle(point, triangle.map(wide))
 }
 
 /// How far rounding may move a ray's hit from a triangle.
@@ -122,4 +138,43 @@ pub fn winding_number(point: V, triangles: &[Triangle]) -> f64 {
         a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
     };
     triangles.iter().map(half_angle).sum::<f64>() / std::f64::consts::TAU
+}
+
+/// Checks that the point, barycentrics, feature and normals of a hit agree with its triangle.
+///
+/// # Panics
+/// If they do not.
+pub fn check_surface(triangle: &Triangle, hit: &Hit, tolerance: f64) {
+    let check = |holds: bool, what: &str| assert!(holds, "{what}: {triangle:?} {hit:?}");
+    let (corners, point, weights) = (triangle.map(wide), wide(hit.point), wide(hit.barycentrics));
+    let weighted: V = (0..3).map(|i| corners[i] * weights[i]).sum();
+    check(distance(point, triangle) <= tolerance, "the point is off the triangle");
+    check(point.distance(weighted) <= tolerance, "the weights do not give the point");
+    check(
+        weights.min_element() >= 0.0 && (weights.element_sum() - 1.0).abs() < 1e-6,
+        "bad weights",
+    );
+    let named = match hit.feature {
+        Feature::Face => true,
+        Feature::Edge(edge) => weights[(usize::from(edge) + 2) % 3] == 0.0,
+        Feature::Vertex(corner) => weights[corner.into()] == 1.0,
+        _ => false,
+    };
+    check(named, "wrong feature");
+    let (normal, face) = (wide(hit.normal), wide(hit.face_normal));
+    check((normal.length() - 1.0).abs() < 1e-6, "the normal is not a unit vector");
+    let area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+    let longest =
+        (0..3).map(|i| corners[i].distance_squared(corners[(i + 1) % 3])).fold(0.0, f64::max);
+    check(
+        area.length() <= 1e-7 * longest || face.distance(area.normalize()) < 1e-6,
+        "wrong face normal",
+    );
+    check(
+        normal.dot(face).abs() < 1e-6 || hit.front_face == (normal.dot(face) > 0.0),
+        "wrong side",
+    );
+    let numbers =
+        [[hit.t, hit.depth, 0.0], hit.point, hit.normal, hit.face_normal, hit.barycentrics];
+    check(numbers.as_flattened().iter().all(|x| x.to_bits() != (-0.0f32).to_bits()), "a −0");
 }

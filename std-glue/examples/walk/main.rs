@@ -4,12 +4,14 @@
 //!     cargo run --release --example walk -- [OUT.png]
 
 mod level;
+#[path = "../picture/mod.rs"]
 mod picture;
 
 use std::error::Error;
 
 use hitscan::slide::{Character, Walk};
 use hitscan::{Collider, Mesh};
+use picture::Picture;
 
 const RADIUS: f32 = 0.4;
 const HALF_AXIS: [f32; 3] = [0.0, 0.5, 0.0];
@@ -60,7 +62,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         println!("frame {:4}: {deed}, and is at {position:.2?}", trail.len());
     }
-    picture::draw(&level, &trail).save(&out)?;
+    draw(&level, &trail).save(&out)?;
     println!("drew {out}: the path is green on the ground and red in the air");
     Ok(())
+}
+
+fn draw(level: &Mesh, trail: &[Step]) -> Picture {
+    let mut picture =
+        Picture::of(level, |hit| if hit.point[1] > 0.01 { [250, 220, 170] } else { [225; 3] });
+    for (frame, step) in trail.iter().enumerate() {
+        let along = |share: f32| [0, 1, 2].map(|i| step.position[i] + HALF_AXIS[i] * share);
+        let color = if step.is_on_ground { [40, 170, 70] } else { [230, 50, 40] };
+        picture.ball(along(-1.6), 0.07, color);
+        if frame % 110 == 0 || frame + 1 == trail.len() {
+            (-16..=16).for_each(|i| picture.ball(along(i as f32 / 16.0), RADIUS, [70, 130, 240]));
+        }
+    }
+    picture
 }

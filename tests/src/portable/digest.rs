@@ -1,6 +1,7 @@
 //! Digests of results, for comparing them bit for bit.
 
 use hitscan_core::Hit;
+use hitscan_core::convex::Manifold;
 
 /// A running FNV-1a hash of results, one word at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,21 @@ impl Digest {
         };
         let words = [hit.primitive, hit.part, hit.instance, feature, hit.front_face.into()];
         words.into_iter().chain(hit.cell.map(|cell| cell as u32)).for_each(|word| self.word(word));
+    }
+
+    /// Adds every public field of some manifolds.
+    pub fn manifolds(&mut self, manifolds: &[Manifold]) {
+        for manifold in manifolds {
+            self.floats(&manifold.normal);
+            [manifold.instance, manifold.part].into_iter().for_each(|word| self.word(word));
+            for point in manifold.points() {
+                self.floats(&point.point);
+                self.floats(&[point.depth]);
+                let words = [point.id as u32, (point.id >> 32) as u32, point.primitive];
+                words.into_iter().for_each(|word| self.word(word));
+            }
+        }
+        self.word(manifolds.len() as u32);
     }
 
     /// The digest of one result. Unlike `==`, comparing these tells −0 from 0.

@@ -3,24 +3,9 @@
 //! It never solves for a time of impact. It measures how near the figure that a shape's axis has
 //! swept comes to each triangle, and a hit is right if that distance first falls to the radius there.
 
-use hitscan::{Feature, Hit, OrientedBox, Ray};
-use hitscan_tests::oracle::{ACCURACY, distance};
+use hitscan::{Hit, OrientedBox, Ray};
+use hitscan_tests::oracle::{ACCURACY, between_segments, check_surface, to_segment};
 use hitscan_tests::{Triangle, V, wide};
-
-fn to_segment(point: V, [a, b]: [V; 2]) -> f64 {
-    let along = if a == b { 0.0 } else { (point - a).dot(b - a) / a.distance_squared(b) };
-    point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
-}
-
-/// The distance between two segments: from an end, or else between their lines.
-fn between_segments(first: [V; 2], second: [V; 2]) -> f64 {
-    let ([a, b], [c, d]) = (first, second);
-    let normal = (b - a).cross(d - c);
-    let along = (c - a).cross(d - c).dot(normal) / normal.length_squared();
-    let inner = if (0.0..=1.0).contains(&along) { a.lerp(b, along) } else { a };
-    let from_first = [a, b, inner].map(|point| to_segment(point, second));
-    V::from(from_first).min_element().min(to_segment(c, first)).min(to_segment(d, first))
-}
 
 fn edges(corners: &[V]) -> impl Iterator<Item = [V; 2]> + Clone {
     (0..corners.len()).map(|i| [corners[i], corners[(i + 1) % corners.len()]])
@@ -143,41 +128,6 @@ impl Moving {
             );
         }
     }
-}
-
-/// Checks that the point, barycentrics, feature and normals of a hit agree with its triangle.
-pub fn check_surface(triangle: &Triangle, hit: &Hit, tolerance: f64) {
-    let check = |holds: bool, what: &str| assert!(holds, "{what}: {triangle:?} {hit:?}");
-    let (corners, point, weights) = (triangle.map(wide), wide(hit.point), wide(hit.barycentrics));
-    let weighted: V = (0..3).map(|i| corners[i] * weights[i]).sum();
-    check(distance(point, triangle) <= tolerance, "the point is off the triangle");
-    check(point.distance(weighted) <= tolerance, "the weights do not give the point");
-    check(
-        weights.min_element() >= 0.0 && (weights.element_sum() - 1.0).abs() < 1e-6,
-        "bad weights",
-    );
-    let named = match hit.feature {
-        Feature::Face => true,
-        Feature::Edge(edge) => weights[(usize::from(edge) + 2) % 3] == 0.0,
-        Feature::Vertex(corner) => weights[corner.into()] == 1.0,
-        _ => false,
-    };
-    check(named, "wrong feature");
-    let (normal, face) = (wide(hit.normal), wide(hit.face_normal));
-    check((normal.length() - 1.0).abs() < 1e-6, "the normal is not a unit vector");
-    let area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
-    let longest = edges(&corners).map(|[a, b]| a.distance_squared(b)).fold(0.0, f64::max);
-    check(
-        area.length() <= 1e-7 * longest || face.distance(area.normalize()) < 1e-6,
-        "wrong face normal",
-    );
-    check(
-        normal.dot(face).abs() < 1e-6 || hit.front_face == (normal.dot(face) > 0.0),
-        "wrong side",
-    );
-    let numbers =
-        [[hit.t, hit.depth, 0.0], hit.point, hit.normal, hit.face_normal, hit.barycentrics];
-    check(numbers.as_flattened().iter().all(|x| x.to_bits() != (-0.0f32).to_bits()), "a −0");
 }
 
 /// Whether anything is left of a triangle once it is cut down to a box that is larger by `margin`.

@@ -1,10 +1,10 @@
 //! Every query against the oracle, on every backend, with radii from a thousandth of a triangle to
 //! larger than the mesh.
 
-use crate::oracle::{Moving, check_surface, survives_clipping};
+use crate::oracle::{Moving, survives_clipping};
 use crate::{backends, mesh, quad};
 use hitscan::{Aabb, Capsule, Collider, Hit, OrientedBox, Ray, Region, Sphere, Sweep, Swept};
-use hitscan_tests::oracle::{ACCURACY, distance, winding_number};
+use hitscan_tests::oracle::{ACCURACY, check_surface, distance, winding_number};
 use hitscan_tests::shapes::{blob, cube, grid, moved, soup, subdivided};
 use hitscan_tests::{Digest, Rng, Triangle, V, narrow, wide};
 

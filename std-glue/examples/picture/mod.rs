@@ -1,11 +1,9 @@
-//! The level, drawn with rays, and the walker's path over it.
+//! A picture of a collider, drawn with rays, and of balls in front of it.
 
 use std::error::Error;
 use std::fs::File;
 
-use hitscan::{Collider, Mesh, Ray};
-
-use crate::{HALF_AXIS, RADIUS, Step};
+use hitscan::{Collider, Hit, Ray};
 
 const WIDTH: usize = 1100;
 const HEIGHT: usize = 680;
@@ -22,20 +20,6 @@ pub struct Picture {
     depths: Vec<f32>,
 }
 
-pub fn draw(level: &Mesh, trail: &[Step]) -> Picture {
-    let (pixels, depths) = (0..WIDTH * HEIGHT).map(|pixel| look(level, pixel)).unzip();
-    let mut picture = Picture { pixels, depths };
-    for (frame, step) in trail.iter().enumerate() {
-        let along = |share: f32| [0, 1, 2].map(|i| step.position[i] + HALF_AXIS[i] * share);
-        let color = if step.is_on_ground { [40, 170, 70] } else { [230, 50, 40] };
-        picture.ball(along(-1.6), 0.07, color);
-        if frame % 110 == 0 || frame + 1 == trail.len() {
-            (-16..=16).for_each(|i| picture.ball(along(i as f32 / 16.0), RADIUS, [70, 130, 240]));
-        }
-    }
-    picture
-}
-
 fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
@@ -50,7 +34,7 @@ fn shaded(color: [u8; 3], light: f32) -> [u8; 3] {
     color.map(|channel| (f32::from(channel) * (0.45 + 0.55 * light.max(0.0))) as u8)
 }
 
-fn look(level: &Mesh, pixel: usize) -> ([u8; 3], f32) {
+fn look(level: &impl Collider, color: impl Fn(&Hit) -> [u8; 3], pixel: usize) -> ([u8; 3], f32) {
     let ([right, down, forward], [x, y]) = (VIEW, place(pixel));
     let origin = [0, 1, 2].map(|i| right[i] * x + down[i] * y - forward[i] * EYE);
     let Some(hit) = level.cast_ray(Ray::new(origin, forward)) else {
@@ -58,11 +42,16 @@ fn look(level: &Mesh, pixel: usize) -> ([u8; 3], f32) {
     };
     let in_shadow = level.blocks(Ray::new(hit.point, SUN).leaving_surface());
     let light = dot(hit.normal, SUN) * if in_shadow { 0.4 } else { 1.0 };
-    (shaded(if hit.point[1] > 0.01 { [250, 220, 170] } else { [225; 3] }, light), hit.t)
+    (shaded(color(&hit), light), hit.t)
 }
 
 impl Picture {
-    fn ball(&mut self, center: [f32; 3], radius: f32, color: [u8; 3]) {
+    pub fn of(level: &impl Collider, color: impl Fn(&Hit) -> [u8; 3]) -> Picture {
+        let (pixels, depths) = (0..WIDTH * HEIGHT).map(|pixel| look(level, &color, pixel)).unzip();
+        Picture { pixels, depths }
+    }
+
+    pub fn ball(&mut self, center: [f32; 3], radius: f32, color: [u8; 3]) {
         let [x, y, z] = VIEW.map(|axis| dot(center, axis));
         let row = |y: f32| ((y * PIXELS_A_METRE + HEIGHT as f32 / 2.0) as usize).min(HEIGHT - 1);
         for pixel in row(y - radius) * WIDTH..(row(y + radius) + 1) * WIDTH {
