@@ -112,6 +112,20 @@ pub fn point(text: &str) -> std::result::Result<Vec3<f64>, &'static str> {
     }
 }
 
+/// Reads a length along each axis.
+pub fn lengths(text: &str) -> std::result::Result<[f32; 3], &'static str> {
+    let lengths: Option<Vec<_>> = text.split(',').map(|word| length(word).ok()).collect();
+    let three = lengths.and_then(|lengths| lengths.try_into().ok());
+    three.ok_or("expected three lengths from 0 to 1e18, as in 1,0.5,2")
+}
+
+/// Reads a vector that is no longer along any axis than a [`length`].
+pub fn offset(text: &str) -> std::result::Result<[f32; 3], &'static str> {
+    let vector = point(text).ok().map(|vector| vector.narrow().to_array());
+    let short = vector.filter(|vector| vector.iter().all(|x| x.abs() <= 1e18));
+    short.ok_or("expected three numbers from -1e18 to 1e18, as in 0,0.9,0")
+}
+
 /// Reads `WIDTHxHEIGHT`.
 pub fn picture_size(text: &str) -> std::result::Result<[u32; 2], &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16384).contains(side));

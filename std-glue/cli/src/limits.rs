@@ -21,7 +21,7 @@ fn saturate(value: u64) -> u32 {
     value.try_into().unwrap_or(u32::MAX)
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct LimitFlags {
     /// Change a limit that an error names, as in triangles=200000000
     #[arg(long, value_name = "NAME=N", value_parser = parse)]

@@ -21,6 +21,7 @@ mod solids;
 mod table;
 mod text;
 mod toml_file;
+mod turned_rows;
 
 use std::process::ExitCode;
 

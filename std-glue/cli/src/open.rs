@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use hitscan::load::{Asset, Format, Loader};
 use hitscan::mesh::Builder;
-use hitscan::{Isa, Shape};
+use hitscan::{Aabb, Collider, ConvexHull, Isa, Shape, VoxelGrid, hull};
 
 use crate::error::{Error, Result};
 use crate::flags::Layout;
@@ -16,7 +16,7 @@ use crate::toml_file::entries::File;
 use crate::{output, progress, solids, text};
 
 /// A model file. It dereferences to the path.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Source {
     /// An OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file, or a TOML file of solids
     model: PathBuf,
@@ -70,7 +70,37 @@ impl Source {
         self.load(layout, outputs, true)
     }
 
-    fn load(&self, layout: Option<Layout>, outputs: &Outputs, unbake: bool) -> Result<Opened> {
+    /// Another file, to be read with the same options.
+    pub fn beside(&self, path: &Path) -> Self {
+        Self { model: path.into(), ..self.clone() }
+    }
+
+    /// The convex hull of what collides by default.
+    pub fn hull(&self, builder: hull::Builder, outputs: &Outputs) -> Result<ConvexHull> {
+        let path: &Path = self;
+        let (loader, bytes) = self.read(outputs)?;
+        let format = Format::detect(&bytes, Some(path));
+        let is_built = matches!(format, Some(Format::Vox | Format::Baked));
+        let shape =
+            is_built.then(|| loader.parse_shape(&bytes)).transpose().map_err(limits::explain)?;
+        if solids::is_level(&bytes, path, format) || matches!(shape, Some(Shape::Solids(_))) {
+            return Err(Error::in_file(
+                path,
+                "a hull needs a model of triangles or voxels, not of solids",
+            ));
+        }
+        let points = match shape {
+            Some(Shape::Voxels(grid)) => corners(&grid),
+            _ => parse(loader, &bytes, outputs)?.flatten().vertices,
+        };
+        if points.is_empty() {
+            return Err(Error::in_file(path, "nothing in the model collides, so it has no hull"));
+        }
+        let hull = progress::during("building", || ConvexHull::build_with(builder, &points));
+        hull.map_err(|error| Error::in_file(path, error))
+    }
+
+    fn read(&self, outputs: &Outputs) -> Result<(Loader<'static>, Vec<u8>)> {
         let path: &Path = self;
         outputs.protect(path)?;
         if let Some(folder) = self.allow_folder.iter().find(|folder| !folder.is_dir()) {
@@ -79,6 +109,12 @@ impl Source {
         let loader = Loader::new().path(path).limits(self.limits.get());
         let loader = self.allow_folder.iter().fold(loader, Loader::allow_folder);
         let bytes = progress::during("reading", || loader.read(path)).map_err(limits::explain)?;
+        Ok((loader, bytes))
+    }
+
+    fn load(&self, layout: Option<Layout>, outputs: &Outputs, unbake: bool) -> Result<Opened> {
+        let path: &Path = self;
+        let (loader, bytes) = self.read(outputs)?;
         let format = Format::detect(&bytes, Some(path));
         if solids::is_level(&bytes, path, format) {
             let text =
@@ -101,13 +137,12 @@ impl Source {
                 shape,
                 Shape::Mesh(_) | Shape::Pose(_) | Shape::CompactMesh(_) | Shape::CompactPose(_)
             );
-            let asset = (unbake && has_triangles).then(|| parse(loader, &bytes)).transpose()?;
+            let asset =
+                (unbake && has_triangles).then(|| parse(loader, &bytes, outputs)).transpose()?;
             return Ok(Opened { shape, asset, build_time });
         }
-        let asset = parse(loader, &bytes)?;
+        let asset = parse(loader, &bytes, outputs)?;
         drop(bytes);
-        asset.referenced_files.iter().try_for_each(|file| outputs.protect(file))?;
-        asset.warnings.iter().for_each(output::warn);
         let build = || match layout {
             Some(Layout::Compact) => asset.to_shape_with(Builder::new().compact()),
             _ => asset.to_shape(),
@@ -118,10 +153,25 @@ impl Source {
     }
 }
 
-fn parse(loader: Loader, bytes: &[u8]) -> Result<Asset> {
+/// Prints the warnings. Fails if the model refers to one of `outputs`.
+fn parse(loader: Loader, bytes: &[u8], outputs: &Outputs) -> Result<Asset> {
     let bar = progress::bar("loading", 1000);
     let show = |fraction: f32| bar.set_position((1000.0 * fraction) as u64);
-    loader.progress(&show).parse(bytes).map_err(limits::explain)
+    let asset = loader.progress(&show).parse(bytes).map_err(limits::explain)?;
+    drop(bar);
+    asset.referenced_files.iter().try_for_each(|file| outputs.protect(file))?;
+    asset.warnings.iter().for_each(output::warn);
+    Ok(asset)
+}
+
+/// The corners of the solid voxels.
+fn corners(grid: &VoxelGrid) -> Vec<[f32; 3]> {
+    let mut corners = Vec::new();
+    grid.view().for_each_cube(|cells, _| {
+        let Aabb { min, max } = grid.lattice().bounds(cells);
+        corners.extend((0..8).map(|i| [0, 1, 2].map(|axis| [min, max][i >> axis & 1][axis])));
+    });
+    corners
 }
 
 fn timed(task: &'static str, work: impl FnOnce() -> Result<Shape>) -> Result<(Shape, Duration)> {

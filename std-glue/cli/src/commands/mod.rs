@@ -4,6 +4,7 @@ mod bake;
 mod cast;
 mod contacts;
 mod contour;
+mod convex_hull;
 mod demo;
 mod info;
 mod nearest;
@@ -17,7 +18,7 @@ pub enum Command {
     Demo(demo::Args),
     /// Describe a model, and what to mend in it
     Info(info::Args),
-    /// Cast the rays of a CSV file at a model, or sweep a sphere along them
+    /// Cast the rays of a CSV file at a model, or sweep a shape along them
     Cast(cast::Args),
     /// Find the point of a model that is nearest to each point of a CSV file
     Nearest(nearest::Args),
@@ -32,6 +33,8 @@ pub enum Command {
     Contour(contour::Args),
     /// Write a model's built structure, to be used in place without building
     Bake(bake::Args),
+    /// Write the convex hull of a model's vertices as an OBJ file
+    ConvexHull(convex_hull::Args),
 }
 
 impl Command {
@@ -45,6 +48,7 @@ impl Command {
             Self::Render(args) => render::run(&args),
             Self::Contour(args) => contour::run(&args),
             Self::Bake(args) => bake::run(&args),
+            Self::ConvexHull(args) => convex_hull::run(&args),
         }
     }
 }

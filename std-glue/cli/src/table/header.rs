@@ -22,6 +22,10 @@ impl Column {
         Self { names, default: Some(default) }
     }
 
+    pub fn name(&self) -> &'static str {
+        self.names[0]
+    }
+
     /// Compares names without case, word breaks or a unit in brackets: `T Max (m)` is `t_max`.
     pub(super) fn is_named(&self, cell: &str) -> bool {
         fn letters(name: &str) -> impl Iterator<Item = char> {
@@ -40,8 +44,8 @@ pub fn count_required(columns: &[Column]) -> usize {
 /// `x,y,z[,w]`
 pub fn list(columns: &[Column]) -> String {
     let (required, optional) = columns.split_at(count_required(columns));
-    let required: Vec<_> = required.iter().map(|column| column.names[0]).collect();
-    optional.iter().fold(required.join(","), |list, column| list + "[," + column.names[0] + "]")
+    let required: Vec<_> = required.iter().map(Column::name).collect();
+    optional.iter().fold(required.join(","), |list, column| list + "[," + column.name() + "]")
 }
 
 /// The cells of a line that may be a header. A unit in brackets belongs to the name before it.
@@ -105,7 +109,7 @@ impl Header {
         let count =
             |column: &Column| self.names.iter().filter(|name| column.is_named(name)).count();
         let Some(column) = columns.iter().find(|column| count(column) > 1) else { return Ok(()) };
-        let cause = format!("the header has more than one {} column", column.names[0]);
+        let cause = format!("the header has more than one {} column", column.name());
         Err(Fault { line: self.line, cause })
     }
 

@@ -35,10 +35,11 @@ pub fn find(
             continue;
         }
         let (splitter, numbers, width) = most_numeric(text, splitters, required);
+        // An optional column may be left empty before another.
+        let gaps = splitter.cells(text).iter().skip(required).filter(|it| it.is_empty()).count();
+        let is_row = numbers == width || numbers + gaps == width && width <= columns.len();
         let separator = match &commented {
-            _ if numbers >= required && (numbers == width || commented.is_some()) => {
-                splitter.separator
-            }
+            _ if numbers >= required && (is_row || commented.is_some()) => splitter.separator,
             Some(header) if header.is_bare() => header.separator,
             _ => {
                 titles.push((line, text));

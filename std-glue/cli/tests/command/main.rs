@@ -3,6 +3,7 @@
 mod cast;
 mod contacts;
 mod contour;
+mod convex;
 mod demo;
 #[cfg(unix)]
 mod examples;

@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use hitscan::{Hit, Ray, Written};
+use hitscan::{Hit, Written};
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -39,7 +39,7 @@ impl Rank {
 }
 
 /// Writes, in order, the first hits of a query that are of a given rank or later.
-type Search<'a> = &'a (dyn Fn(Ray, Rank, &mut [Hit]) -> Written + Sync);
+type Search<'a> = &'a (dyn Fn(usize, Rank, &mut [Hit]) -> Written + Sync);
 
 /// The next hits of a query. It is empty only if the query has none.
 pub struct Page {
@@ -53,31 +53,28 @@ pub struct AllHits<'a> {
     search: Search<'a>,
     rank: fn(&Hit) -> Rank,
     budget: usize,
-    /// One for each thread. They keep their lengths, since growing one means searching again.
-    buffers: Vec<Vec<Hit>>,
 }
 
 impl<'a> AllHits<'a> {
     pub fn new(search: Search<'a>, rank: fn(&Hit) -> Rank, budget: usize) -> Self {
-        Self { search, rank, budget, buffers: vec![Vec::new(); rayon::current_num_threads()] }
+        Self { search, rank, budget }
     }
 
-    /// Gives `each` the pages of all the `rays`, in order.
-    pub fn for_each_batch(
-        &mut self,
-        rays: &[Ray],
-        each: &mut dyn FnMut(&[Page]) -> Result,
-    ) -> Result {
-        let mut buffers = std::mem::take(&mut self.buffers);
+    /// Gives `each` the pages of the first `count` queries, in order.
+    pub fn for_each_batch(&self, count: usize, each: &mut dyn FnMut(&[Page]) -> Result) -> Result {
+        // One for each thread. They keep their lengths, since growing one means searching again.
+        let mut buffers = vec![Vec::new(); rayon::current_num_threads()];
         let next_query = AtomicUsize::new(0);
-        while next_query.load(Relaxed) < rays.len() {
+        while next_query.load(Relaxed) < count {
             let (held, share) = (AtomicUsize::new(0), self.budget.div_ceil(buffers.len()));
             let work = |buffer: &mut Vec<Hit>| {
                 let mut pages = Vec::new();
                 while held.load(Relaxed) < self.budget {
                     let query = next_query.fetch_add(1, Relaxed);
-                    let Some(&ray) = rays.get(query) else { break };
-                    let page = self.page(query, ray, Rank::FIRST, share, buffer);
+                    if query >= count {
+                        break;
+                    }
+                    let page = self.page(query, Rank::FIRST, share, buffer);
                     held.fetch_add(page.hits.len(), Relaxed);
                     pages.push(page);
                 }
@@ -91,29 +88,21 @@ impl<'a> AllHits<'a> {
                 each(run)?;
                 let Page { query, mut next, .. } = run[run.len() - 1];
                 while let Some(start) = next {
-                    let page = self.page(query, rays[query], start, self.budget, &mut buffers[0]);
+                    let page = self.page(query, start, self.budget, &mut buffers[0]);
                     next = page.next;
                     each(&[page])?;
                 }
             }
         }
-        self.buffers = buffers;
         Ok(())
     }
 
     /// The hits from `start` on. The buffer grows past `size` only to hold all those of one rank.
-    fn page(
-        &self,
-        query: usize,
-        ray: Ray,
-        start: Rank,
-        size: usize,
-        buffer: &mut Vec<Hit>,
-    ) -> Page {
+    fn page(&self, query: usize, start: Rank, size: usize, buffer: &mut Vec<Hit>) -> Page {
         let mut length = buffer.len().max(16).min(size);
         loop {
             buffer.resize(buffer.len().max(length), Hit::default());
-            let Written { count, more, .. } = (self.search)(ray, start, &mut buffer[..length]);
+            let Written { count, more, .. } = (self.search)(query, start, &mut buffer[..length]);
             let hits = &buffer[..count];
             if !more {
                 return Page { query, hits: hits.to_vec(), next: None };
@@ -132,7 +121,7 @@ impl<'a> AllHits<'a> {
 mod tests {
     use hitscan::scene::Part;
     use hitscan::voxel::{CellBox, Lattice};
-    use hitscan::{Collider, Mesh, Model, Pose, Shape, Sweep, VoxelGrid};
+    use hitscan::{Collider, Mesh, Model, Pose, Ray, Shape, Sweep, VoxelGrid};
 
     use super::*;
 
@@ -157,7 +146,8 @@ mod tests {
         let rays = [[2.0, 20.0], [50.0, 0.0], [1.5, 4.0], [0.0, 3.5]].map(down);
         for (shape, is_sweep) in shapes().iter().flat_map(|shape| [(shape, false), (shape, true)]) {
             let rank = if is_sweep { Rank::of_contact } else { Rank::of_crossing };
-            let search = |ray, start: Rank, hits: &mut [Hit]| {
+            let search = |query: usize, start: Rank, hits: &mut [Hit]| {
+                let ray = rays[query];
                 let rest = shape.query().filter(|hit| rank(hit) >= start);
                 match is_sweep {
                     true => rest.sweep_hits(Sweep::sphere(ray, 2.5), hits),
@@ -165,9 +155,9 @@ mod tests {
                 }
             };
             let mut expected = Vec::new();
-            for (query, &ray) in rays.iter().enumerate() {
+            for query in 0..rays.len() {
                 let mut hits = vec![Hit::default(); 2000];
-                let written = search(ray, Rank::FIRST, &mut hits);
+                let written = search(query, Rank::FIRST, &mut hits);
                 assert!(!written.more && (written.count == 0) == (query == 1));
                 expected.extend(hits[..written.count].iter().map(|&hit| (query, hit)));
             }
@@ -181,7 +171,7 @@ mod tests {
                     }
                     Ok(())
                 };
-                AllHits::new(&search, rank, budget).for_each_batch(&rays, &mut keep).unwrap();
+                AllHits::new(&search, rank, budget).for_each_batch(rays.len(), &mut keep).unwrap();
                 assert!(found == expected && empty == [1], "sweep: {is_sweep}, budget {budget}");
             }
         }
