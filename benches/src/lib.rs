@@ -8,6 +8,7 @@ mod compact;
 mod contour;
 mod convex;
 mod files;
+mod hulls;
 mod rays;
 mod scenes;
 mod solids;
@@ -56,6 +57,7 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(compact::jobs());
     jobs.extend(scenes::jobs());
     jobs.extend(solids::jobs());
+    jobs.extend(hulls::jobs());
     jobs.extend(voxel::jobs());
     jobs.extend(contour::jobs());
     jobs.extend(sweeps::jobs());

@@ -2,6 +2,7 @@
 
 pub mod allocations;
 pub mod awkward;
+pub mod clouds;
 pub mod data;
 pub mod files;
 pub mod fleet;

@@ -4,7 +4,7 @@ use hitscan::baked::BakedError;
 use hitscan::load::{self, Limits, Loader};
 use hitscan::mesh::Layout;
 use hitscan::scene::Selection;
-use hitscan::{Aabb, Collider, Hit, Mesh, Ray, Shape, Sphere};
+use hitscan::{Aabb, Collider, ConvexHull, Hit, Mesh, OrientedHull, Ray, Shape, Sphere, convex};
 
 use super::words;
 use crate::{Rng, workloads};
@@ -79,6 +79,14 @@ pub fn query_untrusted(bytes: &[u8]) -> Result<Shape, BakedError> {
     let everything = Selection::new().hull_and_shield().invisible().detail(1);
     exercise(&shape, &rays);
     exercise(&shape.select(&everything), &rays[..2]);
+    if let Ok(hull) = ConvexHull::from_bytes(bytes) {
+        let ground = Mesh::from_soup(&crate::shapes::Q).expect("it is sound");
+        let placed = OrientedHull::new(&hull, [0.5, 0.5, -0.5]).with_rotation([1.0, 2.0, 3.0, 4.0]);
+        ground.cast_hull(rays[0], &hull, [0.0, 0.0, 0.0, 1.0]);
+        for other in [ground.into(), shape.clone()] as [Shape; 2] {
+            other.manifolds(placed, 0.5, &mut [convex::Manifold::default(); 4]);
+        }
+    }
     match &shape {
         Shape::Mesh(mesh) => compare_with_rebuilt(mesh, &rays),
         Shape::CompactMesh(mesh) => compare_with_rebuilt(mesh, &rays),

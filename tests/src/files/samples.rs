@@ -1,8 +1,11 @@
 //! Small sound files that use all that each parser reads: the seeds of fuzzing.
 
+use hitscan::hull::Builder;
 use hitscan::load::{self, Format, Loader};
 use hitscan::solid::{Form, Solid};
-use hitscan::{Capsule, Mesh, OrientedBox, Plane, Shape, SolidSet, Sphere};
+use hitscan::{
+    Capsule, ConvexHull, Mesh, OrientedBox, OrientedHull, Plane, Shape, SolidSet, Sphere,
+};
 
 use super::{Gltf, PlyEncoding, Pof, Submodel, Surface, draco_cubes, floats, meshopt_cubes};
 use crate::{shapes, vox};
@@ -40,7 +43,8 @@ pub fn samples(format: Format) -> Vec<Vec<u8>> {
         Format::Pof => [1900, 2117, 2301].map(|version| ship().bytes(version)).into(),
         Format::Vox => vec![vox::plain(), vox::scene()],
         Format::Baked => {
-            baked_samples().iter().map(|shape| shape.bake().unwrap().to_vec()).collect()
+            let shapes = baked_samples().into_iter().map(|shape| shape.bake().unwrap().to_vec());
+            shapes.chain(hull_samples()).collect()
         }
         _ => Vec::new(),
     }
@@ -57,6 +61,21 @@ pub fn baked_samples() -> Vec<Shape> {
         solids(),
         Loader::new().parse_shape(&vox::scene()).unwrap(),
     ]
+}
+
+/// The baked files of a pyramid 3 high, and of a set with that, a rod and a turned slab along x.
+pub fn hull_samples() -> [Vec<u8>; 2] {
+    let square = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x, y, 0.0]);
+    let pyramid = ConvexHull::build(&[&square[..], &[[0.0, 0.0, 3.0]]].concat()).unwrap();
+    let rod = ConvexHull::build_with(Builder::new().radius(0.5), &[square[0], square[2]]).unwrap();
+    let slab = ConvexHull::build_with(Builder::new().radius(1.0), &square).unwrap();
+    let solids = [
+        OrientedHull::new(&pyramid, [0.0; 3]),
+        OrientedHull::new(&rod, [3.0, 0.0, 0.0]),
+        OrientedHull::new(&slab, [6.0, 0.0, 0.0]).with_rotation([0.0, 0.0, 1.0, 2.0]),
+    ];
+    let set = SolidSet::build(&solids.map(Solid::from)).unwrap();
+    [pyramid.bake(), set.bake()].map(|file| file.unwrap().to_vec())
 }
 
 fn busy_gltf() -> (Gltf, &'static str) {

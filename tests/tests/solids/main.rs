@@ -4,6 +4,7 @@ mod ask;
 mod baked;
 mod building;
 mod cases;
+mod hulls;
 mod optimizer;
 mod oracle;
 mod pairs;

@@ -6,7 +6,7 @@
 
 use crate::ask::Ask;
 use hitscan::solid::Form;
-use hitscan::{Capsule, Feature, Hit, OrientedBox, Ray, Sphere};
+use hitscan::{Capsule, Feature, Hit, OrientedBox, OrientedHull, Ray, Sphere};
 use hitscan_tests::{Rng, V, wide};
 
 /// How far a result may be out, as a fraction of the largest coordinate involved.
@@ -58,6 +58,16 @@ impl Hull {
         Hull { points, edges, radius: 0.0 }
     }
 
+    /// Any two corners may make an edge.
+    pub fn placed(OrientedHull { hull, origin, axes }: OrientedHull) -> Hull {
+        let [x, y, z] = axes.map(wide);
+        let place = |at: V| wide(origin) + x * at.x + y * at.y + z * at.z;
+        let points: Vec<V> = hull.corners().iter().map(|&corner| place(wide(corner))).collect();
+        let before = |(i, b): (usize, &V)| Vec::from_iter(points[..i].iter().map(|a| b - a));
+        let edges = points.iter().enumerate().flat_map(before).collect();
+        Hull { points, edges, radius: hull.radius().into() }
+    }
+
     /// The greatest height along a unit vector.
     fn top(&self, along: V) -> f64 {
         self.points.iter().map(|point| point.dot(along)).fold(f64::MIN, f64::max) + self.radius
@@ -82,6 +92,7 @@ impl Obstacle {
             Form::Box(cuboid) => Hull::cuboid(cuboid),
             Form::Triangle(corners) => Hull::polygon(&corners),
             Form::Polygon(corners) => Hull::polygon(corners),
+            Form::Hull(hull) => Hull::placed(hull),
             Form::Plane(plane) => {
                 return Obstacle::Plane(wide(plane.point), wide(plane.normal).normalize());
             }

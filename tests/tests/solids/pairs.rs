@@ -26,7 +26,7 @@ impl Outcomes {
 }
 
 /// Fails with one fault of each sort, so that one run shows which pairs are wrong.
-fn report(faults: &[String]) {
+pub fn report(faults: &[String]) {
     let sort_of = |fault: &String| -> Vec<String> {
         let is_word = |c: &char| c.is_alphabetic() || *c == ' ';
         fault.lines().map(|line| line.chars().take_while(is_word).collect()).collect()
@@ -91,7 +91,7 @@ fn every_pair_agrees_at_length() {
 }
 
 /// The oracle's check, and what else must hold where nothing has been rounded.
-fn check_exactly(
+pub fn check_exactly(
     obstacle: &Obstacle,
     form: Form,
     ask: Ask,
