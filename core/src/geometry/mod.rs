@@ -23,7 +23,7 @@ pub(crate) use matrix::Matrix;
 pub use motion::Motion;
 #[allow(unused_imports)]
 pub(crate) use motion::Pace;
-pub(crate) use orientation::{area_normal, orient2d, orient3d};
+pub(crate) use orientation::{area_normal, determinant, orient2d, orient3d};
 pub use range::MAX_COORDINATE;
 pub(crate) use range::within;
 pub use ray::Ray;

@@ -44,6 +44,13 @@ pub(crate) fn area_normal(a: [f32; 3], b: [f32; 3], c: [f32; 3]) -> Vec3<f64> {
     Vec3::new(minor(1, 2), minor(2, 0), minor(0, 1))
 }
 
+/// The determinant of three rows, to within rounding however nearly it cancels.
+pub(crate) fn determinant(rows: [[f32; 3]; 3]) -> f64 {
+    let mut sum = Expansion::ZERO;
+    sum.add_determinant(rows);
+    sum.rounded()
+}
+
 #[inline(never)]
 fn exact2d(a: [f32; 2], b: [f32; 2], c: [f32; 2]) -> f64 {
     let mut sum = Expansion::ZERO;

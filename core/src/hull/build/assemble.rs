@@ -2,6 +2,7 @@
 
 use super::super::layout::{Edge, Header, Pieces, PiecesMut};
 use super::bounds::oriented_bounds;
+use super::cull::cull;
 use super::mass::with_mass;
 use super::merge::{Face, Merger};
 use super::quickhull::Quickhull;
@@ -23,7 +24,7 @@ const COPLANAR_AT_MOST: f64 = 1.0 / (1 << 14) as f64;
 pub(super) struct Workspace<'a> {
     pub points: &'a mut [Point],
     pub triangles: &'a mut [Triangle],
-    /// For merging. It would hold two points for each.
+    /// For culling and merging. It would hold two points for each.
     pub spare: &'a mut [Line],
     /// The result is at the start of these.
     pub hull: &'a mut [Line],
@@ -53,6 +54,7 @@ impl<'a> Workspace<'a> {
 
     /// Builds the hull of the first `count` points, which are within `bounds`.
     pub fn assemble(&mut self, count: usize, bounds: Aabb, radius: f32) {
+        let count = cull(&mut self.points[..count], bounds, self.spare);
         self.write_shape(count, bounds);
         let pieces = Pieces::of(self.hull);
         let header = Header { bounds: oriented_bounds(&pieces), ..with_mass(&pieces, radius) };

@@ -4,6 +4,7 @@
 mod assemble;
 mod bounds;
 mod builder;
+mod cull;
 mod mass;
 mod merge;
 mod quickhull;

@@ -9,8 +9,8 @@ use super::assemble::Workspace;
 use super::quickhull::Quickhull;
 use super::span::{Span, span};
 use super::surface::{NONE, Point, Surface, Vector, best, widen};
+use crate::geometry::determinant;
 use crate::memory::take_mut;
-use hitscan_kernels::Vec3;
 
 /// The normals of the first planes, for a hull whose box is a cube.
 const TETRAHEDRON: &[[f64; 3]] =
@@ -113,10 +113,9 @@ pub(super) fn simplify(work: &mut Workspace, limit: usize) -> usize {
     count
 }
 
-/// Where a triangle's three planes meet.
+/// Where a triangle's three planes meet. Around a thin hull they are nearly parallel.
 fn corner(surface: &Surface, triangle: u32) -> Vector {
-    let normal = surface.normal(triangle);
-    normal / normal.dot(Vec3::from(surface.corners(triangle)[0]).widen())
+    surface.normal(triangle) / determinant(surface.corners(triangle))
 }
 
 /// Cuts while there is room for the two corners that a cut may add.

@@ -34,20 +34,23 @@ fn check(hull: &ConvexHull, points: &[[f32; 3]]) {
         assert!(error.abs() <= rounding, "a plane is off by {} roundings", error / rounding);
     }
 
-    let mut edges = HashSet::new();
+    let mut edges = Vec::new();
     for face in hull.faces() {
         let (normal, count) = (wide(face.normal), face.corners.len());
         let at = |place: usize| wide(corners[face.corners[place % count] as usize]);
         assert!(count >= 3 && (normal.length() - 1.0).abs() < 1e-6);
         for place in 0..count {
             assert!(f64::from(face.offset) - at(place).dot(normal) <= 8.0 * rounding, "not flat");
-            let chord = at(place + 2) - at(place);
-            let bulge = (at(place + 1) - at(place)).cross(chord).dot(normal);
-            assert!(bulge >= -16.0 * rounding * chord.length(), "a face has a dent");
-            assert!(edges.insert((face.corners[place], face.corners[(place + 1) % count])));
+            let (first, second) = (at(place + 1) - at(place), at(place + 2) - at(place + 1));
+            let least = -16.0 * rounding * (first.length() + second.length());
+            assert!(first.cross(second).dot(normal) >= least, "a face has a dent");
+            edges.push((face.corners[place], face.corners[(place + 1) % count]));
         }
     }
-    assert!(edges.iter().all(|&(from, to)| edges.contains(&(to, from))), "an edge is open");
+    let mut twins = Vec::from_iter(edges.iter().map(|&(from, to)| (to, from)));
+    edges.sort_unstable();
+    twins.sort_unstable();
+    assert!(edges == twins, "an edge is open");
     let used = HashSet::<u32>::from_iter(edges.iter().map(|edge| edge.0)).len();
     if hull.faces().len() > 0 {
         assert_eq!(used + hull.faces().len(), edges.len() / 2 + 2, "Euler's formula");
@@ -69,8 +72,8 @@ fn lattice(side: usize) -> Points {
 }
 
 /// Points of any kind, which may be snapped, squashed, repeated, turned, scaled and far away.
-fn awkward(rng: &mut Rng) -> Points {
-    let count = 1 + rng.below(12) * [1, 3, 12][rng.below(3)];
+fn awkward(most: usize, rng: &mut Rng) -> Points {
+    let count = 1 + rng.below(most) / [1, 1, 4, 12][rng.below(4)];
     let mut points = cloud(KINDS[rng.below(KINDS.len())], count, rng);
     let mut pick = |values: &[f32]| values[rng.below(values.len())];
     let (grid, scale) = (pick(&[0.0, 0.0, 1.0, 3.0]), pick(&[1.0, 1.0, 1e-12, 1e-3, 1e4]));
@@ -149,7 +152,7 @@ fn lattice_points_give_the_faces_and_corners_of_brute_force() {
 fn awkward_points_are_held(rounds: usize, seed: u64) {
     let (rng, mut limited) = (&mut Rng::new(seed), 0);
     for _ in 0..rounds {
-        let (points, limit) = (awkward(rng), 4 + rng.below(5) * [1, 6][rng.below(2)]);
+        let (points, limit) = (awkward(130, rng), 4 + rng.below(5) * [1, 6][rng.below(2)]);
         let whole = built(&points);
         let fewer = ConvexHull::build_with(Builder::new().max_corners(limit), &points).unwrap();
         if whole.corners().len() <= limit {
@@ -174,6 +177,19 @@ fn awkward_points_are_held_with_or_without_a_limit() {
 #[ignore = "a soak"]
 fn awkward_points_are_held_at_length() {
     awkward_points_are_held(15_000, 5);
+}
+
+/// The builder discards inner points only from a long list.
+#[test]
+fn long_list_has_the_corners_of_a_hull_that_is_built_by_degrees() {
+    let rng = &mut Rng::new(10);
+    for _ in 0..40 {
+        let points = awkward(1500, rng);
+        let add = |kept: Points, part| {
+            ConvexHull::build(&[&kept[..], part].concat()).unwrap().corners().to_vec()
+        };
+        assert_eq!(bits(built(&points).corners()), bits(&points.chunks(100).fold(Vec::new(), add)));
+    }
 }
 
 #[test]
@@ -211,7 +227,7 @@ fn build_in_used_memory_allocates_nothing_and_gives_the_same_hull() {
     assert_eq!(hull.view().corners(), [[0.0; 3]]);
     let builder = Builder::new().max_corners(20).radius(0.5);
     for _ in 0..200 {
-        let points = awkward(rng);
+        let points = awkward(130, rng);
         let scratch = &mut scratch[..Builder::scratch_for(points.len())];
         Line::bytes_mut(scratch).fill(rng.bits() as u8);
         let rebuild = || hull.rebuild_with(builder, &points, scratch).unwrap();
