@@ -21,8 +21,10 @@ const TABLES: [&str; 3] = [
     "1 2 3\n#4 5 6\n7\t8\t9 inf\n",
 ];
 
-const TOML_FILES: [&str; 2] = [
+const TOML_FILES: [&str; 3] = [
     include_str!("../fixtures/solids.toml"),
+    "scale = 2\nsolid = { type = 'hull', radius = 1, max_corners = 4, \
+     points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 1]] }\n",
     "size = 16\n[[shape]]\ntype = 'sphere'\nradius = 5\nnoise = { wavelength = 4, amplitude = 1 }\n",
 ];
 

@@ -17,6 +17,7 @@ pages! {
     loading: "docs/loading.md",
     sweeps: "docs/sweeps.md",
     inside: "docs/inside.md",
+    hulls: "docs/hulls.md",
     solids: "docs/solids.md",
     performance: "docs/performance.md",
     terrain: "docs/terrain.md",

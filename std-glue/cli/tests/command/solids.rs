@@ -65,6 +65,46 @@ fn every_kind_of_solid_is_read_and_numbered_in_order() {
     }
 }
 
+const ROCKS: &str = "
+[[solid]]
+type = 'hull'
+points = [[-1, 0, -1], [1, 0, -1], [1, 0, 1], [-1, 0, 1], [0, 3, 0], [0, 1, 0]]
+
+[[node]]
+position = [10, 0, 0]
+scale = 2
+solid = { type = 'hull', points = [[0, 0, 0], [0, 1, 0]], radius = 0.5, max_corners = 8 }
+";
+
+#[test]
+fn hulls_are_read_measured_and_baked() {
+    let folder = Folder::new()
+        .with("rocks.toml", ROCKS)
+        .with("one.hsb", include_bytes!("../../../../tests/fixtures/v1/hulls/hull.hsb"))
+        .with("rays.csv", "0.5,9,0,0,-1,0\n10,9,0,0,-1,0\n");
+    folder.run_with_notes("bake rocks.toml -o rocks.hsb");
+    for model in ["rocks.toml", "rocks.hsb"] {
+        let cast = folder.run(&format!("cast {model} rays.csv"));
+        assert_eq!(columns(&cast, ["t", "primitive"]), [[7.5, 0.0], [6.0, 1.0]]);
+        // A pyramid of 4 + 4√10, and a capsule of 8π.
+        let json = folder.run(&format!("info {model} --json"));
+        assert!(json.contains(r#""hulls": 2,"#) && json.contains(r#""area": 41.78"#), "{json}");
+    }
+    let json = folder.run("info one.hsb --json");
+    assert!(json.contains(r#""hulls": 1,"#) && json.contains(r#""area": 16.649"#), "{json}");
+
+    for (sound, broken, expected) in [
+        ("points = [[-1", "corners = [[-1", ":2: points is missing"),
+        ("[[0, 0, 0], [0, 1, 0]]", "[]", ":9: a hull needs at least one point"),
+        ("radius = 0.5", "radius = -1", ":9: the radius is -1.0"),
+        ("max_corners = 8", "max_corners = 1", ":9: the limit on corners is 1, but it takes 2"),
+        ("scale = 2", "scale = [1, 2, 1]", ":9: node \"#1\", solid 0: the transform would squash"),
+    ] {
+        let error = Folder::new().with("a.toml", ROCKS.replace(sound, broken)).fail("info a.toml");
+        assert!(error.contains(&format!("a.toml{expected}")), "{error}");
+    }
+}
+
 #[test]
 fn picture_is_framed_on_the_finite_solids_and_sees_through_a_dome() {
     let ball = "[[solid]]\ntype = 'sphere'\nradius = 1\n";
