@@ -40,7 +40,7 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "compact casts", run: compact::casts, digest: compact::CASTS },
     Scenario { name: "compact model", run: compact::model, digest: 0x3d75_dfb5_df14_213a },
     Scenario { name: "solids", run: solid::set, digest: 0x2225_b427_6e1d_0975 },
-    Scenario { name: "hulls", run: hull::built, digest: 0 },
+    Scenario { name: "hulls", run: hull::built, digest: 0x99e4_29da_1b60_ca5b },
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
     Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
