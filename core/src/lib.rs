@@ -31,6 +31,7 @@
 extern crate std;
 
 pub mod baked;
+pub mod body;
 pub mod broad;
 mod collider;
 mod contact;

@@ -9,7 +9,7 @@ use super::vector::Vector;
 
 impl Polytope<'_> {
     /// Gives a contact the face most like its normal, unless the surface is rounded.
-    fn named(&self, contact: Contact) -> Contact {
+    pub(super) fn named(&self, contact: Contact) -> Contact {
         let face = if self.radius == 0.0 { self.face_towards(contact.normal) } else { None };
         Contact { face_normal: face.map_or(contact.normal, |(_, normal)| normal), ..contact }
     }

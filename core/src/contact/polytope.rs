@@ -2,7 +2,7 @@
 
 use super::shapes::{Cuboid, Round};
 use super::vector::{AXES, TOUCHING, Vector, ZERO, perpendiculars};
-use crate::geometry::{Matrix, OrientedBox};
+use crate::geometry::{Aabb, Matrix, OrientedBox};
 use crate::hull::{OrientedHull, Pieces};
 use hitscan_kernels::{Real, Vec3};
 
@@ -136,6 +136,16 @@ impl<'a> Polytope<'a> {
     #[inline]
     pub(crate) fn size(&self) -> f64 {
         self.bounds.size() + self.radius
+    }
+
+    /// A box around it, to the nearest `f32`.
+    pub(crate) fn aabb(&self) -> Aabb {
+        let reach =
+            Matrix(self.bounds.axes).spread(self.bounds.half_size) + Vec3::splat(self.radius);
+        Aabb::new(
+            (self.bounds.center - reach).to_result(),
+            (self.bounds.center + reach).to_result(),
+        )
     }
 
     /// About the largest coordinate that places it.

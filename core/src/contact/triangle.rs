@@ -12,7 +12,7 @@ use crate::geometry::Feature;
 
 impl Polygon<[Vector; 3]> {
     /// Gives a contact the triangle's front, and the feature that its point is on.
-    fn named(&self, contact: Contact) -> Contact {
+    pub(super) fn named(&self, contact: Contact) -> Contact {
         let slack = (self.reach_from(&contact.point) + contact.point.largest_magnitude() / 64.0)
             * (256.0 * TOUCHING);
         let mut feature = Feature::Face;

@@ -54,6 +54,18 @@ impl Affine {
         self.linear.stretch()
     }
 
+    /// Zero if it keeps shapes, and otherwise at least the fraction by which its scale varies, up to 1.
+    pub(crate) fn unevenness(&self) -> f64 {
+        let (Matrix([x, y, z]), stretch) = (self.linear, self.stretch());
+        (1.0 - x.dot(y.cross(z)).abs() / (stretch * stretch * stretch)).abs()
+    }
+
+    /// The way back.
+    pub(crate) fn inverse(&self) -> Self {
+        let linear = self.linear.inverse();
+        Self { linear, translation: -linear.times(self.translation), mirrors: self.mirrors }
+    }
+
     /// The box round the image of a box, to the nearest `f32`.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn bounds(&self, bounds: Aabb) -> Aabb {

@@ -6,7 +6,6 @@ mod face;
 mod feature;
 mod frame;
 mod matrix;
-#[allow(dead_code)]
 mod motion;
 mod orientation;
 mod range;
@@ -21,9 +20,8 @@ pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
 pub(crate) use matrix::Matrix;
 pub use motion::Motion;
-#[allow(unused_imports)]
 pub(crate) use motion::Pace;
-pub(crate) use orientation::{area_normal, determinant, orient2d, orient3d};
+pub(crate) use orientation::{area_normal, determinant, orient2d, orient3d, signed_volume};
 pub use range::MAX_COORDINATE;
 pub(crate) use range::within;
 pub use ray::Ray;

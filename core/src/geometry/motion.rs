@@ -215,13 +215,12 @@ impl Motion {
     }
 
     /// How fast, beside its origin, it can move a point that is within `reach` of that in the inner frame.
-    #[allow(dead_code)]
     pub(crate) fn swing(&self, reach: f64) -> f64 {
         (self.angle * self.stretch() + self.growth().stretch()) * reach
     }
 
     /// No less than the most by which it ever multiplies a length.
-    fn stretch(&self) -> f64 {
+    pub(crate) fn stretch(&self) -> f64 {
         Matrix::of(&self.start).stretch().larger(Matrix::of(&self.end).stretch())
     }
 

@@ -10,20 +10,36 @@ const ROUNDING: f64 = 1.0 / (1u64 << 50) as f64;
 /// The sign of ((b − a) × (c − a)) · (d − a): `Greater` if `d` is in front of the triangle, on the
 /// side from which its corners run anticlockwise.
 #[inline]
-pub(crate) fn orient3d(a: [f32; 3], b: [f32; 3], c: [f32; 3], d: [f32; 3]) -> Ordering {
-    let from_a = |point: [f32; 3]| Vec3::from(point).widen() - Vec3::from(a).widen();
-    let (u, v, w) = (from_a(b), from_a(c), from_a(d));
+pub(crate) fn orient3d<T: Into<f64>>(a: [T; 3], b: [T; 3], c: [T; 3], d: [T; 3]) -> Ordering {
+    sign(filtered([widen(a), widen(b), widen(c), widen(d)], ROUNDING))
+}
+
+/// ((b − a) × (c − a)) · (d − a), to within 2⁻³⁰ of itself.
+pub(crate) fn signed_volume(points: [Vec3<f64>; 4]) -> f64 {
+    filtered(points, ROUNDING * (1 << 30) as f64)
+}
+
+/// That volume, summed exactly if it is below the fraction `least` of its terms.
+#[inline]
+fn filtered([a, b, c, d]: [Vec3<f64>; 4], least: f64) -> f64 {
+    let (u, v, w) = (b - a, c - a, d - a);
     let value = u.cross(v).dot(w);
     let (u, v) = (u.abs(), v.abs());
     let terms = Vec3::new(u.y * v.z + u.z * v.y, u.z * v.x + u.x * v.z, u.x * v.y + u.y * v.x);
-    if value.abs() >= terms.dot(w.abs()) * ROUNDING { sign(value) } else { exact3d(a, b, c, d) }
+    if value.abs() >= terms.dot(w.abs()) * least { value } else { exact3d([a, b, c, d]) }
+}
+
+#[inline]
+fn widen<T: Into<f64>>([x, y, z]: [T; 3]) -> Vec3<f64> {
+    Vec3::new(x.into(), y.into(), z.into())
 }
 
 /// The sign of (b − a) × (c − a): `Greater` if the points run anticlockwise.
 #[inline]
-pub(crate) fn orient2d(a: [f32; 2], b: [f32; 2], c: [f32; 2]) -> Ordering {
-    let from_a = |point: [f32; 2], axis: usize| f64::from(point[axis]) - f64::from(a[axis]);
-    let (left, right) = (from_a(b, 0) * from_a(c, 1), from_a(b, 1) * from_a(c, 0));
+pub(crate) fn orient2d<T: Into<f64>>(a: [T; 2], b: [T; 2], c: [T; 2]) -> Ordering {
+    let widen = |[x, y]: [T; 2]| [x.into(), y.into()];
+    let (a, b, c) = (widen(a), widen(b), widen(c));
+    let (left, right) = ((b[0] - a[0]) * (c[1] - a[1]), (b[1] - a[1]) * (c[0] - a[0]));
     if (left - right).abs() >= (left.abs() + right.abs()) * ROUNDING {
         return sign(left - right);
     }
@@ -40,6 +56,7 @@ pub(crate) fn area_normal(a: [f32; 3], b: [f32; 3], c: [f32; 3]) -> Vec3<f64> {
     if normal.length_squared() >= u.length_squared() * v.length_squared() * (least * least) {
         return normal;
     }
+    let [a, b, c] = [a, b, c].map(|point| point.map(f64::from));
     let minor = |i: usize, j: usize| exact2d([a[i], a[j]], [b[i], b[j]], [c[i], c[j]]);
     Vec3::new(minor(1, 2), minor(2, 0), minor(0, 1))
 }
@@ -47,22 +64,26 @@ pub(crate) fn area_normal(a: [f32; 3], b: [f32; 3], c: [f32; 3]) -> Vec3<f64> {
 /// The determinant of three rows, to within rounding however nearly it cancels.
 pub(crate) fn determinant(rows: [[f32; 3]; 3]) -> f64 {
     let mut sum = Expansion::ZERO;
-    sum.add_determinant(rows);
+    sum.add_determinant(rows.map(|row| row.map(f64::from)));
     sum.rounded()
 }
 
 #[inline(never)]
-fn exact2d(a: [f32; 2], b: [f32; 2], c: [f32; 2]) -> f64 {
+fn exact2d(a: [f64; 2], b: [f64; 2], c: [f64; 2]) -> f64 {
     let mut sum = Expansion::ZERO;
     for (from, to) in [(a, b), (b, c), (c, a)] {
-        sum.add(f64::from(from[0]) * f64::from(to[1]));
-        sum.add(-f64::from(from[1]) * f64::from(to[0]));
+        sum.add_product(from[0], to[1]);
+        sum.add_product(-from[1], to[0]);
     }
     sum.rounded()
 }
 
 #[inline(never)]
-fn exact3d(a: [f32; 3], b: [f32; 3], c: [f32; 3], d: [f32; 3]) -> Ordering {
+fn exact3d(points: [Vec3<f64>; 4]) -> f64 {
+    let [a, b, c, d] = points.map(Vec3::to_array);
+    if d == b || d == c || b == c {
+        return 0.0;
+    }
     // Ties come mostly from lattices, where differences are exact and one determinant will do.
     let mut is_exact = true;
     let differences = [b, c, d].map(|point| {
@@ -81,22 +102,33 @@ fn exact3d(a: [f32; 3], b: [f32; 3], c: [f32; 3], d: [f32; 3]) -> Ordering {
             sum.add_determinant(rows);
         }
     }
-    sign(sum.rounded())
+    sum.rounded()
 }
 
 fn sign(value: f64) -> Ordering {
     value.partial_cmp(&0.0).unwrap_or(Ordering::Equal)
 }
 
-/// An exact sum of up to 48 numbers, as parts that are not zero and whose bits do not overlap, from
+/// A product and its rounding error, with no fused multiply (Dekker, 1971).
+fn two_product(a: f64, b: f64) -> [f64; 2] {
+    let halves = |value: f64| {
+        let spread = value * ((1 << 27) + 1) as f64;
+        let high = spread - (spread - value);
+        (high, value - high)
+    };
+    let ((a_high, a_low), (b_high, b_low), product) = (halves(a), halves(b), a * b);
+    [product, a_low * b_low - (product - a_high * b_high - a_low * b_high - a_high * b_low)]
+}
+
+/// An exact sum of up to 96 numbers, as parts that are not zero and whose bits do not overlap, from
 /// the smallest.
 struct Expansion {
-    parts: [f64; 48],
+    parts: [f64; 96],
     count: usize,
 }
 
 impl Expansion {
-    const ZERO: Expansion = Expansion { parts: [0.0; 48], count: 0 };
+    const ZERO: Expansion = Expansion { parts: [0.0; 96], count: 0 };
 
     fn add(&mut self, mut value: f64) {
         if value == 0.0 {
@@ -115,14 +147,19 @@ impl Expansion {
         self.count = kept + usize::from(value != 0.0);
     }
 
-    /// Adds twelve numbers. The product of two `f32`s is exact, as is either half of it times a third.
-    fn add_determinant(&mut self, [u, v, w]: [[f32; 3]; 3]) {
+    fn add_product(&mut self, a: f64, b: f64) {
+        if a != 0.0 {
+            two_product(a, b).into_iter().for_each(|part| self.add(part));
+        }
+    }
+
+    /// Adds 24 numbers.
+    fn add_determinant(&mut self, [u, v, w]: [[f64; 3]; 3]) {
         for (i, j, k) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
             for (first, second) in [(u[i], v[j]), (-u[j], v[i])] {
-                let product = f64::from(first) * f64::from(second);
-                let high = f64::from_bits(product.to_bits() & (u64::MAX << 29));
-                self.add(high * f64::from(w[k]));
-                self.add((product - high) * f64::from(w[k]));
+                two_product(first, second)
+                    .into_iter()
+                    .for_each(|part| self.add_product(part, w[k]));
             }
         }
     }
@@ -162,7 +199,8 @@ mod tests {
 
             for scale in [1.0, f32::MIN_POSITIVE, 2f32.powi(80)] {
                 let [a, b, c, d] = points.map(|point| point.map(|value| value * scale));
-                assert_eq!((orient3d(a, b, c, d), exact3d(a, b, c, d)), (truth, truth));
+                let exact = sign(exact3d([a, b, c, d].map(widen)));
+                assert_eq!((orient3d(a, b, c, d), exact), (truth, truth));
                 let [a, b, c] = [a, b, c].map(|[x, _, z]| [x, z]);
                 assert_eq!(orient2d(a, b, c), minor(0, 2).cmp(&0));
             }
@@ -171,8 +209,23 @@ mod tests {
     }
 
     #[test]
+    fn signs_of_points_with_more_bits_than_f32_match_integer_arithmetic() {
+        let mut next = integers();
+        let mut wide = || ((next(1) as i128) << 16) + next(1) as i128;
+        for round in 0..5_000 {
+            let [a, u, v] = [(); 3].map(|()| [wide(), wide(), wide()]);
+            // The fourth corner of a parallelogram, or one step off it.
+            let step = round % 3 - 1;
+            let at = |i: i128, j: i128| [0, 1, 2].map(|k| (a[k] + i * u[k] + j * v[k]) as f64);
+            let [x, y, z] = at(1, 1);
+            let truth = ((u[0] * v[1] - u[1] * v[0]) * step).cmp(&0);
+            assert_eq!(orient3d(at(0, 0), at(1, 0), at(0, 1), [x, y, z + step as f64]), truth);
+        }
+    }
+
+    #[test]
     fn a_point_far_smaller_than_rounding_still_has_a_side() {
-        let (a, b, c) = ([1e30, 0.0, 1e30], [-1e30, 1e30, -1e30], [-1e30, -1e30, -1e30]);
+        let (a, b, c) = ([1e30f32, 0.0, 1e30], [-1e30, 1e30, -1e30], [-1e30, -1e30, -1e30]);
         for (z, side) in
             [(1e-40, Ordering::Greater), (0.0, Ordering::Equal), (-1e-40, Ordering::Less)]
         {

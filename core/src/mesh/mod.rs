@@ -26,6 +26,7 @@ mod fast;
 mod layout;
 mod leaf;
 mod open_edges;
+mod pieces;
 mod ray;
 mod shape;
 mod solid_angle;

@@ -7,9 +7,11 @@
 mod error;
 mod group;
 mod instances;
+mod joints;
 mod pairs;
 mod part;
 mod parts;
+mod pieces;
 mod placed;
 mod pose;
 mod proxy;
@@ -23,6 +25,7 @@ mod winding;
 
 pub use error::{ModelError, SceneError};
 pub(crate) use instances::{Instances, SceneTree, Slots};
+pub(crate) use joints::Joints;
 pub(crate) use part::check_parts;
 pub use part::{Part, PartState};
 pub(crate) use parts::{Meshes, Parts, Posed};

@@ -65,13 +65,13 @@ impl Placement {
 
 impl ColliderKind {
     #[inline]
-    fn is_rigid(self) -> bool {
+    pub(crate) fn is_rigid(self) -> bool {
         matches!(self, Self::Rigid | Self::RigidModel)
     }
 
     /// The scale of `frame`, if it is even enough for a sphere to go in as a sphere.
     #[cfg_attr(optimized, inline(always))]
-    fn uniform_scale(self, frame: &Frame) -> Option<f32> {
+    pub(crate) fn uniform_scale(self, frame: &Frame) -> Option<f32> {
         frame.uniform_scale(if self.is_rigid() { Frame::DRIFTED } else { Frame::ROUNDED })
     }
 }

@@ -18,7 +18,7 @@ pub struct PartSlot {
     pub(crate) placement: Result<Placement, TransformError>,
     /// Of its meshes, in its own frame.
     pub(crate) own: InstanceBounds,
-    to_parent: Transform,
+    pub(super) to_parent: Transform,
     pub(crate) to_model: Transform,
     pub(crate) state: PartState,
     /// Whether `to_model` and `placement` are out of date.

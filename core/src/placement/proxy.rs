@@ -7,7 +7,7 @@ use crate::tree::Stats;
 use hitscan_kernels::{Real, Vec3};
 
 /// The `primitive` of a hit on a proxy, which is no triangle's.
-const NO_TRIANGLE: u32 = u32::MAX;
+pub(super) const NO_TRIANGLE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub(super) enum Proxy {
@@ -23,7 +23,7 @@ pub(super) fn sphere_round(bounds: Aabb) -> Option<Sphere> {
 
 impl Proxy {
     /// One of the same kind that holds its image.
-    fn transformed(self, affine: &Affine) -> Self {
+    pub(super) fn transformed(self, affine: &Affine) -> Self {
         match self {
             Self::Sphere(Sphere { center, radius }) => {
                 let center = affine.point(Vec3::from(center).widen()).to_result();

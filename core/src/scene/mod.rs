@@ -7,6 +7,7 @@
 
 mod any;
 mod instances;
+mod joints;
 mod member;
 mod model;
 mod pose;

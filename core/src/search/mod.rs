@@ -10,6 +10,7 @@ mod collector;
 mod hit;
 mod inside;
 mod options;
+mod pieces;
 mod ray_triangle;
 mod region;
 mod selection;
@@ -24,10 +25,14 @@ pub(crate) use bounds::{ColliderKind, InstanceBounds};
 pub use buffers::Written;
 pub(crate) use buffers::{Crossings, FirstHits};
 pub use collector::Flow;
-pub(crate) use collector::{Callback, Collector, Deepest, RayCollector};
+pub(crate) use collector::{Callback, Collector, DONE, Deepest, RayCollector};
 pub use hit::Hit;
 pub(crate) use inside::{Unculled, contains, signed_distance, winding_number};
 pub(crate) use options::{Options, Predicate};
+pub(crate) use pieces::{
+    Arrival, Contents, ENDLESS, Lone, Member, Piece, PieceQuery, Solids, Triangles, drift,
+    shows_pieces,
+};
 pub(crate) use ray_triangle::{is_left, triangle_hit};
 pub use region::{ConvexShape, Region};
 pub(crate) use region::{OverlapEntry, near_capsule, near_sphere};

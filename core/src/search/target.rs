@@ -8,6 +8,7 @@ use super::bounds::{ColliderKind, InstanceBounds};
 use super::collector::Collector;
 use super::hit::Hit;
 use super::options::Options;
+use super::pieces::PieceQuery;
 use super::shape::cast::{CapsuleCast, SphereCast};
 use super::shape::convex_cast::ConvexCast;
 use super::shape::convex_distance::ConvexDistance;
@@ -29,6 +30,7 @@ macro_rules! for_each_query {
         const _: () = { type $Q<'q> = $crate::search::ConvexDistance<'q>; $($item)+ };
         const _: () = { type $Q<'q> = $crate::search::BoxOverlap; $($item)+ };
         const _: () = { type $Q<'q> = $crate::search::Winding; $($item)+ };
+        const _: () = { type $Q<'q> = $crate::search::PieceQuery<'q>; $($item)+ };
     };
 }
 pub(crate) use for_each_query;
@@ -70,6 +72,7 @@ pub trait Target:
     + Entry<CapsuleDistance>
     + for<'q> Entry<ConvexDistance<'q>>
     + Entry<BoxOverlap>
+    + for<'q> Entry<PieceQuery<'q>>
 {
     /// A box around everything that can be hit.
     fn extent(&self) -> Aabb;

@@ -29,6 +29,7 @@ mod form;
 mod labels;
 mod layout;
 mod oversized;
+mod pieces;
 mod ray;
 mod record;
 

@@ -14,6 +14,7 @@ mod edit;
 mod entries;
 mod error;
 mod exact;
+mod pieces;
 
 mod grid;
 mod lattice;

@@ -205,7 +205,7 @@ fn is_enclosed(grid: &GridRef, mask: u32, block: Block) -> bool {
 
 /// A contact whose normal leans towards a solid neighbour is on a seam and not on the surface: that
 /// neighbour is at least as near.
-fn side_of(grid: &GridRef, mask: u32, cell: [i32; 3], contact: &Contact) -> Side {
+pub(super) fn side_of(grid: &GridRef, mask: u32, cell: [i32; 3], contact: &Contact) -> Side {
     let normal = contact.normal.to_array();
     let faces = per_axis(|axis| Face::new(axis, normal[axis] > 0.0));
     let is_seam = |axis: usize| {

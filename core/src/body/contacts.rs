@@ -1,0 +1,257 @@
+//! Contacts that a game can respond to.
+//!
+//! The shortest way to part two primitives often leads along a surface, through the seam to the next
+//! triangle. So two pieces are walked twice: first for the way out of their overlap as a whole, and then
+//! for contacts that follow it where they can.
+
+use super::hit::PairHit;
+use super::pair::Pair;
+use super::placed::Body;
+use super::touching::for_each_close_pair;
+use super::walk::for_each_piece_pair;
+use crate::contact::{Meeting, Primitive, Vector, WaysOut, highest, overlap_along};
+use crate::geometry::Pace;
+use crate::search::{Piece, Written};
+use crate::tree::Measure;
+use core::cell::{Cell, RefCell};
+use core::cmp::Ordering;
+use hitscan_kernels::{Real, Vec3};
+
+/// Writes contacts between two bodies that touch, as many as fit in `buffer`, deepest first. Moving `a` by
+/// `depth` along `b.normal` undoes the overlap at that contact.
+///
+/// For each two parts, and each way that their normals point, there are at most five: the deepest, and
+/// the outermost. They are local. Between meshes they lie where the surfaces cross, and a depth reaches no
+/// farther than the two triangles there, so a deep overlap takes several pushes. Fronts must face out.
+/// Voxels that are buried give none.
+pub fn contacts(a: &Body, b: &Body, buffer: &mut [PairHit]) -> Written {
+    let deepest = RefCell::new(Deepest { buffer, written: Written::default() });
+    for_each_piece_pair([a, b], (Measure::Touch, 0.0), &Cell::new(0.0), &|pieces| {
+        if let Some(way) = WayOut::of(pieces) {
+            // Should no pair suit the way out, each has its own.
+            let deepest = &mut deepest.borrow_mut();
+            let _ = gather(pieces, &way, deepest)
+                || way.across.is_some() && gather(pieces, &WayOut { across: None, ..way }, deepest);
+        }
+    });
+    let Deepest { buffer, written } = deepest.into_inner();
+    buffer[..written.count].sort_unstable_by(deeper_first);
+    written
+}
+
+fn deeper_first(a: &PairHit, b: &PairHit) -> Ordering {
+    b.depth.total_cmp(&a.depth).then_with(|| a.order(b))
+}
+
+/// Where the first of two pieces should go.
+struct WayOut {
+    /// For triangles, the normal of the area within the curves where they cross: the direction in which
+    /// the volume that they share falls fastest.
+    across: Option<Vector>,
+    /// For solids, the deepest contact.
+    deepest: Option<(PairHit, Meeting)>,
+}
+
+impl WayOut {
+    /// `None` if they do not touch.
+    fn of(pieces: [&Piece; 2]) -> Option<WayOut> {
+        let (mut curves, mut deepest, mut touch) = (None, None::<(PairHit, Meeting)>, false);
+        for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
+            let Some(meeting) = pair.contact() else { return };
+            if let [Primitive::Triangle(..), Primitive::Triangle(..)] = pair.placed {
+                if !pair.is_filtered() || pair.hit(&meeting, 0.0).is_some() {
+                    touch = true;
+                    meeting.segment.into_iter().for_each(|ends| {
+                        curves.get_or_insert_with(|| Curves::new(pieces)).add(ends)
+                    });
+                }
+            } else if let Some((hit, meeting)) = through_open_face(pair, meeting) {
+                touch = true;
+                deepest = deepest
+                    .filter(|(best, _)| deeper_first(best, &hit).is_lt())
+                    .or(Some((hit, meeting)));
+            }
+        });
+        touch.then(|| WayOut { across: curves.and_then(|curves| curves.normal()), deepest })
+    }
+
+    /// A pair's contact, turned to follow this if it can.
+    fn follow(&self, pair: &Pair, meeting: Meeting) -> Option<Meeting> {
+        /// The cosine of the widest angle at which a face still lies across the way out.
+        const ACROSS: f64 = 0.5;
+        const ROUNDED_UP: f64 = 1.0 + 1.0 / 1024.0;
+
+        let [a, b] = &pair.placed;
+        if let [Primitive::Triangle(own, _), Primitive::Triangle(other, _)] = [a, b] {
+            if a.goes_second(b) {
+                let swapped = Pair { candidates: pair.candidates, placed: [*b, *a] };
+                let back = WayOut { across: self.across.map(|way| -way), deepest: None };
+                return back.follow(&swapped, meeting.swapped()).map(Meeting::swapped);
+            }
+            let Some(way) = self.across else { return Some(meeting) };
+            let ways = WaysOut::new(own, other);
+            let fronts = [b.front(), a.front().map(|front| -front)].into_iter().flatten();
+            let exits = fronts
+                .filter(|front| front.dot(way) >= ACROSS)
+                .map(|front| (front, ways.along(front)));
+            let Some(face) = exits.reduce(|best, exit| if exit.1 < best.1 { exit } else { best })
+            else {
+                return (!ways.is_bare_touch()).then_some(meeting);
+            };
+            let direct = ways.along(way);
+            let (normal, depth) = if direct * ROUNDED_UP < face.1 { (way, direct) } else { face };
+            return Some(Meeting { normal, depth, ..meeting });
+        }
+        // What the deepest contact's push also clears takes its normal.
+        if let Some((_, deepest)) = &self.deepest
+            && let Some(turned) = pushed_along(pair, &meeting, deepest.normal)
+            && turned.depth <= deepest.depth * ROUNDED_UP
+        {
+            return Some(turned);
+        }
+        through_open_face(pair, meeting).map(|(_, meeting)| meeting)
+    }
+}
+
+/// The contact of two bounded primitives with another normal.
+fn pushed_along(pair: &Pair, meeting: &Meeting, normal: Vector) -> Option<Meeting> {
+    let (a, b) = (pair.placed[0].polytope()?, pair.placed[1].polytope()?);
+    let depth = (overlap_along(&b, &a, normal) + (a.radius + b.radius)).larger(0.0);
+    Some(Meeting { normal, depth, ..*meeting })
+}
+
+/// A contact with its hit. If it leads into the next voxel, the shallowest through an open face instead.
+fn through_open_face(pair: &Pair, meeting: Meeting) -> Option<(PairHit, Meeting)> {
+    let hit = pair.hit(&meeting, 0.0)?;
+    if !hit.is_covered() {
+        return Some((hit, meeting));
+    }
+    let cells = pair.placed.iter().zip([hit.a, hit.b]).filter(|(_, hit)| !hit.front_face);
+    let axes = cells.filter_map(|(cell, _)| cell.polytope()).flat_map(|cell| cell.axes.0);
+    let turned = axes
+        .flat_map(|axis| [axis, -axis])
+        .filter_map(|normal| pushed_along(pair, &meeting, normal));
+    let open = turned.filter_map(|meeting| {
+        Some((pair.hit(&meeting, 0.0).filter(|hit| !hit.is_covered())?, meeting))
+    });
+    open.max_by(|(a, _), (b, _)| deeper_first(a, b))
+}
+
+/// Sums over the segments where two pieces cross. They are in fixed point, so their order is immaterial.
+struct Curves {
+    origin: Vector,
+    scale: f64,
+    area: [i128; 3],
+    /// Zero if the curves are closed.
+    chord: [i128; 3],
+    ends: [i128; 3],
+    length: i128,
+    count: f64,
+}
+
+impl Curves {
+    fn new([a, b]: [&Piece; 2]) -> Curves {
+        let reach =
+            |piece: &Piece| piece.to_world.stretch() * Pace::of_box(piece.tree.root.bounds).reach;
+        let (own, other) = (a.to_world.translation, b.to_world.translation);
+        let scale = (1u64 << 44) as f64 / ((own - other).length() + (reach(a) + reach(b)));
+        Curves {
+            origin: (own + other) * 0.5,
+            scale,
+            area: [0; 3],
+            chord: [0; 3],
+            ends: [0; 3],
+            length: 0,
+            count: 0.0,
+        }
+    }
+
+    fn add(&mut self, ends: [Vector; 2]) {
+        let [from, to] = ends
+            .map(|end| ((end - self.origin) * self.scale).to_array().map(|x| i128::from(x as i64)));
+        for (i, j, k) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+            self.area[i] += from[j] * to[k] - from[k] * to[j];
+            self.chord[i] += to[i] - from[i];
+            self.ends[i] += to[i] + from[i];
+            self.length += (to[i] - from[i]).abs();
+        }
+        self.count += 2.0;
+    }
+
+    /// Open curves are closed through their mean. `None` if they enclose next to nothing.
+    fn normal(&self) -> Option<Vector> {
+        let [area, chord, ends] =
+            [self.area, self.chord, self.ends].map(|sum| Vec3::from(sum.map(|x| x as f64)));
+        let (area, length) = (area - (ends / self.count).cross(chord), self.length as f64);
+        area.normalized().filter(|_| area.length() * 65536.0 > length * length)
+    }
+}
+
+/// Keeps the deepest and the outermost contacts of two pieces, and tells whether there were any.
+#[inline(never)]
+fn gather(pieces: [&Piece; 2], way: &WayOut, deepest: &mut Deepest) -> bool {
+    // By the face of a cube that the normal points to.
+    let mut kept = [[None::<(f64, PairHit)>; 5]; 6];
+    for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
+        let Some(meeting) = pair.contact().and_then(|meeting| way.follow(pair, meeting)) else {
+            return;
+        };
+        let axis = highest(meeting.normal.abs().to_array().into_iter());
+        let kept = &mut kept[2 * axis + usize::from(meeting.normal.to_array()[axis] > 0.0)];
+        let places = meeting.segment.map(|ends| ends.map(|end| [end; 2]));
+        for &points in places.as_ref().map_or(&[meeting.points][..], |places| places) {
+            let middle = ((points[0] + points[1]) * 0.5).to_array();
+            // These directions are not square to the edges of boxes that lie along the axes or the diagonals.
+            let (x, y) = (middle[(axis + 1) % 3], middle[(axis + 2) % 3]);
+            let scores = [meeting.depth, 2.0 * x + y, 2.0 * y - x, -2.0 * x - y, x - 2.0 * y];
+            if kept
+                .iter()
+                .zip(scores)
+                .any(|(best, score)| best.as_ref().is_none_or(|best| score >= best.0))
+                && let Some(hit) =
+                    pair.hit(&Meeting { points, ..meeting }, 0.0).filter(|hit| !hit.is_covered())
+            {
+                for (best, score) in kept.iter_mut().zip(scores) {
+                    if best.as_ref().is_none_or(|best| {
+                        score > best.0 || score == best.0 && deeper_first(&hit, &best.1).is_lt()
+                    }) {
+                        *best = Some((score, hit));
+                    }
+                }
+            }
+        }
+    });
+    for kept in &kept {
+        let hits = || kept.iter().flatten().map(|(_, hit)| hit);
+        let is_new = |&(at, hit): &(usize, &PairHit)| {
+            hits()
+                .take(at)
+                .all(|other| [other.a.point, other.b.point] != [hit.a.point, hit.b.point])
+        };
+        hits().enumerate().filter(is_new).for_each(|(_, hit)| deepest.take(hit));
+    }
+    kept.iter().any(|kept| kept[0].is_some())
+}
+
+/// The deepest contacts that fit in a buffer, which is in order once it has overflowed.
+struct Deepest<'a> {
+    buffer: &'a mut [PairHit],
+    written: Written,
+}
+
+impl Deepest<'_> {
+    fn take(&mut self, hit: &PairHit) {
+        if let Some(place) = self.buffer.get_mut(self.written.count) {
+            (*place, self.written.count) = (*hit, self.written.count + 1);
+            return;
+        }
+        if !core::mem::replace(&mut self.written.more, true) {
+            self.buffer.sort_unstable_by(deeper_first);
+        }
+        let place = self.buffer.partition_point(|other| deeper_first(other, hit).is_le());
+        if place < self.buffer.len() {
+            self.buffer.copy_within(place..self.written.count - 1, place + 1);
+            self.buffer[place] = *hit;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! A primitive of each body, and the hit between them.
+
+use super::hit::{PairHit, Rank, rank_of};
+use crate::contact::{Contact, Meeting, Primitive, Vector, ZERO};
+use crate::search::{Contents, Hit, Piece};
+use hitscan_kernels::Vec3;
+
+/// A primitive whose bounds have not ruled it out.
+pub(super) struct Candidate<'a> {
+    pub piece: &'a Piece<'a>,
+    /// A triangle's id, or a solid's leaf.
+    pub id: u32,
+    /// In the piece's frame.
+    pub primitive: Primitive<'a>,
+}
+
+/// Gives a hit the ids of a triangle, or of the solid at a leaf.
+fn signed(piece: &Piece, id: u32, hit: Hit) -> Hit {
+    let hit = match piece.contents {
+        Contents::Solids(solids) => solids.sign(id, hit),
+        _ => Hit { primitive: id, ..hit },
+    };
+    let (part, detail) = piece.member.part.unwrap_or((hit.part, 0));
+    Hit { instance: piece.member.instance, part, detail, ..hit }
+}
+
+#[inline]
+pub(super) fn rank_in(piece: &Piece, id: u32) -> Rank {
+    rank_of(&signed(piece, id, Hit::default()))
+}
+
+impl<'a> Candidate<'a> {
+    /// In the world, at the start.
+    #[inline]
+    pub fn placed(&self) -> Primitive<'a> {
+        self.primitive.placed(self.piece.to_world)
+    }
+
+    #[inline]
+    pub fn rank(&self) -> Rank {
+        rank_in(self.piece, self.id)
+    }
+
+    /// Its hit at a point of `placed`, which has then moved by `shift`, unless a filter rejects that.
+    pub fn hit(
+        &self,
+        placed: &Primitive,
+        [point, normal, shift]: [Vector; 3],
+        t: f32,
+        depth: f64,
+    ) -> Option<Hit> {
+        let (contact, barycentrics) = placed.named(point, normal);
+        let hit = Contact { point: point + shift, depth, ..contact }.to_hit(t);
+        let hit = signed(self.piece, self.id, Hit { barycentrics, ..hit });
+        self.piece.filter.is_none_or(|accepts| accepts(&hit)).then_some(hit)
+    }
+}
+
+/// Two candidates where they are in the world.
+pub(super) struct Pair<'a> {
+    pub candidates: [&'a Candidate<'a>; 2],
+    pub placed: [Primitive<'a>; 2],
+}
+
+impl<'a> Pair<'a> {
+    /// At the start.
+    #[inline]
+    pub fn new(candidates @ [a, b]: [&'a Candidate<'a>; 2]) -> Self {
+        Pair { candidates, placed: [a.placed(), b.placed()] }
+    }
+
+    #[inline]
+    pub fn touches(&self) -> bool {
+        self.placed[0].touches(&self.placed[1])
+    }
+
+    /// Where they meet, if they touch.
+    pub fn contact(&self) -> Option<Meeting> {
+        let [a, b] = &self.placed;
+        if matches!(self.placed, [Primitive::Triangle(..), Primitive::Triangle(..)])
+            && !self.touches()
+        {
+            return None;
+        }
+        a.separation(b, 0.0).filter(|meeting| meeting.distance == 0.0)
+    }
+
+    /// Whether a filter must see its hit.
+    #[inline]
+    pub fn is_filtered(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.piece.filter.is_some())
+    }
+
+    /// The hit of a meeting, unless a filter rejects it.
+    pub fn hit(&self, meeting: &Meeting, t: f32) -> Option<PairHit> {
+        self.shifted_hit(meeting, t, [ZERO; 2])
+    }
+
+    /// The same, once each has moved by its shift.
+    pub fn shifted_hit(&self, meeting: &Meeting, t: f32, shifts: [Vector; 2]) -> Option<PairHit> {
+        let on = |side: usize, normal| {
+            let place = [meeting.points[side], normal, shifts[side]];
+            self.candidates[side].hit(&self.placed[side], place, t, meeting.depth)
+        };
+        let (a, b) = (on(0, -meeting.normal)?, on(1, meeting.normal)?);
+        let segment = meeting.segment.map(|ends| ends.map(Vec3::to_result));
+        Some(PairHit { t, depth: a.depth, a, b, segment })
+    }
+}

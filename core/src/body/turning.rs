@@ -1,0 +1,266 @@
+//! The time of impact of bodies that turn.
+//!
+//! Each pair of primitives is advanced from the start by steps that cannot pass a contact (Mirtich, 1996),
+//! so its time depends on that pair alone. To find the pairs, the step is cut into slices in which both
+//! pieces move nearly in a straight line, and each slice is walked as a sweep with some slack.
+
+use super::first::First;
+use super::hit::PairHit;
+use super::nearest::Question;
+use super::pair::{Candidate, Pair};
+use super::placed::Body;
+use super::track::Track;
+use super::walk::{PairTest, Walk, for_each_piece_pair};
+use crate::contact::{Meeting, Primitive, Vector};
+use crate::geometry::{Aabb, Affine, Pace};
+use crate::search::{DONE, ENDLESS, Piece};
+use crate::tree::{Measure, Subtree};
+use core::cell::{Cell, RefCell};
+use hitscan_kernels::{Real, Vec3};
+
+/// The least tolerance, as a fraction of the speed at which two things can close. Half of it is still
+/// several steps of an `f32` time, so every advance gains.
+const FINEST: f64 = 1.0 / (1 << 20) as f64;
+
+/// The shortest slice of a step.
+const THINNEST: f32 = 1.0 / 4096.0;
+
+/// The first contact of two bodies as each follows its [`Motion`](crate::Motion), with `t` from 0 to 1.
+///
+/// Between parts that do not turn it is exact, as for [`cast`](super::cast). Otherwise it is never late,
+/// and at `t` the two primitives are no farther apart than `tolerance`, so a miss by less than that may
+/// count. The tolerance is raised to 2⁻²⁰ of the speed at which they could close.
+pub fn time_of_impact(a: &Body, b: &Body, tolerance: f32) -> Option<PairHit> {
+    if tolerance.is_nan() || tolerance < 0.0 {
+        return None;
+    }
+    let tolerance = f64::from(tolerance.smaller(f32::MAX));
+    let (motion, swing) = (a.motion.travel() - b.motion.travel(), swing(a) + swing(b));
+    let slack = if swing > 0.0 {
+        1.01 * (swing + tolerance + (motion.length() + swing) * FINEST)
+    } else {
+        0.0
+    };
+    let limit = &Cell::new(1.0);
+    let first = RefCell::new(First::new(limit, 0.0, true));
+    for_each_piece_pair(
+        [a, b],
+        (Measure::Sweep { motion, start: 0.0 }, slack as f32),
+        limit,
+        &|pieces| {
+            let (tracks, first) =
+                ([Track::new(a, pieces[0]), Track::new(b, pieces[1])], &mut *first.borrow_mut());
+            if tracks[0].turns || tracks[1].turns {
+                Turning::new(pieces, &tracks, tolerance, first).walk_slices(pieces);
+            } else {
+                Question::sweep([tracks[0].travel, tracks[1].travel]).ask(pieces, first);
+            }
+        },
+    );
+    first.into_inner().hit
+}
+
+/// How far any point of a body strays from the straight line of its origin.
+fn swing(body: &Body) -> f64 {
+    let (own, parts) =
+        (Pace::of_box(body.bounds), body.joints.map_or(Pace::at_rest(0.0), |joints| joints.pace));
+    body.motion.swing(own.reach.larger(parts.reach)) + body.motion.stretch() * parts.speed
+}
+
+/// Two pieces of which at least one turns, in one slice of the step.
+struct Turning<'a, 'f> {
+    tracks: &'a [Track<'a>; 2],
+    /// Around all of each piece that can be touched.
+    bounds: [Aabb; 2],
+    tolerance: f64,
+    first: &'a mut First<'f>,
+    slice: [f32; 2],
+    /// The slack of the slice, as a length in each piece's frame, while a shorter one may be tried.
+    strays: [f32; 2],
+    is_too_long: bool,
+}
+
+impl<'a, 'f> Turning<'a, 'f> {
+    fn new(
+        pieces: [&Piece; 2],
+        tracks: &'a [Track<'a>; 2],
+        tolerance: f64,
+        first: &'a mut First<'f>,
+    ) -> Self {
+        let bounds = [0, 1].map(|side| {
+            let (own, other) = (pieces[side], pieces[1 - side]);
+            if own.tree.root.bounds.largest_magnitude() < ENDLESS {
+                return own.tree.root.bounds;
+            }
+            // Of a solid with no end, only what the other can come to matters.
+            let reach = Pace::of_box(other.tree.root.bounds).reach;
+            let reach = (own.to_world.translation - other.to_world.translation).length()
+                + other.to_world.stretch() * reach
+                + (tracks[0].drift() - tracks[1].drift()).length()
+                + tracks[1 - side].pace(reach).0
+                + tracks[side].pace(0.0).0;
+            let shortest = tracks[side].state(1.0).0.stretch().smaller(own.to_world.stretch());
+            Aabb::new([0.0; 3], [0.0; 3]).grown(((reach / shortest) as f32).smaller(ENDLESS))
+        });
+        Turning {
+            tracks,
+            bounds,
+            tolerance,
+            first,
+            slice: [0.0; 2],
+            strays: [0.0; 2],
+            is_too_long: false,
+        }
+    }
+
+    /// For points within these reaches: the speed at which they can close, their acceleration, and their
+    /// tolerance.
+    fn pace(&self, reaches: [f64; 2]) -> (f64, f64, f64) {
+        let [a, b] = [0, 1].map(|side| self.tracks[side].pace(reaches[side]));
+        let closing = (self.tracks[0].drift() - self.tracks[1].drift()).length() + (a.0 + b.0);
+        (closing, a.1 + b.1, self.tolerance.larger(closing * FINEST))
+    }
+
+    /// Slices grow until one comes to leaves that are small beside its slack, which is then halved.
+    fn walk_slices(&mut self, pieces: [&Piece; 2]) {
+        let tolerance = self.pace(self.bounds.map(|bounds| Pace::of_box(bounds).reach)).2;
+        let (mut start, mut span) = (0.0, 1.0);
+        while start <= self.first.limit.get() && start < 1.0 {
+            let [(a, of_a, by_a), (b, of_b, by_b)] = [0, 1].map(|side| {
+                self.tracks[side].linearized(self.bounds[side], start.into(), span.into())
+            });
+            let stray = if span > THINNEST && by_a + by_b > tolerance { by_a + by_b } else { 0.0 };
+            self.strays = [a, b].map(|frame| (stray / frame.stretch()) as f32);
+            (self.slice, self.is_too_long) = ([start, (start + span).smaller(1.0)], false);
+            let measure = Measure::Sweep { motion: of_a - of_b, start: start.into() };
+            Walk::in_frames(
+                pieces,
+                [&a, &b],
+                measure,
+                (1.01 * (by_a + by_b + tolerance)) as f32,
+                self,
+            );
+            (start, span) =
+                if self.is_too_long { (start, 0.5 * span) } else { (start + span, 2.0 * span) };
+        }
+    }
+
+    /// The first moment of `times` that it comes to at which the pair is within `tolerances` times its
+    /// tolerance. Until then they stay half a tolerance less than that apart.
+    fn advance<'c>(
+        &self,
+        candidates: [&'c Candidate<'c>; 2],
+        [mut t, end]: [f32; 2],
+        tolerances: f64,
+    ) -> Option<(f32, Pair<'c>, Meeting)> {
+        let (closing, acceleration, tolerance) = self.pace([0, 1].map(|side| {
+            let primitive = &candidates[side].primitive;
+            let corners = primitive.corners().map(Vec3::length).fold(0.0, Real::larger);
+            match primitive.polytope() {
+                Some(solid) => corners + solid.radius,
+                None => Pace::of_box(self.bounds[side]).reach,
+            }
+        }));
+        // The surface of a hollow, or of a plane that turns, is not held by any corners.
+        let has_corners = (0..2).all(|side| match candidates[side].primitive {
+            Primitive::Plane(_) => !self.tracks[side].turns,
+            Primitive::Hollow(_) => false,
+            _ => true,
+        });
+        while t <= end {
+            let states = [0, 1].map(|side| self.tracks[side].state(t.into()));
+            let placed = [0, 1].map(|side| candidates[side].primitive.placed(&states[side].0));
+            let within = 2.0 * tolerances * tolerance + closing * f64::from(end.next_up() - t);
+            let meeting = placed[0].separation(&placed[1], within)?;
+            if meeting.distance <= tolerances * tolerance {
+                return Some((t, Pair { candidates, placed }, meeting));
+            }
+            let room = meeting.distance - (tolerances - 0.5) * tolerance;
+            let mut step = room / closing;
+            if has_corners {
+                step = step.larger(safe_step(
+                    candidates,
+                    &placed,
+                    &states,
+                    meeting.normal,
+                    room,
+                    acceleration,
+                ));
+            }
+            let next = f64::from(t) + step.smaller(2.0);
+            t = if f64::from(next as f32) > next { (next as f32).next_down() } else { next as f32 };
+        }
+        None
+    }
+}
+
+/// How long it takes at least for two primitives to come `room` closer along `normal`, by each corner's
+/// own velocity and the greatest acceleration. That converges as Newton's method does, and takes long
+/// steps past a surface that it only skims.
+fn safe_step(
+    candidates: [&Candidate; 2],
+    placed: &[Primitive; 2],
+    states: &[(Affine, Affine); 2],
+    normal: Vector,
+    room: f64,
+    acceleration: f64,
+) -> f64 {
+    // Each corner's height away from the other, and the rate of that.
+    let corners = |side: usize| {
+        let (away, (frame, rate)) = (if side == 0 { normal } else { -normal }, &states[side]);
+        let radius = if let Primitive::Convex(solid) = &placed[side] { solid.radius } else { 0.0 };
+        let swelling =
+            radius * frame.linear.0[0].dot(rate.linear.0[0]) / frame.linear.0[0].length_squared();
+        let rates = candidates[side]
+            .primitive
+            .corners()
+            .map(move |corner| rate.point(corner).dot(away) - swelling);
+        placed[side].corners().map(move |corner| corner.dot(away)).zip(rates)
+    };
+    let lowest = [0, 1]
+        .map(|side| corners(side).fold(f64::INFINITY, |low, (height, _)| height.smaller(low)));
+    let mut step = f64::INFINITY;
+    for (height, rate) in corners(0) {
+        for (other_height, other_rate) in corners(1) {
+            let (room, rate) =
+                (room + ((height - lowest[0]) + (other_height - lowest[1])), rate + other_rate);
+            let root = (rate * rate + 2.0 * acceleration * room).square_root();
+            step = step.smaller(if rate > 0.0 {
+                (root + rate) / acceleration
+            } else {
+                2.0 * room / (root - rate)
+            });
+        }
+    }
+    step
+}
+
+impl PairTest for Turning<'_, '_> {
+    fn limit(&self) -> f32 {
+        if self.is_too_long { DONE } else { self.first.limit.get().smaller(self.slice[1]) }
+    }
+
+    fn is_choosy(&self) -> bool {
+        true
+    }
+
+    fn wants(&mut self, pieces: [&Piece; 2], subtrees: &[Subtree; 2]) -> bool {
+        let is_small = |side: usize| {
+            Vec3::from(subtrees[side].bounds.size()).largest_magnitude() < 4.0 * self.strays[side]
+        };
+        self.is_too_long =
+            subtrees.iter().all(|subtree| subtree.child.is_leaf()) && (0..2).any(is_small);
+        !self.is_too_long && (!self.first.has_only_ties() || self.first.wants_tie(pieces, subtrees))
+    }
+
+    fn test(&mut self, candidates: [&Candidate; 2]) -> Option<Vector> {
+        if !self.first.wants(0.0, candidates) {
+            return None;
+        } else if self.slice[0] > 0.0 {
+            // Most pairs do not come close in this slice, which is quicker to show.
+            self.advance(candidates, [self.slice[0], self.limit()], 2.0)?;
+        }
+        let (t, pair, meeting) = self.advance(candidates, [0.0, self.first.limit.get()], 1.0)?;
+        self.first.offer(t, true, || pair.hit(&meeting, t)).then_some(meeting.normal)
+    }
+}

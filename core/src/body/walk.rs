@@ -1,0 +1,273 @@
+//! From two bodies to pairs of their pieces, and from those to pairs of primitives.
+//!
+//! Nothing here decides an answer. It only leaves out pairs that the exact tests would turn away.
+
+use super::pair::Candidate;
+use super::placed::Body;
+use crate::contact::{Primitive, Vector};
+use crate::geometry::Affine;
+use crate::search::{Contents, DONE, Piece};
+use crate::tree::{Measure, PairBoxes, PairVisitor, Spans, Stats, Subtree, walk_pair};
+use core::cell::Cell;
+use hitscan_kernels::{Backend, Block, Job, Vec3};
+
+/// What a query does with the pairs that a walk finds.
+pub(super) trait PairTest {
+    /// The greatest `t` still wanted, which only ever falls. Below zero, the walk ends.
+    fn limit(&self) -> f32;
+
+    /// Whether to ask [`wants`](Self::wants), until the next test.
+    fn is_choosy(&self) -> bool {
+        false
+    }
+
+    /// Whether to go on into two subtrees that are within the limit.
+    fn wants(&mut self, _pieces: [&Piece; 2], _subtrees: &[Subtree; 2]) -> bool {
+        true
+    }
+
+    /// Tests two primitives. If they are the best so far, it may give the normal between them.
+    fn test(&mut self, candidates: [&Candidate; 2]) -> Option<Vector>;
+}
+
+/// Shows `visit` each pair of pieces that may be within `limit`, if every gap is less by `slack`.
+pub(super) fn for_each_piece_pair(
+    [a, b]: [&Body; 2],
+    (measure, slack): (Measure, f32),
+    limit: &Cell<f32>,
+    visit: &dyn Fn([&Piece; 2]),
+) {
+    let against_b = |own: &Piece| against(own, b, (measure, slack), limit, visit);
+    a.pieces_near((b.bounds, &b.frame), (measure, slack + b.slack), &|| limit.get(), &against_b);
+}
+
+/// The same for one piece and a body. For a [probe](Contents::Probe) it only tells whether there are any.
+pub(super) fn against(
+    own: &Piece,
+    body: &Body,
+    (measure, slack): (Measure, f32),
+    limit: &Cell<f32>,
+    visit: &dyn Fn([&Piece; 2]),
+) -> bool {
+    let (is_probe, is_near) =
+        (|piece: &Piece| matches!(piece.contents, Contents::Probe), Cell::new(false));
+    let visit = |other: &Piece| {
+        let mut probe = Probe(limit.get());
+        if is_probe(own) || is_probe(other) {
+            Walk::at_start([own, other], measure, slack, &mut probe);
+        } else {
+            visit([own, other]);
+        }
+        is_near.set(is_near.get() || probe.0 == DONE && !is_probe(other));
+        probe.0 == DONE
+    };
+    let limit = || if is_near.get() { DONE } else { limit.get() };
+    body.pieces_near(
+        (own.tree.root.bounds, own.to_world),
+        (measure.swapped(), slack + own.slack),
+        &limit,
+        &visit,
+    );
+    is_near.get()
+}
+
+/// Ends at the first two leaves that are within its limit.
+struct Probe(f32);
+
+impl PairTest for Probe {
+    fn limit(&self) -> f32 {
+        self.0
+    }
+
+    fn is_choosy(&self) -> bool {
+        true
+    }
+
+    fn wants(&mut self, _: [&Piece; 2], [a, b]: &[Subtree; 2]) -> bool {
+        if a.child.is_leaf() && b.child.is_leaf() {
+            self.0 = DONE;
+        }
+        self.0 != DONE
+    }
+
+    fn test(&mut self, _: [&Candidate; 2]) -> Option<Vector> {
+        None
+    }
+}
+
+/// The walk of two pieces, which is compiled once for each backend.
+pub(super) struct Walk<'a> {
+    pieces: [&'a Piece<'a>; 2],
+    boxes: PairBoxes,
+    test: &'a mut dyn PairTest,
+    /// The test's limit in the measure of `boxes`.
+    distance: f32,
+    is_choosy: bool,
+}
+
+impl<'a> Walk<'a> {
+    /// Gives `test` the pairs of primitives that may be within its limit.
+    pub fn at_start(
+        pieces: [&'a Piece<'a>; 2],
+        measure: Measure,
+        slack: f32,
+        test: &'a mut dyn PairTest,
+    ) {
+        Self::in_frames(pieces, pieces.map(|piece| piece.to_world), measure, slack, test);
+    }
+
+    /// The same with the pieces elsewhere.
+    pub fn in_frames(
+        pieces @ [a, b]: [&'a Piece<'a>; 2],
+        frames: [&Affine; 2],
+        measure: Measure,
+        slack: f32,
+        test: &'a mut dyn PairTest,
+    ) {
+        let mut boxes = PairBoxes::new(frames, measure, slack + a.slack + b.slack);
+        if let Measure::Gap = measure {
+            let center = |side: usize| {
+                frames[side].point(Vec3::from(pieces[side].tree.root.bounds.center()).widen())
+            };
+            boxes.aim((center(0) - center(1)).normalized().unwrap_or(Vec3::new(0.0, 0.0, 1.0)));
+        }
+        let walk = &mut Walk { pieces, boxes, test, distance: 0.0, is_choosy: false };
+        walk.update();
+        walk.dispatch(a.options.isa);
+    }
+
+    fn update(&mut self) {
+        (self.distance, self.is_choosy) =
+            (self.boxes.distance(self.test.limit()), self.test.is_choosy());
+    }
+
+    /// Up to eight of a leaf's primitives from the one at `first` on, and how many it has from there.
+    #[cfg_attr(optimized, inline(always))]
+    fn load<'r, B: Backend>(
+        &self,
+        backend: B,
+        side: usize,
+        (leaf, first): (&Subtree, usize),
+        room: &'r mut Block,
+        spans: &mut Spans,
+    ) -> (Run<'r>, usize)
+    where
+        'a: 'r,
+    {
+        let Contents::Triangles(triangles) = self.pieces[side].contents else {
+            self.boxes.box_spans(side, &leaf.bounds, spans);
+            return (Run::Solid(leaf.child.value()), 1);
+        };
+        let (block, left) = triangles.run(leaf.child.value(), first, room);
+        self.boxes.spans(backend, side, block, &leaf.bounds, spans);
+        (Run::Triangles(block), left)
+    }
+
+    /// Tests one primitive of the first piece against some of the second.
+    #[inline(never)]
+    fn test_lanes(
+        &mut self,
+        [own, other]: [Run; 2],
+        lane: usize,
+        mut lanes: u32,
+        distances: &[f32; 8],
+    ) {
+        let Some(a) = &own.candidate(self.pieces[0], lane) else { return };
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % Block::LANES;
+            lanes &= lanes - 1;
+            if distances[lane] <= self.distance
+                && let Some(b) = &other.candidate(self.pieces[1], lane)
+            {
+                Stats(a.piece.options.counters).primitives(1);
+                if let Some(normal) = self.test.test([a, b]) {
+                    self.boxes.aim(normal);
+                }
+                self.update();
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Run<'a> {
+    Triangles(&'a Block),
+    Solid(u32),
+}
+
+impl Run<'_> {
+    #[cfg_attr(for_speed, inline(always))]
+    fn candidate<'a>(self, piece: &'a Piece<'a>, lane: usize) -> Option<Candidate<'a>> {
+        match (self, piece.contents) {
+            (Run::Triangles(block), Contents::Triangles(triangles)) => {
+                let (id, [a, b, c]) = (block.ids[lane % Block::LANES], block.triangle(lane));
+                let corners = [Vec3::from(a).widen(), Vec3::from(b).widen(), Vec3::from(c).widen()];
+                let is_met = triangles.admits(id, piece.options.mask);
+                is_met.then(|| Candidate {
+                    piece,
+                    id,
+                    primitive: Primitive::Triangle(corners, false),
+                })
+            }
+            (Run::Solid(id), Contents::Solids(solids)) => {
+                Some(Candidate { piece, id, primitive: solids.primitive(id, piece.options.mask)? })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Job for &mut Walk<'_> {
+    type Output = ();
+
+    #[cfg_attr(optimized, inline(always))]
+    fn run<B: Backend>(self, backend: B) {
+        let [a, b] = self.pieces;
+        walk_pair(backend, &[a.tree, b.tree], Stats(a.options.counters), self);
+    }
+}
+
+impl PairVisitor for Walk<'_> {
+    #[cfg_attr(optimized, inline(always))]
+    fn boxes(&self) -> &PairBoxes {
+        &self.boxes
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn wants(&mut self, subtrees: &[Subtree; 2]) -> bool {
+        if !self.is_choosy || self.test.wants(self.pieces, subtrees) {
+            return true;
+        }
+        self.update();
+        false
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn leaves<B: Backend>(&mut self, backend: B, [a, b]: &[Subtree; 2]) {
+        let ([mut own_room, mut other_room], mut spans) = ([Block::ZERO; 2], [Spans::default(); 2]);
+        let mut firsts = [0; 2];
+        loop {
+            let (own, own_left) =
+                self.load(backend, 0, (a, firsts[0]), &mut own_room, &mut spans[0]);
+            let (other, other_left) =
+                self.load(backend, 1, (b, firsts[1]), &mut other_room, &mut spans[1]);
+            for lane in 0..own_left.min(Block::LANES) {
+                let near = self.boxes.near(backend, &spans, lane, self.distance);
+                let lanes = near.slots & ((1 << other_left.min(Block::LANES)) - 1);
+                if lanes != 0 {
+                    self.test_lanes([own, other], lane, lanes, &near.distances);
+                }
+            }
+            firsts = match [own_left > Block::LANES, other_left > Block::LANES] {
+                [_, true] => [firsts[0], firsts[1] + Block::LANES],
+                [true, _] => [firsts[0] + Block::LANES, 0],
+                _ => return,
+            };
+        }
+    }
+}

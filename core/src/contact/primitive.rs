@@ -1,0 +1,229 @@
+//! One primitive of any kind against another.
+//!
+//! Each test puts its two in an order that depends on their geometry alone, so swapping them swaps the
+//! answer to the bit.
+
+use super::convex::Convex;
+use super::crossing::{Corners, Crossing};
+use super::gjk;
+use super::half_space::HalfSpace;
+use super::hollow::Hollow;
+use super::point::Contact;
+use super::polygon::Polygon;
+use super::polytope::{Core, Polytope};
+use super::triangle_pair::{WaysOut, closest_points};
+use super::vector::{AXES, THINNEST, Vector, ZERO};
+use crate::geometry::Affine;
+use core::cmp::Ordering;
+use hitscan_kernels::{Real, Vec3};
+
+/// A triangle or a solid.
+#[derive(Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "there is no heap")]
+pub(crate) enum Primitive<'a> {
+    /// With whether a mirror has turned its front to the back.
+    Triangle(Corners, bool),
+    Convex(Polytope<'a>),
+    Plane(HalfSpace),
+    Hollow(Hollow),
+}
+
+/// Where two primitives meet, or come nearest.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting {
+    /// The gap between them, or the length that the first travels.
+    pub distance: f64,
+    /// How far the first must move along `normal` to get out.
+    pub depth: f64,
+    pub points: [Vector; 2],
+    /// A unit vector, from the second towards the first.
+    pub normal: Vector,
+    /// Where two triangles cross, along the second's front crossed with the first's.
+    pub segment: Option<[Vector; 2]>,
+}
+
+impl Meeting {
+    /// From a contact on the second, with the first so far away along its normal.
+    fn across(Contact { distance, depth, point, normal, .. }: Contact, gap: f64) -> Meeting {
+        Meeting { distance, depth, points: [point + normal * gap, point], normal, segment: None }
+    }
+
+    pub fn swapped(self) -> Meeting {
+        let Meeting { points: [a, b], normal, segment, .. } = self;
+        Meeting { points: [b, a], normal: -normal, segment: segment.map(|[p, q]| [q, p]), ..self }
+    }
+}
+
+impl<'a> Primitive<'a> {
+    /// Its image. A vertex goes to the same bits in every triangle that has it, so no seam opens. Only
+    /// a triangle or a plane can take uneven scale.
+    #[inline]
+    pub fn placed(&self, frame: &Affine) -> Self {
+        match *self {
+            Primitive::Triangle([a, b, c], is_flipped) => Primitive::Triangle(
+                [frame.point(a), frame.point(b), frame.point(c)],
+                is_flipped != frame.mirrors,
+            ),
+            _ => self.solid_placed(frame),
+        }
+    }
+
+    #[inline(never)]
+    fn solid_placed(&self, frame: &Affine) -> Self {
+        let scale = frame.linear.0[0].length();
+        match *self {
+            Primitive::Convex(solid) => Primitive::Convex(solid.mapped(
+                |point| frame.point(point),
+                |vector| frame.linear.times(vector),
+                scale,
+            )),
+            Primitive::Plane(HalfSpace { point, normal }) => {
+                let normal = frame.linear.inverse().dots(normal);
+                let normal = normal.normalized().unwrap_or(normal);
+                Primitive::Plane(HalfSpace { point: frame.point(point), normal })
+            }
+            Primitive::Hollow(Hollow { center, radius }) => {
+                Primitive::Hollow(Hollow { center: frame.point(center), radius: radius * scale })
+            }
+            triangle => triangle,
+        }
+    }
+
+    /// `None` if it has no end.
+    pub fn polytope(&self) -> Option<Polytope<'a>> {
+        match *self {
+            Primitive::Triangle(corners, _) => Some(Polytope::triangle(corners)),
+            Primitive::Convex(solid) => Some(solid),
+            _ => None,
+        }
+    }
+
+    /// The corners of its core. One with no end has a point of its surface.
+    pub fn corners(&self) -> impl Iterator<Item = Vector> {
+        let count = match self {
+            Primitive::Triangle(..) => 3,
+            Primitive::Convex(solid) => solid.corner_count(),
+            _ => 1,
+        };
+        (0..count).map(move |index| match self {
+            Primitive::Triangle(corners, _) => corners[index],
+            Primitive::Convex(solid) => solid.to_world(solid.corner(index)),
+            Primitive::Plane(plane) => plane.point,
+            Primitive::Hollow(hollow) => hollow.center + AXES[0] * hollow.radius,
+        })
+    }
+
+    /// The unit normal on the front of a triangle that has a face.
+    pub fn front(&self) -> Option<Vector> {
+        let &Primitive::Triangle(corners, is_flipped) = self else { return None };
+        Polygon(corners).front().map(|front| if is_flipped { -front } else { front })
+    }
+
+    /// A contact at a point of its surface, with the feature and the face there, and the weights of a
+    /// triangle's corners.
+    pub fn named(&self, point: Vector, normal: Vector) -> (Contact, [f32; 3]) {
+        let contact = Contact::after(0.0, point, normal);
+        match self {
+            &Primitive::Triangle(corners, _) => {
+                let named = Polygon(corners).named(contact);
+                let face_normal = self.front().unwrap_or(normal);
+                (Contact { face_normal, ..named }, Polygon(corners).barycentrics(&named))
+            }
+            Primitive::Convex(solid @ Polytope { core: Core::Polygon(corners), .. }) => {
+                let spoke = |index: usize| solid.corner(index) - solid.corner(0);
+                let areas = (2..corners.len()).map(|last| spoke(last - 1).cross(spoke(last)));
+                let front = solid.axes.times(areas.fold(ZERO, |sum, area| sum + area));
+                (Contact { face_normal: front.normalized().unwrap_or(normal), ..contact }, [0.0; 3])
+            }
+            Primitive::Convex(solid) => (solid.named(contact), [0.0; 3]),
+            _ => (contact, [0.0; 3]),
+        }
+    }
+
+    /// Whether it is to be the second of the two: the simpler, and then the greater by its coordinates.
+    pub fn goes_second(&self, other: &Primitive) -> bool {
+        let kind = |primitive: &Primitive| match primitive {
+            Primitive::Convex(solid) => (0, solid.radius),
+            Primitive::Triangle(..) => (1, 0.0),
+            _ => (2, 0.0),
+        };
+        let order = kind(self).partial_cmp(&kind(other)).unwrap_or(Ordering::Equal);
+        let by_corners =
+            || self.corners().map(Vec3::to_array).gt(other.corners().map(Vec3::to_array));
+        if order.is_eq() { by_corners() } else { order.is_gt() }
+    }
+
+    /// Whether they share a point: exactly, for two triangles.
+    #[inline]
+    pub fn touches(&self, other: &Primitive) -> bool {
+        match (self, other) {
+            (Primitive::Triangle(a, _), Primitive::Triangle(b, _)) => Crossing::of(a, b).is_some(),
+            _ => self.separation(other, 0.0).is_some_and(|meeting| meeting.distance == 0.0),
+        }
+    }
+
+    /// Where they are nearest, or overlap. The distance is zero just if they [touch](Self::touches). A
+    /// gap beyond `within` may be left out, and two that have no end never meet.
+    pub fn separation(&self, other: &Primitive, within: f64) -> Option<Meeting> {
+        if self.goes_second(other) {
+            return other.ordered_separation(self, within).map(Meeting::swapped);
+        }
+        self.ordered_separation(other, within)
+    }
+
+    fn ordered_separation(&self, other: &Primitive, within: f64) -> Option<Meeting> {
+        if let (Primitive::Triangle(a, own), Primitive::Triangle(b, theirs)) = (self, other) {
+            let Some(crossing) = Crossing::of(a, b) else {
+                return (within > 0.0).then(|| apart(a, b));
+            };
+            let segment =
+                crossing.segment().map(|[p, q]| if own == theirs { [p, q] } else { [q, p] });
+            let point = segment.map_or_else(|| closest_points(a, b)[0], |[p, q]| (p + q) * 0.5);
+            let fronts = [other.front(), self.front().map(|front| -front)];
+            let (normal, depth) = WaysOut::new(a, b).shortest(&fronts);
+            return Some(Meeting { distance: 0.0, depth, points: [point; 2], normal, segment });
+        }
+        let shape = &self.polytope()?;
+        let contact = match other {
+            Primitive::Triangle(corners, _) => Polygon(*corners).polytope_separation(shape, within),
+            Primitive::Convex(solid) => gjk::separation(solid, shape, within),
+            Primitive::Plane(plane) => plane.polytope_separation(shape, within),
+            Primitive::Hollow(hollow) => hollow.polytope_separation(shape, within),
+        }?;
+        Some(Meeting::across(contact, contact.distance - contact.depth))
+    }
+
+    /// Where it first touches `other` as it moves along the unit vector `direction`, with each point
+    /// where it is at the start. A start in contact, or within rounding of it, gives the
+    /// [`separation`](Self::separation). A touch beyond the length `limit` may be left out.
+    pub fn first_touch(&self, other: &Primitive, direction: Vector, limit: f64) -> Option<Meeting> {
+        let is_swapped = self.goes_second(other);
+        let (moving, still, heading) =
+            if is_swapped { (other, self, -direction) } else { (self, other, direction) };
+        let shape = &moving.polytope()?;
+        let contact = match still {
+            Primitive::Plane(plane) => plane.polytope_touch(shape, heading, limit),
+            Primitive::Hollow(hollow) => hollow.polytope_touch(shape, heading, limit),
+            _ => gjk::first_touch(&still.polytope()?, shape, heading, limit),
+        }?;
+        if contact.distance == 0.0 {
+            return self.separation(other, f64::INFINITY);
+        }
+        let points = [contact.point - heading * contact.distance, contact.point];
+        let meeting = Meeting { points, ..Meeting::across(contact, 0.0) };
+        Some(if is_swapped { meeting.swapped() } else { meeting })
+    }
+}
+
+/// Two triangles that do not touch.
+fn apart(a: &Corners, b: &Corners) -> Meeting {
+    let points @ [p, q] = closest_points(a, b);
+    let (distance, size) = ((p - q).length(), Polygon(*a).reach_from(&ZERO));
+    // A gap that is lost in rounding has no direction of its own.
+    let normal = match distance > size * THINNEST * THINNEST * 4096.0 {
+        true => (p - q) * (1.0 / distance),
+        false => WaysOut::new(a, b).shortest(&[]).0,
+    };
+    let distance = distance.larger(f32::MIN_POSITIVE.into());
+    Meeting { distance, depth: 0.0, points, normal, segment: None }
+}

@@ -1,0 +1,233 @@
+//! The query that opens a collider up for another to be tested against it.
+//!
+//! It goes through scenes and poses as any query does, so selections, masks and predicates take effect
+//! in the usual places. At the bottom each structure shows its pieces: trees of primitives, each in one
+//! frame.
+
+use super::collector::Collector;
+use super::hit::Hit;
+use super::options::Options;
+use crate::contact::{HalfSpace, Primitive, ZERO, perpendiculars};
+use crate::geometry::{Aabb, Affine, Matrix, Pace};
+use crate::tree::{Measure, PairBoxes, Tree};
+use core::cell::{Cell, RefCell};
+use hitscan_kernels::{Block, Real, Vec3, padding};
+
+/// A box that reaches this far has no end.
+pub(crate) const ENDLESS: f32 = (1u128 << 80) as f32;
+
+/// Leaves that hold triangles.
+pub(crate) trait Triangles {
+    /// Up to eight of a leaf's triangles from the one at `first` on, in `room` unless they are stored as
+    /// a block, and how many the leaf has from there on.
+    fn run<'a>(&'a self, leaf: u32, first: usize, room: &'a mut Block) -> (&'a Block, usize);
+
+    /// Whether a query with this mask meets a triangle.
+    fn admits(&self, triangle: u32, mask: u32) -> bool;
+}
+
+/// Leaves that each hold one solid.
+pub(crate) trait Solids {
+    /// The solid in the piece's frame, if a query with this mask meets it.
+    fn primitive(&self, leaf: u32, mask: u32) -> Option<Primitive<'_>>;
+
+    /// Names it in a hit that is in the world.
+    fn sign(&self, leaf: u32, hit: Hit) -> Hit;
+}
+
+/// One solid, and what names it.
+pub(crate) struct Lone<'a>(pub Primitive<'a>, pub &'a dyn Fn(Hit) -> Hit);
+
+impl Solids for Lone<'_> {
+    fn primitive(&self, _: u32, _: u32) -> Option<Primitive<'_>> {
+        Some(self.0)
+    }
+
+    fn sign(&self, _: u32, hit: Hit) -> Hit {
+        self.1(hit)
+    }
+}
+
+/// What the leaves of a piece hold.
+#[derive(Clone, Copy)]
+pub(crate) enum Contents<'a> {
+    Triangles(&'a dyn Triangles),
+    Solids(&'a dyn Solids),
+    /// Nothing. The structure asks whether anything is within reach of a box, before it looks inside.
+    Probe,
+}
+
+/// Which instance and part a query has come to.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Member {
+    pub instance: u32,
+    /// With its level of detail.
+    pub part: Option<(u32, u8)>,
+}
+
+/// A tree of primitives in one frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub tree: Tree<'a>,
+    pub contents: Contents<'a>,
+    pub to_world: &'a Affine,
+    /// How far its primitives may be out of their boxes, in the world.
+    pub slack: f32,
+    pub member: Member,
+    pub options: &'a Options<'a>,
+    /// Whether a hit passes every filter on its way out, unless there are none.
+    pub filter: Option<&'a dyn Fn(&Hit) -> bool>,
+}
+
+/// Finds the pieces that are within reach of a box. Its options always have an `affine`, which leads to
+/// the world, and its collector is an [`Arrival`].
+#[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "it cannot be named outside the crate")]
+pub struct PieceQuery<'q> {
+    /// The box, and its frame, which is the second of the measure's.
+    pub(crate) bounds: Aabb,
+    pub(crate) frame: &'q Affine,
+    pub(crate) measure: Measure,
+    /// Every gap is taken to be less by this.
+    pub(crate) slack: f32,
+    /// The greatest `t` still wanted. Below zero, the search ends.
+    pub(crate) limit: &'q dyn Fn() -> f32,
+    pub(crate) arrival: &'q Arrival,
+    pub(crate) member: Member,
+    /// Is shown each piece, and answers a [probe](Contents::Probe).
+    pub(crate) visit: &'q dyn Fn(&Piece) -> bool,
+}
+
+impl PieceQuery<'_> {
+    /// Its test of boxes in the frame of `options`, which their contents may leave by `slack`.
+    pub(crate) fn boxes(&self, options: &Options, slack: f32) -> PairBoxes {
+        let frame = options.affine.unwrap_or(self.frame);
+        PairBoxes::new([frame, self.frame], self.measure, self.slack + slack)
+    }
+
+    /// Shows the visitor a piece that is one solid, whose hits `sign` names.
+    pub(crate) fn show_solid(
+        &self,
+        solid: Primitive,
+        sign: &dyn Fn(Hit) -> Hit,
+        options: &Options,
+        collector: &mut dyn Collector,
+    ) {
+        let Some(mut frame) = options.affine.copied() else { return };
+        let (mut solid, mut bounds) = (solid, Aabb::new([-ENDLESS; 3], [ENDLESS; 3]));
+        if let Some(polytope) = solid.polytope() {
+            bounds = polytope.aabb().padded();
+        } else if let Primitive::Plane(HalfSpace { point, normal }) = solid {
+            // In a frame of its own it is a slab, which need only be as deep as the other could be.
+            let [x, y] = perpendiculars(normal);
+            frame = frame.after(&Affine {
+                linear: Matrix([x, y, normal]),
+                translation: point,
+                mirrors: false,
+            });
+            solid = Primitive::Plane(HalfSpace { point: ZERO, normal: Vec3::new(0.0, 0.0, 1.0) });
+            let reach = (frame.translation - self.frame.translation).length()
+                + self.frame.stretch() * Pace::of_box(self.bounds).reach;
+            let depth = ((2.0 * reach / frame.stretch()) as f32).smaller(ENDLESS);
+            (bounds.min[2], bounds.max[2]) = (-depth, padding(depth));
+        }
+        let options = &Options { affine: Some(&frame), ..*options };
+        self.show(Tree::leaf(0, bounds), Contents::Solids(&Lone(solid, sign)), options, collector);
+    }
+
+    /// Shows the visitor a piece, and gives its answer.
+    pub(crate) fn show(
+        &self,
+        tree: Tree,
+        contents: Contents,
+        options: &Options,
+        collector: &mut dyn Collector,
+    ) -> bool {
+        let Some(to_world) = options.affine.filter(|_| (self.limit)() >= 0.0) else {
+            return false;
+        };
+        let is_filtered = options.cull_back_faces
+            || options.predicate.is_some()
+            || !collector.take_without_details();
+        let collector = RefCell::new(collector);
+        let filter = |hit: &Hit| {
+            self.arrival.0.set(false);
+            if hit.front_face || !options.cull_back_faces {
+                options.offer(&mut **collector.borrow_mut(), || *hit);
+            }
+            self.arrival.0.get()
+        };
+        let filter = is_filtered.then_some(&filter as &dyn Fn(&Hit) -> bool);
+        let slack = match contents {
+            Contents::Triangles(_) => 0.0,
+            _ => drift(to_world, tree.root.bounds),
+        };
+        (self.visit)(&Piece {
+            tree,
+            contents,
+            to_world,
+            slack,
+            member: self.member,
+            options,
+            filter,
+        })
+    }
+}
+
+/// How far a solid within `bounds` may be from its image under `frame`. It keeps its shape, though the
+/// frame be a little uneven.
+pub(crate) fn drift(frame: &Affine, bounds: Aabb) -> f32 {
+    let reach = Pace::of_box(bounds).reach;
+    if reach < ENDLESS.into() {
+        (2.0 * frame.unevenness() * frame.stretch() * reach) as f32
+    } else {
+        0.0
+    }
+}
+
+/// Notes that a hit has come all the way out.
+#[derive(Default)]
+pub(crate) struct Arrival(Cell<bool>);
+
+impl Collector for &Arrival {
+    fn limit(&self) -> f32 {
+        f32::INFINITY
+    }
+
+    fn take(&mut self, _: &Hit) {
+        self.0.set(true);
+    }
+
+    fn take_without_details(&mut self) -> bool {
+        self.0.set(true);
+        true
+    }
+}
+
+/// Answers a [`PieceQuery`] at a structure by its method `show_pieces`, which needs no backend.
+macro_rules! shows_pieces {
+    ($type:ty) => {
+        impl<const GENERAL: bool> hitscan_kernels::Job
+            for $crate::search::Traversal<
+                '_,
+                $type,
+                $crate::search::PieceQuery<'_>,
+                dyn $crate::search::Collector + '_,
+                GENERAL,
+            >
+        {
+            type Output = ();
+
+            fn run<B: hitscan_kernels::Backend>(self, _: B) {
+                let isa = self.options.isa;
+                self.dispatch(isa);
+            }
+
+            #[inline]
+            fn dispatch(self, _: hitscan_kernels::Isa) {
+                self.target.show_pieces(self.query, self.options, self.collector);
+            }
+        }
+    };
+}
+pub(crate) use shows_pieces;

@@ -1,0 +1,433 @@
+//! Boxes of two frames, tested against each other along separating axes.
+//!
+//! The axes are the three face normals of each frame, and one more that the caller may point across
+//! the best contact so far. Near that contact both surfaces are flat to first order, so this one axis
+//! rules out most of what the face normals cannot.
+
+use crate::contact::{Vector, ZERO, perpendiculars};
+use crate::geometry::{Aabb, Affine, Matrix};
+use hitscan_kernels::{Backend, Block, Entered, Isa, Job, Lanes, Mask, Node, Real, Vec3, padding};
+
+/// What `t` stands for between two frames.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Measure {
+    /// Nothing: only what touches counts.
+    Touch,
+    /// Their distance.
+    Gap,
+    /// Time. The first frame moves by `motion` in each unit, and is where it is given at `start`.
+    Sweep { motion: Vector, start: f64 },
+}
+
+impl Measure {
+    /// The same with the frames swapped.
+    pub fn swapped(self) -> Measure {
+        match self {
+            Measure::Sweep { motion, start } => Measure::Sweep { motion: -motion, start },
+            same => same,
+        }
+    }
+}
+
+/// The lane of the axis across the contact. Frame `i` has the three from `3 * i` on.
+const ACROSS: usize = 6;
+
+/// Covers the rounding of a bound, relative to its own size.
+const ROUNDED_UP: f32 = 1.0 + 1.0 / (1 << 18) as f32;
+
+/// Up to eight unit axes. Along each, a point of the first frame lies beyond one of the second by the
+/// offset plus twice each point's product with its row.
+#[derive(Clone, Copy, Default)]
+struct Axes {
+    /// By frame, coordinate and axis. They are halved, since boxes come as sums of their corners.
+    rows: [[[f32; 8]; 3]; 2],
+    offsets: [f32; 8],
+    /// The length that a sweep travels to gain one unit along each.
+    inverses: [f32; 8],
+}
+
+/// The centres and half widths of eight things along each of some axes.
+pub(crate) type Spans = [[[f32; 8]; 2]; 3];
+
+/// The test. It only discards, with a margin, so each backend may round it in its own way.
+pub(crate) struct PairBoxes {
+    measure: Measure,
+    linears: [Matrix; 2],
+    /// From the second frame's origin to the first's.
+    apart: Vector,
+    /// The unit direction of a sweep, and the length of its motion.
+    direction: Vector,
+    speed: f32,
+    for_boxes: Axes,
+    /// The magnitudes of its rows.
+    spreads: [[[f32; 8]; 3]; 2],
+    for_triangles: Axes,
+    /// What a frame's three squared gaps are worth, which is less than one only under shear.
+    weights: [f32; 2],
+    /// The most by which each frame multiplies a largest coordinate.
+    gains: [f32; 2],
+    padding: f32,
+}
+
+impl PairBoxes {
+    /// Every gap is taken to be less by `slack`. Boxes must be [padded](Aabb::padded), which covers the
+    /// rounding of their own coordinates.
+    pub fn new(frames: [&Affine; 2], measure: Measure, slack: f32) -> PairBoxes {
+        /// Covers the exact tests' own tolerance, relative to where they are in the world.
+        const PLACED: f64 = 1.0 / (1 << 24) as f64;
+
+        let motion = if let Measure::Sweep { motion, .. } = measure { motion } else { ZERO };
+        let apart = frames[0].translation - frames[1].translation;
+        let reach = apart.largest_magnitude() + frames[0].translation.largest_magnitude() * PLACED;
+        let mut boxes = PairBoxes {
+            measure,
+            linears: [frames[0].linear, frames[1].linear],
+            apart,
+            direction: motion.normalized().unwrap_or(ZERO),
+            speed: motion.length() as f32,
+            for_boxes: Axes::default(),
+            spreads: Default::default(),
+            for_triangles: Axes::default(),
+            weights: [1.0; 2],
+            gains: [frames[0].linear.gain() as f32, frames[1].linear.gain() as f32],
+            padding: slack + 2.0 * padding(reach as f32),
+        };
+        for frame in 0..2 {
+            let Matrix([x, y, z]) = boxes.linears[frame];
+            let unit = |normal: Vector| normal.normalized().unwrap_or(ZERO);
+            let normals = [unit(y.cross(z)), unit(z.cross(x)), unit(x.cross(y))];
+            for (axis, normal) in normals.into_iter().enumerate() {
+                let lane = 3 * frame + axis;
+                boxes.set_axis(false, lane, normal);
+                // Rounding must not let a box with no end on one axis reach along another.
+                for other in [(axis + 1) % 3, (axis + 2) % 3] {
+                    boxes.for_boxes.rows[frame][other][lane] = 0.0;
+                    boxes.spreads[frame][other][lane] = 0.0;
+                }
+            }
+            let [x, y, z] = normals;
+            let skew = x.dot(y).abs() + y.dot(z).abs() + z.dot(x).abs();
+            boxes.weights[frame] = 1.0 / (1.0 + skew as f32);
+        }
+        match measure {
+            Measure::Touch => boxes.for_triangles = boxes.for_boxes,
+            Measure::Gap => {}
+            Measure::Sweep { .. } => {
+                let [first, second] = perpendiculars(boxes.direction);
+                boxes.set_axis(true, 1, first);
+                boxes.set_axis(true, 2, second);
+                boxes.aim(boxes.direction);
+            }
+        }
+        boxes
+    }
+
+    /// Points the axis across the contact along a unit normal.
+    pub fn aim(&mut self, normal: Vector) {
+        self.set_axis(false, ACROSS, normal);
+        self.set_axis(true, 0, normal);
+        if let Measure::Gap = self.measure {
+            let [first, second] = perpendiculars(normal);
+            self.set_axis(true, 1, first);
+            self.set_axis(true, 2, second);
+        }
+    }
+
+    #[cfg_attr(for_speed, inline(always))]
+    fn set_axis(&mut self, is_for_triangles: bool, lane: usize, axis: Vector) {
+        /// A sweep that is so nearly level with an axis gains nothing along it within range.
+        const LEVEL: f32 = 1.0 / (1u128 << 70) as f32;
+
+        let axes = if is_for_triangles { &mut self.for_triangles } else { &mut self.for_boxes };
+        for (frame, half) in [(0, 0.5), (1, -0.5)] {
+            let row = self.linears[frame].dots(axis).narrow() * half;
+            for (coordinate, value) in row.to_array().into_iter().enumerate() {
+                axes.rows[frame][coordinate][lane] = value;
+                if !is_for_triangles {
+                    self.spreads[frame][coordinate][lane] = value.abs();
+                }
+            }
+        }
+        axes.offsets[lane] = self.apart.dot(axis) as f32;
+        if let Measure::Sweep { .. } = self.measure {
+            let gain = self.direction.dot(axis) as f32;
+            axes.inverses[lane] = 1.0 / gain.abs().larger(LEVEL).copysign(gain);
+        }
+    }
+
+    /// A `t` in the measure of the tests, rounded up. It keeps its sign.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn distance(&self, t: f32) -> f32 {
+        match self.measure {
+            _ if t < 0.0 => t,
+            Measure::Touch => 0.0,
+            Measure::Gap => ((t * ROUNDED_UP) * (t * ROUNDED_UP)).larger(f32::MIN_POSITIVE),
+            Measure::Sweep { start, .. } => {
+                let left = (f64::from(t.next_up()) - start) as f32;
+                if left < 0.0 {
+                    left
+                } else {
+                    (left * self.speed * ROUNDED_UP).larger(f32::MIN_POSITIVE)
+                }
+            }
+        }
+    }
+
+    /// About how large a box of a frame is.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn size(&self, frame: usize, bounds: &Aabb) -> f32 {
+        let [x, y, z] = bounds.size();
+        (x + y + z) * self.gains[frame]
+    }
+
+    /// Which boxes of a node in `frame` are within `distance` of a box in the other frame.
+    ///
+    /// A box with no end makes NaNs, which every comparison here lets pass.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn enter<B: Backend>(
+        &self,
+        backend: B,
+        frame: usize,
+        node: &Node<8>,
+        other: &Aabb,
+        distance: f32,
+    ) -> Entered<8> {
+        let (own, foreign) = (frame & 1, !frame & 1);
+        let (Axes { rows, offsets, inverses }, spreads) = (&self.for_boxes, &self.spreads);
+
+        // The one box first, with an axis in each lane.
+        let (mut centers, mut radii, mut first) = ([0.0; 8], [0.0; 8], 0);
+        while first <= ACROSS {
+            let (mut center, mut radius) =
+                (backend.load(offsets, first), backend.splat(self.padding));
+            for coordinate in 0..3 {
+                let low = backend.splat(other.min[coordinate]);
+                let high = backend.splat(other.max[coordinate]);
+                center = backend
+                    .load(&rows[foreign][coordinate], first)
+                    .loose_mul_add(high + low, center);
+                radius = backend
+                    .load(&spreads[foreign][coordinate], first)
+                    .loose_mul_add(high - low, radius);
+            }
+            center.store(&mut centers, first);
+            radius.store(&mut radii, first);
+            first += B::Lanes::WIDTH;
+        }
+
+        let (mut entered, mut first) = (Entered { slots: 0, distances: [0.0; 8] }, 0);
+        while first < 8 {
+            let [x, y, z] = &node.planes;
+            let low = Vec3::new(
+                backend.load(&x[0], first),
+                backend.load(&y[0], first),
+                backend.load(&z[0], first),
+            );
+            let high = Vec3::new(
+                backend.load(&x[1], first),
+                backend.load(&y[1], first),
+                backend.load(&z[1], first),
+            );
+            let (sums, sizes) = ((high + low).to_array(), (high - low).to_array());
+            let mut bound = Bound::new(backend, distance);
+            macro_rules! along {
+                ($fold:ident, $lane:expr, $($coordinate:literal)+) => {{
+                    let lane = $lane;
+                    let (mut center, mut radius) = (backend.splat(centers[lane]), backend.splat(radii[lane]));
+                    $(
+                        center = backend.splat(rows[own][$coordinate][lane]).loose_mul_add(sums[$coordinate], center);
+                        radius = backend.splat(spreads[own][$coordinate][lane]).loose_mul_add(sizes[$coordinate], radius);
+                    )+
+                    bound.$fold(center, radius, inverses[lane]);
+                }};
+            }
+            // The frame's own axes need only one coordinate each.
+            macro_rules! faces {
+                ($fold:ident, own) => {
+                    along!($fold, 3 * own, 0);
+                    along!($fold, 3 * own + 1, 1);
+                    along!($fold, 3 * own + 2, 2);
+                };
+                ($fold:ident, foreign) => {
+                    along!($fold, 3 * foreign, 0 1 2);
+                    along!($fold, 3 * foreign + 1, 0 1 2);
+                    along!($fold, 3 * foreign + 2, 0 1 2);
+                };
+            }
+            match self.measure {
+                Measure::Touch => {
+                    faces!(touch, own);
+                    faces!(touch, foreign);
+                }
+                Measure::Gap => {
+                    faces!(gap, own);
+                    bound.close_sum(self.weights[own]);
+                    faces!(gap, foreign);
+                    bound.close_sum(self.weights[foreign]);
+                    along!(gap, ACROSS, 0 1 2);
+                    bound.close_sum(1.0);
+                }
+                Measure::Sweep { .. } => {
+                    faces!(sweep, own);
+                    faces!(sweep, foreign);
+                    along!(sweep, ACROSS, 0 1 2);
+                }
+            }
+            entered.slots |= (bound.passes() & low.x.less_equal(high.x)).bits() << first;
+            bound.least.store(&mut entered.distances, first);
+            first += B::Lanes::WIDTH;
+        }
+        entered
+    }
+
+    /// [`enter`](Self::enter) for a node of the first frame, in one copy that all its callers share.
+    #[inline(never)]
+    pub fn enter_on(&self, isa: Isa, node: &Node<8>, other: &Aabb, distance: f32) -> Entered<8> {
+        struct Enter<'a>(&'a PairBoxes, &'a Node<8>, &'a Aabb, f32);
+
+        impl Job for Enter<'_> {
+            type Output = Entered<8>;
+
+            #[cfg_attr(optimized, inline(always))]
+            fn run<B: Backend>(self, backend: B) -> Entered<8> {
+                self.0.enter(backend, 0, self.1, self.2, self.3)
+            }
+        }
+        Enter(self, node, other, distance).dispatch(isa)
+    }
+
+    /// Where a box in `frame` lies along the axes for triangles, in the first lane.
+    pub fn box_spans(&self, frame: usize, bounds: &Aabb, spans: &mut Spans) {
+        let ([x, y, z], [low, high]) =
+            (&self.for_triangles.rows[frame], bounds.corners().map(Vec3::from));
+        for (axis, [centers, radii]) in spans.iter_mut().enumerate() {
+            let row = Vec3::new(x[axis], y[axis], z[axis]);
+            let offset = if frame == 0 { self.for_triangles.offsets[axis] } else { 0.0 };
+            centers[0] = row.dot(high + low) + offset;
+            radii[0] = row.abs().dot(high - low) + 0.5 * self.padding;
+        }
+    }
+
+    /// Where the triangles of a block in `frame`, which are within `bounds`, lie along those axes.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn spans<B: Backend>(
+        &self,
+        backend: B,
+        frame: usize,
+        block: &Block,
+        bounds: &Aabb,
+        spans: &mut Spans,
+    ) {
+        let slack = 0.5 * self.padding + self.gains[frame] * padding(bounds.largest_magnitude());
+        let ([x, y, z], mut first) = (&self.for_triangles.rows[frame], 0);
+        while first < Block::LANES {
+            let (a, b, c) = (
+                block.corner(backend, 0, first),
+                block.corner(backend, 1, first),
+                block.corner(backend, 2, first),
+            );
+            for (axis, [centers, radii]) in spans.iter_mut().enumerate() {
+                let row = Vec3::new(x[axis], y[axis], z[axis]).broadcast(a.x);
+                let (a, b, c) = (loose_dot(row, a), loose_dot(row, b), loose_dot(row, c));
+                let (low, high) = (a.smaller(b).smaller(c), a.larger(b).larger(c));
+                let (mut center, radius) = (high + low, high - low + backend.splat(slack));
+                if frame == 0 {
+                    center = center + backend.splat(self.for_triangles.offsets[axis]);
+                }
+                center.store(centers, first);
+                radius.store(radii, first);
+            }
+            first += B::Lanes::WIDTH;
+        }
+    }
+
+    /// Which triangles of the second frame's block are within `distance` of the one in `lane` of the
+    /// first's.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn near<B: Backend>(
+        &self,
+        backend: B,
+        [ones, others]: &[Spans; 2],
+        lane: usize,
+        distance: f32,
+    ) -> Entered<8> {
+        let (mut near, mut first) = (Entered { slots: 0, distances: [0.0; 8] }, 0);
+        while first < Block::LANES {
+            let mut bound = Bound::new(backend, distance);
+            macro_rules! along_each {
+                ($fold:ident) => {
+                    for axis in 0..3 {
+                        let center = backend.splat(ones[axis][0][lane])
+                            + backend.load(&others[axis][0], first);
+                        let radius = backend.splat(ones[axis][1][lane])
+                            + backend.load(&others[axis][1], first);
+                        bound.$fold(center, radius, self.for_triangles.inverses[axis]);
+                    }
+                };
+            }
+            match self.measure {
+                Measure::Touch => along_each!(touch),
+                Measure::Gap => {
+                    along_each!(gap);
+                    bound.close_sum(1.0);
+                }
+                Measure::Sweep { .. } => along_each!(sweep),
+            }
+            near.slots |= bound.passes().bits() << first;
+            bound.least.store(&mut near.distances, first);
+            first += B::Lanes::WIDTH;
+        }
+        near
+    }
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn loose_dot<L: Lanes>(a: Vec3<L>, b: Vec3<L>) -> L {
+    a.x.loose_mul_add(b.x, a.y.loose_mul_add(b.y, a.z * b.z))
+}
+
+/// The distances at which two things can meet, as one axis after another narrows them. Along each, their
+/// centres are `center` apart and they touch within `radius`.
+struct Bound<L> {
+    least: L,
+    most: L,
+    /// Of squared gaps along axes at right angles.
+    sum: L,
+}
+
+impl<L: Lanes> Bound<L> {
+    #[cfg_attr(optimized, inline(always))]
+    fn new<B: Backend<Lanes = L>>(backend: B, most: f32) -> Self {
+        Bound { least: backend.splat(0.0), most: backend.splat(most), sum: backend.splat(0.0) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn touch(&mut self, center: L, radius: L, _: f32) {
+        self.least = (center.abs() - radius).larger(self.least);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gap(&mut self, center: L, radius: L, _: f32) {
+        let gap = (center.abs() - radius).larger(center.constant(0.0));
+        self.sum = gap.loose_mul_add(gap, self.sum);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn close_sum(&mut self, weight: f32) {
+        self.least = (self.sum * self.sum.constant(weight)).larger(self.least);
+        self.sum = self.sum.constant(0.0);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn sweep(&mut self, center: L, radius: L, inverse: f32) {
+        let inverse = center.constant(inverse);
+        let (past, half) = (center * inverse, radius * inverse.abs());
+        self.least = (-(half + past)).larger(self.least);
+        self.most = (half - past).smaller(self.most);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn passes(&self) -> L::Mask {
+        self.least.less_equal(self.most)
+    }
+}
