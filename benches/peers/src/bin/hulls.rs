@@ -3,8 +3,8 @@
 //! Words on the command line choose rows.
 
 use hitscan::ConvexHull;
-use hitscan_tests::Rng;
 use hitscan_tests::clouds::cloud;
+use hitscan_tests::{Rng, wide};
 use parry3d::math::Vector;
 use parry3d::transformation::try_convex_hull;
 use peers::models;
@@ -32,7 +32,7 @@ fn main() {
 
         let (hull, (vertices, triangles)) = (ours(), theirs());
         let volume = |[a, b, c]: [u32; 3]| {
-            let [a, b, c] = [a, b, c].map(|corner| vertices[corner as usize].as_dvec3());
+            let [a, b, c] = [a, b, c].map(|corner| wide(vertices[corner as usize].into()));
             a.cross(b).dot(c) / 6.0
         };
         let ratio = triangles.into_iter().map(volume).sum::<f64>() / f64::from(hull.volume());
