@@ -1,5 +1,5 @@
-//! Points become an exact surface of triangles, those become faces, and those a hull in scratch.
-//! One with too many corners is then built again, from fewer points that enclose it.
+//! The outer points become an exact surface of triangles, those become faces, and those a hull in
+//! scratch. One with too many corners is then built again, from fewer points that enclose it.
 
 mod assemble;
 mod bounds;

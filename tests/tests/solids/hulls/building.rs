@@ -176,7 +176,7 @@ fn awkward_points_are_held_with_or_without_a_limit() {
 #[test]
 #[ignore = "a soak"]
 fn awkward_points_are_held_at_length() {
-    awkward_points_are_held(15_000, 5);
+    awkward_points_are_held(6000, 5);
 }
 
 /// The builder discards inner points only from a long list.

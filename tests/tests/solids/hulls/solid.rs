@@ -4,7 +4,9 @@ use super::{box_corners, rounded};
 use crate::ask::{Ask, with};
 use crate::oracle::{Hull, Obstacle};
 use crate::pairs::{check_exactly, report};
-use crate::{DOWN, assert_near, ground, set_of};
+use crate::{DOWN, UP, assert_near, ground, set_of};
+use hitscan::convex::Manifold;
+use hitscan::slide::{Character, Walk};
 use hitscan::solid::{Builder, Flaw, Form, Node, Solid, SolidError};
 use hitscan::{
     Capsule, Collider, ConvexHull, Line, OrientedBox, OrientedHull, Ray, SolidSet, Sphere, Sweep,
@@ -191,4 +193,36 @@ fn optimizer_stretches_a_hull_and_scales_a_rounded_one() {
     }
     let error = SolidSet::optimize(&node(&round, [1.0, 2.0, 1.0])).unwrap_err().to_string();
     assert!(error.contains("rounded hull needs an even scale"), "{error}");
+}
+
+#[test]
+fn capsule_walks_up_a_ramp_of_hulls_and_a_box_rests_on_the_top() {
+    let outline = [[0.0, 0.0], [4.0, 1.0], [4.0, 0.0]];
+    let wedge = outline.map(|[x, z]| [[x, -2.0, z], [x, 2.0, z]]);
+    let [wedge, slab] =
+        [wedge.as_flattened(), &box_corners([4.0, 2.0, 1.0])].map(|p| rounded(p, 0.0));
+    for start in [0.0, 2000.0] {
+        let set = set_of(&[
+            ground(),
+            OrientedHull::new(&wedge, [start + 1.0, 0.0, 0.0]).into(),
+            OrientedHull::new(&wedge, [start + 5.0, 0.0, 1.0]).into(),
+            OrientedHull::new(&slab, [start + 13.0, 0.0, 1.0]).into(),
+        ]);
+        let walker = Character::capsule([0.0, 0.0, 0.5], 0.4).walking(Walk::new(UP));
+        let mut at = [start, 0.0, 0.9];
+        for frame in 0..60 {
+            let moved =
+                with(&set, |set| set.move_and_slide(&walker, at, [0.2, 0.0, -0.02], &mut []));
+            let moved = moved.unwrap();
+            assert!(moved.ground.is_some() && moved.position[0] > at[0] + 0.15, "frame {frame}");
+            at = moved.position;
+        }
+        assert!((at[2] - 2.9).abs() < 0.02, "{at:?}");
+
+        let (cube, mut found) =
+            (OrientedBox::new([start + 13.0, 0.0, 2.4], [0.5; 3]), [Manifold::default(); 2]);
+        assert_eq!(with(&set, |set| set.manifolds(cube, 0.0, &mut found)).count, 1);
+        assert_near(found[0].normal, UP, 1e-6);
+        assert_eq!(found[0].points().iter().filter(|at| (at.depth - 0.1).abs() < 1e-5).count(), 4);
+    }
 }
