@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs};
 
-/// A C++ library whose sources a crate bundles.
+/// A C++ library whose sources a crate bundles, or `run` fetches.
 pub struct Peer {
     /// Names its archive, and its folder in hitscan's cache.
     pub name: &'static str,
-    /// The crate.
-    pub bundle: &'static str,
-    /// The folder of the crate that the paths below start from.
+    /// The crate, if there is one.
+    pub bundle: Option<&'static str>,
+    /// The folder of the crate, or else of hitscan's cache, that the paths below start from.
     pub root: &'static str,
     /// Where headers are looked for. Like the other lists, it has spaces between its items.
     pub folders: &'static str,
@@ -51,14 +51,15 @@ fn clang() -> PathBuf {
 }
 
 impl Peer {
-    /// Asks cargo where it unpacked the crate.
+    /// For a crate, asks cargo where it unpacked it.
     fn sources(&self) -> PathBuf {
+        let Some(bundle) = self.bundle else { return cache().unwrap_or_default().join(self.root) };
         let cargo = env::var_os("CARGO").expect("cargo names itself to build scripts");
         let metadata = run(Command::new(cargo).args(["metadata", "--format-version=1"]));
         let metadata = String::from_utf8(metadata).expect("cargo prints JSON");
         let manifest = metadata
             .split('"')
-            .find(|text| text.contains(self.bundle) && text.ends_with("Cargo.toml"))
+            .find(|text| text.contains(bundle) && text.ends_with("Cargo.toml"))
             .expect("the crate is a dependency");
         Path::new(manifest).with_file_name(self.root)
     }

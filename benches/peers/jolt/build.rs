@@ -6,7 +6,7 @@ mod shim;
 fn main() {
     let jolt = shim::Peer {
         name: "jolt",
-        bundle: "oxijolt-sys-",
+        bundle: Some("oxijolt-sys-"),
         root: "vendor/JoltPhysics",
         folders: ".",
         units: "",

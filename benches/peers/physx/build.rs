@@ -12,7 +12,7 @@ const FOLDERS: &str = "../include foundation foundation/unix common/include comm
 fn main() {
     let physx = shim::Peer {
         name: "physx",
-        bundle: "physx-sys-",
+        bundle: Some("physx-sys-"),
         root: "physx/physx/source",
         folders: FOLDERS,
         units: FOLDERS,

@@ -7,10 +7,12 @@
 pub mod compound;
 pub mod embree;
 pub mod models;
+pub mod parry_bodies;
 pub mod parry_manifolds;
 pub mod parry_pairs;
 pub mod ploc;
 pub mod rust_rays;
+pub mod ships;
 pub mod surface_nets;
 pub mod sweeps;
 pub mod table;

@@ -1,7 +1,8 @@
 //! The meshes of the benchmarks, each scaled to a diagonal of 100.
 
+use glam::{Quat, Vec3};
 use hitscan::Aabb;
-use hitscan_tests::{Triangle, data, shapes, workloads};
+use hitscan_tests::{Rng, Triangle, data, shapes, workloads};
 use std::collections::HashMap;
 
 /// Name, file and how many times it is subdivided.
@@ -57,6 +58,11 @@ pub fn chosen<'a>(options: &[&'a str]) -> Vec<&'a str> {
     if named.is_empty() { options.to_vec() } else { named }
 }
 
+/// The names of the models.
+pub fn names() -> [&'static str; MODELS.len()] {
+    MODELS.map(|model| model.0)
+}
+
 /// Loads the model of that name.
 pub fn load(wanted: &str) -> Model {
     let (name, file, levels) =
@@ -67,9 +73,15 @@ pub fn load(wanted: &str) -> Model {
 
 /// The models that the command line names, or all. The word `obj` names those from OBJ files.
 pub fn all() -> impl Iterator<Item = Model> {
-    let names = chosen(&MODELS.map(|model| model.0));
+    let names = chosen(&names());
     let wanted = move |&(name, file, _): &(&str, &str, u32)| {
         if asked_for("obj") { file.ends_with(".obj") } else { names.contains(&name) }
     };
     MODELS.into_iter().filter(wanted).map(|model| load(model.0))
+}
+
+/// Any rotation, each as likely as any other.
+pub fn rotation(rng: &mut Rng) -> Quat {
+    let spin = Quat::from_rotation_y(rng.range(0.0, std::f32::consts::TAU));
+    (Quat::from_rotation_arc(Vec3::Y, rng.direction().into()) * spin).normalize()
 }

@@ -1,11 +1,12 @@
 //! The manifolds of a shape that rests on a random triangle, found afresh each time.
 
-use crate::shapes::{Ground, check_agreement, rotation};
+use crate::shapes::{Ground, check_agreement};
 use glam::{Quat, Vec3};
 use hitscan::convex::Manifold;
 use hitscan::{Collider, ConvexShape};
 use hitscan_tests::Rng;
 use jolt_peer::Cast;
+use peers::models::rotation;
 use peers::parry_manifolds;
 use peers::sweeps::Parry;
 use peers::table::Column::{Figure, Ratio};

@@ -1,8 +1,7 @@
 //! The shapes that move, and the meshes that they meet.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use hitscan::Mesh;
-use hitscan_tests::Rng;
 use peers::models::Model;
 
 /// 1, 0.5 and 2% of a model's diagonal.
@@ -44,12 +43,6 @@ pub fn hull_corners(count: usize) -> Vec<[f32; 3]> {
     };
     let reach = (0..count).map(on_sphere).fold(Vec3::ZERO, |reach, point| reach.max(point.abs()));
     (0..count).map(|i| (on_sphere(i) / reach * Vec3::from(HALF_SIZE)).to_array()).collect()
-}
-
-/// Any rotation, each as likely as any other.
-pub fn rotation(rng: &mut Rng) -> Quat {
-    let spin = Quat::from_rotation_y(rng.range(0.0, std::f32::consts::TAU));
-    (Quat::from_rotation_arc(Vec3::Y, rng.direction().into()) * spin).normalize()
 }
 
 /// Panics if more than one answer in `one_in` differs by over 0.02. Jolt quantises its vertices, and

@@ -1,10 +1,11 @@
 //! Long and short sweeps. Those that start in contact stand apart, because there hitscan finds a
 //! depth and the peers stop at the first triangle that they touch.
 
-use crate::shapes::{Ground, check_agreement, rotation};
+use crate::shapes::{Ground, check_agreement};
 use hitscan::{Collider, Hit, Ray, Sweep, Swept};
 use hitscan_tests::Rng;
 use hitscan_tests::workloads::{outside_rays, short_paths};
+use peers::models::rotation;
 use peers::table::Column::{Figure, Ratio};
 use peers::table::Table;
 use peers::timing::race;

@@ -3,21 +3,20 @@
 //! Embree gets an instance for each part, as hitscan does. Jolt gets the pose flattened into one
 //! mesh, which spares it a level and could not be posed again.
 
-use hitscan::load::{self, Asset};
+use hitscan::load::Asset;
 use hitscan::scene::Selection;
-use hitscan::{Collider, Counters, Hit, Pose, Ray, Transform};
+use hitscan::{Collider, Counters, Hit, Pose, Ray};
+use hitscan_tests::wide;
 use hitscan_tests::workloads::outside_rays;
-use hitscan_tests::{Rng, data, wide};
 use jolt_peer::Cast;
 use peers::embree::{self, Quality};
 use peers::models::Model;
+use peers::ships;
 use peers::table::Column::{Figure, Ratio};
 use peers::table::Table;
 use peers::timing::race;
 use std::hint::black_box;
 
-const SHIPS: [&str; 5] =
-    ["asura", "cruiser_escort_01", "frigate_gunship02", "p_plasmacola_a", "p_sunboms-blue"];
 const RAYS: usize = 50_000;
 const SPHERES: usize = 10_000;
 
@@ -35,9 +34,9 @@ pub fn against_peers() {
         Figure("Deepest stack", 0),
     ];
     let mut table = Table::new("Posed ships", &columns);
-    for name in SHIPS {
-        let asset = load_scaled(name);
-        let pose = posed(&asset);
+    for name in ships::NAMES {
+        let asset = ships::load(name, 100.0);
+        let pose = ships::posed(&asset);
         table.row(name, &measure(&asset, &pose, false));
         if asset.shield.is_some() {
             table.row(&format!("{name}, shield"), &measure(&asset, &pose, true));
@@ -46,62 +45,18 @@ pub fn against_peers() {
     table.finish();
 }
 
-/// The ship at a diagonal of 100.
-fn load_scaled(name: &str) -> Asset {
-    let mut asset = load::open(data::path(&format!("pof/{name}.pof"))).expect("the ship is sound");
-    let scale = (100.0 / wide(asset.flatten().bounds().size()).length()) as f32;
-    let vertices = asset.meshes.iter_mut().flat_map(|mesh| &mut mesh.vertices);
-    vertices.flatten().for_each(|coordinate| *coordinate *= scale);
-    for part in &mut asset.parts {
-        part.transform =
-            Transform::from_translation(part.transform.translation().map(|x| x * scale));
-    }
-    asset
-}
-
-/// Every part but the root, turned by up to 45° either way.
-fn posed(asset: &Asset) -> Pose {
-    let mut pose = Pose::new(asset.to_model().expect("it is in range")).expect("it is sound");
-    let (mut edit, mut rng) = (pose.edit(), Rng::new(1));
-    for part in 1..asset.parts.len() as u32 {
-        let angle = std::f32::consts::FRAC_PI_4 * rng.range(-1.0, 1.0);
-        edit.set_rotation(part, Transform::from_axis_angle(rng.direction(), angle))
-            .expect("it exists");
-    }
-    edit.commit().expect("the pose is sound");
-    pose
-}
-
-/// The visible triangles of each part that collides, and its place in the model.
-fn pieces(asset: &Asset, pose: &Pose, shield: bool) -> Vec<(Model, Transform)> {
-    let piece = |(index, part): (u32, &hitscan::scene::Part)| {
-        let mesh = &asset.meshes[part.mesh_at(0)? as usize];
-        let is_hidden = |&material: &u32| asset.materials[material as usize].invisible;
-        let collides = |&(triangle, _): &(usize, _)| {
-            part.collides_invisible() || !mesh.materials.get(triangle).is_some_and(is_hidden)
-        };
-        let soup: Vec<_> = mesh.soup().enumerate().filter(collides).map(|(_, t)| t).collect();
-        let is_met = pose.collides(index) && part.is_shield() == shield && !soup.is_empty();
-        Some((is_met.then(|| Model::new("part", soup))?, pose.part_to_model(index)?))
-    };
-    (0..).zip(pose.model().parts()).filter_map(piece).collect()
-}
-
 fn measure(asset: &Asset, pose: &Pose, shield: bool) -> [f64; 7] {
     let selection = if shield { Selection::new().shield() } else { Selection::new() };
-    let (ship, pieces) = (pose.select(&selection), pieces(asset, pose, shield));
-    let as_mesh = |(piece, _): &(Model, _)| {
+    let (ship, pieces) = (pose.select(&selection), ships::pieces(asset, pose, shield));
+    let as_mesh = |(_, piece): &(_, Model)| {
         embree::Scene::mesh(&piece.vertices, &piece.triangles, Quality::Medium)
     };
     let meshes: Vec<_> = pieces.iter().map(as_mesh).collect();
-    let places = pieces.iter().map(|(_, place)| place.columns());
+    let places = pieces.iter().flat_map(|&(part, _)| Some(pose.part_to_model(part)?.columns()));
     let instances = embree::Scene::instances(&meshes.iter().zip(places).collect::<Vec<_>>());
     // A shield is one mesh that never moves, so Embree needs no instance for it.
     let embree = if shield { &meshes[0] } else { &instances };
-    let placed = pieces.iter().flat_map(|(piece, place)| {
-        piece.soup.iter().map(|corners| corners.map(|corner| place.point(corner)))
-    });
-    let flat = Model::new("ship", placed.collect());
+    let flat = ships::flattened(pose, &pieces);
     let jolt = [8, 2].map(|leaf| jolt_peer::Mesh::new(&flat.vertices, &flat.triangles, leaf));
 
     // Jolt's casts must have an end. This one is past the far side of the bounding sphere.
