@@ -2,17 +2,75 @@
 
 use super::polytope::{Core, Polytope, highest, widen};
 use super::vector::{AXES, THINNEST, Vector, ZERO};
-use crate::hull::Pieces;
-use hitscan_kernels::{PADDING, Planes, Real};
+use core::array::from_fn;
+use hitscan_kernels::{PADDING, Planes, Real, Vec3};
 
 /// An edge, in the world.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
     pub from: Vector,
     /// Its direction, at any length.
     pub along: Vector,
     /// A direction from it into each of its faces, or zeros if it has none.
     pub wings: [Vector; 2],
+}
+
+/// The class of a hull's face that is near enough. Bit i of a class is set if the face may look along
+/// direction i, and bit 3 + i if it may look against it.
+const NEAR: u32 = 1 << 6;
+
+/// How many rows of faces have their classes worked out beforehand.
+const KNOWN_ROWS: usize = 16;
+
+/// A point in a hull's frame, to be set against its planes. Plain `f32` is the same on every CPU.
+struct Depths {
+    point: Vec3<f32>,
+    slack: f32,
+    per_unit: f64,
+}
+
+impl Depths {
+    /// A length of the world, in the hull's frame.
+    #[inline]
+    fn local(&self, length: f64) -> f32 {
+        (length * self.per_unit) as f32
+    }
+
+    /// A little less than how far it is behind each plane.
+    #[inline]
+    fn behind(&self, planes: &Planes) -> [f32; Planes::LANES] {
+        let heights = heights(planes, self.point);
+        from_fn(|lane| planes.offsets[lane] - heights[lane] - self.slack)
+    }
+
+    #[inline]
+    fn classify(
+        &self,
+        planes: &Planes,
+        depth: f64,
+        views: Option<&[Vec3<f32>; 3]>,
+    ) -> [u32; Planes::LANES] {
+        let (behind, depth) = (self.behind(planes), self.local(depth));
+        let mut classes = behind.map(|behind| if behind <= depth { NEAR } else { 0 });
+        let Some(views) = views else { return classes.map(|class| class | (NEAR - 1)) };
+        for (bit, &view) in views.iter().enumerate() {
+            for (class, rise) in classes.iter_mut().zip(heights(planes, view)) {
+                *class |=
+                    u32::from(rise >= -PADDING) << bit | u32::from(rise <= PADDING) << (3 + bit);
+            }
+        }
+        classes
+    }
+}
+
+#[inline]
+fn heights(Planes { normals: [x, y, z], .. }: &Planes, of: Vec3<f32>) -> [f32; Planes::LANES] {
+    from_fn(|lane| x[lane] * of.x + y[lane] * of.y + z[lane] * of.z)
+}
+
+#[inline]
+fn bits(flags: [bool; Planes::LANES]) -> u32 {
+    flags.iter().enumerate().fold(0, |bits, (lane, &flag)| bits | u32::from(flag) << lane)
 }
 
 impl Polytope<'_> {
@@ -28,43 +86,52 @@ impl Polytope<'_> {
     }
 
     /// Shows `visit` the outward normal of each face that `witness` is no more than `depth` behind, and
-    /// perhaps of others. `visit` returns a new depth.
+    /// perhaps of others, with a little less than how far behind it is. `visit` returns a new depth.
+    #[inline]
     pub(crate) fn faces_near(
         &self,
         witness: Vector,
         mut depth: f64,
-        mut visit: impl FnMut(Vector) -> f64,
+        mut visit: impl FnMut(Vector, f64) -> f64,
     ) {
         match self.core {
             Core::Box(_) => {
                 for axis in self.axes.0 {
-                    visit(axis);
-                    visit(-axis);
+                    visit(axis, f64::NEG_INFINITY);
+                    visit(-axis, f64::NEG_INFINITY);
                 }
             }
             Core::Triangle(_) | Core::Polygon(_) => {
                 if let Some(front) = self.front() {
-                    visit(self.axes.times(front));
-                    visit(-self.axes.times(front));
+                    visit(self.axes.times(front), f64::NEG_INFINITY);
+                    visit(-self.axes.times(front), f64::NEG_INFINITY);
                 }
             }
             Core::Hull(hull) => {
-                let behind = self.depths_of(hull, witness);
-                for face in 0..hull.header.faces as usize {
-                    if behind(face) <= depth {
-                        depth = visit(self.axes.times(widen(hull.normal(face))));
+                let depths = self.depths_of(witness);
+                for (row, planes) in hull.planes.iter().enumerate() {
+                    let behind = depths.behind(planes);
+                    let mut lanes = bits(behind.map(|behind| behind <= depths.local(depth)));
+                    while lanes != 0 {
+                        let lane = lanes.trailing_zeros() as usize % Planes::LANES;
+                        lanes &= lanes - 1;
+                        if row * Planes::LANES + lane < hull.header.faces as usize {
+                            let normal = self.axes.times(widen(planes.normal(lane)));
+                            depth = visit(normal, f64::from(behind[lane]) * self.scale);
+                        }
                     }
                 }
             }
         }
     }
 
-    /// Shows `visit` each edge of those faces, likewise.
+    /// Shows `visit` each edge of those faces. Of a hull, it may leave out any that is on the silhouette
+    /// from none of the directions `seen_along`.
     pub(super) fn edges_near(
         &self,
-        witness: Vector,
-        mut depth: f64,
-        visit: &mut dyn FnMut(&Edge) -> f64,
+        (witness, depth): (Vector, f64),
+        seen_along: Option<[Vector; 3]>,
+        visit: &mut dyn FnMut(&Edge),
     ) {
         let mut show = |from: Vector, along: Vector, [left, right]: [Vector; 2]| {
             let wings = [self.axes.times(left), self.axes.times(right)];
@@ -90,34 +157,46 @@ impl Polytope<'_> {
                 }
             }
             Core::Hull(hull) => {
-                let (behind, has_faces) = (self.depths_of(hull, witness), hull.header.faces > 0);
+                let (depths, has_faces) = (self.depths_of(witness), hull.header.faces > 0);
+                let views = seen_along.map(|views| {
+                    views.map(|view| self.axes.dots(view.normalized().unwrap_or(ZERO)).narrow())
+                });
+                let classify = |planes: &Planes| depths.classify(planes, depth, views.as_ref());
+                let mut known = [[0; Planes::LANES]; KNOWN_ROWS];
+                known.iter_mut().zip(hull.planes).for_each(|(row, planes)| *row = classify(planes));
+                let class = |face: usize| match known.as_flattened().get(face) {
+                    Some(&class) => class,
+                    None => classify(&hull.planes[face / Planes::LANES])[face % Planes::LANES],
+                };
                 for edge in hull.edges {
                     let [left, right] = edge.faces.map(|face| face as usize);
-                    if !has_faces || behind(left).smaller(behind(right)) <= depth {
+                    let both = class(left) | class(right);
+                    if !has_faces | (both & NEAR != 0) & (both & both >> 3 & 7 != 0) {
                         let normal = |face| if has_faces { widen(hull.normal(face)) } else { ZERO };
                         let from = self.corner(edge.from as usize);
                         let along = self.corner(edge.to as usize) - from;
-                        depth = show(
-                            from,
-                            along,
-                            [normal(left).cross(along), along.cross(normal(right))],
-                        );
+                        show(from, along, [normal(left).cross(along), along.cross(normal(right))]);
                     }
                 }
             }
         }
     }
 
-    /// For each face of a hull, a little less than how far `point` is behind it.
-    #[inline]
-    fn depths_of(&self, hull: Pieces, point: Vector) -> impl Fn(usize) -> f64 {
-        let (point, scale) = (self.to_local(point), self.scale);
-        let extent = (self.bounds.center - self.origin).largest_magnitude() + self.bounds.size();
-        let slack = extent * f64::from(8.0 * PADDING);
-        move |face| {
-            let offset = hull.planes[face / Planes::LANES].offsets[face % Planes::LANES];
-            (f64::from(offset) - widen(hull.normal(face)).dot(point)) * scale - slack
+    /// The directions of its edges, if there are only three.
+    pub(super) fn edge_directions(&self) -> Option<[Vector; 3]> {
+        match self.core {
+            Core::Box(_) => Some(self.axes.0),
+            Core::Triangle([a, b, c]) => Some([b - a, c - b, a - c]),
+            _ => None,
         }
+    }
+
+    #[inline]
+    fn depths_of(&self, point: Vector) -> Depths {
+        let extent = (self.bounds.center - self.origin).largest_magnitude() + self.bounds.size();
+        let (point, per_unit) = (self.to_local(point).narrow(), 1.0 / self.scale);
+        let slack = ((extent * per_unit) as f32 + point.largest_magnitude()) * (4.0 * PADDING);
+        Depths { point, slack, per_unit }
     }
 
     /// The number and the outward normal of the face that looks most nearly along `direction`, of those

@@ -31,27 +31,45 @@ pub(super) fn least_overlap(
         }
         least.get()
     };
-    primitive.faces_near(witness, least.get(), try_normal);
-    shape.faces_near(witness, least.get(), |normal| try_normal(-normal));
+    // A hull's own plane tells the overlap nearly enough to spare most searches of its corners.
+    let try_face = |other: &Polytope, outward: Vector, behind: f64, normal: Vector| {
+        let floor = || behind + (witness - other.support(-outward)).dot(outward);
+        if behind == f64::NEG_INFINITY || floor() < least.get() {
+            try_normal(normal)
+        } else {
+            least.get()
+        }
+    };
+    primitive.faces_near(witness, least.get(), |out, behind| try_face(shape, out, behind, out));
+    shape.faces_near(witness, least.get(), |out, behind| try_face(primitive, out, behind, -out));
 
-    // The inner edges are listed again for each outer one, so the polytope with fewer goes inside.
+    // The polytope with fewer edges goes inside, where the first few are listed only once.
     let is_swapped = primitive.corner_count() < shape.corner_count();
     let (outer, inner) = if is_swapped { (shape, primitive) } else { (primitive, shape) };
-    outer.edges_near(witness, least.get(), &mut |first| {
-        inner.edges_near(witness, least.get(), &mut |second| {
+    let (mut listed, mut count) = ([Edge::default(); 12], 0);
+    inner.edges_near((witness, least.get()), None, &mut |edge| {
+        if let Some(place) = listed.get_mut(count) {
+            *place = *edge;
+        }
+        count += 1;
+    });
+    outer.edges_near((witness, least.get()), inner.edge_directions(), &mut |first| {
+        let mut try_pair = |second: &Edge| {
             let (own, other) = if is_swapped { (second, first) } else { (first, second) };
             for normal in normals_across(own, other) {
                 if (own.from - other.from).dot(normal) < least.get() - tolerance {
                     try_normal(normal);
                 }
             }
-            if least.get() == f64::INFINITY {
-                // They have no faces, and lie along one line.
-                try_normal(perpendiculars(own.along.normalized().unwrap_or(AXES[0]))[0]);
-            }
-            least.get()
-        });
-        least.get()
+        };
+        match listed.get(..count) {
+            Some(edges) => edges.iter().for_each(try_pair),
+            None => inner.edges_near((witness, least.get()), Some([first.along; 3]), &mut try_pair),
+        }
+        if least.get() == f64::INFINITY {
+            // They have no faces, and lie along one line.
+            try_normal(perpendiculars(first.along.normalized().unwrap_or(AXES[0]))[0]);
+        }
     });
     if least.get() == f64::INFINITY {
         try_normal(AXES[2]);

@@ -6,7 +6,7 @@
 
 use super::depth::least_overlap;
 use super::point::Contact;
-use super::polytope::Polytope;
+use super::polytope::{Core, Polytope};
 use super::simplex::Simplex;
 use super::vector::{AXES, FARTHEST, Vector, ZERO};
 use hitscan_kernels::Real;
@@ -24,25 +24,51 @@ struct Search<'p, 'a> {
     point: Vector,
     /// The length of `step`.
     apart: f64,
+    /// The widest gap along any direction that was searched.
+    widest: f64,
     /// The last direction that was searched.
     normal: Vector,
 }
 
 impl<'p, 'a> Search<'p, 'a> {
-    fn new(primitive: &'p Polytope<'a>, shape: &'p Polytope<'a>, guess: Vector) -> Self {
-        let (simplex, normal) = (Simplex::default(), guess.normalized().unwrap_or(AXES[2]));
-        Search { primitive, shape, simplex, step: ZERO, point: ZERO, apart: f64::INFINITY, normal }
+    #[inline]
+    fn along(primitive: &'p Polytope<'a>, shape: &'p Polytope<'a>, normal: Vector) -> Self {
+        let (simplex, apart, widest) = (Simplex::default(), f64::INFINITY, f64::NEG_INFINITY);
+        Search { primitive, shape, simplex, step: ZERO, point: ZERO, apart, widest, normal }
+    }
+
+    /// Starts along a triangle's normal, or else from centre to centre.
+    #[inline]
+    fn new(primitive: &'p Polytope<'a>, shape: &'p Polytope<'a>) -> Self {
+        let mut guess = shape.bounds.center - primitive.bounds.center;
+        if let Core::Triangle([a, b, c]) = primitive.core {
+            let front = (b - a).cross(c - b);
+            let is_behind = front.dot(shape.bounds.center - primitive.origin - a) < 0.0;
+            guess = if is_behind { -front } else { front };
+        }
+        Self::along(primitive, shape, guess.normalized().unwrap_or(AXES[2]))
     }
 
     /// Adds the farthest point along the normal. Returns the gap along the normal once the shape has
     /// moved by `offset`, and whether the point was new.
+    #[cfg_attr(for_speed, inline(always))]
     fn probe(&mut self, offset: Vector) -> (f64, bool) {
-        let source = self.primitive.support(self.normal);
-        let point = source - self.shape.support(-self.normal);
-        ((offset - point).dot(self.normal), self.simplex.add(point, source))
+        let (source, lowest) =
+            (self.primitive.support(self.normal), self.shape.support(-self.normal));
+        let is_new = self.simplex.add(source - lowest, source);
+        if let (Core::Triangle(corners), f64::INFINITY) = (&self.primitive.core, self.apart) {
+            // All of it faces that corner, which is often the answer.
+            for corner in corners.map(|corner| self.primitive.origin + corner) {
+                self.simplex.add(corner - lowest, corner);
+            }
+        }
+        let gap = (offset - (source - lowest)).dot(self.normal);
+        self.widest = gap.larger(self.widest);
+        (gap, is_new)
     }
 
     /// Finds the nearest point anew, and turns to it unless that is within `tolerance`.
+    #[cfg_attr(for_speed, inline(always))]
     fn settle(&mut self, offset: Vector, tolerance: f64) {
         (self.step, self.point) = self.simplex.reduce(offset);
         self.apart = self.step.length();
@@ -51,22 +77,41 @@ impl<'p, 'a> Search<'p, 'a> {
         }
     }
 
-    /// Finds the nearest points, unless they prove to be more than `within` apart. Returns the widest
-    /// gap along any direction that was searched.
-    fn converge(&mut self, offset: Vector, within: f64, tolerance: f64) -> f64 {
-        let mut widest = f64::NEG_INFINITY;
+    /// Finds the nearest points, unless they prove to be more than `within` apart.
+    fn converge(&mut self, offset: Vector, within: f64, tolerance: f64) {
         for _ in 0..STEPS {
+            if self.apart <= tolerance {
+                return;
+            }
             let ((gap, is_new), before) = (self.probe(offset), self.apart);
-            widest = gap.larger(widest);
             if gap > within + tolerance || !is_new || before - gap <= tolerance {
-                break;
+                return;
             }
             self.settle(offset, tolerance);
-            if self.apart <= tolerance || self.apart > before + tolerance {
-                break;
+            if self.apart > before + tolerance {
+                return;
             }
         }
-        widest
+    }
+
+    /// Goes on to the [`separation`].
+    fn separation(&mut self, within: f64, tolerance: f64) -> Option<Contact> {
+        let radii = self.primitive.radius + self.shape.radius;
+        self.converge(ZERO, within + radii, tolerance);
+        let Search { primitive, shape, mut apart, mut point, mut normal, widest, .. } = *self;
+        if widest > within + radii + tolerance {
+            return None;
+        }
+        // Among slivers the search can stall a little short of an overlap, with no plane between them.
+        if apart <= tolerance || widest <= 0.0 {
+            let overlap;
+            (overlap, normal) = least_overlap(primitive, shape, point, tolerance);
+            if overlap > tolerance {
+                point = touching_point(primitive, shape, normal * overlap, normal);
+            }
+            apart = if overlap > 0.0 || apart > tolerance { 0.0 - overlap } else { 0.0 };
+        }
+        Some(Contact::within(apart - radii, tolerance, point + normal * primitive.radius, normal))
     }
 }
 
@@ -78,30 +123,14 @@ pub(super) fn touching_point(
     offset: Vector,
     normal: Vector,
 ) -> Vector {
-    let mut search = Search::new(primitive, shape, normal);
+    let mut search = Search::along(primitive, shape, normal);
     search.converge(offset, f64::INFINITY, primitive.tolerance(shape));
     search.point
 }
 
 /// Where `shape` is nearest to `primitive`, or deepest in it. A gap beyond `within` may be left out.
 pub(super) fn separation(primitive: &Polytope, shape: &Polytope, within: f64) -> Option<Contact> {
-    let (tolerance, radii) = (primitive.tolerance(shape), primitive.radius + shape.radius);
-    let mut search = Search::new(primitive, shape, shape.bounds.center - primitive.bounds.center);
-    let gap = search.converge(ZERO, within + radii, tolerance);
-    if gap > within + radii + tolerance {
-        return None;
-    }
-    let Search { mut apart, mut point, mut normal, .. } = search;
-    // Among slivers the search can stall a little short of an overlap, with no plane between them.
-    if apart <= tolerance || gap <= 0.0 {
-        let overlap;
-        (overlap, normal) = least_overlap(primitive, shape, point, tolerance);
-        if overlap > tolerance {
-            point = touching_point(primitive, shape, normal * overlap, normal);
-        }
-        apart = if overlap > 0.0 || apart > tolerance { 0.0 - overlap } else { 0.0 };
-    }
-    Some(Contact::within(apart - radii, tolerance, point + normal * primitive.radius, normal))
+    Search::new(primitive, shape).separation(within, primitive.tolerance(shape))
 }
 
 /// Where `shape` first touches `primitive` as it moves along the unit vector `direction`. A start in
@@ -113,7 +142,7 @@ pub(super) fn first_touch(
     limit: f64,
 ) -> Option<Contact> {
     let (tolerance, radii) = (primitive.tolerance(shape), primitive.radius + shape.radius);
-    let mut search = Search::new(primitive, shape, -direction);
+    let mut search = Search::new(primitive, shape);
     let (mut travelled, mut plane) = (0.0, None);
     for _ in 0..STEPS {
         let (gap, is_new) = search.probe(direction * travelled);
@@ -133,7 +162,7 @@ pub(super) fn first_touch(
         }
     }
     let Some(plane) = plane else {
-        let start = separation(primitive, shape, f64::INFINITY)?;
+        let start = search.separation(f64::INFINITY, tolerance)?;
         return Some(Contact { distance: 0.0, ..start });
     };
     // A radius gives the nearest points a direction of their own, which is better than the plane's.

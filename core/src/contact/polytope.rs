@@ -25,6 +25,7 @@ pub struct Polytope<'a> {
 pub(crate) enum Core<'a> {
     /// Half its size. A point and a segment are boxes too.
     Box(Vector),
+    /// Its frame is never turned or scaled.
     Triangle([Vector; 3]),
     /// Flat and convex, with its corners in order.
     Polygon(&'a [[f32; 3]]),
@@ -213,8 +214,19 @@ impl<'a> Polytope<'a> {
     }
 
     /// The point of its core that is farthest along `direction`.
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn support(&self, direction: Vector) -> Vector {
-        self.to_world(self.corner(self.farthest(direction)))
+        match &self.core {
+            Core::Triangle(corners) => {
+                self.origin + corners[highest(corners.iter().map(|corner| corner.dot(direction)))]
+            }
+            _ => self.turned_support(direction.x, direction.y, direction.z),
+        }
+    }
+
+    /// The direction comes in registers: read from memory as a pair, it would wait for two stores.
+    fn turned_support(&self, x: f64, y: f64, z: f64) -> Vector {
+        self.to_world(self.corner(self.farthest(Vec3::new(x, y, z))))
     }
 }
 

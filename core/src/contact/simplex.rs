@@ -1,6 +1,7 @@
 //! The simplex of GJK, and its nearest point to another.
 
 use super::vector::{Vector, ZERO};
+use hitscan_kernels::Vec3;
 
 /// Up to four points of the difference of two shapes, each with the point of the primitive that it
 /// comes from.
@@ -15,12 +16,15 @@ pub(super) struct Simplex {
 #[derive(Clone, Copy)]
 struct Nearest {
     point: Vector,
-    /// Of each of the points. They sum to one.
+    /// The places of the points that hold it, in order, as bits.
+    places: u32,
+    /// Of each of those in turn. They sum to one.
     weights: [f64; 4],
 }
 
 impl Simplex {
     /// Adds a point, unless it is there already or there is no room.
+    #[inline]
     pub fn add(&mut self, point: Vector, source: Vector) -> bool {
         let is_new = self.len < 4 && !self.points[..self.len].contains(&point);
         if is_new {
@@ -32,97 +36,106 @@ impl Simplex {
 
     /// Keeps only the points that hold its nearest point to `target`. Returns the step from there to
     /// `target`, and the point of the primitive that goes with it.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn reduce(&mut self, target: Vector) -> (Vector, Vector) {
-        let [a, b, c, d] = self.points;
-        let points = &[a - target, b - target, c - target, d - target];
-        let Nearest { point, weights } = match self.len {
-            1 => on_point(points, 0),
-            2 => on_segment(points, 0, 1),
-            3 => on_triangle(points, [0, 1, 2]),
-            _ => in_tetrahedron(points),
+        self.keep_nearest(target.x, target.y, target.z)
+    }
+
+    /// The target comes in registers: read from memory as a pair, it would wait for two stores.
+    fn keep_nearest(&mut self, x: f64, y: f64, z: f64) -> (Vector, Vector) {
+        let at = |place: usize| (self.points[place] - Vec3::new(x, y, z), 1 << place);
+        let Nearest { point, mut places, weights } = match self.len {
+            1 => on_point(at(0)),
+            2 => on_segment(at(0), at(1)),
+            3 => on_triangle([at(0), at(1), at(2)]),
+            _ => in_tetrahedron([at(0), at(1), at(2), at(3)]),
         };
-        let (mut kept, mut source) = (0, ZERO);
-        for (at, weight) in weights.into_iter().enumerate() {
-            if weight > 0.0 {
-                source = source + self.sources[at] * weight;
-                (self.points[kept], self.sources[kept]) = (self.points[at], self.sources[at]);
-                kept += 1;
-            }
+        let mut source = ZERO;
+        self.len = places.count_ones() as usize;
+        for (kept, weight) in weights.into_iter().enumerate().take(self.len) {
+            let place = places.trailing_zeros() as usize % 4;
+            places &= places - 1;
+            source = source + self.sources[place] * weight;
+            (self.points[kept], self.sources[kept]) = (self.points[place], self.sources[place]);
         }
-        self.len = kept;
         (-point, source)
     }
 }
 
-#[inline]
-fn on_point(points: &[Vector; 4], at: usize) -> Nearest {
-    let mut weights = [0.0; 4];
-    weights[at] = 1.0;
-    Nearest { point: points[at], weights }
+/// A point, and the bit of its place. Several are always given in the order of their places.
+type Corner = (Vector, u32);
+
+#[cfg_attr(for_speed, inline(always))]
+fn on_point((point, places): Corner) -> Nearest {
+    Nearest { point, places, weights: [1.0, 0.0, 0.0, 0.0] }
 }
 
 /// The point is made by cross products and not from the weights, so that its direction stays square to
 /// the edge however short it is. A triangle's is made from its normal for the same reason.
-#[inline]
-fn on_segment(points: &[Vector; 4], from: usize, to: usize) -> Nearest {
-    let edge = points[to] - points[from];
-    let (before, after) = (-points[from].dot(edge), points[to].dot(edge));
+#[cfg_attr(for_speed, inline(always))]
+fn on_segment(from: Corner, to: Corner) -> Nearest {
+    let edge = to.0 - from.0;
+    let (before, after) = (-from.0.dot(edge), to.0.dot(edge));
     if !(before > 0.0 && after > 0.0) {
-        return on_point(points, if before > 0.0 { to } else { from });
+        return on_point(if before > 0.0 { to } else { from });
     }
-    let (mut weights, inverse) = ([0.0; 4], 1.0 / (before + after));
-    (weights[from], weights[to]) = (after * inverse, before * inverse);
-    Nearest { point: edge.cross(points[from]).cross(edge) * inverse, weights }
+    let inverse = 1.0 / (before + after);
+    let weights = [after * inverse, before * inverse, 0.0, 0.0];
+    Nearest { point: edge.cross(from.0).cross(edge) * inverse, places: from.1 | to.1, weights }
 }
 
-fn on_triangle(points: &[Vector; 4], [i, j, k]: [usize; 3]) -> Nearest {
-    let [a, b, c] = [points[i], points[j], points[k]];
+#[cfg_attr(for_speed, inline(always))]
+fn on_triangle([i, j, k]: [Corner; 3]) -> Nearest {
+    let [a, b, c] = [i.0, j.0, k.0];
     let (ab, bc, ca) = (b - a, c - b, a - c);
     let normal = ab.cross(bc);
-    let areas = [b.cross(bc).dot(normal), c.cross(ca).dot(normal), a.cross(ab).dot(normal)];
-    if areas.iter().all(|&area| area > 0.0) {
-        let (mut weights, inverse) = ([0.0; 4], 1.0 / (areas[0] + areas[1] + areas[2]));
-        [weights[i], weights[j], weights[k]] = areas.map(|area| area * inverse);
-        return Nearest { point: normal * (a.dot(normal) / normal.length_squared()), weights };
+    let [u, v, w] = [b.cross(bc).dot(normal), c.cross(ca).dot(normal), a.cross(ab).dot(normal)];
+    if (u > 0.0) & (v > 0.0) & (w > 0.0) {
+        let (point, inverse) =
+            (normal * (a.dot(normal) / normal.length_squared()), 1.0 / (u + v + w));
+        let weights = [u * inverse, v * inverse, w * inverse, 0.0];
+        return Nearest { point, places: i.1 | j.1 | k.1, weights };
     }
-    let mut best = on_point(points, k);
-    for (area, [from, to]) in areas.into_iter().zip([[j, k], [k, i], [i, j]]) {
+    let mut best = on_point(k);
+    for (area, from, to) in [(u, j, k), (v, i, k), (w, i, j)] {
         if area <= 0.0 {
-            best = best.or_nearer(on_segment(points, from, to));
+            best = best.or_nearer(on_segment(from, to));
         }
     }
     best
 }
 
-fn in_tetrahedron(points: &[Vector; 4]) -> Nearest {
-    /// Each is opposite one of the points, and all turn the same way.
-    const FACES: [[usize; 3]; 4] = [[1, 2, 3], [0, 3, 2], [0, 1, 3], [0, 2, 1]];
+#[cfg_attr(for_speed, inline(always))]
+fn in_tetrahedron(corners: [Corner; 4]) -> Nearest {
+    /// Each is opposite one of the points. They turn one way and the other by turns.
+    const FACES: [[usize; 3]; 4] = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]];
     /// With less volume than this fraction of its terms, the signs of its parts are only rounding.
     const FLAT: f64 = 1.0 / (1u64 << 46) as f64;
 
     let (mut volumes, mut whole, mut terms) = ([0.0; 4], 0.0, 0.0);
-    for (volume, [i, j, k]) in volumes.iter_mut().zip(FACES) {
-        let (u, v) = (points[j] - points[i], points[k] - points[i]);
-        *volume = u.cross(v).dot(points[i]);
-        whole += *volume;
-        terms += u.largest_magnitude() * v.largest_magnitude() * points[i].largest_magnitude();
+    for (face, [i, j, k]) in FACES.into_iter().enumerate() {
+        let (u, v, first) =
+            (corners[j].0 - corners[i].0, corners[k].0 - corners[i].0, corners[i].0);
+        volumes[face] = u.cross(v).dot(first) * [1.0, -1.0][face % 2];
+        whole += volumes[face];
+        terms += u.largest_magnitude() * v.largest_magnitude() * first.largest_magnitude();
     }
     let doubt = terms * FLAT;
     let is_behind = |volume: f64| whole.abs() > doubt && volume * whole.signum() > doubt;
     if volumes.into_iter().all(is_behind) {
-        return Nearest { point: ZERO, weights: volumes.map(|volume| volume / whole) };
+        return Nearest { point: ZERO, places: 15, weights: volumes.map(|volume| volume / whole) };
     }
-    let mut best = on_point(points, 3);
-    for (volume, face) in volumes.into_iter().zip(FACES) {
+    let mut best = on_point(corners[3]);
+    for (volume, [i, j, k]) in volumes.into_iter().zip(FACES) {
         if !is_behind(volume) {
-            best = best.or_nearer(on_triangle(points, face));
+            best = best.or_nearer(on_triangle([corners[i], corners[j], corners[k]]));
         }
     }
     best
 }
 
 impl Nearest {
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     fn or_nearer(self, other: Nearest) -> Nearest {
         if other.point.length_squared() < self.point.length_squared() { other } else { self }
     }

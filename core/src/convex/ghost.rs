@@ -83,12 +83,12 @@ impl Surroundings<'_> {
     fn open_face(&self) -> Verdict {
         let (piece, center) = (self.piece, self.shape.center());
         let (mut is_outside, mut best) = (false, (f64::INFINITY, Verdict::Hidden));
-        piece.faces_near(center, 0.0, |normal| {
+        piece.faces_near(center, 0.0, |normal, _| {
             is_outside |= height(piece, normal, center) < 0.0;
             0.0
         });
         let depth = if is_outside { 0.0 } else { f64::INFINITY };
-        piece.faces_near(center, depth, |normal| {
+        piece.faces_near(center, depth, |normal, _| {
             let overlap = overlap_along(piece, self.shape, normal);
             if height(piece, normal, center) < depth && overlap < best.0 && self.is_open(normal) {
                 best = (overlap, Verdict::Ghost(normal.to_result()));
