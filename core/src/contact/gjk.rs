@@ -102,7 +102,9 @@ impl<'p, 'a> Search<'p, 'a> {
         if widest > within + radii + tolerance {
             return None;
         }
-        // Among slivers the search can stall a little short of an overlap, with no plane between them.
+        // Among slivers the simplex is less sure than the planes. It can come out too near, or stall a
+        // little short of an overlap.
+        apart = apart.larger(widest);
         if apart <= tolerance || widest <= 0.0 {
             let overlap;
             (overlap, normal) = least_overlap(primitive, shape, point, tolerance);

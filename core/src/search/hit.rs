@@ -56,8 +56,8 @@ impl Hit {
         if let Side::Open(face) = self.side { Some(face.neighbour(self.cell)) } else { None }
     }
 
-    /// For an overlap or a distance, the point of the shape that goes with `point`: its closest, or
-    /// its deepest.
+    /// For a distance, the point of the shape that is closest to `point`. In an overlap it is `depth`
+    /// behind `point`, which for a hull, and in [`convex`](crate::convex), is the shape's deepest point.
     #[inline]
     pub fn point_on_shape(&self) -> [f32; 3] {
         let gap = f64::from(self.t) - f64::from(self.depth);
