@@ -6,6 +6,7 @@
 
 pub mod compound;
 pub mod embree;
+pub mod libigl;
 pub mod models;
 pub mod parry_bodies;
 pub mod parry_manifolds;
