@@ -128,16 +128,22 @@ impl<L: Layout> Mesh<L> {
 
     /// Lists the open edges, so that a winding number or an inside test costs a ray and those edges
     /// rather than every triangle. Results are the same. Only a mesh that has been refitted or built in
-    /// [Morton](Builder::morton) order lacks the list, or one so open that it would gain little.
+    /// [Morton](Builder::morton) order lacks the list, or one with more than an open edge for every two
+    /// triangles or so.
     pub fn list_open_edges(&mut self) {
         // Only a closed mesh can be listed in no room at all.
         if self.view().list_open_edges(&mut []).is_none() {
-            self.list_open_edges_in(&mut zeroed_lines(self.triangle_count() / 2));
+            self.list_open_edges_in(&mut zeroed_lines(self.open_edge_room()));
         }
     }
 
+    /// Enough lines to list about one open edge for every two triangles.
+    fn open_edge_room(&self) -> usize {
+        self.triangle_count() * 3 / 4
+    }
+
     fn list_open_edges_in(&mut self, scratch: &mut [Line]) {
-        let room = scratch.len().min(self.triangle_count() / 2);
+        let room = scratch.len().min(self.open_edge_room());
         let lines = self.view().list_open_edges(&mut scratch[..room]);
         self.open_edges = scratch[..lines.unwrap_or(0)].into();
     }

@@ -8,9 +8,10 @@ use super::leaf::for_each_block;
 use super::view::{Layout, MeshRef};
 use crate::memory::{Line, lines_for, take_mut};
 use crate::tree::Stats;
+use core::array::from_fn;
 use hitscan_kernels::{Backend, Block, Job};
 
-/// Eight edges, by end, axis and lane. An unused lane is all zeros.
+/// Eight edges, by end, axis and lane. An unused lane has an edge of no length.
 pub(super) type Edges = [[[f32; Block::LANES]; 3]; 2];
 
 type Edge = [[f32; 3]; 2];
@@ -42,12 +43,14 @@ fn sign(a: [u32; 2], b: [u32; 2]) -> (u64, u32) {
 #[cfg_attr(optimized, inline(always))]
 #[expect(clippy::needless_range_loop, reason = "the compiler takes plain loops in lanes")]
 fn sign_block(block: &Block, count: usize) -> ([[u64; 8]; 3], [[u32; 8]; 3]) {
+    // A comparison with `count` in its place would keep the compiler from taking the hash in lanes.
+    const USED: [[u32; 8]; 2] = [[u32::MAX; 8], [0; 8]];
+    let used = &USED.as_flattened()[8 - count.min(8)..][..8];
     let ([x, y, z], mut hashes) = (&block.rows, [[[0; 8]; 2]; 3]);
     for corner in 0..3 {
         for lane in 0..8 {
             let [u, v] = hash([x[corner][lane], y[corner][lane], z[corner][lane]]);
-            let is_used = (lane as i32) < count as i32;
-            (hashes[corner][0][lane], hashes[corner][1][lane]) = (u, if is_used { v } else { 0 });
+            (hashes[corner][0][lane], hashes[corner][1][lane]) = (u, v & used[lane]);
         }
     }
     let (mut signatures, mut keys) = ([[0; 8]; 3], [[0; 8]; 3]);
@@ -121,7 +124,7 @@ impl<L: Layout> Job for List<'_, '_, L> {
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> Option<usize> {
         let (data, mut storage) = (&self.mesh.data(), self.storage);
-        // Each bucket has three edges or so, and the list has room for one edge for each bucket.
+        // The list has room for one edge for each bucket.
         let groups = (storage.len() / 4).min(2 * self.mesh.triangle_count());
         let list = take_mut::<Edges>(&mut storage, Some(groups).filter(|&groups| groups > 0)?);
         let buckets = &mut Buckets { sums: take_mut(&mut storage, 8 * groups), factor: 1 };
@@ -140,7 +143,8 @@ impl<L: Layout> Job for List<'_, '_, L> {
             },
         );
         // The list would overflow, so spare the second pass.
-        if buckets.sums.iter().filter(|&&sum| sum != 0).count() > 2 * groups {
+        let open = buckets.sums.iter().filter(|&&sum| sum != 0).count() as u64;
+        if open * 3 * self.mesh.triangle_count() as u64 > (8 * groups as u64).pow(2) {
             return None;
         }
 
@@ -160,18 +164,25 @@ impl<L: Layout> Job for List<'_, '_, L> {
                 }
             },
         );
-        (len <= 8 * groups).then(|| lines_for::<Edges>(thin(list, len, buckets).div_ceil(8)))
+        if len > 8 * groups {
+            return None;
+        }
+        for factor in [0x85EB_CA6B, 0xC2B2_AE35] {
+            let sums = &mut buckets.sums[..(8 * groups).min(16 * len + 1)];
+            len = thin(list, len, &mut Buckets { sums, factor });
+        }
+        Some(lines_for::<Edges>(len.div_ceil(8)))
     }
 }
 
 /// Drops most of the edges that only shared a bucket with an open one, and returns how many are left.
 #[inline(never)]
 fn thin(list: &mut [Edges], len: usize, buckets: &mut Buckets) -> usize {
-    let get =
-        |list: &[Edges], index: usize| list[index / 8].map(|end| end.map(|row| row[index % 8]));
+    let get = |list: &[Edges], index: usize| -> Edge {
+        from_fn(|end| from_fn(|axis| list[index / 8][end][axis][index % 8]))
+    };
     let signed = |[a, b]: Edge| sign(hash(a), hash(b));
     buckets.sums.fill(0);
-    buckets.factor = 0x85EB_CA6B;
     (0..len).for_each(|index| buckets.add(signed(get(list, index))));
     let mut kept = 0;
     for index in 0..len {
@@ -179,12 +190,18 @@ fn thin(list: &mut [Edges], len: usize, buckets: &mut Buckets) -> usize {
         set(list, kept, edge);
         kept += usize::from(*buckets.of(signed(edge).1) != 0);
     }
-    (kept..kept.next_multiple_of(8)).for_each(|index| set(list, index, [[0.0; 3]; 2]));
+    // Only within the mesh's bounds is a vertex sure not to overflow.
+    let [vertex, _] = get(list, 0);
+    (kept..kept.next_multiple_of(8)).for_each(|index| set(list, index, [vertex; 2]));
     kept
 }
 
 /// Writes an edge, if the list reaches that far.
+#[cfg_attr(optimized, inline(always))]
 fn set(list: &mut [Edges], index: usize, edge: Edge) {
-    let rows = list.get_mut(index / 8).into_iter().flatten().flatten();
-    rows.zip(edge.as_flattened()).for_each(|(row, &value)| row[index % 8] = value);
+    if let Some(edges) = list.get_mut(index / 8) {
+        for (row, &value) in edges.as_flattened_mut().iter_mut().zip(edge.as_flattened()) {
+            row[index % 8] = value;
+        }
+    }
 }

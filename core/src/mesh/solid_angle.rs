@@ -38,14 +38,24 @@ impl Viewpoint {
         Vec3 { x: T::select(offset.x.equal(any.constant(0.0)), nudge, offset.x), ..offset }
     }
 
-    /// If the line through the point along z crosses a triangle: 1 where it meets the back or −1
-    /// where it meets the front, and whether that is on the ray.
+    /// The lanes whose triangles the line through the point along z may cross.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn candidates<B: Backend>(&self, backend: B, block: &Block, count: usize) -> u32 {
+        let (x, y, mut lanes) = (backend.splat(self.point.x), backend.splat(self.point.y), 0);
+        for first in (0..count.div_ceil(B::Lanes::WIDTH)).map(|step| step * B::Lanes::WIDTH) {
+            let (a, b) = (block.corner(backend, 0, first), block.corner(backend, 1, first));
+            let c = block.corner(backend, 2, first);
+            let (low, high) = (a.smaller(b).smaller(c), a.larger(b).larger(c));
+            let spans_x = low.x.less(x) & x.less_equal(high.x);
+            lanes |= (spans_x & low.y.less_equal(y) & y.less_equal(high.y)).bits() << first;
+        }
+        lanes & ((1 << count) - 1)
+    }
+
+    /// If that line crosses a candidate: 1 where it meets the back or −1 where it meets the front, and
+    /// whether that is on the ray.
     #[cfg_attr(optimized, inline(always))]
     pub fn crossing(&self, [a, b, c]: [[f32; 3]; 3]) -> Option<(i64, bool)> {
-        let is_left = |corner: [f32; 3]| corner[0] < self.point.x;
-        if is_left(a) == is_left(b) && is_left(b) == is_left(c) {
-            return None;
-        }
         let (a, b, c) = (self.offset(a.into()), self.offset(b.into()), self.offset(c.into()));
         let turn = side(a, b);
         if turn.is_eq() || side(b, c) != turn || side(c, a) != turn {
@@ -73,36 +83,55 @@ pub(super) struct End<R> {
     seen: Vec3<R>,
 }
 
+/// How many blocks of edges wait for their angles. One loop from vertices to angles would be a chain of
+/// dependent steps too long for the CPU to overlap with the next.
+const ROWS: usize = if cfg!(microcontroller) { 1 } else { 16 };
+
 /// The sum of some edges' terms.
 pub(super) struct EdgeSum {
     viewpoint: Viewpoint,
     /// The columns of the transform to the world, turned and mirrored so that z stays z and sides
     /// stay sides. It is the triangular factor of a QR decomposition.
-    shear: [Vec3<f32>; 3],
-    sums: [i64; Block::LANES],
+    /// `None` is the identity.
+    shear: Option<[Vec3<f32>; 3]>,
+    /// Of the angles of the first `waiting` edges, each pair times any positive number.
+    sines: [[f32; Block::LANES]; ROWS],
+    cosines: [[f32; Block::LANES]; ROWS],
+    waiting: usize,
+    total: i64,
+}
+
+/// See [`EdgeSum::shear`].
+#[inline(never)]
+fn shear(&Matrix([x, y, z]): &Matrix) -> [Vec3<f32>; 3] {
+    let up = z.normalized().unwrap_or(z);
+    let across = up.cross(x).normalized().unwrap_or(y);
+    let along = across.cross(up);
+    let shrink = 1.0 / x.length().larger(y.length()).larger(z.length());
+    let column = |x: f64, y: f64, z: f64| (Vec3::new(x, y, z) * shrink).narrow();
+    [
+        column(x.dot(along), 0.0, x.dot(up)),
+        column(y.dot(along), y.dot(across).abs(), y.dot(up)),
+        column(0.0, 0.0, z.dot(up)),
+    ]
 }
 
 impl EdgeSum {
-    pub fn new(viewpoint: Viewpoint, Matrix([x, y, z]): Matrix) -> Self {
-        let up = z.normalized().unwrap_or(z);
-        let across = up.cross(x).normalized().unwrap_or(y);
-        let along = across.cross(up);
-        let shrink = 1.0 / x.length().larger(y.length()).larger(z.length());
-        let column = |x: f64, y: f64, z: f64| (Vec3::new(x, y, z) * shrink).narrow();
-        let shear = [
-            column(x.dot(along), 0.0, x.dot(up)),
-            column(y.dot(along), y.dot(across).abs(), y.dot(up)),
-            column(0.0, 0.0, z.dot(up)),
-        ];
-        EdgeSum { viewpoint, shear, sums: [0; Block::LANES] }
+    #[cfg_attr(optimized, inline(always))]
+    pub fn new(viewpoint: Viewpoint, to_world: Option<&Matrix>) -> Self {
+        let (shear, rows) = (to_world.map(shear), [[0.0; Block::LANES]; ROWS]);
+        EdgeSum { viewpoint, shear, sines: rows, cosines: rows, waiting: 0, total: 0 }
     }
 
     #[cfg_attr(optimized, inline(always))]
     pub fn end<B: Backend>(&self, backend: B, vertex: Vec3<B::Lanes>) -> End<B::Lanes> {
-        let (offset, [u, v, w]) = (self.viewpoint.offset(vertex), self.shear);
-        let x = offset.x * backend.splat(u.x) + offset.y * backend.splat(v.x);
-        let y = offset.y * backend.splat(v.y);
-        let z = offset.dot(Vec3::new(u.z, v.z, w.z).broadcast(x));
+        let offset = self.viewpoint.offset(vertex);
+        let Vec3 { mut x, mut y, mut z } = offset;
+        if let Some([u, v, w]) = self.shear {
+            x = offset.x * backend.splat(u.x) + offset.y * backend.splat(v.x);
+            y = offset.y * backend.splat(v.y);
+            z = offset.dot(Vec3::new(u.z, v.z, w.z).broadcast(x));
+        }
         let flat = x * x + y * y;
         let sum = (flat + z * z).square_root() + z.abs();
         // Near the ray, the plain difference would cancel.
@@ -110,42 +139,72 @@ impl EdgeSum {
         End { offset, seen: Vec3::new(x, y, rest) }
     }
 
-    /// Adds the edge from `a` to `b` in each lane, times a weight of 0 or 1.
+    /// Adds the edge from `a` to `b` in each lane whose weight is 1 and not 0.
     #[cfg_attr(optimized, inline(always))]
-    pub fn add<R: Lanes>(&mut self, a: End<R>, b: End<R>, weight: R) {
-        /// An `f64` this large counts in [`TURN`]ths, and rounds the same way on either side.
-        const FIXED: f64 = (3u64 << 51) as f64 / TURN as f64;
-
-        let zero = weight.constant(0.0);
+    pub fn add<B: Backend>(&mut self, backend: B, [a, b]: [End<B::Lanes>; 2], weight: B::Lanes) {
         // From the mesh's own frame, so that rounding can make it zero but never gives the wrong side.
         let area = a.offset.x * b.offset.y - a.offset.y * b.offset.x;
-        let sine = area * weight.constant(self.shear[0].x * self.shear[1].y);
-        let cosine = a.seen.dot(b.seen);
-        let mut turns = [0.0; Block::LANES];
-        (angle(sine, cosine) * weight).store(&mut turns, 0);
+        let sine = area * backend.splat(self.shear.map_or(1.0, |[u, v, _]| u.x * v.y));
+        let (zero, cosine) = (backend.splat(0.0), a.seen.dot(b.seen));
+        let sine = Real::select(zero.less(weight), sine, zero);
+        let cosine = Real::select(zero.less(weight), cosine, zero);
+        let (row, first) = (self.waiting / Block::LANES % ROWS, self.waiting % Block::LANES);
+        sine.store(&mut self.sines[row], first);
+        cosine.store(&mut self.cosines[row], first);
 
+        // Half a turn, in a direction that only an exact test can tell.
         let ties = (sine.equal(zero) & cosine.less(zero)).bits();
         if ties != 0 {
-            let mut rows = [[0.0; Block::LANES]; 4];
-            for (row, lanes) in
-                rows.iter_mut().zip([a.offset.x, a.offset.y, b.offset.x, b.offset.y])
-            {
-                lanes.store(row, 0);
-            }
-            for lane in (0..R::WIDTH).filter(|lane| ties >> lane & 1 != 0) {
-                let end = |row: usize| Vec3::new(rows[row][lane], rows[row + 1][lane], 0.0);
-                turns[lane] *= f32::from(side(end(0), end(2)) as i8);
-            }
+            let mut ends = [[0.0; Block::LANES]; 4];
+            a.offset.x.store(&mut ends[0], 0);
+            a.offset.y.store(&mut ends[1], 0);
+            b.offset.x.store(&mut ends[2], 0);
+            b.offset.y.store(&mut ends[3], 0);
+            self.break_ties(ties, &ends);
         }
-        for (sum, turns) in self.sums.iter_mut().zip(turns).take(R::WIDTH) {
-            let fixed = (FIXED - f64::from(turns)).to_bits().wrapping_sub(FIXED.to_bits());
-            *sum = sum.wrapping_add(fixed.cast_signed());
+        self.waiting += B::Lanes::WIDTH;
+        if self.waiting == ROWS * Block::LANES {
+            self.total(backend);
         }
     }
 
-    /// In [`TURN`]ths.
-    pub fn total(&self) -> i64 {
-        self.sums.into_iter().fold(0, i64::wrapping_add)
+    #[cold]
+    #[inline(never)]
+    fn break_ties(&mut self, ties: u32, ends: &[[f32; Block::LANES]; 4]) {
+        for lane in (0..Block::LANES).filter(|lane| ties >> lane & 1 != 0) {
+            let end = |row: usize| Vec3::new(ends[row][lane], ends[row + 1][lane], 0.0);
+            let sign = f32::from(side(end(0), end(2)) as i8);
+            self.sines.as_flattened_mut()[self.waiting + lane] = sign * f32::MIN_POSITIVE;
+            self.cosines.as_flattened_mut()[self.waiting + lane] = -sign.abs();
+        }
+    }
+
+    /// Adds the angles that wait, and gives the sum so far in [`TURN`]ths.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn total<B: Backend>(&mut self, backend: B) -> i64 {
+        /// An `f64` this large counts in [`TURN`]ths, and rounds the same way on either side.
+        const FIXED: f64 = (3u64 << 51) as f64 / TURN as f64;
+
+        backend.out_of_line(
+            #[cfg_attr(optimized, inline(always))]
+            move || {
+                let count = core::mem::take(&mut self.waiting);
+                for step in 0..count / B::Lanes::WIDTH {
+                    let lane = step * B::Lanes::WIDTH;
+                    let (row, first) = (lane / Block::LANES % ROWS, lane % Block::LANES);
+                    let sine = backend.load(&self.sines[row], first);
+                    let turns = angle(sine, backend.load(&self.cosines[row], first));
+                    turns.store(&mut self.sines[row], first);
+                }
+                let mut total = self.total;
+                for &turns in &self.sines.as_flattened()[..count] {
+                    let fixed = (FIXED - f64::from(turns)).to_bits().wrapping_sub(FIXED.to_bits());
+                    total = total.wrapping_add(fixed.cast_signed());
+                }
+                self.total = total;
+                total
+            },
+        )
     }
 }
 
@@ -166,11 +225,15 @@ fn angle<R: Real>(y: R, x: R) -> R {
     ];
     let (zero, rise, run) = (y.constant(0.0), y.abs(), x.abs());
     let t = rise.smaller(run) / rise.larger(run).larger(y.constant(f32::MIN_POSITIVE));
-    let mut series = y.constant(SERIES[8] / TAU);
-    for power in (0..8).rev() {
-        series = series * (t * t) + y.constant(SERIES[power] / TAU);
+    // By Estrin's scheme, which waits half as long as Horner's.
+    let (t2, t4) = (t * t, (t * t) * (t * t));
+    let mut term = [zero; SERIES.len()];
+    for (term, factor) in term.iter_mut().zip(SERIES) {
+        *term = y.constant(factor / TAU);
     }
-    let angle = series * t;
+    let low = (term[0] + term[1] * t2) + (term[2] + term[3] * t2) * t4;
+    let high = (term[4] + term[5] * t2) + ((term[6] + term[7] * t2) + term[8] * t4) * t4;
+    let angle = (low + high * (t4 * t4)) * t;
     let angle = R::select(run.less(rise), y.constant(0.25) - angle, angle);
     let angle = R::select(x.less(zero), y.constant(0.5) - angle, angle);
     R::select(y.less(zero), -angle, angle)

@@ -3,15 +3,15 @@
 //! The terms of shared edges cancel exactly, so the bits are the same whether every edge is summed, or
 //! only those that are open.
 
-use super::leaf::for_each_block;
+use super::leaf::{Run, for_each_block};
 use super::open_edges::Edges;
 use super::solid_angle::{EdgeSum, Viewpoint};
 use super::triangle::Triangle;
 use super::view::{Layout, MeshRef};
 use crate::geometry::Ray;
-use crate::search::{Flow, Options, TURN, Traversal, Winding, triangle_hit};
-use crate::tree::Stats;
-use hitscan_kernels::{Backend, Block, Child, Job, Lanes, Node, TriangleHit, Vec3};
+use crate::search::{Options, TURN, Traversal, Winding, triangle_hit};
+use crate::tree::{FnVisitor, Stats, walk};
+use hitscan_kernels::{Backend, Block, Child, Job, Lanes, Node, Slabs, TriangleHit, Vec3};
 
 impl<L, C, const W: usize, const GENERAL: bool> Job
     for Traversal<'_, MeshRef<'_, L>, Winding, C, GENERAL>
@@ -42,7 +42,7 @@ fn add_mesh<L: Layout<Node = Node<W>>, const W: usize>(
     }
     let viewpoint = Viewpoint::new(query.point, mesh.header.bounds);
     let seen = Seen { mesh, query, options, viewpoint, is_filtered };
-    let crossings = seen.crossings();
+    let crossings = Cross(&seen).dispatch(options.isa);
 
     // Whether to sum the edges as if there were no filter, or none of them. Otherwise each is asked.
     let keeps_all = match (is_filtered, is_trusted, is_open) {
@@ -97,25 +97,62 @@ struct Crossings {
     verdicts: [bool; 2],
 }
 
-impl<L: Layout> Seen<'_, L> {
-    fn crossings(&self) -> Crossings {
-        let ([x, y, z], MeshRef { header, lines, .. }) = (self.query.point, self.mesh);
-        let ray = Ray::new(
-            [x, y, if self.is_filtered { header.bounds.min[2] } else { z }],
-            [0.0, 0.0, 1.0],
+/// Finds the [`Crossings`].
+struct Cross<'a, L: Layout>(&'a Seen<'a, L>);
+
+impl<L: Layout<Node = Node<W>>, const W: usize> Job for Cross<'_, L> {
+    type Output = Crossings;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn run<B: Backend>(self, backend: B) -> Crossings {
+        let Cross(seen) = self;
+        let (data, stats) = (&seen.mesh.data(), Stats(seen.options.counters));
+        let ([x, y, z], mut found) = (seen.query.point, Crossings::default());
+        let start = [x, y, if seen.is_filtered { seen.mesh.header.bounds.min[2] } else { z }];
+        let mut visitor = FnVisitor::new(
+            Slabs::new(start, [0.0, 0.0, 1.0], 0.0, [0.0; 3]),
+            f32::MAX,
+            #[cfg_attr(optimized, inline(always))]
+            |leaf| Some(L::address(data, leaf)),
+            #[cfg_attr(optimized, inline(always))]
+            |leaf, limit| {
+                Run::<L>::for_each(
+                    data,
+                    leaf,
+                    stats,
+                    #[cfg_attr(optimized, inline(always))]
+                    |run| {
+                        run.with_block(
+                            backend,
+                            #[cfg_attr(optimized, inline(always))]
+                            |block, count| {
+                                let lanes = seen.viewpoint.candidates(backend, block, count);
+                                seen.count_crossings(block, lanes, &mut found);
+                            },
+                        );
+                    },
+                );
+                limit
+            },
         );
-        let (unmasked, mut found) =
-            (MeshRef::from_parts(header, lines, true), Crossings::default());
-        L::visit(&unmasked, self.options, &ray, 0.0, &mut |triangle| {
-            if let Some((sign, is_ahead)) = self.viewpoint.crossing(triangle.corners) {
-                let is_kept = !self.is_filtered || self.keeps(triangle);
+        walk(backend, L::nodes(data), stats, &mut visitor);
+        found
+    }
+}
+
+impl<L: Layout> Seen<'_, L> {
+    #[inline(never)]
+    fn count_crossings(&self, block: &Block, mut lanes: u32, found: &mut Crossings) {
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % Block::LANES;
+            lanes &= lanes - 1;
+            if let Some((sign, is_ahead)) = self.viewpoint.crossing(block.triangle(lane)) {
+                let is_kept = !self.is_filtered || self.keeps(&Triangle::of(block, lane));
                 found.verdicts[usize::from(is_kept)] = true;
                 found.kept_on_line += sign * i64::from(is_kept);
                 found.kept_on_ray += sign * i64::from(is_kept && is_ahead);
             }
-            Flow::Continue
-        });
-        found
+        }
     }
 
     /// Whether a triangle passes the filters. A predicate is shown the hit of a ray from the point to
@@ -139,7 +176,7 @@ impl<L: Layout> Job for Seen<'_, L> {
 
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> i64 {
-        let mut sum = EdgeSum::new(self.viewpoint, self.query.to_world);
+        let mut sum = EdgeSum::new(self.viewpoint, self.query.to_world.as_ref());
         let (stats, steps) = (Stats(self.options.counters), Block::LANES / B::Lanes::WIDTH);
         if !self.is_filtered && !self.mesh.open_edges.is_empty() {
             let listed: &[Edges] = bytemuck::try_cast_slice(self.mesh.open_edges).unwrap_or(&[]);
@@ -148,10 +185,10 @@ impl<L: Layout> Job for Seen<'_, L> {
                 for first in (0..steps).map(|step| step * B::Lanes::WIDTH) {
                     let a = sum.end(backend, load(backend, a, first));
                     let b = sum.end(backend, load(backend, b, first));
-                    sum.add(a, b, backend.splat(1.0));
+                    sum.add(backend, [a, b], backend.splat(1.0));
                 }
             }
-            return sum.total();
+            return sum.total(backend);
         }
         for_each_block::<L, B>(
             backend,
@@ -169,13 +206,13 @@ impl<L: Layout> Job for Seen<'_, L> {
                     let a = sum.end(backend, block.corner(backend, 0, first));
                     let b = sum.end(backend, block.corner(backend, 1, first));
                     let c = sum.end(backend, block.corner(backend, 2, first));
-                    for (from, to) in [(a, b), (b, c), (c, a)] {
-                        sum.add(from, to, backend.load(&weights, first));
+                    for edge in [[a, b], [b, c], [c, a]] {
+                        sum.add(backend, edge, backend.load(&weights, first));
                     }
                 }
             },
         );
-        sum.total()
+        sum.total(backend)
     }
 }
 

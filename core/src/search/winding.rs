@@ -13,8 +13,8 @@ pub(crate) const TURN: i64 = 1 << 36;
 #[derive(Debug)]
 pub struct Winding {
     pub(crate) point: [f32; 3],
-    /// Takes vectors out to the world, where angles are measured.
-    pub(crate) to_world: Matrix,
+    /// Takes vectors out to the world, where angles are measured, unless this is the world.
+    pub(crate) to_world: Option<Matrix>,
     /// Whether a filter may be taken to keep or drop whole pieces, unless a line through the point
     /// shows otherwise. That spares asking it about every triangle.
     pub(crate) trusts_filters: bool,
@@ -29,7 +29,7 @@ impl Winding {
     pub(super) fn new(point: [f32; 3], trusts_filters: bool, may_be_open: bool) -> Option<Self> {
         Ray::new(point, [0.0; 3]).is_in_range().then(|| Winding {
             point,
-            to_world: Matrix([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(Vec3::from)),
+            to_world: None,
             trusts_filters,
             is_local: trusts_filters && !may_be_open,
             total: Cell::new(0),
@@ -46,7 +46,9 @@ impl Winding {
     ) {
         let point = frame.point_in(Vec3::from(self.point).widen()).to_result();
         let Some(mut inner) = Winding::new(point, self.trusts_filters, may_be_open) else { return };
-        inner.to_world = Matrix(frame.linear().0.map(|column| self.to_world.times(column)));
+        let linear = frame.linear();
+        let through = |outer: Matrix| Matrix(linear.0.map(|column| outer.times(column)));
+        inner.to_world = Some(self.to_world.map_or(linear, through));
         search(&inner);
         self.add(inner.total.get(), inner.closed.get());
     }

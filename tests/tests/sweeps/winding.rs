@@ -123,13 +123,17 @@ fn numbers_agree_with_the_oracle_and_have_the_same_bits_in_any_form() {
 #[test]
 fn numbers_hold_at_any_size_and_far_from_the_origin() {
     let mut rng = Rng::new(41);
-    let triangles = holed(&blob(2, 1), 8, &mut rng);
+    let triangles = blob(2, 1).split_off(3);
     let far = 2f32.powi(16);
     for (size, offset) in [(2f32.powi(-100), 0.0), (2f32.powi(38), 0.0), (1.0, far)] {
         let place = |point: [f32; 3]| point.map(|x| x * size + offset);
         let placed = mapped(&triangles, place);
-        let mesh = mesh(&placed);
-        (0..40).for_each(|_| check_number(&mesh, &placed, place(rng.point(1.5)), size.into()));
+        let unlisted = Mesh::build_with(Builder::new().morton().compact(), &Soup::new(&placed));
+        let (mesh, unlisted) = (mesh(&placed), unlisted.unwrap());
+        for point in [(); 40].map(|()| place(rng.point(1.5))) {
+            check_number(&mesh, &placed, point, size.into());
+            assert_eq!(unlisted.winding_number(point), mesh.winding_number(point));
+        }
     }
     everywhere!(&triangles, |mesh| {
         for x in [f32::NAN, f32::INFINITY, f32::MAX] {

@@ -12,9 +12,6 @@ use peers::timing::race_wall;
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-/// Enough that libigl's queries take about as long as its build, which is subtracted, or longer.
-const POINTS: usize = 50_000;
-
 /// One surface each. The others are assemblies and levels, of many open pieces.
 const SURFACES: [&str; 4] = ["fandisk", "bunny", "koala", "subdivided"];
 
@@ -47,12 +44,14 @@ fn compare(title: &str, models: impl Iterator<Item = Model>) {
     for model in models {
         let mesh = Mesh::build(&model.vertices, &model.triangles).expect("the model is sound");
         let (mut rng, edges) = (Rng::new(2), open_edges(&model));
-        let points: Vec<_> = (0..POINTS).map(|_| rng.point_in(model.bounds)).collect();
+        // Enough that libigl's queries are not lost beside its build, which is subtracted.
+        let count = (model.soup.len() / 2).max(50_000);
+        let points: Vec<_> = (0..count).map(|_| rng.point_in(model.bounds)).collect();
         let libigl = RefCell::new(Libigl::new(&model, &points));
         // Where each point is slow, fewer measure it as well.
-        let (mut theirs, mut ours) = (Vec::new(), vec![0.0; POINTS / (1 + edges as usize / 2000)]);
+        let (mut theirs, mut ours) = (Vec::new(), vec![0.0; count / (1 + edges as usize / 1000)]);
         let [all, build, time] = race_wall([
-            &mut || theirs = libigl.borrow_mut().winding_numbers(POINTS),
+            &mut || theirs = libigl.borrow_mut().winding_numbers(count),
             &mut || drop(libigl.borrow_mut().winding_numbers(1)),
             &mut || ours.iter_mut().zip(&points).for_each(|(w, &at)| *w = mesh.winding_number(at)),
         ]);
@@ -65,7 +64,7 @@ fn compare(title: &str, models: impl Iterator<Item = Model>) {
             let errors = exact.iter().zip(numbers).map(|(a, &b)| (a - f64::from(b)).abs());
             errors.fold(0.0, f64::max)
         });
-        let (peer, time) = ((all - build) * 1e6 / POINTS as f64, time * 1e6 / ours.len() as f64);
+        let (peer, time) = ((all - build) * 1e6 / count as f64, time * 1e6 / ours.len() as f64);
         table.row(model.name, &[edges.into(), peer, time, peer / time, their_error, our_error]);
     }
     table.finish();

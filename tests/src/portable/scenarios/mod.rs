@@ -46,6 +46,6 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
     Scenario { name: "baked", run: baked::run, digest: 0x48d6_39d7_8e5f_f89b },
     Scenario { name: "sweeps", run: sweeps::sweeps, digest: 0x77ba_0a10_2e91_279c },
-    Scenario { name: "winding", run: winding::numbers, digest: 0xeb55_68db_43e9_7e26 },
+    Scenario { name: "winding", run: winding::numbers, digest: 0x4bbc_bba3_81bc_6297 },
     Scenario { name: "scene", run: scene::moving, digest: 0xa76e_e84f_f380_4045 },
 ];
