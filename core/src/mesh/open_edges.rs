@@ -41,7 +41,6 @@ fn sign(a: [u32; 2], b: [u32; 2]) -> (u64, u32) {
 
 /// The signatures and keys of the edges from each corner of a block. Unused lanes' signatures are zero.
 #[cfg_attr(optimized, inline(always))]
-#[expect(clippy::needless_range_loop, reason = "the compiler takes plain loops in lanes")]
 fn sign_block(block: &Block, count: usize) -> ([[u64; 8]; 3], [[u32; 8]; 3]) {
     // A comparison with `count` in its place would keep the compiler from taking the hash in lanes.
     const USED: [[u32; 8]; 2] = [[u32::MAX; 8], [0; 8]];
