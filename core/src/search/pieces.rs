@@ -82,7 +82,7 @@ pub(crate) struct Piece<'a> {
 /// Finds the pieces that are within reach of a box. Its options always have an `affine`, which leads to
 /// the world, and its collector is an [`Arrival`].
 #[derive(Clone, Copy)]
-#[expect(missing_debug_implementations, reason = "it cannot be named outside the crate")]
+#[allow(missing_debug_implementations, reason = "it cannot be named outside the crate")]
 pub struct PieceQuery<'q> {
     /// The box, and its frame, which is the second of the measure's.
     pub(crate) bounds: Aabb,
