@@ -96,5 +96,5 @@ fn signed_distance_inside_a_solid_is_its_depth() {
     assert_eq!(distances(""), ["0", "0", "1"]);
     assert_eq!(distances("--signed"), ["-1.5", "-0.5", "1"]);
     assert_eq!(distances("--signed --within 1.25"), ["", "-0.5", "1"]);
-    assert!(folder.run("nearest --help").contains("if the model is open"));
+    assert!(folder.run("nearest --help").contains("may have holes"));
 }
