@@ -129,7 +129,7 @@ impl<'p, 'a> BoxTriangle<'p, 'a> {
                 return has_face.then(|| self.shape.origin + self.shape.axes.times(foot));
             }
             number @ 1..10 => {
-                let (from, to) = ((number - 1) / 3, (number + 2) / 3 % 3);
+                let (from, to) = ((number - 1) / 3, number.div_ceil(3) % 3);
                 let mut flat = (corners[to] - corners[from]).to_array();
                 flat[(number - 1) % 3] = 0.0;
                 let flat = Vec3::from(flat);

@@ -68,6 +68,7 @@ pub(super) fn widen(point: [f32; 3]) -> Vector {
     Vec3::from(point).widen()
 }
 
+#[expect(clippy::wrong_self_convention, reason = "it is too large to copy")]
 impl<'a> Polytope<'a> {
     /// A triangle, which may have no area.
     #[inline]

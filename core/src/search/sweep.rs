@@ -40,7 +40,7 @@ impl Sweep<Sphere> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn to_cast(&self) -> Option<SphereCast> {
+    fn prepared(&self) -> Option<SphereCast> {
         round_cast(&self.path, [0.0; 3], self.shape.radius)
     }
 }
@@ -54,7 +54,7 @@ impl Sweep<Capsule> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn to_cast(&self) -> Option<CapsuleCast> {
+    fn prepared(&self) -> Option<CapsuleCast> {
         round_cast(&self.path, self.shape.b, self.shape.radius)
     }
 }
@@ -71,7 +71,7 @@ impl Sweep<OrientedBox> {
         Sweep { path, shape: OrientedBox::new([0.0; 3], half_size).with_rotation(rotation) }
     }
 
-    fn to_cast(&self) -> Option<ConvexCast<'static>> {
+    fn prepared(&self) -> Option<ConvexCast<'static>> {
         let cuboid = Cuboid::from(OrientedBox { center: self.path.origin, ..self.shape });
         convex_cast(&self.path, &cuboid.into())
     }
@@ -84,7 +84,7 @@ impl<'a> Sweep<OrientedHull<'a>> {
         Sweep { path, shape: OrientedHull::new(hull, [0.0; 3]).with_rotation(rotation) }
     }
 
-    fn to_cast(&self) -> Option<ConvexCast<'a>> {
+    fn prepared(&self) -> Option<ConvexCast<'a>> {
         convex_cast(&self.path, &OrientedHull { origin: self.path.origin, ..self.shape }.into())
     }
 }
@@ -163,7 +163,7 @@ macro_rules! swept {
             view: &dyn Search<$cast>,
             collector: &mut dyn Collector,
         ) {
-            if let Some(cast) = &mut sweep.to_cast() {
+            if let Some(cast) = &mut sweep.prepared() {
                 apply_skip(&sweep.path, view, cast);
                 view.search(cast, collector);
             }
@@ -187,7 +187,7 @@ macro_rules! swept {
                     run: &dyn Fn(Batch<$cast>),
                 ) {
                     run(&mut sweeps.iter().zip(collectors).filter_map(|(sweep, collector)| {
-                        let mut cast = sweep.to_cast()?;
+                        let mut cast = sweep.prepared()?;
                         apply_skip(&sweep.path, view, &mut cast);
                         Some((cast, collector))
                     }));
