@@ -1,6 +1,7 @@
 //! Posing a ship of 200 parts, moving a crowd of 1,000 instances, and queries of both.
 
 use crate::Job;
+use hitscan::scene::{ContactEvent, Contacts, Handle};
 use hitscan::{Collider, Mesh, Pose, Ray, Scene, Transform};
 use hitscan_tests::{Rng, fleet, shapes, workloads};
 use std::hint::black_box;
@@ -57,7 +58,55 @@ pub(crate) fn jobs() -> Vec<Job> {
         }),
         Job::new("scenes/rebuild", || {
             let mut scene = crowd([1.0; 3]);
-            Box::new(move || scene.edit().commit().expect("nothing changed"))
+            let handles: Vec<_> = scene.iter().map(|(handle, _)| handle).collect();
+            Box::new(move || {
+                let mut edit = scene.edit();
+                let changed = handles.iter().try_for_each(|&handle| edit.set_mask(handle, 1));
+                changed.and(edit.commit()).expect("they are all there");
+            })
+        }),
+        Job::new("scenes/small-commits", || {
+            let (mut scene, mut rng) = (crowd([1.0; 3]), Rng::new(1));
+            Box::new(move || {
+                for frame in 0..20 {
+                    let (gone, mut edit) =
+                        (scene.handle(999 - frame).expect("it is there"), scene.edit());
+                    for handle in (0..20).map(Handle::from_bits) {
+                        let at =
+                            edit.transform64(handle).expect("it is there").relative_to([0.0; 3]);
+                        edit.set_transform(handle, at.translated(rng.point(0.3)))
+                            .expect("it is sound");
+                    }
+                    let ball = edit.remove(gone).expect("it is there");
+                    let inserted = edit.insert(ball, Transform::from_translation(rng.point(20.0)));
+                    inserted.and(edit.commit()).expect("it is sound");
+                }
+            })
+        }),
+        Job::new("scenes/far-rays", || {
+            let scene = crowd([1.0; 3]);
+            let rays = workloads::outside_rays(scene.bounds(), 1000, 2);
+            Box::new(move || rays.iter().for_each(|&ray| cast(&scene.relative_to([0.5; 3]), ray)))
+        }),
+        Job::new("scenes/step-rays", || {
+            let (mut scene, mut rng) = (crowd([1.0; 3]), Rng::new(1));
+            for handle in (0..1000).map(Handle::from_bits) {
+                let angle = if handle.index() % 2 == 0 { 0.0 } else { 0.02 };
+                let end = scene.transform(handle).expect("it is there")
+                    * Transform::from_axis_angle(rng.direction(), angle);
+                scene.edit().move_to(handle, end.translated(rng.point(0.3))).expect("it is sound");
+            }
+            let shots: Vec<_> =
+                (0..200).map(|_| Ray::between(rng.point(20.0), rng.point(20.0))).collect();
+            Box::new(move || shots.iter().for_each(|&shot| cast(&scene.through_step(), shot)))
+        }),
+        Job::new("scenes/contact-events", || {
+            let (scene, mut contacts) = (crowd([1.0; 3]), Contacts::between(1, 1));
+            let mut events = vec![ContactEvent::default(); 2000];
+            Box::new(move || {
+                contacts.clear();
+                black_box(contacts.update(&scene, &mut events).expect("there is room"));
+            })
         }),
         Job::new("scenes/pairs", || {
             let scene = crowd([1.0; 3]);

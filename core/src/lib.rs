@@ -55,6 +55,7 @@ mod workers;
 pub use collider::{BatchError, Collider, Query};
 pub use geometry::{
     Aabb, Capsule, Feature, MAX_COORDINATE, Motion, OrientedBox, Plane, Ray, Sphere, Transform,
+    Transform64,
 };
 pub use hitscan_kernels::{Isa, IsaError};
 pub use hull::{HullRef, OrientedHull};
@@ -62,5 +63,6 @@ pub use memory::Line;
 pub use mesh::MeshRef;
 pub use morton::Axis;
 pub use search::{ConvexShape, Flow, Hit, Region, Sweep, Swept, View, Written};
+pub use solid::Primitive;
 pub use tree::{Counters, TreeError};
 pub use workers::Workers;

@@ -23,4 +23,5 @@ pages! {
     terrain: "docs/terrain.md",
     voxels: "docs/voxels.md",
     scenes: "docs/scenes.md",
+    motion: "docs/motion.md",
 }

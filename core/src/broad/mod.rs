@@ -47,7 +47,7 @@ pub use error::{BroadError, Flaw};
 pub use layout::{MAX_LEAVES, groups_for};
 pub use leaf::Leaf;
 pub use options::{Codes, Level, Options, words_for};
-pub use query::{Filter, Query, Question, Report, Unfiltered};
+pub use query::{Filter, Query, Question, Report, Unfiltered, VolumeFiltered};
 pub use questions::{Between, Crossed, Touching, Within};
 pub use ray::Ray64;
 pub use storage::{Fixed, Slices, Storage};

@@ -12,6 +12,9 @@ pub trait Question: Copy {
     /// One result.
     type Item: Copy;
 
+    /// What [`Query::filter_volumes`] is shown with a result: the two volumes, or the leaf's and the ray.
+    type Volumes: Copy;
+
     /// Into how many tasks the work can be split.
     #[doc(hidden)]
     fn tasks(self) -> usize;
@@ -22,8 +25,39 @@ pub trait Question: Copy {
         self,
         tasks: Range<usize>,
         context: &mut Context,
-        each: impl FnMut(Self::Item) -> Flow,
+        each: impl FnMut(Self::Item, Self::Volumes) -> Flow,
     ) -> Flow;
+}
+
+/// The question of [`Query::filter_volumes`].
+#[derive(Clone, Copy, Debug)]
+pub struct VolumeFiltered<Q, P>(Q, P);
+
+impl<Q: Question, P: Copy + Fn(Q::Item, Q::Volumes) -> bool> Question for VolumeFiltered<Q, P> {
+    type Item = Q::Item;
+    type Volumes = Q::Volumes;
+
+    fn tasks(self) -> usize {
+        self.0.tasks()
+    }
+
+    fn run(
+        self,
+        tasks: Range<usize>,
+        context: &mut Context,
+        mut each: impl FnMut(Q::Item, Q::Volumes) -> Flow,
+    ) -> Flow {
+        let mut rejected = 0;
+        let flow = self.0.run(tasks, context, |item, volumes| {
+            if self.1(item, volumes) {
+                return each(item, volumes);
+            }
+            rejected += 1;
+            ControlFlow::Continue(())
+        });
+        context.rejected += rejected;
+        flow
+    }
 }
 
 /// What a query did.
@@ -94,6 +128,16 @@ impl<'a, Q: Question> Query<'a, Q> {
         Self { question, filter: Unfiltered, tasks, traversal, isa: Isa::detect() }
     }
 
+    /// Keeps only the candidates that `predicate` accepts, given their ids and their
+    /// [volumes](Question::Volumes) in the same order. It is called once for each.
+    pub fn filter_volumes<P>(self, predicate: P) -> Query<'a, VolumeFiltered<Q, P>>
+    where
+        P: Copy + Fn(Q::Item, Q::Volumes) -> bool,
+    {
+        let Self { question, filter, tasks, traversal, isa } = self;
+        Query { question: VolumeFiltered(question, predicate), filter, tasks, traversal, isa }
+    }
+
     /// Keeps only the candidates that `predicate` accepts. It is called once for each.
     pub fn filter<F: FnMut(Q::Item) -> bool>(self, predicate: F) -> Query<'a, Q, F> {
         let Self { question, tasks, traversal, isa, .. } = self;
@@ -140,7 +184,7 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
     /// Calls `each` with every result, until it breaks.
     pub fn try_for_each(mut self, mut each: impl FnMut(Q::Item) -> ControlFlow<()>) -> Report {
         let mut report = Report::default();
-        let offer = |candidate| {
+        let offer = |candidate, _| {
             report.candidates += 1;
             if !self.filter.accepts(candidate) {
                 return ControlFlow::Continue(());
@@ -148,10 +192,15 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
             report.found += 1;
             each(candidate)
         };
-        let mut context = Context { traversal: self.traversal, isa: self.isa, checks: 0 };
+        let mut context =
+            Context { traversal: self.traversal, isa: self.isa, checks: 0, rejected: 0 };
         // Stopping early is the caller's own doing, so there is nothing to pass on.
         let _ = self.question.run(self.tasks, &mut context, offer);
-        Report { checks: context.checks, ..report }
+        Report {
+            candidates: report.candidates + context.rejected,
+            checks: context.checks,
+            ..report
+        }
     }
 
     /// Calls `each` with every result.

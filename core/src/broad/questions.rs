@@ -48,6 +48,7 @@ pub struct Within<'a, V, I, N: Volume>(TreeRef<'a, V, I, N>);
 
 impl<V: Volume, I: Id, N: Volume> Question for Within<'_, V, I, N> {
     type Item = (I, I);
+    type Volumes = (V, V);
 
     fn tasks(self) -> usize {
         self.0.tiers().tasks()
@@ -57,15 +58,17 @@ impl<V: Volume, I: Id, N: Volume> Question for Within<'_, V, I, N> {
         self,
         tasks: Range<usize>,
         context: &mut Context,
-        mut each: impl FnMut((I, I)) -> Flow,
+        mut each: impl FnMut((I, I), (V, V)) -> Flow,
     ) -> Flow {
         let trees = Trees { first: self.0.tiers(), second: self.0.tiers(), same: true };
         N::search_pairs(&trees, tasks, context, &mut |batch| {
             let leaves = self.0.leaves;
             for &pair in V::retain_touching(&I::erase(leaves), &I::erase(leaves), batch) {
                 let (a, b) = unpack(pair);
-                let (a, b) = (leaves[a].id, leaves[b].id);
-                each((a.min(b), a.max(b)))?;
+                let (a, b) = (&leaves[a], &leaves[b]);
+                let volumes =
+                    if a.id <= b.id { (a.volume, b.volume) } else { (b.volume, a.volume) };
+                each((a.id.min(b.id), a.id.max(b.id)), volumes)?;
             }
             Continue(())
         })
@@ -88,6 +91,7 @@ impl<'a, V: Volume, I: Id, W: Volume, J: Id, N: Volume> Between<'a, V, I, W, J, 
 
 impl<V: Volume, I: Id, W: Volume, J: Id, N: Volume> Question for Between<'_, V, I, W, J, N> {
     type Item = (I, J);
+    type Volumes = (V, W);
 
     fn tasks(self) -> usize {
         self.trees().0.first.tasks()
@@ -97,7 +101,7 @@ impl<V: Volume, I: Id, W: Volume, J: Id, N: Volume> Question for Between<'_, V, 
         self,
         tasks: Range<usize>,
         context: &mut Context,
-        mut each: impl FnMut((I, J)) -> Flow,
+        mut each: impl FnMut((I, J), (V, W)) -> Flow,
     ) -> Flow {
         let (trees, swapped) = self.trees();
         N::search_pairs(&trees, tasks, context, &mut |batch| {
@@ -107,7 +111,7 @@ impl<V: Volume, I: Id, W: Volume, J: Id, N: Volume> Question for Between<'_, V, 
             let (ours, theirs) = (self.0.leaves, self.1.leaves);
             for &pair in V::retain_touching(&I::erase(ours), &J::erase(theirs), batch) {
                 let (a, b) = unpack(pair);
-                each((ours[a].id, theirs[b].id))?;
+                each((ours[a].id, theirs[b].id), (ours[a].volume, theirs[b].volume))?;
             }
             Continue(())
         })
@@ -120,6 +124,7 @@ pub struct Crossed<'a, V, I, N: Volume, R>(TreeRef<'a, V, I, N>, &'a [R]);
 
 impl<V: Volume, I: Id, N: Volume, R: Copy + Into<Ray64>> Question for Crossed<'_, V, I, N, R> {
     type Item = (I, usize);
+    type Volumes = (V, R);
 
     fn tasks(self) -> usize {
         self.1.len().div_ceil(PACKET)
@@ -129,7 +134,7 @@ impl<V: Volume, I: Id, N: Volume, R: Copy + Into<Ray64>> Question for Crossed<'_
         self,
         tasks: Range<usize>,
         context: &mut Context,
-        mut each: impl FnMut((I, usize)) -> Flow,
+        mut each: impl FnMut((I, usize), (V, R)) -> Flow,
     ) -> Flow {
         let indices = tasks.start * PACKET..self.1.len().min(tasks.end * PACKET);
         let ray = |index: usize| self.1[index].into();
@@ -137,7 +142,7 @@ impl<V: Volume, I: Id, N: Volume, R: Copy + Into<Ray64>> Question for Crossed<'_
             let leaves = self.0.leaves;
             for &pair in V::retain_crossed(packet, &I::erase(leaves), batch) {
                 let (ray, leaf) = unpack(pair);
-                each((leaves[leaf].id, first + ray))?;
+                each((leaves[leaf].id, first + ray), (leaves[leaf].volume, self.1[first + ray]))?;
             }
             Continue(())
         })
@@ -150,20 +155,27 @@ pub struct Touching<'a, V, I, N: Volume, W>(TreeRef<'a, V, I, N>, W);
 
 impl<V: Volume, I: Id, N: Volume, W: Volume> Question for Touching<'_, V, I, N, W> {
     type Item = I;
+    type Volumes = (V, W);
 
     fn tasks(self) -> usize {
         1
     }
 
     #[inline]
-    fn run(self, _: Range<usize>, context: &mut Context, mut each: impl FnMut(I) -> Flow) -> Flow {
+    fn run(
+        self,
+        _: Range<usize>,
+        context: &mut Context,
+        mut each: impl FnMut(I, (V, W)) -> Flow,
+    ) -> Flow {
         if !self.1.is_sound() {
             return Continue(());
         }
         let (probe, leaves) = ([Leaf { volume: self.1, id: 0 }], self.0.leaves);
         N::search_shape(&self.0.tiers(), &self.1.shape(), context, &mut |batch| {
             for &pair in W::retain_touching(&Leaves::U32(&probe), &I::erase(leaves), batch) {
-                each(leaves[unpack(pair).1].id)?;
+                let Leaf { volume, id } = leaves[unpack(pair).1];
+                each(id, (volume, self.1))?;
             }
             Continue(())
         })

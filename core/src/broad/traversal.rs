@@ -85,4 +85,6 @@ pub struct Context<'a> {
     pub(super) traversal: Traversal<'a>,
     pub(super) isa: Isa,
     pub(super) checks: u64,
+    /// How many candidates a filter of volumes has turned away.
+    pub(super) rejected: u64,
 }

@@ -5,7 +5,7 @@ use super::verbs::Collider;
 use crate::memory::Line;
 use crate::mesh::{Layout, MeshRef, StoredMesh};
 use crate::search::{Hit, MaybeCounters, Resolve, View};
-use crate::solid::{SetRef, StoredSet};
+use crate::solid::{Primitive, SetRef, StoredSet};
 use crate::voxel::{GridRef, Storage, StoredGrid};
 
 /// Makes a [`Target`](crate::search::Target) a collider that is its own view.
@@ -40,6 +40,7 @@ macro_rules! own_view {
 pub(crate) use own_view;
 
 own_view!(SetRef<'_>);
+own_view!(Primitive<'_>);
 own_view!(GridRef<'_>);
 
 impl<'a, L: Layout> Resolve for MeshRef<'a, L> {

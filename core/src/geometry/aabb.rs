@@ -101,6 +101,16 @@ impl Aabb {
         self.grown(padding(self.largest_magnitude()))
     }
 
+    /// Moved by `offset`, and rounded outward. Sides that are infinite or the greatest `f32` stay so.
+    #[inline]
+    pub(crate) fn shifted(self, offset: Vec3<f64>) -> Aabb {
+        let moved = |corner: [f32; 3], outward: fn(f32) -> f32| {
+            let moved = (Vec3::from(corner).widen() + offset).to_result();
+            moved.map(|x| if x.abs() < f32::MAX { outward(x) } else { x })
+        };
+        Aabb { min: moved(self.min, f32::next_down), max: moved(self.max, f32::next_up) }
+    }
+
     /// Half the surface area, to which the chance of meeting a random ray is proportional.
     #[inline]
     pub(crate) fn half_area(self) -> f32 {

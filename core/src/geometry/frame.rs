@@ -5,16 +5,27 @@
 
 use super::matrix::Matrix;
 use super::transform::{Transform, TransformError};
+use super::transform64::Transform64;
 use hitscan_kernels::{Real, Vec3};
 
 /// The greatest scale, and the greatest coordinate, that a transform may give.
 pub(crate) const RANGE: f64 = (1u64 << 40) as f64;
 
+impl Transform {
+    /// The transform that undoes this one, or `None` if this one could not place a mesh.
+    pub fn inverse(&self) -> Option<Transform> {
+        let frame = Frame::new(*self).ok()?;
+        let (Matrix([x, y, z]), origin) = (frame.inverse, frame.point_in(Vec3::splat(0.0)));
+        Some(Transform::from_columns([x, y, z, origin].map(Vec3::to_result)))
+    }
+}
+
 /// An invertible transform from an inner frame to an outer one.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
-    transform: Transform,
+    translation: Vec3<f64>,
     inverse: Matrix,
+    axes: [[f32; 3]; 3],
     /// The mean scale.
     scale: f32,
     /// The fraction by which the scale in some direction may differ from the mean.
@@ -30,7 +41,8 @@ impl Frame {
     pub const DRIFTED: f32 = 1.0 / (1 << 13) as f32;
 
     pub const IDENTITY: Self = Self {
-        transform: Transform::IDENTITY,
+        translation: Vec3::splat(0.0),
+        axes: [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
         inverse: Matrix([
             Vec3::new(1.0, 0.0, 0.0),
             Vec3::new(0.0, 1.0, 0.0),
@@ -41,14 +53,20 @@ impl Frame {
         mirrors: false,
     };
 
+    #[inline]
     pub fn new(transform: Transform) -> Result<Self, TransformError> {
+        Self::of(&transform.into())
+    }
+
+    pub fn of(&Transform64 { axes, position }: &Transform64) -> Result<Self, TransformError> {
         /// Where a round trip magnifies rounding by this much, next to nothing of a point survives.
         const SINGULAR: f64 = (1 << 20) as f64;
 
-        if !transform.is_finite() {
+        let (Matrix([x, y, z]), translation) = (Matrix::of_axes(&axes), Vec3::from(position));
+        // Any NaN or infinity stays one in this sum, and nothing else overflows it.
+        if !(x + y + z + translation * 0.125).dot(Vec3::splat(1.0)).is_finite() {
             return Err(TransformError::NotFinite);
         }
-        let Matrix([x, y, z]) = Matrix::of(&transform);
         let determinant = x.dot(y.cross(z));
         if determinant == 0.0 {
             return Err(TransformError::NotInvertible);
@@ -61,8 +79,9 @@ impl Frame {
         let skew = Vec3::new(x.dot(y), y.dot(z), z.dot(x)).largest_magnitude();
         let stray = (squares - Vec3::splat(mean)).largest_magnitude() + 2.0 * skew;
         let frame = Self {
-            transform,
+            translation,
             inverse,
+            axes,
             scale: mean.square_root() as f32,
             unevenness: (0.5 * stray / mean) as f32,
             mirrors: determinant < 0.0,
@@ -79,8 +98,20 @@ impl Frame {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn transform(&self) -> &Transform {
-        &self.transform
+    pub fn transform(&self) -> Transform64 {
+        Transform64 { axes: self.axes, position: self.translation.to_array() }
+    }
+
+    /// The same frame, with its origin somewhere else.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn at(&self, translation: Vec3<f64>) -> Self {
+        Self { translation, ..*self }
+    }
+
+    /// The same frame, taken to be at least as even as `other`.
+    #[inline]
+    pub fn as_even_as(&self, other: &Frame) -> Self {
+        Self { unevenness: self.unevenness.smaller(other.unevenness), ..*self }
     }
 
     /// Whether it turns a triangle's corners the other way round.
@@ -102,7 +133,7 @@ impl Frame {
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn linear(&self) -> Matrix {
-        Matrix::of(&self.transform)
+        Matrix::of_axes(&self.axes)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -112,7 +143,7 @@ impl Frame {
 
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn translation(&self) -> Vec3<f64> {
-        Vec3::from(self.transform.translation()).widen()
+        self.translation
     }
 
     /// How much a relative error in each inner coordinate grows on the way out. Scaling the inner

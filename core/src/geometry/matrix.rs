@@ -11,6 +11,11 @@ impl Matrix {
     #[cfg_attr(optimized, inline(always))]
     pub fn of(transform: &Transform) -> Matrix {
         let [x, y, z, _] = transform.columns();
+        Self::of_axes(&[x, y, z])
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn of_axes(&[x, y, z]: &[[f32; 3]; 3]) -> Matrix {
         Matrix([Vec3::from(x).widen(), Vec3::from(y).widen(), Vec3::from(z).widen()])
     }
 

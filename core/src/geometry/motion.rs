@@ -249,6 +249,17 @@ impl From<Transform> for Motion {
     }
 }
 
+/// How far a point at a distance of 1 from the origin can be from where it ends, as the axes of one
+/// transform go to those of another by [`Motion::between`]. It needs no angle, and so is cheap.
+pub(crate) fn stray_between(start: &Transform, end: &Transform) -> f64 {
+    let (from, to) = (orthonormal(start), orthonormal(end));
+    let ([start, end], axes) = ([start, end].map(Matrix::of), [0, 1, 2]);
+    let growth = axes.map(|axis| end.0[axis] - to.times(from.dots(start.0[axis])));
+    // The chord of the whole angle. A rotation moves a frame's axes by √2 times that, in all.
+    let squares: f64 = axes.map(|axis| (to.0[axis] - from.0[axis]).length_squared()).iter().sum();
+    Matrix(growth).stretch() + (0.5 * squares).square_root() * end.stretch()
+}
+
 /// The rotation of a transform, by Gram and Schmidt. What is left is triangular, so a blend of two such
 /// remainders of one handedness is never flat.
 fn orthonormal(transform: &Transform) -> Matrix {

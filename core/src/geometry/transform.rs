@@ -38,6 +38,16 @@ impl Transform {
         is_affine.then(|| Self::from_columns(columns.map(|[x, y, z, _]| [x, y, z])))
     }
 
+    /// Scales, then rotates by the quaternion `[x, y, z, w]`, then moves: the order of glTF and of most
+    /// engines.
+    pub fn from_scale_rotation_translation(
+        scale: impl Into<[f32; 3]>,
+        rotation: impl Into<[f32; 4]>,
+        translation: impl Into<[f32; 3]>,
+    ) -> Self {
+        (Self::from_quaternion(rotation) * Self::from_scale(scale)).translated(translation)
+    }
+
     /// Moves every point by `offset`.
     pub fn from_translation(offset: impl Into<[f32; 3]>) -> Self {
         Self::IDENTITY.translated(offset)
@@ -86,6 +96,13 @@ impl Transform {
     #[inline]
     pub const fn columns(&self) -> [[f32; 3]; 4] {
         self.columns
+    }
+
+    /// The columns of its 4 × 4 matrix.
+    pub fn to_matrix(&self) -> [[f32; 4]; 4] {
+        let mut columns = self.columns.map(|[x, y, z]| [x, y, z, 0.0]);
+        columns[3][3] = 1.0;
+        columns
     }
 
     /// Where the origin goes.

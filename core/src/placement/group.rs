@@ -1,9 +1,13 @@
 //! What poses and scenes share: a tree that leads a query to members, each in a frame of its own.
 
 use super::placed::Placement;
+use super::shift::{Shift, Shifted};
 use super::to_world::{MemberId, ToWorld};
 use super::top::TopTree;
-use crate::search::{Collector, Options, Selection, Traversal};
+use crate::geometry::Frame;
+use crate::search::{
+    Chain, Collector, Course, Moving, Options, Redirection, Selection, Time, Traversal,
+};
 use crate::tree::{BoxTest, FnVisitor, Stats, walk};
 use hitscan_kernels::{Backend, Job, Node, Real, padding};
 
@@ -46,12 +50,29 @@ pub(super) trait Group<Q> {
     /// The member at a leaf, if the query is to meet that.
     fn member(&self, leaf: u32) -> Option<Member<'_>>;
 
+    /// How the query sees its boxes, if not as they are stored.
+    #[cfg_attr(optimized, inline(always))]
+    fn shift(&self) -> Option<&Shift> {
+        None
+    }
+
+    /// Whether the query meets a member elsewhere than at its placement.
+    #[cfg_attr(optimized, inline(always))]
+    fn is_displaced(&self, _member: &Member) -> bool {
+        false
+    }
+
+    /// Searches such a member, with the query and the collector of the group.
+    fn search_displaced(&self, _: Member, _: &Q, _: &Options, _: &mut dyn Collector) {}
+
     /// Searches a member with a query that is ready for its frame.
     fn search(&self, member: MemberId, query: &Q, options: &Options, collector: &mut dyn Collector);
 }
 
 /// A query that can go through a group.
 pub(super) trait GroupQuery: Sized {
+    const IS_RAY: bool = false;
+
     /// The greatest `t` that counts, unless it can hit nothing.
     fn t_max(&self) -> Option<f32>;
 
@@ -62,6 +83,18 @@ pub(super) trait GroupQuery: Sized {
         mask: Option<u32>,
         options: &Options<'a>,
     ) -> impl BoxTest + 'a;
+
+    /// Its path, if it is a ray or a sweep.
+    #[inline]
+    fn course(&self) -> Option<Course> {
+        None
+    }
+
+    /// The same ray or sweep on another path, if that is in range.
+    #[inline]
+    fn redirected(&self, _to: &Redirection) -> Option<Self> {
+        None
+    }
 
     /// Takes it into a member's frame, and searches that.
     fn enter_member<'a>(
@@ -99,6 +132,49 @@ impl<'a> Descent<'a> {
     }
 }
 
+/// Searches one member without the group's tree.
+#[inline(never)]
+pub(super) fn search_member<Q: GroupQuery>(
+    group: &impl Group<Q>,
+    member: Member,
+    query: &Q,
+    options: &Options,
+    collector: &mut dyn Collector,
+) {
+    if let Some(descent) = &mut Descent::new(group, query, options, collector) {
+        query.enter_member(group, member, descent);
+    }
+}
+
+/// How far outside its box a query at this time may meet a member that turns.
+#[inline(never)]
+pub(super) fn overhang_at(time: &Time, query: &impl GroupQuery) -> f32 {
+    // Once for an instance, and once for a part of it.
+    query.course().filter(|_| time.moment.is_none()).map_or(0.0, |course| 2.5 * course.tolerance())
+}
+
+/// Searches a member that these `joints` move, and that its placement gives the end of.
+#[inline(never)]
+pub(super) fn search_moving_member<Q: GroupQuery>(
+    group: &impl Group<Q>,
+    (Member { id, placement }, joints): (Member, Chain),
+    (query, time): (&Q, &Time),
+    options: &Options,
+    collector: &mut dyn Collector,
+) {
+    let search =
+        |frame: &Frame, to: Option<&_>, options: &Options, collector: &mut dyn Collector| {
+            let redirected = to.map(|to| query.redirected(to));
+            if let Some(query) = redirected.as_ref().map_or(Some(query), Option::as_ref) {
+                let member = Member { id, placement: &placement.on_the_way(frame) };
+                search_member(group, member, query, options, collector);
+            }
+        };
+    let Placement { frame: end, reach, .. } = placement;
+    let moving = Moving { joints, end, reach: *reach, course: query.course() };
+    (time.search)(&moving, time.moment, &search, options, collector);
+}
+
 /// The walk of any group.
 pub(super) struct Walk<'a, G>(pub &'a G);
 
@@ -113,13 +189,17 @@ impl<Q: GroupQuery, G: Group<Q>> Job for Traversal<'_, Walk<'_, G>, Q, dyn Colle
             let Some((top, nodes)) = group.tree(index) else { continue };
             let mask = (options.mask & top.shared_bits == 0).then_some(options.mask);
             let mut visitor = FnVisitor::new(
-                query.boxes(group.tolerance(), mask, options),
+                Shifted(query.boxes(group.tolerance(), mask, options), group.shift()),
                 descent.to_world.outer_limit,
                 |_| None,
                 #[cfg_attr(optimized, inline(always))]
                 |leaf, _| {
-                    if let Some(member) = group.member(leaf) {
-                        query.enter_member(group, member, descent);
+                    match group.member(leaf) {
+                        Some(member) if group.is_displaced(&member) => descent
+                            .to_world
+                            .lend(|to| group.search_displaced(member, query, options, to)),
+                        Some(member) => query.enter_member(group, member, descent),
+                        None => {}
                     }
                     descent.to_world.outer_limit
                 },

@@ -1,42 +1,80 @@
 //! The instances of a scene that one query may meet.
 
-use super::group::{Group, Member, Tolerance, Walk};
-use super::pairs::touching_leaves;
+use super::group::{
+    Group, GroupQuery, Member, Tolerance, Walk, overhang_at, search_member, search_moving_member,
+};
+use super::pairs::{Masked, touching_leaves};
 use super::placed::Placement;
+use super::shift::Shift;
 use super::to_world::MemberId;
 use super::top::TopTree;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Frame, RANGE, Transform64};
 use crate::memory::Line;
-use crate::search::{Collector, Entry, Options, Selection, for_each_query, run_general};
-use hitscan_kernels::Node;
+use crate::search::{
+    Collector, Entry, JointVisitor, Movement, Options, Selection, Time, for_each_query, run_general,
+};
+use hitscan_kernels::{Node, Vec3};
 
 /// A scene's slots, whatever they hold.
 pub(crate) trait Slots<Q> {
     /// Where the instance in a slot is, if there is one and it is chosen.
     fn placement(&self, index: u32) -> Option<&Placement>;
 
+    /// Where that instance was when the step began, if it moves.
+    fn start(&self, index: u32) -> Option<&Transform64>;
+
     /// Searches what that instance holds.
     fn search(&self, index: u32, query: &Q, options: &Options, collector: &mut dyn Collector);
 }
 
-/// A scene's tree, and what its queries meet.
+/// A scene's tree, what its queries meet and when, and where they measure from.
 #[derive(Clone, Copy)]
-pub(crate) struct SceneTree<'a> {
+pub(crate) struct Outlook<'a> {
     pub top: &'a TopTree,
     pub lines: &'a [Line],
     /// With none, each instance answers as it would alone.
     pub selection: Option<&'a Selection<'a>>,
+    pub base: Option<Vec3<f64>>,
+    /// With none, they meet everything at the step's end.
+    pub time: Option<Time>,
 }
 
-impl SceneTree<'_> {
+impl Outlook<'_> {
     /// A box around everything that can be hit.
     pub fn extent(&self) -> Aabb {
-        self.top.contents.bounds.grown(self.overhang())
+        let stray = if self.time.is_some() { self.top.contents.margin } else { 0.0 };
+        let bounds = self.top.contents.bounds.grown(self.overhang() + stray);
+        match self.base {
+            // The stored corners were rounded to the nearest, at their own size.
+            Some(base) => bounds.shifted(Vec3::splat(0.0)).shifted(-base),
+            None => bounds,
+        }
     }
 
-    /// Shows `found` each instance whose box in the tree touches `bounds`.
-    pub fn touching(&self, bounds: Aabb, found: &mut dyn FnMut(u32)) {
-        touching_leaves(self.top.nodes(self.lines), bounds, found);
+    /// Whether the base is in range, and the time is a number. If not, queries find nothing.
+    pub fn is_sound(&self) -> bool {
+        self.base.is_none_or(|base| base.to_array().iter().all(|x| x.abs() <= RANGE))
+            && !self.time.and_then(|time| time.moment).is_some_and(f32::is_nan)
+    }
+
+    /// An instance's start and end, leading to the coordinates of the queries.
+    pub fn joint(&self, start: Option<&Transform64>, end: &Frame) -> [Transform64; 2] {
+        let (base, end) = (self.base.unwrap_or_default(), end.transform());
+        [*start.unwrap_or(&end), end]
+            .map(|at| Transform64 { position: (Vec3::from(at.position) - base).to_array(), ..at })
+    }
+
+    /// An instance's frame, leading to the coordinates of the queries.
+    #[inline]
+    pub fn frame_of(&self, placement: &Placement) -> Frame {
+        let frame = &placement.frame;
+        self.base.map_or(*frame, |base| frame.at(frame.translation() - base))
+    }
+
+    /// Shows `found` each instance whose box in the tree touches `bounds`, and whose mask shares a bit
+    /// with `mask` if there is one.
+    pub fn touching(&self, bounds: Aabb, mask: Option<u32>, found: &mut dyn FnMut(u32)) {
+        touching_leaves(self.top.nodes(self.lines), Masked { bounds, mask }, found);
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -47,29 +85,78 @@ impl SceneTree<'_> {
 
 /// A scene, ready for queries of type `Q`.
 pub(crate) struct Instances<'a, Q> {
-    pub tree: &'a SceneTree<'a>,
+    pub outlook: &'a Outlook<'a>,
     pub slots: &'a dyn Slots<Q>,
 }
 
 for_each_query! { Q =>
     impl<'q> Entry<Q<'q>> for Instances<'_, Q<'q>> {
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
-            run_general(&Walk(self), query, options, collector);
+            self.walk(None, query, options, collector);
         }
     }
 }
 
-impl<Q> Group<Q> for Instances<'_, Q> {
+/// Searches an instance that turns, or whose parts do, in place of the group.
+pub(super) type Turning<'a, Q> = &'a dyn Fn(Member, &Q, &Options, &mut dyn Collector);
+
+impl<'a, Q> Instances<'a, Q> {
+    /// The instances, with no walk in mind.
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn chosen(&self) -> Chosen<'a, Q> {
+        let Instances { outlook, slots } = *self;
+        let (overhang, displaces) =
+            (outlook.overhang(), outlook.base.is_some() | outlook.time.is_some());
+        Chosen { outlook, slots, overhang, displaces, shift: None, turning: None }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn walk(
+        &self,
+        turning: Option<Turning<Q>>,
+        query: &Q,
+        options: &Options,
+        collector: &mut dyn Collector,
+    ) where
+        Q: GroupQuery,
+    {
+        let (mut chosen, outlook) = (Chosen { turning, ..self.chosen() }, self.outlook);
+        if chosen.displaces | outlook.top.has_far {
+            if !outlook.is_sound() {
+                return;
+            }
+            if outlook.base.is_some() | outlook.top.has_far {
+                let base = outlook.base.unwrap_or_default();
+                chosen.shift = Some(Shift::new(base, outlook.top.contents.slack));
+            }
+            chosen.overhang += outlook.time.as_ref().map_or(0.0, |time| overhang_at(time, query));
+        }
+        run_general(&Walk(&chosen), query, options, collector);
+    }
+}
+
+/// The instances that one query may meet.
+pub(super) struct Chosen<'a, Q> {
+    outlook: &'a Outlook<'a>,
+    slots: &'a dyn Slots<Q>,
+    overhang: f32,
+    /// Whether there is a base or a time.
+    displaces: bool,
+    shift: Option<Shift>,
+    turning: Option<Turning<'a, Q>>,
+}
+
+impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q> {
     const TREES: usize = 1;
 
     #[cfg_attr(optimized, inline(always))]
     fn tolerance(&self) -> Tolerance {
-        Tolerance { slack: self.tree.top.contents.slack, overhang: self.tree.overhang() }
+        Tolerance { slack: self.outlook.top.contents.slack, overhang: self.overhang }
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn selection(&self) -> Option<&Selection<'_>> {
-        self.tree.selection
+        self.outlook.selection
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -79,7 +166,47 @@ impl<Q> Group<Q> for Instances<'_, Q> {
 
     #[cfg_attr(optimized, inline(always))]
     fn tree(&self, _: usize) -> Option<(&TopTree, &[Node<8>])> {
-        Some((self.tree.top, self.tree.top.nodes(self.tree.lines)))
+        Some((self.outlook.top, self.outlook.top.nodes(self.outlook.lines)))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shift(&self) -> Option<&Shift> {
+        self.shift.as_ref()
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn is_displaced(&self, member: &Member) -> bool {
+        self.displaces
+            && (self.outlook.base.is_some() || member.placement.outer.movement != Movement::Still)
+    }
+
+    #[inline(never)]
+    fn search_displaced(
+        &self,
+        member: Member,
+        query: &Q,
+        options: &Options,
+        collector: &mut dyn Collector,
+    ) {
+        let (Member { id: id @ MemberId::Instance(index), placement: stored }, outlook) =
+            (member, self.outlook)
+        else {
+            return;
+        };
+        if let (Some(turning), Movement::Turns) = (self.turning, stored.outer.movement) {
+            return turning(Member { id, placement: stored }, query, options, collector);
+        }
+        let shifted = outlook.base.map(|base| stored.relative_to(base));
+        let member = Member { id, placement: shifted.as_ref().unwrap_or(stored) };
+        let options = &Options { time: outlook.time.as_ref(), ..*options };
+        match options.time.and_then(|time| Some((time, self.slots.start(index)?))) {
+            Some((time, start)) => {
+                let joints =
+                    &|visit: JointVisitor| visit(outlook.joint(Some(start), &stored.frame));
+                search_moving_member(self, (member, joints), (query, time), options, collector);
+            }
+            None => search_member(self, member, query, options, collector),
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]

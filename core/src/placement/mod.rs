@@ -4,10 +4,12 @@
 //! searched by the same code, as a group of members: the tree leads a query to a member, the member's
 //! frame takes the query in, a call through `dyn` searches it, and each hit is moved back out.
 
+mod contents;
 mod error;
 mod group;
 mod instances;
 mod joints;
+mod moving;
 mod pairs;
 mod part;
 mod parts;
@@ -16,21 +18,31 @@ mod placed;
 mod pose;
 mod proxy;
 mod ray;
+mod scene_tree;
 mod shape;
+mod shift;
+mod step;
 mod storage;
+mod swept;
 mod tight;
 mod to_world;
 mod top;
+mod trajectory;
+mod turning;
 mod winding;
 
 pub use error::{ModelError, SceneError};
-pub(crate) use instances::{Instances, SceneTree, Slots};
+pub(crate) use instances::{Instances, Outlook, Slots};
 pub(crate) use joints::Joints;
+pub(crate) use moving::time_at;
 pub(crate) use part::check_parts;
 pub use part::{Part, PartState};
 pub(crate) use parts::{Meshes, Parts, Posed};
-pub(crate) use placed::Placement;
+pub(crate) use placed::{Placement, Way};
 pub use pose::{PartSlot, PoseEdit};
+pub(crate) use scene_tree::{Leaves, SceneTree};
+pub(crate) use step::Step;
 pub(crate) use storage::make_room;
 pub use storage::{Fixed, Slices, Slot, Storage, tree_lines_for};
 pub(crate) use top::TopTree;
+pub(crate) use trajectory::Trajectory;

@@ -4,14 +4,20 @@ use crate::geometry::Aabb;
 use crate::tree::{BoxTest, FnVisitor, Stats, walk};
 use hitscan_kernels::{Backend, Entered, Isa, Job, Lanes, Mask, Node, Real};
 
-/// Shows `found` each leaf whose box touches `bounds`.
-pub(super) fn touching_leaves(nodes: &[Node<8>], bounds: Aabb, found: &mut dyn FnMut(u32)) {
+/// A box, and perhaps a mask that a leaf's must share a bit with.
+pub(super) struct Masked {
+    pub bounds: Aabb,
+    pub mask: Option<u32>,
+}
+
+/// Shows `found` each leaf that `bounds` meets.
+pub(super) fn touching_leaves(nodes: &[Node<8>], bounds: Masked, found: &mut dyn FnMut(u32)) {
     Touching { nodes, bounds, found }.dispatch(Isa::detect());
 }
 
 struct Touching<'a> {
     nodes: &'a [Node<8>],
-    bounds: Aabb,
+    bounds: Masked,
     found: &'a mut dyn FnMut(u32),
 }
 
@@ -30,7 +36,7 @@ impl Job for Touching<'_> {
 }
 
 /// Every distance is zero.
-impl BoxTest for Aabb {
+impl BoxTest for Masked {
     #[cfg_attr(optimized, inline(always))]
     fn enter<B: Backend, const W: usize>(&self, backend: B, node: &Node<W>, _: f32) -> Entered<W> {
         let (mut slots, mut first) = (0, 0);
@@ -38,7 +44,7 @@ impl BoxTest for Aabb {
             let mut lanes = (1 << B::Lanes::WIDTH.min(W)) - 1;
             for axis in 0..3 {
                 let [low, high] = &node.planes[axis];
-                let (min, max) = (self.min[axis], self.max[axis]);
+                let (min, max) = (self.bounds.min[axis], self.bounds.max[axis]);
                 lanes &= (backend.load(low, first).less_equal(backend.splat(max))
                     & backend.splat(min).less_equal(backend.load(high, first)))
                 .bits();
@@ -46,6 +52,7 @@ impl BoxTest for Aabb {
             slots |= lanes << first;
             first += B::Lanes::WIDTH;
         }
+        let slots = self.mask.map_or(slots, |mask| backend.slots_sharing(node, slots, mask));
         Entered { slots, distances: [0.0; W] }
     }
 

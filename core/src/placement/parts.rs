@@ -1,17 +1,19 @@
 //! The parts of a pose that one query may meet: where a [`Selection`] takes effect.
 
-use super::group::{Descent, Group, GroupQuery, Member, Tolerance, Walk};
+use super::group::{
+    Group, GroupQuery, Member, Tolerance, Walk, overhang_at, search_member, search_moving_member,
+};
 use super::part::Part;
 use super::placed::Placement;
-use super::pose::PartSlot;
+use super::pose::{PartSlot, joints};
 use super::proxy::{Proxy, sphere_round};
 use super::to_world::MemberId;
 use super::top::TopTree;
 use crate::geometry::{Aabb, Affine, Frame, Sphere};
 use crate::memory::Line;
 use crate::search::{
-    Collector, ColliderKind, Entry, Hit, InstanceBounds, Options, Predicate, ProxyKind, Scope,
-    Selection, for_each_query, run_general,
+    Collector, ColliderKind, Entry, Hit, InstanceBounds, JointVisitor, Movement, Options,
+    Predicate, ProxyKind, Scope, Selection, Time, for_each_query, run_general,
 };
 use hitscan_kernels::{Node, Real};
 
@@ -66,6 +68,11 @@ impl Posed<'_> {
     pub fn local_hit(&self, hit: &Hit) -> Option<Hit> {
         let slot = self.slots[..self.parts.len()].get(hit.part as usize)?;
         Some(hit.to_local(&Affine::new(&Frame::new(slot.to_model).ok()?, None)))
+    }
+
+    /// Shows the transforms that lead from a part's frame to the model's, if there is such a part.
+    pub fn joints(&self, part: u32, visit: JointVisitor) -> Option<()> {
+        self.parts.get(part as usize).map(|_| joints(self.parts, self.slots, part, visit))
     }
 
     /// Of all that these layers hold.
@@ -134,10 +141,15 @@ for_each_query! { Q =>
     impl<'q> Entry<Q<'q>> for Parts<'_, Q<'q>> {
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             let selection = options.selection.unwrap_or(self.posed.selection);
-            let mut chosen = Chosen { posed: self.posed, meshes: self.meshes, selection, sphere: None };
+            let mut chosen = Chosen { posed: self.posed, meshes: self.meshes, selection, sphere: None, time: None, overhang: 0.0 };
             match selection.proxy {
                 ProxyKind::Sphere => chosen.search_sphere(query, options, collector),
-                _ => run_general(&Walk(&chosen), query, options, collector),
+                _ => {
+                    if let Some(time) = options.time {
+                        (chosen.time, chosen.overhang) = (Some(time), overhang_at(time, query));
+                    }
+                    run_general(&Walk(&chosen), query, options, collector);
+                }
             }
         }
     }
@@ -150,6 +162,8 @@ struct Chosen<'a, Q> {
     selection: &'a Selection<'a>,
     /// What the query meets in place of them all.
     sphere: Option<Sphere>,
+    time: Option<&'a Time>,
+    overhang: f32,
 }
 
 impl<Q: GroupQuery> Chosen<'_, Q>
@@ -164,13 +178,11 @@ where
         self.sphere = Some(sphere);
         let member =
             Member { id: MemberId::Part { part, detail: 0 }, placement: &Placement::IDENTITY };
-        if let Some(descent) = &mut Descent::new(self, query, options, collector) {
-            query.enter_member(self, member, descent);
-        }
+        search_member(self, member, query, options, collector);
     }
 }
 
-impl<Q> Group<Q> for Chosen<'_, Q>
+impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q>
 where
     Proxy: Entry<Q>,
 {
@@ -179,7 +191,10 @@ where
     #[cfg_attr(optimized, inline(always))]
     fn tolerance(&self) -> Tolerance {
         let [hull, shield] = self.posed.trees;
-        Tolerance { slack: hull.contents.slack.larger(shield.contents.slack), overhang: 0.0 }
+        Tolerance {
+            slack: hull.contents.slack.larger(shield.contents.slack),
+            overhang: self.overhang,
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -207,6 +222,25 @@ where
             _ => 0,
         };
         Some(Member { id: MemberId::Part { part, detail: detail as u8 }, placement })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn is_displaced(&self, member: &Member) -> bool {
+        self.time.is_some() && member.placement.outer.movement != Movement::Still
+    }
+
+    #[inline(never)]
+    fn search_displaced(
+        &self,
+        member: Member,
+        query: &Q,
+        options: &Options,
+        collector: &mut dyn Collector,
+    ) {
+        if let (MemberId::Part { part, .. }, Some(time)) = (member.id, self.time) {
+            let joints = &|visit: JointVisitor| _ = self.posed.joints(part, visit);
+            search_moving_member(self, (member, joints), (query, time), options, collector);
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -1,10 +1,11 @@
 //! Where a part or an instance is: its frame, and its bounds as seen from outside that.
 
 use super::error::SceneError;
+use super::swept::Stray;
 use super::tight::tighten;
-use crate::geometry::{Aabb, Affine, Frame, RANGE, Transform, TransformError};
-use crate::search::{ColliderKind, InstanceBounds};
-use hitscan_kernels::{Node, PADDING, Vec3, padding};
+use crate::geometry::{Aabb, Affine, Frame, RANGE, Transform, Transform64, TransformError};
+use crate::search::{ColliderKind, InstanceBounds, Movement};
+use hitscan_kernels::{Node, PADDING, Real, Vec3, padding};
 
 /// A collider's place in a tree.
 #[derive(Clone, Copy, Debug)]
@@ -15,30 +16,140 @@ pub(crate) struct Placement {
     /// In the frame of the pose or scene.
     pub outer: InstanceBounds,
     pub frame: Frame,
+    /// Whether `padded` leaves out the rounding that grows with distance from the origin. Queries must
+    /// then [shift](super::shift) the boxes, which adds what their own base calls for.
+    pub is_far: bool,
+    /// If it moves, how far it reaches from its origin in its own frame.
+    pub reach: f32,
+}
+
+/// Where an instance is put.
+pub(crate) struct Way {
+    /// Where it is when the step begins, if it moves.
+    pub start: Option<Transform64>,
+    pub end: Transform64,
+    /// Whether it may be [far](Placement::is_far). That is for positions in `f64`, and would only slow
+    /// the queries of a program that has none.
+    pub may_be_far: bool,
 }
 
 impl Placement {
     /// For what is already in its group's frame, and in no tree.
-    pub const IDENTITY: Self =
-        Self { padded: Aabb::EMPTY, outer: InstanceBounds::NOTHING, frame: Frame::IDENTITY };
+    pub const IDENTITY: Self = Self {
+        padded: Aabb::EMPTY,
+        outer: InstanceBounds::NOTHING,
+        frame: Frame::IDENTITY,
+        is_far: false,
+        reach: 0.0,
+    };
 
     /// For an instance of a scene, whose own tree has these `nodes`. `index` is for the error.
     pub fn of_instance(
         inner: &InstanceBounds,
         nodes: &[Node<8>],
-        transform: Transform,
+        way: &Way,
         index: Option<u32>,
     ) -> Result<Self, SceneError> {
         if inner.kind == ColliderKind::Scene {
             return Err(SceneError::Nested);
         }
-        let placement = Self::new(inner, transform);
-        placement.map_err(|cause| SceneError::Transform { instance: index, cause }).map(
-            |mut placement| {
-                tighten(&mut placement.padded, &placement.frame, placement.outer.margin, nodes);
-                placement
-            },
-        )
+        let unfit = |cause| SceneError::Transform { instance: index, cause };
+        let frame = Frame::of(&way.end).map_err(unfit)?;
+        let outer = inner.through(&frame).map_err(unfit)?;
+        let mut placement = Self { padded: outer.padded(), outer, frame, ..Self::IDENTITY };
+        if !(way.may_be_far && placement.place_far(inner, nodes)) {
+            tighten(&mut placement.padded, &frame, outer.margin, nodes);
+        }
+        if let Some(start) = &way.start {
+            placement.sweep(inner, [*start, way.end]).map_err(unfit)?;
+        }
+        Ok(placement)
+    }
+
+    /// Takes its box as if it were at the origin, and then moves that, if it is far enough to gain.
+    fn place_far(&mut self, inner: &InstanceBounds, nodes: &[Node<8>]) -> bool {
+        /// Nearer than this, rounding adds no more than a few hundredths to a box.
+        const FAR: f64 = 8192.0;
+
+        if self.frame.translation().largest_magnitude() > FAR
+            && self.holds_anything()
+            && !self.outer.is_unbounded()
+            && let frame = self.frame.at(Vec3::splat(0.0))
+            && let Ok(own) = inner.through(&frame)
+        {
+            let mut padded = own.padded();
+            tighten(&mut padded, &frame, own.margin, nodes);
+            // Its origin may be this much farther from a base than its box is.
+            let padded = padded.grown(own.slack * padding(own.bounds.largest_magnitude()));
+            (self.padded, self.is_far) = (padded.shifted(self.frame.translation()), true);
+        }
+        self.is_far
+    }
+
+    /// Grows an instance's box to hold it all the way from the start of `joint`, if that can place it.
+    fn sweep(
+        &mut self,
+        inner: &InstanceBounds,
+        joint: [Transform64; 2],
+    ) -> Result<(), TransformError> {
+        let start = Frame::of(&joint[0])?;
+        let first = inner.through(&start)?;
+        if start.mirrors() != self.frame.mirrors() {
+            return Err(TransformError::NotInvertible);
+        }
+        let mut stray = Stray::at_rest(inner);
+        stray.carry(&joint);
+        let (padded, slack) = (self.padded, first.slack.larger(self.outer.slack));
+        let growth = self.allow_for(&stray, slack, stray.swing());
+        if self.holds_anything() && !self.outer.is_unbounded() {
+            let swept =
+                padded.union(padded.shifted(start.translation() - self.frame.translation()));
+            self.padded = swept.grown(growth).shifted(Vec3::splat(0.0));
+        }
+        Ok(())
+    }
+
+    /// Grows a part's box to hold it all through the step.
+    pub fn sweep_part(&mut self, stray: &Stray) {
+        self.allow_for(stray, self.outer.slack, 0.0);
+        self.padded = self.outer.padded();
+    }
+
+    /// Makes `outer` allow for a motion between two ends that have no more than this `slack`. Returns
+    /// `distance` with what rounding and turning add to it.
+    fn allow_for(&mut self, stray: &Stray, slack: f32, distance: f64) -> f32 {
+        // A rotation on the way may mix the axes that those at the ends keep apart.
+        let mixing = if stray.movement == Movement::Turns { 3.0 } else { 1.0 };
+        (self.reach, self.outer.slack) = (stray.own_reach as f32, mixing * slack);
+        self.outer.movement = self.outer.movement.max(stray.movement);
+        if self.outer.is_unbounded() {
+            return 0.0;
+        }
+        let offset = if self.is_far { 0.0 } else { self.frame.translation().largest_magnitude() };
+        let magnitude = offset + stray.whole() + self.frame.linear().stretch() * stray.own_reach;
+        let rounding = f64::from(4.0 * self.outer.slack) * padding(magnitude) + stray.tolerance();
+        self.outer.margin += (stray.whole() + rounding) as f32;
+        (distance + rounding) as f32
+    }
+
+    /// The same, as seen from `base`.
+    #[inline]
+    pub fn relative_to(&self, base: Vec3<f64>) -> Self {
+        let outer = InstanceBounds { bounds: self.padded.shifted(-base), ..self.outer };
+        Self { outer, frame: self.frame.at(self.frame.translation() - base), ..*self }
+    }
+
+    /// The same, in a frame that it passes through on its way here.
+    #[inline]
+    pub fn on_the_way(&self, frame: &Frame) -> Self {
+        // Between two scales that are just even enough, rounding may make one that is not.
+        let frame = if self.outer.kind.is_rigid() { frame.as_even_as(&self.frame) } else { *frame };
+        Self { frame, ..*self }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn holds_anything(&self) -> bool {
+        self.padded.min[0] <= self.padded.max[0]
     }
 
     /// How far its bounds reach out of the tree's box, rounded up.
@@ -59,7 +170,7 @@ impl Placement {
     pub fn new(inner: &InstanceBounds, transform: Transform) -> Result<Self, TransformError> {
         let frame = Frame::new(transform)?;
         let outer = inner.through(&frame)?;
-        Ok(Self { padded: outer.padded(), outer, frame })
+        Ok(Self { padded: outer.padded(), outer, frame, is_far: false, reach: 0.0 })
     }
 }
 

@@ -6,10 +6,11 @@ use super::error::ModelError;
 use super::part::{Part, PartState};
 use super::placed::Placement;
 use super::storage::Slot;
+use super::swept::Stray;
 use super::top::TopTree;
-use crate::geometry::{Transform, TransformError};
+use crate::geometry::{Matrix, Transform, TransformError};
 use crate::memory::Line;
-use crate::search::InstanceBounds;
+use crate::search::{InstanceBounds, JointVisitor};
 
 /// What a [`StoredPose`](crate::scene::StoredPose) keeps for one part.
 #[derive(Clone, Debug)]
@@ -19,12 +20,26 @@ pub struct PartSlot {
     /// Of its meshes, in its own frame.
     pub(crate) own: InstanceBounds,
     pub(super) to_parent: Transform,
+    /// What that was when the step began, if it has changed since.
+    start: Start,
     pub(crate) to_model: Transform,
     pub(crate) state: PartState,
     /// Whether `to_model` and `placement` are out of date.
     moved: bool,
+    /// Whether it or an ancestor moves within the step.
+    in_motion: bool,
     /// Whether it is attached: itself, perhaps, switched off, but not its descendants.
     attached: bool,
+}
+
+/// Where a part was when the step began.
+#[derive(Clone, Copy, Debug)]
+enum Start {
+    /// The pose has begun no step, so its parts jump.
+    Untimed,
+    /// Where it is now.
+    Same,
+    At(Transform),
 }
 
 impl Slot for PartSlot {
@@ -32,6 +47,8 @@ impl Slot for PartSlot {
         placement: Err(TransformError::NotInvertible),
         own: InstanceBounds::NOTHING,
         to_parent: Transform::IDENTITY,
+        start: Start::Untimed,
+        in_motion: false,
         to_model: Transform::IDENTITY,
         state: PartState::On,
         moved: true,
@@ -57,8 +74,27 @@ impl PartSlot {
     }
 }
 
+/// Shows `visit` the transforms that lead from a part's frame to the model's.
+pub(super) fn joints(parts: &[Part], slots: &[PartSlot], part: u32, visit: JointVisitor) {
+    for part in core::iter::successors(Some(part), |&part| parts[part as usize].parent()) {
+        let PartSlot { start, to_parent: end, .. } = slots[part as usize];
+        visit([if let Start::At(start) = start { start } else { end }, end].map(Into::into));
+    }
+}
+
+/// Grows the box of a part that has just been placed, to hold it all through the step.
+#[inline(never)]
+fn sweep(parts: &[Part], slots: &mut [PartSlot], index: usize) {
+    let mut stray = Stray::at_rest(&slots[index].own);
+    joints(parts, slots, index as u32, &mut |joint| stray.carry(&joint));
+    if let Ok(placement) = &mut slots[index].placement {
+        placement.sweep_part(&stray);
+    }
+}
+
 /// Brings a part up to date, given that all before it are.
-fn place(slots: &mut [PartSlot], index: usize, part: &Part) {
+fn place(parts: &[Part], slots: &mut [PartSlot], index: usize) {
+    let part = &parts[index];
     let is_due = part.replaces().is_none_or(|of| slots[of as usize].state == PartState::Destroyed);
     let (earlier, rest) = slots.split_at_mut(index);
     let (slot, parent) = (&mut rest[0], part.parent().map(|parent| &earlier[parent as usize]));
@@ -68,8 +104,13 @@ fn place(slots: &mut [PartSlot], index: usize, part: &Part) {
     slot.moved |= parent.is_some_and(|parent| parent.moved);
     if slot.moved {
         slot.to_model = parent.map_or(slot.to_parent, |parent| parent.to_model * slot.to_parent);
+        slot.in_motion =
+            matches!(slot.start, Start::At(_)) || parent.is_some_and(|parent| parent.in_motion);
         if !slot.own.bounds.is_empty() {
             slot.placement = Placement::new(&slot.own, slot.to_model);
+            if slot.in_motion {
+                sweep(parts, slots, index);
+            }
         }
     }
 }
@@ -107,6 +148,16 @@ impl<'a> PoseEdit<'a> {
 }
 
 impl PoseEdit<'_> {
+    /// Begins a step, with every part at rest where it now is. A part that is then turned or slid moves
+    /// there in the course of the step, and takes its descendants with it. Until this is first called,
+    /// parts jump.
+    pub fn begin_step(&mut self) {
+        for slot in &mut *self.slots {
+            slot.moved |= slot.in_motion;
+            slot.start = Start::Same;
+        }
+    }
+
     /// Turns a part about its pivot, from where it is at rest. The axes are the part's own, and any
     /// translation in `rotation` is ignored.
     pub fn set_rotation(&mut self, part: u32, rotation: Transform) -> Result<(), ModelError> {
@@ -157,7 +208,7 @@ impl PoseEdit<'_> {
         let (parts, slots) = (self.parts, &mut *self.slots);
         let (mut outcome, mut shields) = (Ok(()), 0);
         for (index, part) in parts.iter().enumerate() {
-            place(slots, index, part);
+            place(parts, slots, index);
             shields += usize::from(part.is_shield());
             if let (Ok(()), Err(cause), true) =
                 (outcome, &slots[index].placement, slots[index].is_on())
@@ -186,9 +237,20 @@ impl PoseEdit<'_> {
     }
 }
 
+/// Whether one transform can become the other without flattening space.
+fn has_a_way(start: &Transform, end: &Transform) -> bool {
+    let [start, end] = [start, end].map(Matrix::of).map(|Matrix([x, y, z])| x.dot(y.cross(z)));
+    start * end > 0.0
+}
+
 fn move_to(slot: &mut PartSlot, part: u32, to_parent: Transform) -> Result<(), ModelError> {
     if !to_parent.is_finite() {
         return Err(ModelError::Transform { part, cause: TransformError::NotFinite });
+    }
+    if let Start::Same | Start::At(_) = slot.start {
+        let start = if let Start::At(start) = slot.start { start } else { slot.to_parent };
+        let moves = start != to_parent && has_a_way(&start, &to_parent);
+        slot.start = if moves { Start::At(start) } else { Start::Same };
     }
     (slot.to_parent, slot.moved) = (to_parent, true);
     Ok(())

@@ -4,11 +4,13 @@
 
 use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
 use crate::geometry::{Frame, Ray};
-use crate::search::Options;
+use crate::search::{Course, Options, Redirection};
 use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Entered, Node, Real, Slabs, Vec3, padding};
 
 impl GroupQuery for Ray {
+    const IS_RAY: bool = true;
+
     #[cfg_attr(optimized, inline(always))]
     fn t_max(&self) -> Option<f32> {
         self.is_castable().then_some(self.t_max.smaller(f32::MAX))
@@ -23,6 +25,17 @@ impl GroupQuery for Ray {
     ) -> impl BoxTest + 'a {
         let reach = tolerance.at(Vec3::from(self.origin).largest_magnitude());
         MaskedSlabs { slabs: Slabs::new(self.origin, self.direction, self.t_min, [reach; 3]), mask }
+    }
+
+    #[inline]
+    fn course(&self) -> Option<Course> {
+        Some(Course { path: *self, size: 0.0 })
+    }
+
+    fn redirected(&self, to: &Redirection) -> Option<Self> {
+        let origin = (Vec3::from(self.origin).widen() + to.offset).to_result();
+        let direction = (Vec3::from(self.direction).widen() + to.velocity).to_result();
+        Some(Ray { origin, direction, t_min: to.span[0], t_max: to.span[1], ..*self })
     }
 
     #[cfg_attr(optimized, inline(always))]

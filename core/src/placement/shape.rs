@@ -5,7 +5,7 @@
 
 use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
 use crate::geometry::{Affine, Frame};
-use crate::search::{Options, ShapeQuery};
+use crate::search::{Course, Options, Redirection, ShapeQuery};
 use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Entered, Node, Vec3};
 
@@ -26,6 +26,20 @@ impl<S: ShapeQuery> GroupQuery for S {
         let growth =
             tolerance.at(Vec3::from(path.origin).largest_magnitude() + reach.largest_magnitude());
         GrownBoxes { shape: self, affine: options.affine, growth, mask }
+    }
+
+    #[inline]
+    fn course(&self) -> Option<Course> {
+        S::SWEEPS.then(|| {
+            let (reach, path) = self.envelope(f32::MAX);
+            let path = if self.is_leaving() { path.leaving_surface() } else { path };
+            Course { path, size: reach.widen().length() as f32 }
+        })
+    }
+
+    #[inline]
+    fn redirected(&self, to: &Redirection) -> Option<Self> {
+        ShapeQuery::redirected(self, to)
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -9,7 +9,7 @@ use hitscan_kernels::{Child, Node, Vec3};
 
 /// Shrinks `padded` to a box round the images of the boxes two levels down in `nodes`.
 pub(super) fn tighten(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[Node<8>]) {
-    let transform = frame.transform();
+    let transform = &frame.transform().relative_to([0.0; 3]);
     let [x, y, z, _] = transform.columns();
     let is_turned = [x, y, z].as_flattened().iter().filter(|&&term| term != 0.0).count() > 3;
     let (Some(root), true) = (nodes.first(), is_turned) else { return };

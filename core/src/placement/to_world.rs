@@ -38,6 +38,13 @@ impl<'a> ToWorld<'a> {
         Self { frame: None, t_scale, depth_scale, outer_limit, last_t, id, predicate, collector }
     }
 
+    /// Lends the group's collector to a search that moves its own hits out.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn lend(&mut self, search: impl FnOnce(&mut dyn Collector)) {
+        search(self.collector);
+        self.outer_limit = self.outer_limit.smaller(self.collector.limit());
+    }
+
     /// The hits that follow are on this member.
     #[cfg_attr(optimized, inline(always))]
     pub fn begin(&mut self, id: MemberId, frame: Option<&'a Frame>) {

@@ -5,10 +5,10 @@ use crate::collider::{Collider, own_view};
 use crate::geometry::{Aabb, Ray};
 use crate::mesh::{Compact, MeshRef};
 use crate::search::{
-    Batch, CapsuleCast, Collector, Entry, Hit, InstanceBounds, Options, SphereCast, Target,
-    for_each_query,
+    Batch, CapsuleCast, Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, SphereCast,
+    Target, for_each_query,
 };
-use crate::solid::SetRef;
+use crate::solid::{Primitive, SetRef};
 use crate::voxel::GridRef;
 use hitscan_kernels::Node;
 
@@ -30,6 +30,8 @@ pub enum AnyRef<'a, M = MeshRef<'a>, C = MeshRef<'a, Compact>> {
     Solids(SetRef<'a>),
     /// A voxel grid.
     Voxels(GridRef<'a>),
+    /// One solid.
+    Primitive(Primitive<'a>),
 }
 
 /// Evaluates `$body` with `$view` as whichever view `$any` holds.
@@ -42,6 +44,7 @@ macro_rules! each {
             AnyRef::Pose($view) => $body,
             AnyRef::Solids($view) => $body,
             AnyRef::Voxels($view) => $body,
+            AnyRef::Primitive($view) => $body,
         }
     };
 }
@@ -75,6 +78,7 @@ impl<M: Collider, C: Collider> Target for AnyRef<'_, M, C> {
         fn instance_bounds() -> InstanceBounds;
         fn wide_nodes() -> &[Node<8>];
         fn local_hit(hit: &Hit) -> Option<Hit>;
+        fn joints_of_part(part: u32, visit: JointVisitor) -> Option<()>;
         fn material_at(hit: &Hit) -> Option<u32>;
         fn polygon_at(hit: &Hit) -> Option<u32>;
         fn uv_at(hit: &Hit) -> Option<[f32; 2]>;

@@ -1,13 +1,14 @@
 //! A scene: colliders placed in the world, each behind a handle, and the tree over them.
 //!
-//! The tree always matches the instances, except while a [`SceneEdit`] holds the only borrow.
+//! The tree always matches the instances, except while a [`SceneEdit`](super::SceneEdit) holds the only borrow.
 
 use super::scene_view::SceneRef;
-use super::slot::{Instance, InstanceSlot};
+use super::slot::{Instance, InstanceSlot, List};
+use super::step_view::StepRef;
 use crate::collider::Collider;
-use crate::geometry::{Aabb, Transform};
-use crate::placement::{SceneError, SceneTree, Slot, Storage, TopTree, make_room};
-use crate::search::{Handle, Selection};
+use crate::geometry::{Aabb, Transform, Transform64};
+use crate::placement::{Outlook, SceneTree, Storage, TopTree};
+use crate::search::{Handle, Hit, Selection};
 
 /// Colliders of type `T`, each under its own transform. It is a [`Collider`] itself.
 ///
@@ -29,12 +30,22 @@ use crate::search::{Handle, Selection};
 /// ```
 #[derive(Clone, Debug)]
 pub struct StoredScene<T, S> {
-    storage: S,
+    pub(super) storage: S,
     /// How many slots have ever held an instance. What the others hold means nothing.
-    used: usize,
-    len: usize,
-    first_vacant: Option<u32>,
-    tree: TopTree,
+    pub(super) used: usize,
+    pub(super) len: usize,
+    pub(super) first_vacant: Option<u32>,
+    /// The slots that the tree has yet to take in.
+    pub(super) changed: List,
+    /// Whether one of those may be [stale](Instance::is_stale).
+    pub(super) has_stale: bool,
+    /// The slots whose instances have been given a motion in this step.
+    pub(super) moving: List,
+    /// How many edits have begun.
+    pub(super) revision: u64,
+    pub(super) tree: SceneTree,
+    /// The tree as queries see it. Should an edit be leaked, it stays empty rather than stale.
+    pub(super) shown: TopTree,
     items: core::marker::PhantomData<T>,
 }
 
@@ -49,22 +60,55 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
 
     /// An empty scene in `storage`.
     pub const fn new_in(storage: S) -> Self {
-        let items = core::marker::PhantomData;
-        Self { storage, used: 0, len: 0, first_vacant: None, tree: TopTree::EMPTY, items }
-    }
-
-    /// Begins to insert, move and remove instances. Nothing can query the scene until the edit ends.
-    pub fn edit(&mut self) -> SceneEdit<'_, T, S> {
-        // Should the edit be leaked, the scene stays empty rather than stale.
-        self.tree = TopTree::EMPTY;
-        SceneEdit { scene: self, committed: false }
+        Self {
+            storage,
+            used: 0,
+            len: 0,
+            first_vacant: None,
+            changed: List::EMPTY,
+            has_stale: false,
+            moving: List::EMPTY,
+            revision: 0,
+            tree: SceneTree::EMPTY,
+            shown: TopTree::EMPTY,
+            items: core::marker::PhantomData,
+        }
     }
 
     /// The same scene, for queries that meet only what `selection` chooses.
     #[inline]
     pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> SceneRef<'a, T> {
-        let SceneRef { slots, tree } = self.view();
-        SceneRef { slots, tree: SceneTree { selection: Some(selection), ..tree } }
+        let mut view = self.view();
+        view.outlook.selection = Some(selection);
+        view
+    }
+
+    /// The same scene, in coordinates that are measured from `base`. See [`SceneRef::relative_to`].
+    #[inline]
+    pub fn relative_to(&self, base: impl Into<[f64; 3]>) -> SceneRef<'_, T> {
+        self.view().relative_to(base)
+    }
+
+    /// The same scene at a moment of the step. See [`SceneRef::at_time`].
+    #[inline]
+    pub fn at_time(&self, time: f32) -> SceneRef<'_, T> {
+        self.view().at_time(time)
+    }
+
+    /// The same scene, for rays and sweeps that take the whole step. See [`StepRef`].
+    #[inline]
+    pub fn through_step(&self) -> StepRef<'_, T> {
+        self.view().through_step()
+    }
+
+    /// The velocity at the step's end of a point of an instance. See [`SceneRef::velocity_at`].
+    pub fn velocity_at(
+        &self,
+        handle: Handle,
+        part: u32,
+        point: impl Into<[f32; 3]>,
+    ) -> Option<[f32; 3]> {
+        self.view().velocity_at(handle, part, point)
     }
 
     /// How many instances there are.
@@ -79,67 +123,55 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
 
     /// The handle of the instance that a hit names.
     pub fn handle(&self, instance: u32) -> Option<Handle> {
-        let slot = self.slots().get(instance as usize)?;
-        slot.instance.as_ref().map(|_| slot.handle(instance))
+        self.view().handle(instance)
     }
 
     /// What an instance holds, unless it has been removed.
     pub fn get(&self, handle: Handle) -> Option<&T> {
-        self.instance(handle).map(|instance| &instance.item)
+        self.view().get(handle)
+    }
+
+    /// An instance's mask, unless it has been removed.
+    pub fn mask(&self, handle: Handle) -> Option<u32> {
+        self.view().named(handle).map(|instance| instance.mask)
+    }
+
+    /// An instance's user data, unless it has been removed.
+    pub fn user_data(&self, handle: Handle) -> Option<u64> {
+        self.view().named(handle).map(|instance| instance.user_data)
+    }
+
+    /// The user data of the instance that a hit is on. A predicate may ask for it.
+    #[inline]
+    pub fn user_data_at(&self, hit: &Hit) -> Option<u64> {
+        self.view().user_data_at(hit)
     }
 
     /// The transform from an instance's frame to the world, unless it has been removed.
     pub fn transform(&self, handle: Handle) -> Option<Transform> {
-        self.instance(handle).map(|instance| *instance.placement.frame.transform())
+        self.transform64(handle).map(|transform| transform.relative_to([0.0; 3]))
     }
 
-    /// A box in the world round an instance, shield included, unless it has been removed.
+    /// The same, with its position in `f64`.
+    pub fn transform64(&self, handle: Handle) -> Option<Transform64> {
+        self.view().named(handle).map(|instance| instance.placement.frame.transform())
+    }
+
+    /// A box in the world round an instance at the step's end, shield included, unless it has been removed.
     pub fn instance_bounds(&self, handle: Handle) -> Option<Aabb> {
-        self.instance(handle).map(Instance::world_bounds)
+        self.view().named(handle).map(Instance::world_bounds)
     }
 
     /// Every instance, by rising [`Handle::index`].
     pub fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
-        let slots = (0..).zip(self.slots());
+        let slots = (0..).zip(self.view().slots);
         slots.filter_map(|(index, slot)| Some((slot.handle(index), &slot.instance.as_ref()?.item)))
     }
 
     /// Calls `visit` once for each pair of instances whose [bounds](Self::instance_bounds) touch,
-    /// with the lower index first. Masks play no part.
+    /// with the lower index first, and in no promised order. Masks play no part.
     pub fn for_each_touching_pair(&self, mut visit: impl FnMut(Handle, Handle)) {
         self.view().touching_pairs(&mut visit);
-    }
-
-    #[inline]
-    fn slots(&self) -> &[InstanceSlot<T>] {
-        &self.storage.get().0[..self.used]
-    }
-
-    fn instance(&self, handle: Handle) -> Option<&Instance<T>> {
-        let slot = self.slots().get(handle.index as usize)?;
-        slot.instance.as_ref().filter(|_| slot.generation == handle.generation)
-    }
-
-    fn slot_mut(&mut self, handle: Handle) -> Result<&mut InstanceSlot<T>, SceneError> {
-        let slot = self.storage.get_mut().0[..self.used].get_mut(handle.index as usize);
-        slot.filter(|slot| slot.generation == handle.generation).ok_or(SceneError::StaleHandle)
-    }
-
-    fn rebuild(&mut self) -> Result<(), SceneError> {
-        let (slots, lines) = self.storage.get_mut();
-        let (mut builder, mut outcome) = (TopTree::EMPTY.begin_after(lines, self.len), Ok(()));
-        for (index, slot) in (0..).zip(&mut slots[..self.used]) {
-            let Some(instance) = &mut slot.instance else { continue };
-            if instance.changed
-                && let Err(error) = instance.move_to(*instance.placement.frame.transform(), index)
-            {
-                outcome = outcome.and(Err(error));
-            } else {
-                builder.add(index, &instance.placement, instance.mask);
-            }
-        }
-        self.tree = builder.finish();
-        outcome
     }
 }
 
@@ -160,108 +192,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for StoredScene<T, S> {
         let (slots, lines) = self.storage.get();
         SceneRef {
             slots: &slots[..self.used],
-            tree: SceneTree { top: &self.tree, lines, selection: None },
-        }
-    }
-}
-
-/// A [`StoredScene`] that is being changed. Dropping it commits too, but hides any error.
-///
-/// ```compile_fail,E0502
-/// # use hitscan_core::{Collider, Ray, scene::*};
-/// # fn stale<T: Collider, S: Storage<InstanceSlot<T>>>(mut scene: StoredScene<T, S>, rock: Handle, ray: Ray) {
-/// let mut edit = scene.edit();
-/// edit.set_transform(rock, Transform::from_translation([0.0, 0.0, 2.0]));
-/// scene.cast_ray(ray); // A stale scene cannot be queried.
-/// # }
-/// ```
-#[derive(Debug)]
-#[must_use = "change the scene through this, then commit"]
-pub struct SceneEdit<'a, T: Collider, S: Storage<InstanceSlot<T>>> {
-    scene: &'a mut StoredScene<T, S>,
-    committed: bool,
-}
-
-impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
-    /// Adds an instance, with every mask bit set.
-    ///
-    /// Meshes and models take any invertible transform. Other colliders take only rotation,
-    /// translation, mirroring and uniform scale.
-    pub fn insert(&mut self, item: T, transform: Transform) -> Result<Handle, SceneError> {
-        let scene = &mut *self.scene;
-        let placement = Instance::place(&item, transform, None)?;
-        let index = match scene.first_vacant {
-            Some(index) => index,
-            None => {
-                let needed = scene.used + 1;
-                make_room(&mut scene.storage, needed)
-                    .map_err(|capacity| SceneError::Full { needed, capacity })?;
-                scene.storage.get_mut().0[scene.used] = InstanceSlot::EMPTY;
-                core::mem::replace(&mut scene.used, needed) as u32
-            }
-        };
-        let slot = &mut scene.storage.get_mut().0[index as usize];
-        slot.instance = Some(Instance { changed: false, mask: u32::MAX, placement, item });
-        scene.first_vacant = slot.next_vacant;
-        scene.len += 1;
-        Ok(slot.handle(index))
-    }
-
-    /// Takes an instance out, and returns what it held.
-    pub fn remove(&mut self, handle: Handle) -> Result<T, SceneError> {
-        let first_vacant = self.scene.first_vacant;
-        let slot = self.scene.slot_mut(handle)?;
-        let instance = slot.instance.take().ok_or(SceneError::StaleHandle)?;
-        // A slot that has run out of generations retires, so that no handle comes round again.
-        if let Some(generation) = slot.generation.checked_add(1) {
-            (slot.generation, slot.next_vacant) = (generation, first_vacant);
-            self.scene.first_vacant = Some(handle.index);
-        }
-        self.scene.len -= 1;
-        Ok(instance.item)
-    }
-
-    /// Moves an instance. On an error it stays where it was.
-    pub fn set_transform(
-        &mut self,
-        handle: Handle,
-        transform: Transform,
-    ) -> Result<(), SceneError> {
-        self.instance(handle)?.move_to(transform, handle.index)
-    }
-
-    /// Lets only queries that share a bit with `mask` meet an instance.
-    pub fn set_mask(&mut self, handle: Handle, mask: u32) -> Result<(), SceneError> {
-        self.instance(handle)?.mask = mask;
-        Ok(())
-    }
-
-    /// What an instance holds, to pose, edit or replace. The commit takes its new bounds.
-    pub fn get_mut(&mut self, handle: Handle) -> Result<&mut T, SceneError> {
-        let instance = self.instance(handle)?;
-        instance.changed = true;
-        Ok(&mut instance.item)
-    }
-
-    /// Rebuilds the tree over the instances, without allocating.
-    ///
-    /// An instance that [`Self::get_mut`] has made unfit for its transform collides with nothing until
-    /// one or the other is corrected. The error names the first; the rest of the scene is sound.
-    pub fn commit(mut self) -> Result<(), SceneError> {
-        self.committed = true;
-        self.scene.rebuild()
-    }
-
-    fn instance(&mut self, handle: Handle) -> Result<&mut Instance<T>, SceneError> {
-        self.scene.slot_mut(handle)?.instance.as_mut().ok_or(SceneError::StaleHandle)
-    }
-}
-
-impl<T: Collider, S: Storage<InstanceSlot<T>>> Drop for SceneEdit<'_, T, S> {
-    fn drop(&mut self) {
-        if !self.committed {
-            // The next commit reports the same error.
-            let _ = self.scene.rebuild();
+            outlook: Outlook { top: &self.shown, lines, selection: None, base: None, time: None },
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::collider::{Collider, own_view};
 use crate::geometry::Aabb;
 use crate::placement::{Meshes, Parts, Posed};
 use crate::search::{
-    Collector, Entry, Hit, InstanceBounds, Options, Resolve, Target, for_each_query,
+    Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, Resolve, Target, for_each_query,
 };
 use core::fmt;
 
@@ -67,6 +67,10 @@ impl<M: Collider> Target for PoseRef<'_, M> {
 
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
         self.posed.local_hit(hit)
+    }
+
+    fn joints_of_part(&self, part: u32, visit: JointVisitor) -> Option<()> {
+        self.posed.joints(part, visit)
     }
 }
 

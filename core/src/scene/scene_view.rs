@@ -3,18 +3,20 @@
 use super::member::search_view;
 use super::slot::{Instance, InstanceSlot};
 use crate::collider::{Collider, own_view};
-use crate::geometry::{Aabb, Affine};
-use crate::placement::{Instances, Placement, SceneTree, Slots};
+use crate::geometry::{Aabb, Affine, Transform, Transform64};
+use crate::placement::{Instances, Outlook, Placement, Slots, Trajectory, time_at};
 use crate::search::{
-    Collector, ColliderKind, Entry, Handle, Hit, InstanceBounds, Options, Target, for_each_query,
+    Collector, ColliderKind, Entry, Handle, Hit, InstanceBounds, JointVisitor, Movement, Options,
+    Resolve, Target, for_each_query,
 };
 use core::fmt;
+use hitscan_kernels::Vec3;
 
-/// A borrowed [`StoredScene`](super::StoredScene) with a [`Selection`](super::Selection). Query it through
-/// [`Collider`].
+/// A borrowed [`StoredScene`](super::StoredScene) with a [`Selection`](super::Selection), a base and a time.
+/// Query it through [`Collider`].
 pub struct SceneRef<'a, T> {
     pub(super) slots: &'a [InstanceSlot<T>],
-    pub(super) tree: SceneTree<'a>,
+    pub(super) outlook: Outlook<'a>,
 }
 
 own_view!(SceneRef<'_, T>, T);
@@ -23,13 +25,17 @@ for_each_query! { Q =>
     impl<'q, T: Collider> Entry<Q<'q>> for SceneRef<'_, T> {
         #[inline]
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
-            Instances { tree: &self.tree, slots: self }.general(query, options, collector);
+            Instances { outlook: &self.outlook, slots: self }.general(query, options, collector);
         }
     }
 
     impl<'q, T: Collider> Slots<Q<'q>> for SceneRef<'_, T> {
         fn placement(&self, index: u32) -> Option<&Placement> {
             self.chosen(index)
+        }
+
+        fn start(&self, index: u32) -> Option<&Transform64> {
+            self.instance(index)?.start.as_ref()
         }
 
         fn search(&self, index: u32, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
@@ -41,8 +47,72 @@ for_each_query! { Q =>
 }
 
 impl<'a, T> SceneRef<'a, T> {
+    /// The same view, in coordinates that are measured from `base`, which is a point of the world.
+    ///
+    /// Near the base, every query is as accurate as it is near the origin. With a base that holds a NaN
+    /// or is beyond 2⁴⁰, queries find nothing.
     #[inline]
-    fn get(&self, index: u32) -> Option<&'a Instance<T>> {
+    #[must_use]
+    pub fn relative_to(mut self, base: impl Into<[f64; 3]>) -> Self {
+        self.outlook.base = Some(Vec3::from(base.into()));
+        self
+    }
+
+    /// The same view at a moment of the step, from 0 at its start to 1 at its end. Every query meets each
+    /// instance and part where it then is. A time outside the step is its nearer end, and at a NaN
+    /// queries find nothing.
+    #[inline]
+    #[must_use]
+    pub fn at_time(mut self, time: f32) -> Self {
+        self.outlook.time = if time >= 1.0 { None } else { Some(time_at(Some(time))) };
+        self
+    }
+
+    /// The point of the world from which its coordinates are measured.
+    #[inline]
+    pub fn base(&self) -> [f64; 3] {
+        self.outlook.base.unwrap_or_default().to_array()
+    }
+
+    /// The handle of the instance that a hit names.
+    #[inline]
+    pub fn handle(&self, instance: u32) -> Option<Handle> {
+        self.instance(instance).map(|_| self.slots[instance as usize].handle(instance))
+    }
+
+    /// What an instance holds, unless it has been removed.
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Option<&'a T> {
+        self.named(handle).map(|instance| &instance.item)
+    }
+
+    /// The user data of the instance that a hit is on. A predicate may ask for it.
+    #[inline]
+    pub fn user_data_at(&self, hit: &Hit) -> Option<u64> {
+        self.instance(hit.instance).map(|instance| instance.user_data)
+    }
+
+    /// The transform from an instance's frame to this view's coordinates, at its time, unless it has been
+    /// removed.
+    pub fn transform(&self, handle: Handle) -> Option<Transform> {
+        let Instance { start, placement, .. } = self.named(handle)?;
+        let joint = self.outlook.joint(start.as_ref(), &placement.frame);
+        Some(Trajectory::new(&|visit| visit(joint)).transform_at(self.moment(1.0)))
+    }
+
+    /// In a scene that is [seen through the step](super::StepRef), the time is `otherwise`.
+    fn moment(&self, otherwise: f32) -> f32 {
+        self.outlook.time.map_or(1.0, |time| time.moment.unwrap_or(otherwise))
+    }
+
+    #[inline]
+    pub(super) fn named(&self, handle: Handle) -> Option<&'a Instance<T>> {
+        let slot = self.slots.get(handle.index as usize)?;
+        slot.instance.as_ref().filter(|_| slot.generation == handle.generation)
+    }
+
+    #[inline]
+    pub(super) fn instance(&self, index: u32) -> Option<&'a Instance<T>> {
         self.slots.get(index as usize)?.instance.as_ref()
     }
 
@@ -51,7 +121,7 @@ impl<'a, T> SceneRef<'a, T> {
     fn chosen(&self, index: u32) -> Option<&Placement> {
         let slot = &self.slots[index as usize];
         let Some(Instance { placement, .. }) = &slot.instance else { return None };
-        match self.tree.selection {
+        match self.outlook.selection {
             Some(selection)
                 if !selection.has_instance(slot.handle(index), placement.outer.kind) =>
             {
@@ -64,7 +134,7 @@ impl<'a, T> SceneRef<'a, T> {
     /// Walks each instance's box down the tree.
     pub(super) fn touching_pairs(&self, visit: &mut dyn FnMut(Handle, Handle)) {
         let placed = |index| {
-            let instance = self.get(index)?;
+            let instance = self.instance(index)?;
             let bounds = instance.world_bounds();
             (!bounds.is_empty()).then_some((bounds, &instance.placement))
         };
@@ -75,7 +145,7 @@ impl<'a, T> SceneRef<'a, T> {
             // reach farther, since looking that far is sure to find the other.
             let overhang = own.overhang();
             let reach = if overhang > 0.0 { bounds.grown(overhang).padded() } else { bounds };
-            self.tree.touching(reach, &mut |second| {
+            self.outlook.touching(reach, None, &mut |second| {
                 if let Some((other, theirs)) = placed(second)
                     && bounds.touches(other)
                     && (theirs.overhang(), first) < (overhang, second)
@@ -87,30 +157,72 @@ impl<'a, T> SceneRef<'a, T> {
     }
 }
 
+impl<T: Collider> SceneRef<'_, T> {
+    /// The transform from the frame of a part of an instance to this view's coordinates, at its time, if
+    /// there is such a part. An instance that is not a pose is all one, whatever `part` says.
+    ///
+    /// What stands on it is carried through the step by this at time 1, after its inverse at time 0.
+    pub fn part_transform(&self, handle: Handle, part: u32) -> Option<Transform> {
+        self.along(self.named(handle)?, part, |way| way.transform_at(self.moment(1.0)))
+    }
+
+    /// The velocity, in lengths for each whole step, of the point of an instance's part that is at `point`
+    /// at this view's time. Parts are as for [`part_transform`](Self::part_transform).
+    pub fn velocity_at(
+        &self,
+        handle: Handle,
+        part: u32,
+        point: impl Into<[f32; 3]>,
+    ) -> Option<[f32; 3]> {
+        let point = point.into();
+        self.along(self.named(handle)?, part, |way| way.velocity_at(self.moment(1.0), point))
+    }
+
+    /// Asks about the way that a part of an instance takes.
+    fn along<R>(
+        &self,
+        instance: &Instance<T>,
+        part: u32,
+        ask: impl FnOnce(&Trajectory) -> R,
+    ) -> Option<R> {
+        let view = instance.item.view();
+        view.target().joints_of_part(part, &mut |_| {})?;
+        let joints = |visit: JointVisitor| {
+            view.target().joints_of_part(part, visit);
+            visit(self.outlook.joint(instance.start.as_ref(), &instance.placement.frame));
+        };
+        Some(ask(&Trajectory::new(&joints)))
+    }
+}
+
 impl<T: Collider> Target for SceneRef<'_, T> {
     fn extent(&self) -> Aabb {
-        self.tree.extent()
+        self.outlook.extent()
     }
 
     fn instance_bounds(&self) -> InstanceBounds {
-        InstanceBounds { kind: ColliderKind::Scene, ..self.tree.top.contents }
+        InstanceBounds { kind: ColliderKind::Scene, ..self.outlook.top.contents }
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {
-        self.get(hit.instance)?.item.material(hit)
+        self.instance(hit.instance)?.item.material(hit)
     }
 
     fn polygon_at(&self, hit: &Hit) -> Option<u32> {
-        self.get(hit.instance)?.item.polygon(hit)
+        self.instance(hit.instance)?.item.polygon(hit)
     }
 
     fn uv_at(&self, hit: &Hit) -> Option<[f32; 2]> {
-        self.get(hit.instance)?.item.uv(hit)
+        self.instance(hit.instance)?.item.uv(hit)
     }
 
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
-        let Instance { placement, item, .. } = self.get(hit.instance)?;
-        item.in_part_frame(&hit.to_local(&Affine::new(&placement.frame, None)))
+        let instance @ Instance { placement, item, .. } = self.instance(hit.instance)?;
+        if self.outlook.time.is_some() && placement.outer.movement != Movement::Still {
+            let to_local = |way: &Trajectory| hit.to_local(&way.state(self.moment(hit.t).into()).0);
+            return self.along(instance, hit.part, to_local);
+        }
+        item.in_part_frame(&hit.to_local(&Affine::new(&self.outlook.frame_of(placement), None)))
     }
 }
 
@@ -124,6 +236,9 @@ impl<T> Copy for SceneRef<'_, T> {}
 
 impl<T> fmt::Debug for SceneRef<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SceneRef").field("selection", &self.tree.selection).finish_non_exhaustive()
+        f.debug_struct("SceneRef")
+            .field("selection", &self.outlook.selection)
+            .field("base", &self.base())
+            .finish_non_exhaustive()
     }
 }

@@ -1,8 +1,8 @@
 //! One instance of a scene, and the slot that holds it.
 
 use crate::collider::Collider;
-use crate::geometry::{Aabb, Transform};
-use crate::placement::{Placement, SceneError, Slot};
+use crate::geometry::{Aabb, Transform64};
+use crate::placement::{Leaves, Placement, SceneError, Slot, Way};
 use crate::search::{Handle, Resolve, Target};
 
 /// What a [`StoredScene`](super::StoredScene) keeps for one instance.
@@ -13,10 +13,23 @@ pub struct InstanceSlot<T> {
     pub(super) generation: u32,
     /// If it is vacant, the vacant slot to use after it.
     pub(super) next_vacant: Option<u32>,
+    /// Its link in the scene's list of changed slots.
+    pub(super) next_changed: Next,
+    /// Its link in the list of those that have moved in this step.
+    pub(super) next_moving: Next,
+    /// The scene's revision when it last changed.
+    pub(super) revision: u64,
 }
 
 impl<T> Slot for InstanceSlot<T> {
-    const EMPTY: Self = Self { instance: None, generation: 0, next_vacant: None };
+    const EMPTY: Self = Self {
+        instance: None,
+        generation: 0,
+        next_vacant: None,
+        next_changed: Next::UNLISTED,
+        next_moving: Next::UNLISTED,
+        revision: 0,
+    };
 }
 
 impl<T> InstanceSlot<T> {
@@ -27,42 +40,89 @@ impl<T> InstanceSlot<T> {
     }
 }
 
+impl<T> Leaves for &[InstanceSlot<T>] {
+    fn used(&self) -> usize {
+        self.len()
+    }
+
+    fn leaf(&self, slot: u32) -> Option<(&Placement, u32)> {
+        let Instance { is_stale, mask, placement, .. } =
+            self.get(slot as usize)?.instance.as_ref()?;
+        (!is_stale && placement.holds_anything()).then_some((placement, *mask))
+    }
+}
+
+/// Some slots, each of which links to the next.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct List {
+    pub first: Next,
+    pub len: usize,
+}
+
+impl List {
+    pub const EMPTY: Self = Self { first: Next::END, len: 0 };
+
+    /// Adds the slot that has this link, unless it is listed already.
+    #[inline]
+    pub fn add(&mut self, slot: u32, link: &mut Next) {
+        if *link == Next::UNLISTED {
+            (*link, self.first) = (self.first, Next(slot));
+            self.len += 1;
+        }
+    }
+}
+
+/// A link of a [`List`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Next(u32);
+
+impl Next {
+    pub const UNLISTED: Self = Self(u32::MAX);
+    const END: Self = Self(u32::MAX - 1);
+
+    /// The slot that it leads to.
+    #[inline]
+    pub fn slot(self) -> Option<u32> {
+        (self.0 < Self::END.0).then_some(self.0)
+    }
+}
+
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Instance<T> {
     /// Whether the item may have changed since it was placed, or could not be placed since.
-    pub changed: bool,
+    pub is_stale: bool,
     pub mask: u32,
     pub placement: Placement,
     pub item: T,
+    pub user_data: u64,
+    /// Where it was when the step began, if it moves.
+    pub start: Option<Transform64>,
 }
 
 impl<T> Instance<T> {
     /// Its bounds in the world, which are empty while it cannot be placed.
     pub fn world_bounds(&self) -> Aabb {
-        if self.changed { Aabb::EMPTY } else { self.placement.outer.bounds }
+        if self.is_stale { Aabb::EMPTY } else { self.placement.outer.bounds }
     }
 }
 
 impl<T: Collider> Instance<T> {
-    /// Where `item` is under `transform`. `index` is for the error.
-    pub fn place(
-        item: &T,
-        transform: Transform,
-        index: Option<u32>,
-    ) -> Result<Placement, SceneError> {
+    /// Where `item` is. The rest is as for [`Placement::of_instance`].
+    pub fn place(item: &T, at: &Way, index: Option<u32>) -> Result<Placement, SceneError> {
         let view = item.view();
         Placement::of_instance(
             &view.target().instance_bounds(),
             view.target().wide_nodes(),
-            transform,
+            at,
             index,
         )
     }
 
-    pub fn move_to(&mut self, transform: Transform, index: u32) -> Result<(), SceneError> {
-        self.placement = Self::place(&self.item, transform, Some(index))?;
-        self.changed = false;
+    /// On an error it stays as it was.
+    pub fn put(&mut self, at: &Way, index: u32) -> Result<(), SceneError> {
+        self.placement = Self::place(&self.item, at, Some(index))?;
+        (self.is_stale, self.start) = (false, at.start);
         Ok(())
     }
 }

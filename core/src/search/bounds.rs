@@ -3,6 +3,7 @@
 //! A query is rounded on its way into an instance, so it may hit there what it narrowly misses in the
 //! world. Unless the boxes above allow for that, answers depend on the tree and seams leak.
 
+use super::time::Movement;
 use crate::geometry::Aabb;
 use hitscan_kernels::{PADDING, Real, padding};
 
@@ -31,6 +32,8 @@ pub struct InstanceBounds {
     /// The greatest radius among the bounding spheres of its models.
     pub(crate) radius: f32,
     pub(crate) kind: ColliderKind,
+    /// `bounds` are those at the step's end, and `margin` allows for the rest of it.
+    pub(crate) movement: Movement,
     /// Whether a mesh in it may have an open edge, and so a winding number outside its bounds.
     pub(crate) may_be_open: bool,
 }
@@ -45,12 +48,13 @@ impl InstanceBounds {
         slack: 0.0,
         radius: 0.0,
         kind: ColliderKind::Mesh,
+        movement: Movement::Still,
         may_be_open: false,
     };
 
     /// Of primitives within `bounds`, which may be empty or infinite, under a padded tree.
     pub(crate) fn new(bounds: Aabb, kind: ColliderKind) -> Self {
-        let new = Self { bounds, margin: 0.0, slack: 1.0, radius: 0.0, kind, may_be_open: false };
+        let new = Self { bounds, slack: 1.0, kind, ..Self::NOTHING };
         if bounds.is_empty() {
             Self { kind, ..Self::NOTHING }
         } else if new.is_unbounded() {
@@ -83,6 +87,7 @@ impl InstanceBounds {
             slack: self.slack.larger(other.slack),
             radius: self.radius.larger(other.radius),
             kind: self.kind.max(other.kind),
+            movement: self.movement.max(other.movement),
             may_be_open: self.may_be_open | other.may_be_open,
         }
     }

@@ -17,6 +17,7 @@ mod selection;
 mod shape;
 mod sweep;
 mod target;
+mod time;
 mod traversal;
 mod view;
 mod winding;
@@ -28,7 +29,7 @@ pub use collector::Flow;
 pub(crate) use collector::{Callback, Collector, DONE, Deepest, RayCollector};
 pub use hit::Hit;
 pub(crate) use inside::{Unculled, contains, signed_distance, winding_number};
-pub(crate) use options::{Options, Predicate};
+pub(crate) use options::{Options, Predicate, SearchAt, Time};
 pub(crate) use pieces::{
     Arrival, Contents, ENDLESS, Lone, Member, Piece, PieceQuery, Solids, Triangles, drift,
     shows_pieces,
@@ -48,6 +49,7 @@ pub(crate) use shape::travel::{Cast, SLIDING};
 pub use sweep::{Sweep, Swept};
 pub(crate) use sweep::{cast_capsule, cast_sphere};
 pub(crate) use target::{Batch, Entry, Target, cast_in_turn, for_each_query};
+pub(crate) use time::{Chain, Course, JointVisitor, Movement, Moving, Redirection};
 pub(crate) use traversal::{Traversal, ray_entries, run_general, run_plain};
 pub use view::View;
 pub(crate) use view::{MaybeCounters, Resolve, Search};

@@ -3,7 +3,8 @@
 use super::collector::Collector;
 use super::hit::Hit;
 use super::selection::Selection;
-use crate::geometry::Affine;
+use super::time::{Moving, Redirection};
+use crate::geometry::{Affine, Frame};
 use crate::tree::{Counters, Stats};
 use hitscan_kernels::Isa;
 
@@ -12,6 +13,19 @@ pub trait Predicate {
     /// Whether the hit counts.
     fn accepts(&self, hit: &Hit) -> bool;
 }
+
+/// When in the step a query meets what moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Time {
+    /// With none, a ray or a sweep meets it at each `t` where it then is.
+    pub moment: Option<f32>,
+    /// Searches what moves. It is a pointer so that a program which names no time does not link it.
+    pub search: fn(&Moving, Option<f32>, SearchAt, &Options, &mut dyn Collector),
+}
+
+/// Searches a part or an instance as if it stood still in a frame, with the query changed so.
+pub(crate) type SearchAt<'a> =
+    &'a dyn Fn(&Frame, Option<&Redirection>, &Options, &mut dyn Collector);
 
 /// The backend, filters and counters of one query.
 #[derive(Clone, Copy)]
@@ -31,6 +45,8 @@ pub struct Options<'a> {
     /// Within an instance that a shape cannot be moved into, the transform out to the shape. Only
     /// meshes and models of meshes are given one.
     pub(crate) affine: Option<&'a Affine>,
+    /// Within an instance whose parts move, when to meet them. With none, that is at the step's end.
+    pub(crate) time: Option<&'a Time>,
     pub(crate) counters: Option<&'a Counters>,
 }
 
@@ -58,6 +74,7 @@ impl<'a> Options<'a> {
             selection: None,
             origin_errors: None,
             affine: None,
+            time: None,
             counters: None,
         }
     }

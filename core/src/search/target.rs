@@ -14,6 +14,7 @@ use super::shape::convex_cast::ConvexCast;
 use super::shape::convex_distance::ConvexDistance;
 use super::shape::distance::{CapsuleDistance, SphereDistance};
 use super::shape::overlap::BoxOverlap;
+use super::time::JointVisitor;
 use super::winding::Winding;
 use crate::geometry::{Aabb, Ray};
 use hitscan_kernels::Node;
@@ -90,6 +91,11 @@ pub trait Target:
     /// One of its hits, in the frame of the part or instance that it is on.
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
         Some(*hit)
+    }
+
+    /// Shows the transforms that lead out of a part's frame, unless it is a pose with no such part.
+    fn joints_of_part(&self, _part: u32, _visit: JointVisitor) -> Option<()> {
+        Some(())
     }
 
     /// The material at one of its hits.

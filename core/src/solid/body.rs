@@ -2,7 +2,7 @@
 
 use super::fan::Fan;
 use super::form::Form;
-use super::record::StoredSolid;
+use super::record::Named;
 use crate::contact::{
     Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Pieces, Polygon, Polytope, Round, Vector,
 };
@@ -122,8 +122,8 @@ impl Convex for Body<'_> {
 
 /// A shape's hit of a solid, no later than `limit`. One copy serves every backend.
 #[inline(never)]
-pub(super) fn shape_hit(shape: &impl ShapeQuery, entry: &StoredSolid, limit: f32) -> Option<Hit> {
-    let body = Body::from(entry.form()?);
+pub(super) fn shape_hit(shape: &impl ShapeQuery, entry: &impl Named, limit: f32) -> Option<Hit> {
+    let body = Body::from(entry.shape()?);
     let (t, contact) = shape.test(&body, limit)?;
     let (barycentrics, front_face) = match &body {
         Body::Triangle(triangle) => (triangle.barycentrics(&contact), contact.is_in_front()),

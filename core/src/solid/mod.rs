@@ -30,6 +30,7 @@ mod labels;
 mod layout;
 mod oversized;
 mod pieces;
+mod primitive;
 mod ray;
 mod record;
 
@@ -43,5 +44,6 @@ pub use error::{Flaw, SolidError};
 pub use form::{Form, MAX_CORNERS, MAX_SOLIDS, Solid};
 pub use labels::{Label, Labels};
 pub(crate) use layout::Header;
+pub use primitive::Primitive;
 pub use stored::{FixedSet, StoredSet};
 pub use view::SetRef;

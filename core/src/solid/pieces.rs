@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::layout::Pieces;
-use super::record::{Record, StoredSolid};
+use super::record::{Named, Record, StoredSolid};
 use super::view::SetRef;
 use crate::contact::{Polytope, Primitive};
 use crate::search::{Collector, Contents, Hit, Options, PieceQuery, Solids, shows_pieces};
@@ -28,19 +28,25 @@ impl SetRef<'_> {
 impl Solids for &[Record] {
     fn primitive(&self, line: u32, mask: u32) -> Option<Primitive<'_>> {
         let solid = StoredSolid::at(self, line).filter(|solid| solid.record.mask & mask != 0)?;
-        Some(Primitive::Convex(match Body::from(solid.form()?) {
-            Body::Sphere(sphere) => sphere.into(),
-            Body::Capsule(capsule) => capsule.into(),
-            Body::Box(cuboid) => cuboid.into(),
-            Body::Triangle(triangle) => return Some(Primitive::Triangle(triangle.0, false)),
-            Body::Hull(hull) => hull.into(),
-            Body::Polygon(fan) => Polytope::polygon(fan.0),
-            Body::Plane(plane) => return Some(Primitive::Plane(plane)),
-            Body::InverseSphere(hollow) => return Some(Primitive::Hollow(hollow)),
-        }))
+        Some(Body::from(solid.form()?).into())
     }
 
     fn sign(&self, line: u32, hit: Hit) -> Hit {
         StoredSolid::at(self, line).map_or(hit, |solid| solid.sign(hit))
+    }
+}
+
+impl<'a> From<Body<'a>> for Primitive<'a> {
+    fn from(body: Body<'a>) -> Self {
+        Primitive::Convex(match body {
+            Body::Sphere(sphere) => sphere.into(),
+            Body::Capsule(capsule) => capsule.into(),
+            Body::Box(cuboid) => cuboid.into(),
+            Body::Triangle(triangle) => return Primitive::Triangle(triangle.0, false),
+            Body::Hull(hull) => hull.into(),
+            Body::Polygon(fan) => Polytope::polygon(fan.0),
+            Body::Plane(plane) => return Primitive::Plane(plane),
+            Body::InverseSphere(hollow) => return Primitive::Hollow(hollow),
+        })
     }
 }

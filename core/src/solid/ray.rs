@@ -6,7 +6,7 @@
 use super::body::Body;
 use super::fan::Fan;
 use super::form::Form;
-use super::record::StoredSolid;
+use super::record::Named;
 use crate::contact::{Contact, Convex, Path, Round, Vector, ZERO};
 use crate::geometry::{Feature, Ray, within};
 use crate::search::{Hit, is_left, triangle_hit};
@@ -22,8 +22,8 @@ pub(super) struct RayTest<'a> {
 impl RayTest<'_> {
     /// The hit of a solid, no later than `limit`.
     #[inline(never)]
-    pub fn hit(&self, entry: &StoredSolid, limit: f32) -> Option<Hit> {
-        let hit = match entry.form()? {
+    pub fn hit(&self, entry: &impl Named, limit: f32) -> Option<Hit> {
+        let hit = match entry.shape()? {
             Form::Triangle(corners) => self.triangle(corners, limit),
             Form::Polygon(corners) => self.polygon(Fan(corners), limit),
             form => self.volume(&form.into(), limit),

@@ -129,10 +129,25 @@ impl<'a> StoredSolid<'a> {
         let Record { id, mask, part, .. } = *self.record;
         Some(Solid { form: self.form()?, mask, id: Some(id), part })
     }
+}
 
-    /// Names this solid in a hit of it.
+/// One solid, wherever it is kept.
+pub(super) trait Named {
+    /// `None` only if its record is damaged.
+    fn shape(&self) -> Option<Form<'_>>;
+
+    /// Names it in a hit of it.
+    fn sign(&self, hit: Hit) -> Hit;
+}
+
+impl Named for StoredSolid<'_> {
     #[cfg_attr(optimized, inline(always))]
-    pub fn sign(&self, hit: Hit) -> Hit {
+    fn shape(&self) -> Option<Form<'_>> {
+        self.form()
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn sign(&self, hit: Hit) -> Hit {
         let Record { id, part, kind, .. } = *self.record;
         Hit { primitive: id, part, solid: self.line + 1, hollow: kind == INVERSE_SPHERE, ..hit }
     }

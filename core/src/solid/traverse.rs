@@ -5,7 +5,7 @@
 use super::body::{Body, shape_hit};
 use super::layout::Pieces;
 use super::ray::RayTest;
-use super::record::{Record, StoredSolid};
+use super::record::{Named, Record, StoredSolid};
 use super::view::SetRef;
 use crate::contact::Convex;
 use crate::geometry::{Aabb, Ray};
@@ -130,32 +130,32 @@ fn ray_visitor<'a, C: Collector + ?Sized, const GENERAL: bool>(
 }
 
 /// A query's test of one solid.
-trait SolidTest {
+pub(super) trait SolidTest {
     /// The hit, no later than `limit`.
-    fn hit(&self, solid: &StoredSolid, limit: f32) -> Option<Hit>;
+    fn hit(&self, solid: &impl Named, limit: f32) -> Option<Hit>;
 
     /// As [`ShapeQuery::offered`].
     #[cfg_attr(optimized, inline(always))]
-    fn offered(&self, _solid: &StoredSolid) {}
+    fn offered(&self, _solid: &impl Named) {}
 }
 
 impl SolidTest for RayTest<'_> {
     #[cfg_attr(optimized, inline(always))]
-    fn hit(&self, solid: &StoredSolid, limit: f32) -> Option<Hit> {
+    fn hit(&self, solid: &impl Named, limit: f32) -> Option<Hit> {
         RayTest::hit(self, solid, limit)
     }
 }
 
 impl<S: ShapeQuery> SolidTest for &S {
     #[cfg_attr(optimized, inline(always))]
-    fn hit(&self, solid: &StoredSolid, limit: f32) -> Option<Hit> {
+    fn hit(&self, solid: &impl Named, limit: f32) -> Option<Hit> {
         shape_hit(*self, solid, limit)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn offered(&self, solid: &StoredSolid) {
+    fn offered(&self, solid: &impl Named) {
         if S::IS_OBSERVED
-            && let Some(form) = solid.form()
+            && let Some(form) = solid.shape()
         {
             S::offered(self, &Body::from(form));
         }

@@ -38,9 +38,21 @@ pub(crate) fn build(
     item: impl Fn(usize) -> Item,
     nodes: &mut [Node<WIDTH>],
 ) -> usize {
+    build_within(STACK_ENTRIES, count, code, item, nodes)
+}
+
+/// [`build`] for a subtree whose walk may use `stack` entries, which must be enough for full nodes.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn build_within(
+    stack: usize,
+    count: usize,
+    code: impl Fn(usize) -> u64,
+    item: impl Fn(usize) -> Item,
+    nodes: &mut [Node<WIDTH>],
+) -> usize {
     let mut builder = Builder { code, item, nodes, used: 0 };
     if count > 0 {
-        builder.subtree(Run { start: 0, count: count as u32 }, STACK_ENTRIES);
+        builder.subtree(Run { start: 0, count: count as u32 }, stack);
     }
     builder.used
 }

@@ -72,7 +72,7 @@ impl<L: Layout> Model<L> {
 }
 
 impl Shape {
-    /// The baked file of whatever it is. Of a pose, that is its model at rest.
+    /// The baked file of whatever it is. Of a pose, that is its model at rest, and of one solid, a set.
     ///
     /// # Errors
     /// If the CPU is big-endian.
@@ -84,6 +84,10 @@ impl Shape {
             Self::Pose(pose) => pose.model().bake(),
             Self::Solids(set) => set.bake(),
             Self::Voxels(grid) => Buffer::bake(&grid.view()),
+            Self::Primitive(one) => {
+                SolidSet::build(&[one.solid()]).expect("a primitive is a sound solid").bake()
+            }
+            Self::Hull(hull) => hull.bake(),
         }
     }
 

@@ -69,7 +69,7 @@ impl Limits {
             Shape::CompactPose(pose) => {
                 self.check_model(pose.model().parts(), pose.model().meshes())
             }
-            Shape::Solids(_) => Ok(()),
+            Shape::Solids(_) | Shape::Primitive(_) | Shape::Hull(_) => Ok(()),
             // Its voxels are not counted, as a few bytes rightly hold a solid block of billions.
             Shape::Voxels(grid) => {
                 check("grid_bytes", grid.size_in_bytes() as u64, self.grid_bytes)

@@ -1,7 +1,7 @@
 //! Storage that grows.
 
 use hitscan_core::Line;
-use hitscan_core::scene::{Slot, Storage, tree_lines_for};
+use hitscan_core::scene::{ContactSlot, Slot, Storage, tree_lines_for};
 
 /// The memory of a pose or a scene, on the heap. It grows as needed and never shrinks.
 #[derive(Clone, Debug)]
@@ -29,8 +29,30 @@ impl<S: Slot> Storage<S> for Heap<S> {
 
     fn reserve(&mut self, slots: usize) {
         if slots > self.slots.len() {
+            // A scene builds its tree anew when it has more room, so that must be seldom.
+            let slots = slots.max(self.slots.len() + self.slots.len() / 4);
             self.slots.resize_with(slots, || S::EMPTY);
             self.lines.resize(tree_lines_for(slots), Line::ZERO);
         }
+    }
+}
+
+/// The memory of [`Contacts`](super::Contacts), likewise.
+#[derive(Clone, Debug, Default)]
+pub struct ContactHeap(Vec<ContactSlot>);
+
+impl Storage<ContactSlot> for ContactHeap {
+    #[inline]
+    fn get(&self) -> (&[ContactSlot], &[Line]) {
+        (&self.0, &[])
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> (&mut [ContactSlot], &mut [Line]) {
+        (&mut self.0, &mut [])
+    }
+
+    fn reserve(&mut self, slots: usize) {
+        self.0.resize(slots.max(self.0.len()), ContactSlot::EMPTY);
     }
 }

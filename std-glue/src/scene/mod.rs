@@ -32,7 +32,7 @@ mod heap;
 mod model;
 mod shape;
 
-pub use heap::Heap;
+pub use heap::{ContactHeap, Heap};
 pub use hitscan_core::scene::*;
 pub use model::Model;
 pub use shape::Shape;
@@ -45,3 +45,7 @@ pub type Pose<L = crate::mesh::Fast> = StoredPose<Model<L>, Heap<PartSlot>>;
 /// [the scene in any storage](StoredScene). Only inserting beyond the most instances
 /// that it has held allocates.
 pub type Scene<T = Shape> = StoredScene<T, Heap<InstanceSlot<T>>>;
+
+/// The instances of a scene that touch. Its methods are those of [the same in any storage](StoredContacts).
+/// Only more pairs than it has ever held allocate.
+pub type Contacts = StoredContacts<ContactHeap>;

@@ -6,7 +6,7 @@ use hitscan_core::scene::{AnyRef, PoseEdit, Selection};
 
 use super::Pose;
 use crate::mesh::Compact;
-use crate::{Collider, Mesh, SolidSet, VoxelGrid};
+use crate::{Collider, ConvexHull, Mesh, Primitive, SolidSet, VoxelGrid};
 
 /// Any kind of collider that can be an instance: what a [`Scene`](super::Scene) of mixed things holds.
 #[derive(Clone, Debug)]
@@ -24,6 +24,10 @@ pub enum Shape {
     Solids(Arc<SolidSet>),
     /// A voxel grid, which instances can share until one of them is edited.
     Voxels(Arc<VoxelGrid>),
+    /// One sphere, capsule, box or other solid, which takes no allocation.
+    Primitive(Primitive<'static>),
+    /// A convex hull, which instances can share.
+    Hull(Arc<ConvexHull>),
 }
 
 impl Shape {
@@ -92,6 +96,8 @@ impl Collider for Shape {
             Self::Pose(pose) => AnyRef::Pose(pose.view()),
             Self::Solids(set) => AnyRef::Solids(set.view()),
             Self::Voxels(grid) => AnyRef::Voxels(grid.view()),
+            Self::Primitive(solid) => AnyRef::Primitive(*solid),
+            Self::Hull(hull) => AnyRef::Primitive(hull.view().into()),
         }
     }
 }
@@ -153,5 +159,23 @@ impl From<VoxelGrid> for Shape {
 impl From<Arc<VoxelGrid>> for Shape {
     fn from(grid: Arc<VoxelGrid>) -> Self {
         Self::Voxels(grid)
+    }
+}
+
+impl From<Primitive<'static>> for Shape {
+    fn from(solid: Primitive<'static>) -> Self {
+        Self::Primitive(solid)
+    }
+}
+
+impl From<ConvexHull> for Shape {
+    fn from(hull: ConvexHull) -> Self {
+        Self::Hull(hull.into())
+    }
+}
+
+impl From<Arc<ConvexHull>> for Shape {
+    fn from(hull: Arc<ConvexHull>) -> Self {
+        Self::Hull(hull)
     }
 }

@@ -82,3 +82,38 @@ fn a_callback_can_stop_the_search() {
     assert_eq!(report.found, 1);
     assert!(report.checks < tree.pairs().for_each(|_| ()).checks / 4);
 }
+
+#[test]
+fn filter_of_volumes_is_shown_those_that_go_with_the_ids() {
+    use hitscan::broad::{Options, Tree};
+    use hitscan::{Ray, Sphere};
+
+    let rng = &mut hitscan_tests::Rng::new(7);
+    let balls: Vec<_> =
+        (0..300).map(|_| Sphere::new(rng.point(6.0), rng.range(0.2, 1.0))).collect();
+    let rays: Vec<_> = (0..40).map(|_| Ray::new(rng.point(6.0), rng.direction())).collect();
+    let [mut all, mut few] = [(); 2].map(|()| Tree::<Sphere>::new(Options::new()));
+    all.rebuild(&balls).and(few.rebuild(&balls[..50])).unwrap();
+    let ball = |id: u32| balls[id as usize];
+
+    let by_id = |(a, b)| ball(a).radius < ball(b).radius;
+    let by_volume = |(a, b), volumes: (Sphere, Sphere)| {
+        assert_eq!(volumes, (ball(a), ball(b)));
+        volumes.0.radius < volumes.1.radius
+    };
+    let report = all.pairs().filter_volumes(by_volume).for_each(|pair| assert!(by_id(pair)));
+    assert_eq!(report, all.pairs().filter(by_id).for_each(|_| ()));
+    assert!(0 < report.found && report.found < report.candidates);
+    for (first, second) in [(&all, &few), (&few, &all)] {
+        let mut expected = crate::sorted(first.pairs_with(second));
+        expected.retain(|&pair| by_id(pair));
+        assert_eq!(crate::agreed(|| first.pairs_with(second).filter_volumes(by_volume)), expected);
+    }
+
+    let crossed =
+        all.crossed_by(&rays).filter_volumes(|(id, ray), seen| seen == (ball(id), rays[ray]));
+    assert_eq!(crate::sorted(crossed), crate::sorted(all.crossed_by(&rays)));
+    let probe = Sphere::new([0.0; 3], 3.0);
+    let touching = all.touching(probe).filter_volumes(|id, seen| seen == (ball(id), probe));
+    assert_eq!(crate::sorted(touching), crate::sorted(all.touching(probe)));
+}

@@ -2,9 +2,14 @@
 
 mod brute_force;
 mod cases;
+mod contacts;
 mod editing;
+mod far;
+mod living;
 mod memory;
 mod models;
+mod motion;
+mod primitives;
 mod seams;
 mod selections;
 mod world;

@@ -20,7 +20,7 @@ use crate::broad::volume::{Group, Trees, Volume};
 pub(in crate::broad) fn search_pairs<N: Volume>(
     trees: Trees<N>,
     tasks: Range<usize>,
-    Context { traversal, isa, checks }: &mut Context,
+    Context { traversal, isa, checks, .. }: &mut Context,
     collector: &mut Collector,
 ) -> Flow {
     let task_tier = trees.first.layout.task_tier(trees.first.start);

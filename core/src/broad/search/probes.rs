@@ -17,7 +17,7 @@ use crate::broad::volume::{Group, Tiers, Volume};
 pub(in crate::broad) fn search_shape<N: Volume>(
     tree: &Tiers<N>,
     shape: &Shape,
-    Context { traversal, isa, checks }: &mut Context,
+    Context { traversal, isa, checks, .. }: &mut Context,
     collector: &mut Collector,
 ) -> Flow {
     if let Traversal::DepthFirst = traversal {
@@ -35,7 +35,7 @@ pub(in crate::broad) fn search_rays<N: Volume>(
     tree: &Tiers<N>,
     indices: Range<usize>,
     ray: &dyn Fn(usize) -> Ray64,
-    Context { traversal, isa, checks }: &mut Context,
+    Context { traversal, isa, checks, .. }: &mut Context,
     collector: &mut RayCollector,
 ) -> Flow {
     let (mut packet, max_queues) = ([None; PACKET], traversal.queues());

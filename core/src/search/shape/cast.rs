@@ -4,6 +4,7 @@ use super::query::{LARGEST, ShapeQuery, in_range};
 use super::travel::{Cast, ROUNDING, SLIDING, Travel};
 use crate::contact::{Contact, Convex, Path, Round, Vector};
 use crate::geometry::{Frame, Ray};
+use crate::search::time::Redirection;
 use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Block, Entered, Node, Real, SweepKernel, Vec3};
 
@@ -188,6 +189,20 @@ impl<const CAPSULE: bool> ShapeQuery for ShapeCast<CAPSULE> {
         let mut moved = Self::new(shape, motion, [self.travel.t_min, self.travel.t_max])?;
         moved.travel.allowed_depth = self.travel.allowed_in(self.path.start, scale);
         Some(moved)
+    }
+
+    #[inline]
+    fn is_leaving(&self) -> bool {
+        self.travel.allowed_depth.is_some()
+    }
+
+    fn redirected(&self, to: &Redirection) -> Option<Self> {
+        let motion = self.path.direction() * self.travel.speed;
+        let center = self.path.start - motion * f64::from(self.travel.t_min) + to.offset;
+        let shape = Round { center, radius: self.radius + to.growth, ..self.shape() };
+        let mut cast = Self::new(shape, motion + to.velocity, to.span)?;
+        cast.travel.allowed_depth = self.travel.allowed_after(to);
+        Some(cast)
     }
 }
 

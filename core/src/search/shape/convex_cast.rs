@@ -6,6 +6,7 @@ use super::query::ShapeQuery;
 use super::travel::{Cast, ROUNDING, Travel};
 use crate::contact::{Contact, Convex, Polytope, Round, Vector, ZERO};
 use crate::geometry::{Frame, Ray};
+use crate::search::time::Redirection;
 use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Block, ConvexKernel, Entered, Node, Real, Vec3};
 
@@ -129,6 +130,20 @@ impl ShapeQuery for ConvexCast<'_> {
         let mut moved = Self::new(&shape, motion, [t_min, t_max])?;
         moved.travel.allowed_depth = self.travel.allowed_in(self.shape.origin, scale);
         Some(moved)
+    }
+
+    #[inline]
+    fn is_leaving(&self) -> bool {
+        self.travel.allowed_depth.is_some()
+    }
+
+    fn redirected(&self, to: &Redirection) -> Option<Self> {
+        let mut shape =
+            self.shape.shifted(to.offset - self.motion() * f64::from(self.travel.t_min));
+        shape.radius += to.growth;
+        let mut cast = Self::new(&shape, self.motion() + to.velocity, to.span)?;
+        cast.travel.allowed_depth = self.travel.allowed_after(to);
+        Some(cast)
     }
 }
 

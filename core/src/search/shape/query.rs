@@ -6,6 +6,7 @@
 
 use crate::contact::{Contact, Convex, Round, Vector};
 use crate::geometry::{Aabb, Frame, Ray};
+use crate::search::time::Redirection;
 use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Block, Entered, Vec3};
 
@@ -72,6 +73,18 @@ pub trait ShapeQuery: BoxTest + Copy {
     /// The same query within a frame that multiplies all its lengths by `scale`, unless that puts it
     /// out of range.
     fn moved(&self, frame: &Frame, scale: f64) -> Option<Self>;
+
+    /// Whether it is a sweep that skips what it grazes.
+    #[inline]
+    fn is_leaving(&self) -> bool {
+        false
+    }
+
+    /// The same sweep on another path, if it is a sweep and that is in range.
+    #[inline]
+    fn redirected(&self, _to: &Redirection) -> Option<Self> {
+        None
+    }
 
     /// A padded box around all that can be hit within `limit`. It may be infinite.
     #[inline]

@@ -2,6 +2,7 @@
 
 use super::query::ShapeQuery;
 use crate::contact::Vector;
+use crate::search::time::Redirection;
 use hitscan_kernels::{Real, Vec3};
 
 /// A motion slides along a surface if the sine of the angle between them is no more than this.
@@ -31,7 +32,8 @@ impl Travel {
             return None;
         }
         let direction = if speed > 0.0 { motion * (1.0 / speed) } else { Vec3::new(0.0, 0.0, 1.0) };
-        let t_max = if speed > 0.0 { t_max.smaller(f32::MAX) } else { t_min };
+        // At rest it meets everything at once, but for what comes to it in the course of a step.
+        let t_max = t_max.smaller(if speed > 0.0 { f32::MAX } else { t_min.larger(1.0) });
         Some((Travel { speed, t_min, t_max, allowed_depth: None }, direction))
     }
 
@@ -57,6 +59,12 @@ impl Travel {
     #[inline]
     pub(super) fn allowed_in(&self, start: Vector, scale: f64) -> Option<f64> {
         self.allowed_depth.map(|depth| (depth + start.largest_magnitude() * ROUNDING) * scale)
+    }
+
+    /// The allowed depth of the redirected sweep.
+    #[inline]
+    pub(super) fn allowed_after(&self, to: &Redirection) -> Option<f64> {
+        Some(self.allowed_depth? + to.allowance?)
     }
 }
 

@@ -8,6 +8,7 @@ mod broad;
 pub mod compact;
 mod contour;
 mod hull;
+mod living;
 pub mod mesh;
 mod scene;
 mod solid;
@@ -47,5 +48,6 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "baked", run: baked::run, digest: 0x48d6_39d7_8e5f_f89b },
     Scenario { name: "sweeps", run: sweeps::sweeps, digest: 0x77ba_0a10_2e91_279c },
     Scenario { name: "winding", run: winding::numbers, digest: 0x4bbc_bba3_81bc_6297 },
+    Scenario { name: "living scene", run: living::steps, digest: 0x29b1_63b3_1f44_19c4 },
     Scenario { name: "scene", run: scene::moving, digest: 0xa76e_e84f_f380_4045 },
 ];

@@ -1,0 +1,120 @@
+//! A scene's tree, which a commit either updates or builds anew.
+//!
+//! Its lines hold the nodes, then the heap of [`Contents`], then the links of the [`DynamicTree`].
+//! Building uses the place of the links as scratch, and makes them afterwards.
+
+use super::contents::{BLOCK, Contents, Witnesses};
+use super::placed::Placement;
+use super::top::{TopTree, lines_for};
+use crate::memory::{Line, take_mut};
+use crate::search::InstanceBounds;
+use crate::tree::morton::{Item, nodes_for};
+use crate::tree::{DynamicTree, Pool, Rebuild, build_unsorted};
+use hitscan_kernels::{Node, STACK_ENTRIES};
+
+/// A scene's slots, as its tree sees them.
+pub(crate) trait Leaves {
+    /// How many have ever held an instance.
+    fn used(&self) -> usize;
+
+    /// The place and the mask of the instance in any slot, if that holds something to hit.
+    fn leaf(&self, slot: u32) -> Option<(&Placement, u32)>;
+}
+
+/// What the tree keeps outside its lines.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SceneTree {
+    pub top: TopTree,
+    pool: Pool,
+    /// How many slots the lines are laid out for.
+    capacity: usize,
+    witnesses: Witnesses,
+}
+
+impl SceneTree {
+    pub const EMPTY: Self =
+        Self { top: TopTree::EMPTY, pool: Pool::EMPTY, capacity: 0, witnesses: [0; _] };
+
+    /// Takes in the slots that have `changed`, of which there are `count`. `room` is how many slots
+    /// the storage has.
+    pub fn commit(
+        &mut self,
+        (room, lines): (usize, &mut [Line]),
+        leaves: &dyn Leaves,
+        (changed, count): (&mut dyn Iterator<Item = u32>, usize),
+    ) {
+        /// Moving a leaf costs up to this many times as much as building with it.
+        const MOVE: usize = 3;
+
+        let used = leaves.used();
+        if count > 0
+            && (used > self.capacity
+                || MOVE * count > used
+                || self.update(lines, leaves, changed).is_err())
+        {
+            let ample = room.min(2 * used);
+            self.capacity = if lines_for(ample) <= lines.len() { ample } else { used };
+            self.rebuild(lines, leaves);
+        }
+    }
+
+    fn update(
+        &mut self,
+        lines: &mut [Line],
+        leaves: &dyn Leaves,
+        changed: &mut dyn Iterator<Item = u32>,
+    ) -> Result<(), Rebuild> {
+        let (nodes, mut contents, rest) = self.divide(lines);
+        let (mut tree, used) =
+            (DynamicTree::new(&mut self.pool, nodes, self.capacity, rest), leaves.used());
+        for value in changed {
+            if let Some((placement, mask)) = leaves.leaf(value) {
+                tree.set(Item { bounds: placement.padded, mask, value })?;
+                contents.raise(value, &placement.outer);
+                self.top.allow_for(placement, mask);
+            } else {
+                tree.remove(value)?;
+            }
+            // Leaves that jump cost more than was reckoned with.
+            if tree.work > used {
+                return Err(Rebuild);
+            }
+        }
+        let bounds = |slot| leaves.leaf(slot).map_or(InstanceBounds::NOTHING, |(at, _)| at.outer);
+        contents.settle(&mut self.witnesses, &bounds);
+        (self.top.nodes, self.top.contents) = (self.pool.used, contents.all());
+        Ok(())
+    }
+
+    fn rebuild(&mut self, lines: &mut [Line], leaves: &dyn Leaves) {
+        let ((nodes, mut contents, rest), used) = (self.divide(lines), leaves.used());
+        let scratch = &mut &mut *rest;
+        let (items, keys) = (take_mut(scratch, used), take_mut(scratch, used));
+        let (mut top, mut count) = (TopTree::EMPTY, 0);
+        contents.fill(|block| {
+            let mut all = InstanceBounds::NOTHING;
+            for value in (block * BLOCK) as u32..used.min((block + 1) * BLOCK) as u32 {
+                if let Some((placement, mask)) = leaves.leaf(value) {
+                    items[count] = Item { bounds: placement.padded, mask, value };
+                    (all, count) = (all.union(placement.outer), count + 1);
+                    top.allow_for(placement, mask);
+                }
+            }
+            all
+        });
+        top.contents = contents.all();
+        let (items, keys) = (&items[..count], &mut keys[..count]);
+        let built = build_unsorted(items, top.contents.bounds, keys, STACK_ENTRIES, nodes);
+        DynamicTree::new(&mut self.pool, nodes, self.capacity, rest).adopt_all(built);
+        top.nodes = self.pool.used;
+        self.top = top;
+    }
+
+    fn divide<'a>(
+        &self,
+        mut lines: &'a mut [Line],
+    ) -> (&'a mut [Node<8>], Contents<'a>, &'a mut [Line]) {
+        let nodes = take_mut(&mut lines, nodes_for(self.capacity));
+        (nodes, Contents(take_mut(&mut lines, Contents::entries_for(self.capacity))), lines)
+    }
+}

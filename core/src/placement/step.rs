@@ -1,0 +1,53 @@
+//! A query of a scene that takes the whole step.
+
+use super::group::{Group, GroupQuery, Member};
+use super::instances::{Instances, Slots};
+use crate::contact::Round;
+use crate::geometry::Sphere;
+use crate::search::{Cast, Collector, Entry, Options, Redirection, SphereCast, for_each_query};
+use hitscan_kernels::Vec3;
+
+/// A scene, ready for queries of type `Q` through the step.
+pub(crate) struct Step<'a, Q> {
+    pub instances: Instances<'a, Q>,
+    /// A ray meets what turns as a sphere does, since that can be grown.
+    pub spheres: &'a dyn Slots<SphereCast>,
+}
+
+for_each_query! { Q =>
+    impl<'q> Entry<Q<'q>> for Step<'_, Q<'q>> {
+        fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
+            self.search(query, options, collector);
+        }
+    }
+}
+
+impl<Q> Step<'_, Q> {
+    fn search(&self, query: &Q, options: &Options, collector: &mut dyn Collector)
+    where
+        Q: GroupQuery,
+    {
+        let shortened = query.course().map(|course| course.path).filter(|path| path.t_max > 1.0);
+        let shortened =
+            shortened.map(|path| query.redirected(&Redirection::to_span([path.t_min, 1.0])));
+        let Some(query) = shortened.as_ref().map_or(Some(query), Option::as_ref) else { return };
+
+        let as_sphere =
+            |member: Member, ray: &Q, options: &Options, collector: &mut dyn Collector| {
+                let Some(path) = ray.course().map(|course| course.path) else { return };
+                let (point, motion) =
+                    (Round::from(Sphere::new(path.origin, 0.0)), Vec3::from(path.direction));
+                let Some(sphere) =
+                    &mut SphereCast::new(point, motion.widen(), [path.t_min, path.t_max])
+                else {
+                    return;
+                };
+                if path.leaving.is_some() {
+                    sphere.allow(|_| 0.0);
+                }
+                let spheres = Instances { outlook: self.instances.outlook, slots: self.spheres };
+                spheres.chosen().search_displaced(member, sphere, options, collector);
+            };
+        self.instances.walk(Q::IS_RAY.then_some(&as_sphere), query, options, collector);
+    }
+}

@@ -1,0 +1,70 @@
+//! What a query needs to meet things that move within a step.
+
+use crate::geometry::{Frame, Ray, Transform64};
+use hitscan_kernels::Vec3;
+
+/// How much something moves within the step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Movement {
+    Still,
+    Slides,
+    /// Or changes its scale.
+    Turns,
+}
+
+/// Shows a visitor the start and the end of each transform that leads out of a frame, innermost first.
+pub(crate) type Chain<'a> = &'a dyn Fn(JointVisitor);
+
+/// What the joints of a [`Chain`] are shown to.
+pub type JointVisitor<'a> = &'a mut dyn FnMut([Transform64; 2]);
+
+/// The path of a ray or a sweep.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Course {
+    /// Of some point of the shape. Its `leaving` tells only whether it is.
+    pub path: Ray,
+    /// How far the shape reaches from that point.
+    pub size: f32,
+}
+
+impl Course {
+    /// Its share of how early it may meet what turns, as a distance.
+    pub fn tolerance(&self) -> f32 {
+        let length = Vec3::from(self.path.direction).widen().length() as f32;
+        self.size / (1 << 9) as f32 + length / (1 << 19) as f32
+    }
+}
+
+/// A change to a ray or a sweep.
+#[derive(Clone, Copy, Debug)]
+pub struct Redirection {
+    /// At `t` it is moved by `offset + velocity * t`.
+    pub(crate) offset: Vec3<f64>,
+    pub(crate) velocity: Vec3<f64>,
+    /// Its new least and greatest `t`.
+    pub(crate) span: [f32; 2],
+    /// What its radius gains. A ray has none.
+    pub(crate) growth: f64,
+    /// What is added to the depth that it may skip if it is leaving a surface. With none, it skips nothing.
+    pub(crate) allowance: Option<f64>,
+}
+
+impl Redirection {
+    /// Changes the span alone.
+    pub(crate) fn to_span(span: [f32; 2]) -> Self {
+        let (offset, velocity) = (Vec3::splat(0.0), Vec3::splat(0.0));
+        Self { offset, velocity, span, growth: 0.0, allowance: Some(0.0) }
+    }
+}
+
+/// A part or an instance that moves, as one query meets it.
+pub(crate) struct Moving<'a> {
+    /// They lead to the frame of its group.
+    pub joints: Chain<'a>,
+    /// Where they end.
+    pub end: &'a Frame,
+    /// How far it reaches from its own origin, in its own frame. It may be infinite.
+    pub reach: f32,
+    /// Of the query, if that is a ray or a sweep.
+    pub course: Option<Course>,
+}

@@ -1,0 +1,145 @@
+//! Keeping the tree good: refitting a path, and building a subtree anew.
+
+use super::links::{DynamicTree, Leaf, Link, Place, Pool, ROOT, Rebuild, area, areas};
+use crate::geometry::Aabb;
+use crate::memory::{lines_for, take_mut};
+use crate::morton::Key30;
+use crate::tree::morton::{Item, nodes_for};
+use crate::tree::unsorted::build_unsorted;
+use hitscan_kernels::{Child, Real, STACK_ENTRIES};
+
+/// A subtree is built anew when its cost has grown by this factor.
+const TOLERATED: f32 = 1.25;
+
+/// One with no more leaves than this is built anew whatever its cost, which is blind to half-empty nodes.
+const SMALL: u32 = 256;
+
+impl DynamicTree<'_> {
+    /// Takes over the tree that a builder has written to the first `count` nodes.
+    pub fn adopt_all(&mut self, count: usize) {
+        *self.pool = Pool::EMPTY;
+        if count > 0 {
+            self.adopt(ROOT, Place::NONE);
+        }
+    }
+
+    /// Makes the heights and the boxes exact, from a node up for as long as they change.
+    pub(super) fn refit(&mut self, mut node: usize) {
+        let (mut heights_change, mut boxes_change) = (true, true);
+        while heights_change || boxes_change {
+            if heights_change {
+                let children = self.nodes[node].children.iter();
+                let height = 1 + children.fold(0, |most, &child| self.size_of(child).1.max(most));
+                heights_change = core::mem::replace(&mut self.links[node].height, height) != height;
+            }
+            let above = self.links[node].parent;
+            if above == Place::NONE {
+                return;
+            }
+            if boxes_change {
+                let (old, new) = (self.get(above), self.whole(node));
+                boxes_change = (old.bounds, old.mask) != (new.bounds, new.mask);
+                self.put(above, new);
+            }
+            node = above.node();
+        }
+    }
+
+    /// How many leaves lie below the children that a ray through a node enters, beside what it would be
+    /// if they were spread evenly and the node's longest side were halved three times.
+    fn cost(&self, index: usize) -> f32 {
+        let node = &self.nodes[index];
+        let weighted = areas(node, Aabb::EMPTY).into_iter().zip(node.children);
+        let sum: f32 = weighted.map(|(area, child)| area * self.size_of(child).0 as f32).sum();
+        let halved = |[x, y, z]: [f32; 3]| {
+            let (low, high) = (x.smaller(y), x.larger(y));
+            [low, high.smaller(z), 0.5 * high.larger(z)]
+        };
+        let eighth = halved(halved(halved(self.whole(index).bounds.size())));
+        sum / (area(eighth) * self.links[index].leaves as f32)
+    }
+
+    /// Inspects a node if enough has changed below it to pay for building it anew.
+    #[inline]
+    pub(super) fn is_worn_out(&mut self, node: usize) -> bool {
+        let link = &mut self.links[node];
+        if link.wear <= link.leaves / 2 + 8 {
+            return false;
+        }
+        link.wear = 0;
+        link.height > 1 && (link.leaves <= SMALL || TOLERATED * link.built_cost < self.cost(node))
+    }
+
+    /// Builds a subtree anew.
+    pub(super) fn renew(&mut self, node: usize) -> Result<(), Rebuild> {
+        let Link { parent, leaves, .. } = self.links[node];
+        let (count, staged) = (leaves as usize, self.pool.used as usize);
+        if node == ROOT
+            || staged + nodes_for(count) > self.nodes.len()
+            || lines_for::<Item>(count) + lines_for::<Key30>(count) > self.scratch.len()
+        {
+            return Err(Rebuild);
+        }
+        self.work += count;
+        let stack = STACK_ENTRIES - 7 * self.path_up(parent.node()).count();
+        let (bounds, scratch) = (self.whole(node).bounds, core::mem::take(&mut self.scratch));
+        let lines = &mut &mut *scratch;
+        let (items, keys) = (take_mut(lines, count), take_mut(lines, count));
+        self.dismantle(node, &mut items.iter_mut());
+        build_unsorted(items, bounds, keys, stack, &mut self.nodes[staged..]);
+        self.scratch = scratch;
+
+        let root = self.adopt(staged, parent);
+        self.put(parent, self.whole(root));
+        self.refit(parent.node());
+        Ok(())
+    }
+
+    /// Frees a subtree's nodes, and lists its leaves.
+    fn dismantle(&mut self, node: usize, items: &mut core::slice::IterMut<Item>) {
+        for slot in 0..8 {
+            let item = self.get(Place::new(node, slot));
+            let child = Child(item.value);
+            if !child.is_leaf() {
+                self.dismantle(child.index(), items);
+            } else if child != Child::NONE
+                && let Some(listed) = items.next()
+            {
+                *listed = Item { value: child.value(), ..item };
+            }
+        }
+        self.release(node);
+    }
+
+    /// Moves the tree that a builder has written just past the nodes in use into free ones, and returns
+    /// where its root went.
+    fn adopt(&mut self, staged: usize, parent: Place) -> usize {
+        self.adopt_node(staged, 0, parent)
+    }
+
+    /// The nodes are read in the order in which they lie, so none is overwritten before its turn.
+    fn adopt_node(&mut self, staged: usize, offset: usize, parent: Place) -> usize {
+        let index = self.allocate().unwrap_or(staged + offset);
+        if index != staged + offset {
+            self.nodes[index] = self.nodes[staged + offset];
+        }
+        let mut link = Link { parent, leaves: 0, height: 1, wear: 0, built_cost: 0.0 };
+        for (slot, child) in self.nodes[index].children.into_iter().enumerate() {
+            let place = Place::new(index, slot);
+            if !child.is_leaf() {
+                let below = self.adopt_node(staged, child.index(), place);
+                self.nodes[index].children[slot] = Child::node(below as u32);
+                link.leaves += self.links[below].leaves;
+                link.height = link.height.max(self.links[below].height + 1);
+            } else if child != Child::NONE {
+                self.leaves[child.value() as usize] = Leaf { place, drift: 0.0 };
+                link.leaves += 1;
+            }
+        }
+        self.links[index] = link;
+        if link.leaves > SMALL {
+            self.links[index].built_cost = self.cost(index);
+        }
+        index
+    }
+}
