@@ -18,6 +18,7 @@ pages! {
     sweeps: "docs/sweeps.md",
     inside: "docs/inside.md",
     hulls: "docs/hulls.md",
+    manifolds: "docs/manifolds.md",
     solids: "docs/solids.md",
     performance: "docs/performance.md",
     terrain: "docs/terrain.md",

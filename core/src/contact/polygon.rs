@@ -74,7 +74,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
 
     /// The unit normal of the front, unless there is no face.
     #[inline]
-    pub(super) fn front(&self) -> Option<Vector> {
+    pub(crate) fn front(&self) -> Option<Vector> {
         let corners = self.corners();
         let mut area = ZERO;
         for pair in corners[1..].windows(2) {

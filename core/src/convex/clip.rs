@@ -1,159 +1,226 @@
 //! The points at which a face of a shape lies over a face of a piece, as seen along a normal.
 //!
 //! They are the corners of either that lie within the other, and the crossings of their edges. Each is
-//! named for those features, which is what makes it persist.
+//! named for its feature of the shape, if it has one, which is what makes it persist.
 
-use super::touch::{mix, rounding};
-use crate::contact::{Outline, Polytope, Vector, perpendiculars};
+use super::candidate::Subject;
+use super::piece::{Piece, mix};
+use crate::contact::{Outline, Vector, ZERO, perpendiculars};
 use crate::geometry::Matrix;
-use hitscan_kernels::Vec3;
+use hitscan_kernels::{Real, Vec3};
+
+/// The most corners of a face that are used. A face with more is taken at even steps.
+const MOST: usize = 16;
 
 /// A point of contact, in a [`Patch`]'s frame.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Point {
     /// On the piece's surface.
     pub at: Vector,
     pub depth: f64,
-    /// Whether it is at a corner of the shape, and so has the same id on any piece.
-    pub is_corner: bool,
     pub id: u64,
+    /// Whether it is at a corner of the shape.
+    pub is_corner: bool,
 }
 
 /// The side of a shape that is turned to a contact, in a frame whose z is the normal.
 pub(super) struct Patch<'a> {
+    pub subject: &'a Subject<'a>,
     /// It turns with the shape, so that the same points stay the outermost.
     pub frame: Matrix,
-    pub origin: Vector,
-    face: Outline<'a>,
+    face: Face<MOST>,
+    /// The corners of a box around the face, with the slack.
+    bounds: [Vector; 2],
 }
 
 impl<'a> Patch<'a> {
-    pub fn new(shape: &'a Polytope<'a>, normal: Vector) -> Self {
-        let across = shape.axes.0.into_iter().map(|axis| axis.cross(normal));
-        let x = across.clone().find(|across| across.length_squared() > 0.4);
-        let x = x.and_then(Vec3::normalized).unwrap_or(perpendiculars(normal)[0]);
+    pub fn new(subject: &'a Subject<'a>, normal: Vector) -> Self {
+        let mut across = subject.shape.axes.0.into_iter().map(|axis| axis.cross(normal));
+        let x = across.find(|across| across.length_squared() > 0.4).and_then(Vec3::normalized);
+        let x = x.unwrap_or_else(|| perpendiculars(normal)[0]);
         let frame = Matrix([x, normal.cross(x), normal]);
-        Patch { frame, origin: shape.origin, face: shape.outline_towards(-normal) }
-    }
-
-    /// Shows `visit` the points over the piece that has this `name`.
-    pub fn clip(&self, piece: &Polytope, name: u64, visit: &mut dyn FnMut(&Point)) {
-        let (shape, tolerance) = (self.face.polytope, rounding(piece) / 8.0);
-        let (mut rooms, other) =
-            ([[(0, Vec3::splat(0.0)); KEPT]; 2], piece.outline_towards(self.frame.0[2]));
-        let [first, second] = &mut rooms;
-        let (own, other) = (Flat::new(self, &self.face, first), Flat::new(self, &other, second));
-        let mut show = |at: Vector, top: f64, bottom: f64, id: u64, is_corner: bool| {
-            let at = Vec3 { z: top + piece.radius, ..at };
-            visit(&Point { at, depth: at.z - bottom + shape.radius, is_corner, id });
-        };
-        for (corner, at) in own.corners() {
-            if let Some(top) = other.height_at(at, tolerance) {
-                show(at, top, at.z, corner_id(corner), true);
-            }
-        }
-        for (corner, at) in other.corners() {
-            if let Some(bottom) = own.height_at(at, tolerance) {
-                show(at, at.z, bottom, mix(name, [corner, u32::MAX]), false);
-            }
-        }
-        for (edge, from, along) in other.edges() {
-            for (own_edge, own_from, own_along) in own.edges() {
-                let (offset, turn) = (own_from - from, along.cross(own_along).z);
-                let (u, v) = (offset.cross(own_along).z * turn, offset.cross(along).z * turn);
-                let whole = turn * turn;
-                if (u > 0.0) & (u < whole) & (v > 0.0) & (v < whole) {
-                    let (at, under) =
-                        (from + along * (u / whole), own_from + own_along * (v / whole));
-                    show(at, at.z, under.z, mix(mix(name, edge), own_edge), false);
-                }
-            }
-        }
+        let face = Face::of(&subject.shape.outline_towards(-normal), &frame, subject.shape.origin);
+        let around = |[low, high]: [Vector; 2], &at: &Vector| [at.smaller(low), at.larger(high)];
+        let [low, high] = face.corners().iter().fold([face.corners[0]; 2], around);
+        let slack = Vec3::splat(subject.slack);
+        Patch { subject, frame, face, bounds: [low - slack, high + slack] }
     }
 
     /// A point of the world in this frame.
     #[inline]
     pub fn to_local(&self, point: Vector) -> Vector {
-        self.frame.dots(point - self.origin)
+        self.frame.dots(point - self.subject.shape.origin)
     }
 
     /// The id of a point that is at no pair of features.
     pub fn plain_id(&self) -> u64 {
-        corner_id(if self.face.len == 1 { self.face.corner(0).0 } else { u32::MAX })
+        let corner = if self.face.len == 1 { self.face.numbers[0] } else { u32::MAX };
+        mix(0, [corner, corner])
+    }
+
+    /// Shows `visit` the points within the margin over a piece, whose name has this `hash`.
+    pub fn clip(&self, piece: Piece, hash: u64, visit: &mut dyn FnMut(&Point)) {
+        match piece {
+            Piece::Triangle(&[a, b, c]) => {
+                let (a, b, c) = (self.to_local(a), self.to_local(b), self.to_local(c));
+                let [low, high] = self.bounds;
+                let gaps = (a.smaller(b).smaller(c) - high).larger(low - a.larger(b).larger(c));
+                if gaps.x.larger(gaps.y) > 0.0 {
+                    return;
+                }
+                let normal = (b - a).cross(c - b);
+                let face = Face { corners: [a, b, c], numbers: [0, 1, 2], len: 3, normal };
+                self.clip_face(&face, 0.0, hash, visit);
+            }
+            Piece::Other(polytope, _) => {
+                let outline = &polytope.outline_towards(self.frame.0[2]);
+                let face = Face::<MOST>::of(outline, &self.frame, self.subject.shape.origin);
+                self.clip_face(&face, polytope.radius, hash, visit);
+            }
+        }
+    }
+
+    #[inline]
+    fn clip_face<const N: usize>(
+        &self,
+        other: &Face<N>,
+        radius: f64,
+        hash: u64,
+        visit: &mut dyn FnMut(&Point),
+    ) {
+        let (own, &Subject { shape, margin, slack, .. }) = (&self.face, self.subject);
+        let mut show = |at: Vector, top: f64, bottom: f64, id: u64, is_corner: bool| {
+            let at = Vec3 { z: top + radius, ..at };
+            let depth = at.z - bottom + shape.radius;
+            if depth >= -margin - slack {
+                visit(&Point { at, depth, id, is_corner });
+            }
+        };
+        let other_sides = own.sides_of(other, slack);
+        for (at, &corner) in other.corners().iter().enumerate() {
+            if let Some(bottom) = own.height_at(corner, other_sides[at]) {
+                show(corner, corner.z, bottom, mix(hash, [other.numbers[at], u32::MAX]), false);
+            }
+        }
+        let is_within = |it: &Sides| it.is_left != it.is_right && !it.is_on;
+        if own.len > 2 && other_sides[..other.corners().len()].iter().all(is_within) {
+            return;
+        }
+        let own_sides = other.sides_of(own, slack);
+        for (at, &corner) in own.corners().iter().enumerate() {
+            if let Some(top) = other.height_at(corner, own_sides[at]) {
+                show(corner, top, corner.z, mix(0, [own.numbers[at]; 2]), true);
+            }
+        }
+        for (edge, next) in other.edges() {
+            let mut crossed = other_sides[edge].left ^ other_sides[next].left;
+            while crossed != 0 {
+                let own_edge = crossed.trailing_zeros() as usize % MOST;
+                let own_next = own.after(own_edge);
+                crossed &= crossed - 1;
+                if (own_sides[own_edge].left ^ own_sides[own_next].left) >> edge & 1 == 0 {
+                    continue;
+                }
+                let (from, own_from) = (other.corners[edge], own.corners[own_edge]);
+                let (along, own_along) =
+                    (other.corners[next] - from, own.corners[own_next] - own_from);
+                let share = (own_from - from).cross(own_along).z / along.cross(own_along).z;
+                let at = from + along * share.larger(0.0).smaller(1.0);
+                if let Some(bottom) = height_along(own_from, own_along, at) {
+                    let (i, j) = (own.numbers[own_edge], own.numbers[own_next]);
+                    show(at, at.z, bottom, mix(0, [i.min(j), i.max(j)]), false);
+                }
+            }
+        }
     }
 }
 
-fn corner_id(corner: u32) -> u64 {
-    mix(0, [corner, u32::MAX - 1])
+/// A face in a patch's frame, with its corners in order. It may have only one or two.
+struct Face<const N: usize> {
+    corners: [Vector; N],
+    numbers: [u32; N],
+    len: usize,
+    /// Of any length, and zero if it has no area.
+    normal: Vector,
 }
 
-/// How many corners of a face are turned into the frame only once.
-const KEPT: usize = 4;
-
-/// A face in a patch's frame.
-struct Flat<'a> {
-    patch: &'a Patch<'a>,
-    outline: &'a Outline<'a>,
-    kept: &'a [(u32, Vector); KEPT],
-    normal: Option<Vector>,
+/// Where a point lies among the edges of a face.
+#[derive(Clone, Copy, Default)]
+struct Sides {
+    /// Bit i is set if it is to the left of edge i.
+    left: u16,
+    /// Whether it is clearly to the left of any, to the right of any, and on the line of any.
+    is_left: bool,
+    is_right: bool,
+    is_on: bool,
 }
 
-impl<'a> Flat<'a> {
+impl<const N: usize> Face<N> {
     #[inline]
-    fn new(patch: &'a Patch, outline: &'a Outline, kept: &'a mut [(u32, Vector); KEPT]) -> Self {
+    fn of(outline: &Outline, frame: &Matrix, origin: Vector) -> Self {
+        let (len, normal) = (outline.len.min(N), frame.dots(outline.normal.unwrap_or(ZERO)));
+        let mut face = Face { corners: [ZERO; N], numbers: [0; N], len, normal };
+        for at in 0..len {
+            let (number, corner) = outline.corner(at * outline.len.max(N) / N);
+            (face.numbers[at], face.corners[at]) = (number, frame.dots(corner - origin));
+        }
+        face
+    }
+
+    #[inline]
+    fn corners(&self) -> &[Vector] {
+        &self.corners[..self.len.min(N)]
+    }
+
+    #[inline]
+    fn after(&self, corner: usize) -> usize {
+        if corner + 1 < self.len.min(N) { corner + 1 } else { 0 }
+    }
+
+    /// The corners at the ends of each edge.
+    #[inline]
+    fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
+        let count = if self.len > 2 { self.len.min(N) } else { self.len - 1 };
+        (0..count).map(|from| (from, self.after(from)))
+    }
+
+    /// Where the corners of `other` lie. Within about `slack` of an edge is not clear of it.
+    #[inline]
+    fn sides_of<const M: usize>(&self, other: &Face<M>, slack: f64) -> [Sides; M] {
+        let mut sides = [Sides::default(); M];
+        for (edge, next) in self.edges() {
+            let (from, along) = (self.corners[edge], self.corners[next] - self.corners[edge]);
+            let slack = along.x.abs().larger(along.y.abs()) * slack;
+            for (sides, &corner) in sides.iter_mut().zip(other.corners()) {
+                let side = along.cross(corner - from).z;
+                sides.left |= u16::from(side > 0.0) << edge;
+                sides.is_left |= side > slack;
+                sides.is_right |= side < -slack;
+                sides.is_on |= side.abs() <= slack;
+            }
+        }
+        sides
+    }
+
+    /// Its z at a point that has these `sides`, if that is within it.
+    #[inline]
+    fn height_at(&self, point: Vector, Sides { is_left, is_right, .. }: Sides) -> Option<f64> {
         /// A steeper face is as good as seen edge on.
         const STEEPEST: f64 = 1.0 / 256.0;
-        for (at, kept) in kept.iter_mut().enumerate().take(outline.len) {
-            let (number, corner) = outline.corner(at);
-            *kept = (number, patch.to_local(corner));
+        let (first, normal) = (self.corners[0], self.normal);
+        if self.len == 2 && !is_left && !is_right {
+            return height_along(first, self.corners[1] - first, point);
         }
-        let normal = outline.normal.map(|normal| patch.frame.dots(normal));
-        Flat { patch, outline, kept, normal: normal.filter(|normal| normal.z.abs() > STEEPEST) }
-    }
-
-    #[inline]
-    fn corner(&self, at: usize) -> (u32, Vector) {
-        self.kept.get(at).copied().unwrap_or_else(|| {
-            let (number, corner) = self.outline.corner(at);
-            (number, self.patch.to_local(corner))
-        })
-    }
-
-    #[inline]
-    fn corners(&self) -> impl Iterator<Item = (u32, Vector)> {
-        (0..self.outline.len).map(|at| self.corner(at))
-    }
-
-    /// Each edge: the numbers of its ends, lower first, where it starts, and the step along it.
-    #[inline]
-    fn edges(&self) -> impl Iterator<Item = ([u32; 2], Vector, Vector)> {
-        let len = self.outline.len;
-        (0..if len > 2 { len } else { len - 1 }).map(move |at| {
-            let ((i, from), (j, to)) =
-                (self.corner(at), self.corner(if at + 1 < len { at + 1 } else { 0 }));
-            ([i.min(j), i.max(j)], from, to - from)
-        })
-    }
-
-    /// Its z over a point, if that is within about `tolerance` of it.
-    #[inline]
-    fn height_at(&self, point: Vector, tolerance: f64) -> Option<f64> {
-        let (mut is_left, mut is_right) = (false, false);
-        for (_, from, along) in self.edges() {
-            let (side, slack) =
-                (along.cross(point - from).z, (along.x.abs() + along.y.abs()) * tolerance);
-            (is_left, is_right) = (is_left | (side > slack), is_right | (side < -slack));
-        }
-        let first = self.corner(0).1;
         let offset = point - first;
-        if self.outline.len == 2 {
-            let along = self.corner(1).1 - first;
-            let flat = Vec3 { z: 0.0, ..along };
-            let part = offset.dot(flat) / flat.length_squared();
-            return (!is_left & !is_right & (0.0..=1.0).contains(&part))
-                .then_some(first.z + along.z * part);
-        }
-        let normal = self.normal.filter(|_| is_left != is_right)?;
-        Some(first.z - (normal.x * offset.x + normal.y * offset.y) / normal.z)
+        (is_left != is_right && normal.z.abs() > STEEPEST * normal.largest_magnitude())
+            .then(|| first.z - (normal.x * offset.x + normal.y * offset.y) / normal.z)
     }
+}
+
+/// The z of a segment at a point on its line, if that is between its ends.
+#[inline]
+fn height_along(from: Vector, along: Vector, point: Vector) -> Option<f64> {
+    let flat = Vec3 { z: 0.0, ..along };
+    let share = (point - from).dot(flat) / flat.length_squared();
+    (0.0..=1.0).contains(&share).then_some(from.z + along.z * share)
 }

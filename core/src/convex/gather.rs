@@ -1,252 +1,290 @@
-//! Sorts the contacts of a shape into manifolds, deepest first.
+//! Sorts the pieces near a shape into manifolds.
 //!
-//! The deepest contact that has no manifold yet starts one. That takes in each piece which has nearly the
-//! same normal, or which lies wholly behind its plane: the shape cannot reach such a piece without
-//! crossing the plane, so it needs no normal of its own. That alone removes most ghosts.
+//! The deepest contact that has no manifold yet starts one. That takes in each piece whose face has
+//! nearly the same normal, or which lies wholly behind its plane: the shape cannot reach such a piece
+//! without crossing the plane, so it needs no normal of its own, and no exact test. That alone removes
+//! most ghosts.
 //!
-//! Each manifold takes a pass over what is left, and every choice is the best in a total order. So the
-//! answer does not depend on the tree, nor on whether the pieces fit in the cache.
+//! Each manifold takes a pass over what is left, and every choice is the best in a total order, among
+//! pieces that truly touch. So the answer depends neither on the tree and the backend, nor on whether
+//! the pieces fit in the cache.
 
-use super::clip::{Patch, Point};
+use super::candidate::{Candidate, Rank, Subject, Touch};
+use super::clip::Patch;
 use super::ghost::{Surroundings, Verdict};
-use super::manifold::{Manifold, tell_apart};
+use super::manifold::{Manifold, arrange};
+use super::piece::{Piece, World, for_each_piece, widen};
 use super::reduce::Extremes;
-use super::touch::{Touch, World, for_each_touch, height, rounding, widen};
-use crate::contact::{Core, Polytope, Vector};
+use crate::contact::{Polytope, Vector};
 use crate::search::Written;
+use hitscan_kernels::{Real, Vec3};
 
-/// The cosine of 3°. Normals that are nearer than that share a manifold.
-const ALIKE: f64 = 0.998_63;
+/// The cosine of 3°. Faces whose normals are nearer than that share a manifold.
+const ALIKE: f32 = 0.998_63;
+
+/// A shape is at rest on a surface if it has sunk in by no more than this fraction of its size.
+const RESTING: f64 = 1.0 / 32.0;
 
 /// How many triangles are kept from one pass to the next. With more, the collider is searched again.
-const CACHED: usize = if cfg!(microcontroller) { 8 } else { 160 };
+const CACHED: usize = if cfg!(microcontroller) { 8 } else { 128 };
 
-/// A contact, and its verdict once that has been needed.
-#[derive(Clone, Copy)]
-struct Candidate {
-    touch: Touch,
-    verdict: Option<Verdict>,
-}
+type Cached = Option<(Candidate, [Vector; 3])>;
 
 /// The contact that starts a manifold.
 #[derive(Clone, Copy)]
 struct Leader {
-    touch: Touch,
+    rank: Rank,
+    /// It has no points yet.
     manifold: Manifold,
-    /// Whether the normal is the contact's own.
-    is_real: bool,
+    /// The contact itself, if the normal is its own.
+    touch: Option<Touch>,
 }
 
-/// Writes the manifolds of `shape` that fit in `buffer`.
+/// Writes the manifolds of `shape` that fit in `buffer`. Neighbours are sought in `unculled`, which is
+/// `world` with its back faces.
 pub(crate) fn manifolds(
-    world: World,
+    [world, unculled]: [World; 2],
     shape: &Polytope,
     margin: f32,
     buffer: &mut [Manifold],
 ) -> Written {
-    let mut search = Search { world, shape, margin, is_buried: false };
-    let (written, is_touching) = search.run(buffer);
+    let subject = Subject::new(shape, margin);
+    let mut search = Search { world, unculled, subject, is_buried: false };
+    let (written, is_near) = if margin >= 0.0 { search.run(buffer) } else { Default::default() };
     // A shape that is deep among solids may touch nothing but seams, and must still be pushed somehow.
-    search.is_buried = is_touching && written == Written::default();
+    search.is_buried = is_near && written == Written::default();
     let written = if search.is_buried { search.run(buffer).0 } else { written };
-    tell_apart(&mut buffer[..written.count]);
+    arrange(&mut buffer[..written.count]);
     written
 }
 
 struct Search<'a> {
     world: World<'a>,
-    shape: &'a Polytope<'a>,
-    margin: f32,
+    unculled: World<'a>,
+    subject: Subject<'a>,
     /// Whether every contact counts as real.
     is_buried: bool,
 }
 
 impl Search<'_> {
-    /// What was written, and whether anything touches at all.
+    /// What was written, and whether anything is within the margin at all.
     fn run(&self, buffer: &mut [Manifold]) -> (Written, bool) {
-        let mut cache = [const { None::<(Candidate, [Vector; 3])> }; CACHED];
-        let (mut count, mut cached, mut is_all_cached, mut is_touching) = (0, 0, false, false);
-        let mut leader: Option<Leader> = None;
-        loop {
-            let mut pass = Pass::new(self, &buffer[..count]);
-            if is_all_cached {
-                for at in 0..core::mem::take(&mut cached) {
-                    if let Some((mut candidate, corners)) = cache[at]
-                        && pass.is_left_over(
-                            &mut candidate,
-                            &Polytope::triangle(corners),
-                            count - 1,
-                        )
-                    {
-                        (cache[cached], cached) = (Some((candidate, corners)), cached + 1);
-                    }
-                }
-            } else {
-                (cached, is_all_cached) = (0, true);
-                for_each_touch(self.world, self.shape, self.margin, &mut |&touch, piece| {
-                    is_touching |= touch.gap <= 0.0;
-                    let mut candidate = Candidate { touch, verdict: None };
-                    if !pass.is_left_over(&mut candidate, piece, 0) {
-                        return;
-                    }
-                    if let (Core::Triangle(corners), Some(place)) =
-                        (piece.core, cache.get_mut(cached))
-                    {
-                        (*place, cached) = (Some((candidate, corners)), cached + 1);
-                    } else {
-                        is_all_cached = false;
-                        pass.consider(&mut candidate, piece);
-                    }
-                });
-            }
-            pass.consider_in_order(&mut cache[..cached]);
-
-            let next = pass.next;
-            if let (Some((patch, extremes)), Some(leader)) = (&mut pass.newest, &leader) {
-                if leader.is_real {
-                    self.add_own_point(&leader.touch, patch, extremes);
-                }
-                let mut manifold = leader.manifold;
-                extremes.write(patch, &mut manifold);
-                buffer[count - 1] = manifold;
-            }
-            match (next, buffer.get_mut(count)) {
-                (Some(next), Some(place)) => {
-                    (*place, leader, count) = (next.manifold, Some(next), count + 1)
-                }
-                _ => return (Written { count, more: next.is_some() }, is_touching),
-            }
+        // A repeated constant would be copied whole into every place.
+        let cache: &mut [Cached; CACHED] = &mut core::array::from_fn(|_| None);
+        let mut pass = Pass {
+            search: self,
+            manifolds: &[],
+            points: None,
+            last: None,
+            next: None,
+            is_near: false,
+        };
+        let mut cached = pass.search_collider(cache);
+        let (mut next, is_near, mut count) = (pass.next, pass.is_near, 0);
+        while let Some(Leader { rank, mut manifold, touch }) = next
+            && count < buffer.len()
+        {
+            buffer[count] = manifold;
+            let patch = &Patch::new(&self.subject, widen(manifold.normal));
+            let mut extremes = Extremes::new(patch);
+            let (manifolds, points, last) = (&buffer[..=count], Some(&mut extremes), Some(rank));
+            let mut pass = Pass { search: self, manifolds, points, last, next: None, is_near };
+            cached = match cached {
+                Some(len) => Some(pass.search_cache(&mut cache[..len])),
+                None => pass.search_collider(cache),
+            };
+            next = pass.next;
+            touch.inspect(|touch| extremes.include(touch, rank.1.primitive));
+            extremes.write(&mut manifold);
+            (buffer[count], count) = (manifold, count + 1);
         }
+        (Written { count, more: next.is_some() }, is_near)
     }
 
-    /// Where no faces lie over each other, as between two corners, the contact's own point serves.
-    fn add_own_point(&self, touch: &Touch, patch: &Patch, extremes: &mut Extremes) {
-        let depth = -f64::from(touch.gap);
-        let tolerance = rounding(self.shape) + depth.abs() / 64.0;
-        if extremes.depth() < depth - tolerance {
-            let at = patch.to_local(widen(touch.point));
-            extremes
-                .add(&Point { at, depth, is_corner: false, id: patch.plain_id() }, touch.primitive);
-        }
-    }
-
-    /// Shows `visit` the points over one piece that are within the margin.
-    fn points(
-        &self,
-        patch: &Patch,
-        touch: &Touch,
-        piece: &Polytope,
-        visit: &mut dyn FnMut(&Point),
-    ) {
-        let tolerance = rounding(piece) / 8.0;
-        // The far side of a thin shape may lie behind a piece that it does not touch.
-        let deepest = if touch.gap > 0.0 { tolerance } else { f64::INFINITY };
-        patch.clip(piece, touch.name, &mut |point| {
-            if (-f64::from(self.margin) - tolerance..=deepest).contains(&point.depth) {
-                visit(point);
-            }
-        });
-    }
-
-    fn verdict(&self, candidate: &mut Candidate, piece: &Polytope) -> Verdict {
-        let (world, shape, touch) = (self.world, self.shape, &candidate.touch);
-        *candidate.verdict.get_or_insert_with(|| match self.is_buried {
-            true => Verdict::Real(touch.normal),
-            false => Surroundings { world, shape, touch, piece }.verdict(),
-        })
+    /// Whether a piece is behind the plane of `manifold`. The deeper a shape is there, beyond what is
+    /// usual at rest, the more it overlooks: it must first come out that way.
+    #[inline]
+    fn is_behind(&self, candidate: &Candidate, piece: Piece, manifold: &Manifold) -> bool {
+        let shape = self.subject.shape;
+        let excess = (f64::from(manifold.depth) - shape.size() * RESTING).larger(0.0);
+        piece.height(widen(manifold.normal), shape.origin)
+            <= f64::from(manifold.height) + f64::from(candidate.rounding) + excess
     }
 
     #[inline]
-    fn is_behind(&self, piece: &Polytope, manifold: &Manifold) -> bool {
-        height(piece, widen(manifold.normal), self.shape.origin)
-            <= f64::from(manifold.height) + rounding(piece) + rounding(self.shape)
+    fn belongs(&self, candidate: &Candidate, piece: Piece, manifold: &Manifold) -> bool {
+        // A face that is much deeper is on another level, as the top of a kerb is.
+        let deepest = 2.0 * manifold.depth.larger(0.0) + candidate.rounding;
+        candidate.name.body == [manifold.instance, manifold.part]
+            && (is_alike(candidate.face, manifold.normal) && -candidate.face_gap <= deepest
+                || self.is_behind(candidate, piece, manifold))
     }
+}
 
-    /// Whether a contact belongs to `manifold`.
-    #[inline]
-    fn belongs(&self, candidate: &mut Candidate, piece: &Polytope, manifold: &Manifold) -> bool {
-        let normal = widen(manifold.normal);
-        let is_alike = |other: Vector| other.dot(normal) >= ALIKE;
-        candidate.touch.body == [manifold.instance, manifold.part]
-            && (is_alike(widen(candidate.touch.normal))
-                || self.is_behind(piece, manifold)
-                || piece.face_towards(normal).is_some_and(|(_, face)| is_alike(face))
-                    && matches!(self.verdict(candidate, piece), Verdict::Ghost(face) if is_alike(widen(face))))
-    }
+#[inline]
+fn is_alike(first: [f32; 3], second: [f32; 3]) -> bool {
+    Vec3::from(first).dot(second.into()) >= ALIKE
 }
 
 /// One pass: it collects the points of the newest manifold, and finds the contact to start the next.
-struct Pass<'a> {
-    search: &'a Search<'a>,
-    manifolds: &'a [Manifold],
-    newest: Option<(Patch<'a>, Extremes)>,
+struct Pass<'p, 'a> {
+    search: &'p Search<'a>,
+    manifolds: &'p [Manifold],
+    points: Option<&'p mut Extremes<'a>>,
+    /// The contact that started the newest. None before it can start another.
+    last: Option<Rank>,
     next: Option<Leader>,
+    is_near: bool,
 }
 
-impl<'a> Pass<'a> {
-    fn new(search: &'a Search<'a>, manifolds: &'a [Manifold]) -> Self {
-        let newest = manifolds.last().map(|newest| {
-            (Patch::new(search.shape, widen(newest.normal)), Extremes::new(rounding(search.shape)))
-        });
-        Pass { search, manifolds, newest, next: None }
-    }
-
-    /// Whether a contact belongs to none of the manifolds `from` one on. If it belongs to the newest, that gets its points.
-    fn is_left_over(&mut self, candidate: &mut Candidate, piece: &Polytope, from: usize) -> bool {
-        let (search, manifolds) = (self.search, self.manifolds);
-        let owner =
-            (from..manifolds.len()).find(|&at| search.belongs(candidate, piece, &manifolds[at]));
-        if let Some((patch, extremes)) = &mut self.newest
-            && owner == Some(manifolds.len() - 1)
-        {
-            let touch = &candidate.touch;
-            search.points(patch, touch, piece, &mut |point| extremes.add(point, touch.primitive));
-        }
-        owner.is_none()
-    }
-
-    /// Takes a contact to start the next manifold, if it is the deepest so far that can.
-    fn consider(&mut self, candidate: &mut Candidate, piece: &Polytope) {
-        let (search, touch) = (self.search, candidate.touch);
-        if self.next.is_some_and(|next| next.touch.order(&touch).is_le()) {
-            return;
-        }
-        // Behind the plane of another instance or part, it needs a manifold, but no other normal.
-        let verdict = match self.manifolds.iter().find(|other| search.is_behind(piece, other)) {
-            Some(other) => Verdict::Ghost(other.normal),
-            None => search.verdict(candidate, piece),
-        };
-        let (Verdict::Real(normal) | Verdict::Ghost(normal)) = verdict else { return };
-        let is_real = matches!(verdict, Verdict::Real(_));
-        let mut has_points = is_real;
-        if !is_real {
-            search.points(&Patch::new(search.shape, widen(normal)), &touch, piece, &mut |_| {
-                has_points = true
-            });
-        }
-        if has_points {
-            let (height, [instance, part]) =
-                (height(piece, widen(normal), search.shape.origin) as f32, touch.body);
-            let manifold = Manifold { normal, instance, part, height, ..Manifold::default() };
-            self.next = Some(Leader { touch, manifold, is_real });
-        }
-    }
-
-    /// Considers the cached contacts, deepest first, which spares most of them a verdict.
-    fn consider_in_order(&mut self, cache: &mut [Option<(Candidate, [Vector; 3])>]) {
-        let mut last: Option<Touch> = None;
-        loop {
-            let rest = cache.iter_mut().flatten();
-            let rest =
-                rest.filter(|(other, _)| last.is_none_or(|last| last.order(&other.touch).is_lt()));
-            let Some((candidate, corners)) = rest.min_by(|a, b| a.0.touch.order(&b.0.touch)) else {
-                return;
-            };
-            self.consider(candidate, &Polytope::triangle(*corners));
-            if self.next.is_some_and(|next| next.touch.order(&candidate.touch).is_le()) {
+impl Pass<'_, '_> {
+    /// Returns how many pieces are left over, if they are all in the cache.
+    fn search_collider(&mut self, cache: &mut [Cached]) -> Option<usize> {
+        let Search { world, subject, .. } = self.search;
+        let (mut len, mut is_all_cached) = (0, true);
+        let reach = (subject.margin + 4.0 * subject.slack) as f32;
+        for_each_piece(*world, subject.shape, reach, &mut |name, piece| {
+            let mut candidate = Candidate::new(subject, name, piece);
+            if !self.is_left_over(&mut candidate, piece, 0) {
                 return;
             }
-            last = Some(candidate.touch);
+            candidate.tighten(subject, piece);
+            let Piece::Triangle(corners) = piece else {
+                is_all_cached = false;
+                return self.consider(&mut candidate, piece);
+            };
+            if len == cache.len() {
+                self.consider_in_order(cache);
+                (len, is_all_cached) = (0, false);
+            }
+            (cache[len], len) = (Some((candidate, *corners)), len + 1);
+        });
+        self.consider_in_order(&mut cache[..len]);
+        is_all_cached.then_some(len)
+    }
+
+    /// Returns how many pieces are still left over, and moves them to the front.
+    fn search_cache(&mut self, cache: &mut [Cached]) -> usize {
+        let (newest, mut len, mut at) = (self.manifolds.len() - 1, cache.len(), 0);
+        while let Some(Some((candidate, corners))) = cache[..len].get_mut(at) {
+            if self.is_left_over(candidate, Piece::Triangle(corners), newest) {
+                at += 1;
+            } else {
+                len -= 1;
+                cache[at] = cache[len];
+            }
         }
+        self.consider_in_order(&mut cache[..len]);
+        len
+    }
+
+    /// Whether a piece belongs to none of the manifolds `from` one on. If it belongs to the newest, that
+    /// gets its points.
+    #[inline]
+    fn is_left_over(&mut self, candidate: &mut Candidate, piece: Piece, from: usize) -> bool {
+        let (search, name) = (self.search, candidate.name);
+        let mut manifolds = self.manifolds[from..].iter();
+        if !manifolds.any(|manifold| search.belongs(candidate, piece, manifold)) {
+            return true;
+        }
+        if let (0, Some(extremes)) = (manifolds.len(), &mut self.points) {
+            let (subject, mut touches) = (&search.subject, None);
+            extremes.patch.clip(piece, name.hash, &mut |point| {
+                // A point that is any deeper may be on a piece that the shape has passed by.
+                let is_near = point.depth <= subject.margin + subject.slack;
+                let test =
+                    || subject.holds_corner_of(piece) || candidate.touch(subject, piece).is_some();
+                extremes
+                    .add(point, name.primitive, || is_near || *touches.get_or_insert_with(test));
+            });
+        }
+        false
+    }
+
+    #[inline]
+    fn is_outranked(&self, candidate: &Candidate) -> bool {
+        self.next.as_ref().is_some_and(|next| next.rank <= candidate.rank())
+    }
+
+    /// Considers cached pieces deepest first, which spares most of them any test.
+    fn consider_in_order(&mut self, cache: &mut [Cached]) {
+        loop {
+            let rest = cache.iter_mut().flatten().filter(|(candidate, _)| !candidate.is_spent);
+            let first = rest.reduce(|a, b| if b.0.rank() < a.0.rank() { b } else { a });
+            let Some((candidate, corners)) = first.filter(|(it, _)| !self.is_outranked(it)) else {
+                return;
+            };
+            let (piece, bound) = (Piece::Triangle(corners), candidate.gap);
+            // If the test lowers its rank, it waits its turn again.
+            if candidate.touch(&self.search.subject, piece).is_none() || candidate.gap == bound {
+                self.consider(candidate, piece);
+            }
+        }
+    }
+
+    /// Takes a piece to start the next manifold, if it is the deepest so far that can.
+    fn consider(&mut self, candidate: &mut Candidate, piece: Piece) {
+        candidate.is_spent = true;
+        if !self.is_outranked(candidate)
+            && let Some(touch) = candidate.touch(&self.search.subject, piece)
+            && !self.is_outranked(candidate)
+            && self.last.is_none_or(|last| last < candidate.rank())
+        {
+            self.is_near = true;
+            self.next = self.lead(candidate, piece, touch).or(self.next);
+        }
+    }
+
+    /// The manifold that a contact would start.
+    fn lead(&self, candidate: &Candidate, piece: Piece, touch: Touch) -> Option<Leader> {
+        let (search @ Search { subject, .. }, [instance, part]) =
+            (self.search, candidate.name.body);
+        // Behind the plane of another instance or part, it needs a manifold, but no other normal.
+        let plane = self.manifolds.iter().find(|other| search.is_behind(candidate, piece, other));
+        let verdict = match plane {
+            Some(other) => Verdict::Ghost(other.normal),
+            None if search.is_buried => Verdict::Real(touch.normal),
+            None => {
+                Surroundings { world: search.unculled, subject, touch: &touch, piece }.verdict()
+            }
+        };
+        let (normal, depth, touch) = match verdict {
+            Verdict::Real(normal) => (normal, -touch.gap, Some(touch)),
+            Verdict::Ghost(normal) => {
+                (normal, self.ghost_depth(candidate, piece, normal, touch)?, None)
+            }
+            Verdict::Hidden => return None,
+        };
+        let (height, depth) = match plane {
+            Some(other) => (other.height, other.depth),
+            None => (piece.height(widen(normal), subject.shape.origin) as f32, depth),
+        };
+        let manifold = Manifold { normal, instance, part, height, depth, ..Manifold::default() };
+        Some(Leader { rank: candidate.rank(), manifold, touch })
+    }
+
+    /// The depth of a contact along a normal that is not its own, if it deserves a manifold by that.
+    fn ghost_depth(
+        &self,
+        candidate: &Candidate,
+        piece: Piece,
+        normal: [f32; 3],
+        touch: Touch,
+    ) -> Option<f32> {
+        let (subject, Candidate { name, rounding, .. }) = (&self.search.subject, candidate);
+        let mut of_body = self.manifolds.iter().filter(|it| [it.instance, it.part] == name.body);
+        if of_body.any(|other| is_alike(other.normal, normal)) {
+            return None;
+        }
+        let mut depth = f32::NEG_INFINITY;
+        let patch = Patch::new(subject, widen(normal));
+        patch.clip(piece, name.hash, &mut |point| depth = depth.larger(point.depth as f32));
+        // By its own normal it is the least deep so far, so this one must not throw the shape far.
+        let deepest = match self.manifolds.first() {
+            _ if touch.gap > *rounding => *rounding,
+            Some(first) => 2.0 * first.depth.larger(0.0) + (subject.shape.size() * RESTING) as f32,
+            None => f32::INFINITY,
+        };
+        (depth > f32::NEG_INFINITY && depth <= deepest + rounding).then_some(depth)
     }
 }

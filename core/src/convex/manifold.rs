@@ -1,6 +1,6 @@
 //! What a physics engine needs to know of a contact.
 
-use super::touch::{mix, widen};
+use super::piece::{mix, widen};
 use crate::contact::Vector;
 
 /// The most points of one manifold.
@@ -19,8 +19,10 @@ pub struct Manifold {
     pub part: u32,
     pub(super) points: [ManifoldPoint; MAX_POINTS],
     pub(super) len: u8,
-    /// How far the plane of its first contact is along the normal, from the shape's origin.
+    /// How far the plane of its first contact is along the normal from the shape's origin, and how deep
+    /// the shape is there.
     pub(super) height: f32,
+    pub(super) depth: f32,
 }
 
 impl Manifold {
@@ -41,35 +43,39 @@ pub struct ManifoldPoint {
     pub point: [f32; 3],
     /// How far the shape has sunk in here. It is negative for a gap within the margin.
     pub depth: f32,
-    /// Names the features that meet, and so stays the same from frame to frame. A corner of the shape
-    /// keeps its id as it slides from one primitive to the next. No two points of one query share
-    /// one.
+    /// Names the features that meet, and so stays the same from frame to frame. A corner or an edge of
+    /// the shape keeps its id as it slides from one primitive to the next. No two points of one query
+    /// share one.
     pub id: u64,
     /// The primitive that it is on, as in a [`Hit`](crate::Hit).
     pub primitive: u32,
 }
 
+/// Puts the deepest first, and gives each point an id of its own.
+///
 /// One corner may be in several manifolds, as in a crease. It gets an id in each by the order of their
 /// normals, which unlike that of their depths is the same in every frame.
-pub(super) fn tell_apart(manifolds: &mut [Manifold]) {
+pub(super) fn arrange(manifolds: &mut [Manifold]) {
     const ASKEW: Vector = Vector::new(0.31, -0.83, 0.47);
-    let rank = |manifold: &Manifold| widen(manifold.normal).dot(ASKEW);
-    for first in 0..manifolds.len() {
-        for point in 0..manifolds[first].points().len() {
-            let id = manifolds[first].points[point].id;
-            let place =
-                |manifold: &Manifold| manifold.points().iter().position(|other| other.id == id);
-            // The lowest of those that still share it gives it up, until one is left.
-            for renamed in 0.. {
-                let mut count = 0;
-                let sharing = manifolds[first..].iter_mut().filter(|other| place(other).is_some());
-                let lowest =
-                    sharing.inspect(|_| count += 1).min_by(|a, b| rank(a).total_cmp(&rank(b)));
-                let Some(lowest) = lowest.filter(|_| count > 1) else { break };
-                if let Some(at) = place(lowest) {
-                    lowest.points[at].id = mix(id, [renamed, 0]);
-                }
+    sort_by(manifolds, |manifold| widen(manifold.normal).dot(ASKEW) as f32);
+    for last in (1..manifolds.len()).rev() {
+        let (earlier, [manifold, ..]) = manifolds.split_at_mut(last) else { continue };
+        for ManifoldPoint { id, .. } in &mut manifold.points[..manifold.len.into()] {
+            let points = earlier.iter().flat_map(Manifold::points);
+            let sharing = points.filter(|other| other.id == *id).count();
+            if sharing > 0 {
+                *id = mix(*id, [sharing as u32, 0]);
             }
         }
+    }
+    sort_by(manifolds, |it| it.points().iter().map(|point| -point.depth).fold(f32::MAX, f32::min));
+}
+
+/// Ties keep their order.
+fn sort_by(manifolds: &mut [Manifold], key: fn(&Manifold) -> f32) {
+    for next in 1..manifolds.len() {
+        let own = key(&manifolds[next]);
+        let place = manifolds[..next].partition_point(|other| key(other) <= own);
+        manifolds[place..=next].rotate_right(1);
     }
 }

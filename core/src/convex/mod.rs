@@ -12,13 +12,14 @@
 //! assert_eq!((manifold.normal, manifold.points().len()), ([0.0, 1.0, 0.0], 4));
 //! ```
 
+mod candidate;
 mod clip;
 mod gather;
 mod ghost;
 mod manifold;
 mod pair;
+mod piece;
 mod reduce;
-mod touch;
 
 pub(crate) use gather::manifolds;
 pub use manifold::{MAX_POINTS, Manifold, ManifoldPoint};

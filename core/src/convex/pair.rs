@@ -1,10 +1,13 @@
 //! One convex shape against another. The second takes the place of a collider: hits lie on it, and
 //! their normals point from it to the first.
 
-use super::gather::manifolds;
+use super::candidate::{Subject, Touch};
+use super::clip::Patch;
 use super::manifold::Manifold;
+use super::piece::{Piece, widen};
+use super::reduce::Extremes;
 use crate::contact::{Polytope, Vector};
-use crate::search::{Collector, ConvexCast, ConvexDistance, ConvexShape, Hit, Search, ShapeQuery};
+use crate::search::{ConvexCast, ConvexDistance, ConvexShape, Hit, ShapeQuery};
 use hitscan_kernels::Vec3;
 
 /// Whether two shapes touch. Both are solid, so one that is inside the other does.
@@ -49,20 +52,15 @@ pub fn manifold(a: impl ConvexShape, b: impl ConvexShape, margin: f32) -> Option
 }
 
 fn only_manifold(a: &Polytope, b: &Polytope, margin: f32) -> Option<Manifold> {
-    let mut buffer = [Manifold::default()];
-    (is_sound(b) && manifolds(&Alone(b), a, margin, &mut buffer).count > 0).then_some(buffer[0])
-}
-
-/// One shape as a collider.
-struct Alone<'a>(&'a Polytope<'a>);
-
-impl Search<ConvexDistance<'_>> for Alone<'_> {
-    fn search(&self, query: &ConvexDistance, collector: &mut dyn Collector) {
-        if let Some((t, contact)) = query.test(self.0, query.limit()) {
-            collector.take(&contact.to_hit(t));
-            query.offered(self.0);
-        }
-    }
+    let Hit { t, depth, point, normal, .. } = between(a, b, margin)?;
+    let subject = &Subject::new(a, margin);
+    let patch = &Patch::new(subject, widen(normal));
+    let (mut extremes, mut manifold) =
+        (Extremes::new(patch), Manifold { normal, ..Manifold::default() });
+    patch.clip(Piece::Other(b, None), 1, &mut |point| extremes.add(point, 0, || true));
+    extremes.include(&Touch { gap: t - depth, point, normal }, 0);
+    extremes.write(&mut manifold);
+    Some(manifold)
 }
 
 fn is_sound(shape: &Polytope) -> bool {

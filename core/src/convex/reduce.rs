@@ -1,9 +1,11 @@
 //! Chooses a manifold's four points from any number, whatever order they come in.
 
+use super::candidate::Touch;
 use super::clip::{Patch, Point};
-use super::manifold::{Manifold, ManifoldPoint};
-use super::touch::mix;
+use super::manifold::{MAX_POINTS, Manifold, ManifoldPoint};
+use super::piece::{mix, widen};
 use crate::contact::{Vector, highest};
+use core::array::from_fn;
 use hitscan_kernels::Real;
 
 /// Eight directions across the normal, none of them square to a side of a box, where points would tie.
@@ -25,90 +27,89 @@ const DIRECTIONS: [[f64; 2]; 8] = {
 /// that the shape meets as it tips by a few degrees.
 const RISE: f64 = 8.0;
 
-/// A point with its primitive, and its score in one respect.
-#[derive(Clone, Copy)]
-struct Kept {
-    score: f64,
-    point: Point,
-    primitive: u32,
-}
+/// The directions, and then depth.
+const RESPECTS: usize = DIRECTIONS.len() + 1;
 
 /// The outermost point so far in each direction, and then the deepest.
-pub(super) struct Extremes {
-    kept: [Option<Kept>; DIRECTIONS.len() + 1],
-    /// Points nearer to each other than this are the same, and depths too.
-    tolerance: f64,
+pub(super) struct Extremes<'a> {
+    pub patch: &'a Patch<'a>,
+    scores: [f64; RESPECTS],
+    /// Each with its primitive.
+    points: [(Point, u32); RESPECTS],
 }
 
-impl Extremes {
-    pub fn new(tolerance: f64) -> Self {
-        Extremes { kept: [None; _], tolerance }
+impl<'a> Extremes<'a> {
+    #[inline]
+    pub fn new(patch: &'a Patch<'a>) -> Self {
+        Extremes { patch, scores: [f64::NEG_INFINITY; _], points: Default::default() }
     }
 
-    pub fn add(&mut self, point: &Point, primitive: u32) {
+    /// Keeps a point if it is the best in some respect, and `is_sound` agrees.
+    #[inline]
+    pub fn add(&mut self, point: &Point, primitive: u32, is_sound: impl FnOnce() -> bool) {
         // Where a corner of the shape is also on an edge or a corner of a piece, its own id lasts longest.
-        let favour = if point.is_corner { self.tolerance } else { 0.0 };
+        let favour = if point.is_corner { self.patch.subject.rounding } else { 0.0 };
         let base = point.at.z * RISE + favour * (RISE + 2.0);
-        for (at, kept) in self.kept.iter_mut().enumerate() {
-            let reach = DIRECTIONS.get(at).map(|[x, y]| base + point.at.x * x + point.at.y * y);
-            let score = reach.unwrap_or(point.depth);
-            let beats = |other: &Kept| {
-                score > other.score
-                    || score == other.score
-                        && (point.id, primitive, point.at.to_array(), point.depth)
-                            < (
-                                other.point.id,
-                                other.primitive,
-                                other.point.at.to_array(),
-                                other.point.depth,
-                            )
-            };
-            if kept.as_ref().is_none_or(beats) {
-                *kept = Some(Kept { score, point: *point, primitive });
+        let scores: [f64; RESPECTS] = from_fn(|at| match DIRECTIONS.get(at) {
+            Some([x, y]) => base + point.at.x * x + point.at.y * y,
+            None => point.depth,
+        });
+        let mut rivals = (0..RESPECTS)
+            .fold(0u32, |bits, at| bits | u32::from(scores[at] >= self.scores[at]) << at);
+        if rivals == 0 || !is_sound() {
+            return;
+        }
+        let tie = |(it, primitive): &(Point, u32)| (it.id, *primitive, it.at.to_array(), it.depth);
+        while rivals != 0 {
+            let (at, new) = (rivals.trailing_zeros() as usize, (*point, primitive));
+            rivals &= rivals - 1;
+            if scores[at] > self.scores[at] || tie(&new) < tie(&self.points[at]) {
+                (self.scores[at], self.points[at]) = (scores[at], new);
             }
         }
     }
 
-    /// The depth of the deepest point.
-    pub fn depth(&self) -> f64 {
-        self.kept[DIRECTIONS.len()].map_or(f64::NEG_INFINITY, |deepest| deepest.point.depth)
+    /// Where no faces lie over each other, as between two corners, a contact's own point serves.
+    pub fn include(&mut self, touch: &Touch, primitive: u32) {
+        let (patch, depth) = (self.patch, -f64::from(touch.gap));
+        if self.scores[RESPECTS - 1] < depth - patch.subject.rounding - depth.abs() / 64.0 {
+            let (at, id) = (patch.to_local(widen(touch.point)), patch.plain_id());
+            self.add(&Point { at, depth, id, is_corner: false }, primitive, || true);
+        }
     }
 
     /// Gives `manifold` the deepest point, the farthest from it, and the two that then add most area.
-    pub fn write(&self, patch: &Patch, manifold: &mut Manifold) {
-        let Some(deepest) = self.kept[DIRECTIONS.len()] else { return };
-        let kept = self.kept.map(|kept| kept.unwrap_or(deepest));
-        let is_deepest = |kept: &&Kept| kept.point.depth >= deepest.point.depth - self.tolerance;
-        let (mut chosen, mut len) = ([*kept.iter().find(is_deepest).unwrap_or(&deepest); 4], 1);
-        while len < chosen.len() {
-            let gain = |new: &Kept| {
-                let [a, b, c] = [0, 1, 2].map(|at| chosen[at].point.at - new.point.at);
-                let length = |a: Vector| (a.x * a.x + a.y * a.y).square_root();
-                let areas = [a.cross(b).z, b.cross(c).z, c.cross(a).z];
-                match len {
-                    _ if chosen[..len].iter().any(|old| old.point.id == new.point.id) => 0.0,
-                    1 => length(a),
-                    2 => areas[0].abs() / length(a - b),
-                    _ => {
-                        let whole = areas[0].abs() + areas[1].abs() + areas[2].abs();
-                        (whole - (areas[0] + areas[1] + areas[2]).abs()) / length(a - b)
-                    }
-                }
+    /// There must be a point.
+    pub fn write(&self, manifold: &mut Manifold) {
+        let (Extremes { patch, points, scores }, rounding) = (self, self.patch.subject.rounding);
+        let least = scores[RESPECTS - 1] - rounding;
+        let deepest = points.iter().find(|(point, _)| point.depth >= least);
+        let (mut chosen, mut len) = ([deepest.unwrap_or(&points[0]); MAX_POINTS], 1);
+        let length = |step: Vector| (step.x * step.x + step.y * step.y).square_root();
+        while len < MAX_POINTS {
+            let [a, b, c] = [chosen[0].0.at, chosen[1].0.at, chosen[2].0.at];
+            let areas =
+                |at: Vector| [(a, b), (b, c), (c, a)].map(|(p, q)| (p - at).cross(q - at).z);
+            let gain = |at: Vector| match (len, areas(at)) {
+                (1, _) => length(at - a),
+                (2, [area, ..]) => area.abs(),
+                (_, [u, v, w]) => u.abs() + v.abs() + w.abs() - (u + v + w).abs(),
             };
-            let gains = kept.each_ref().map(gain);
-            let best = highest(gains.into_iter());
-            if gains[best] <= 4.0 * self.tolerance {
+            let best = &points[highest(points.iter().map(|(point, _)| gain(point.at)))];
+            if gain(best.0.at) <= 4.0 * rounding * if len == 1 { 1.0 } else { length(a - b) } {
                 break;
             }
-            (chosen[len], len) = (kept[best], len + 1);
+            (chosen[len], len) = (best, len + 1);
         }
-        for (written, Kept { point, primitive, .. }) in
-            manifold.points.iter_mut().zip(&chosen[..len])
-        {
+        let reach = |point: &Point| point.at.x * DIRECTIONS[0][0] + point.at.y * DIRECTIONS[0][1];
+        for (written, (point, primitive)) in manifold.points.iter_mut().zip(&chosen[..len]) {
+            // An edge of the shape may be held at two places, which keep their order along it.
+            let others = chosen[..len].iter().map(|(other, _)| other);
+            let place = others.filter(|it| it.id == point.id && reach(it) < reach(point)).count();
             *written = ManifoldPoint {
-                point: (patch.origin + patch.frame.times(point.at)).to_result(),
+                point: (patch.subject.shape.origin + patch.frame.times(point.at)).to_result(),
                 depth: point.depth as f32 + 0.0,
-                id: mix(point.id, [manifold.instance, manifold.part]),
+                id: mix(point.id.wrapping_add(place as u64), [manifold.instance, manifold.part]),
                 primitive: *primitive,
             };
         }

@@ -218,6 +218,10 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
         if primitive >= self.id_limit || !self.attributes.admits(primitive, self.options.mask) {
             return;
         }
+        if S::IS_OBSERVED && self.options.skips_tests(self.collector) {
+            self.collector.take(&Hit { primitive, ..Hit::default() });
+            return self.shape().offered(triangle);
+        }
         let mut contact = Contact::BLANK;
         let Some(t) = self.shape().test_into(triangle, self.limit, &mut contact) else { return };
         if self.options.cull_back_faces && !contact.is_in_front()
@@ -303,6 +307,11 @@ impl Collector for Unmirrored<'_> {
 
     fn take_without_details(&mut self) -> bool {
         self.predicate.is_none() && self.collector.take_without_details()
+    }
+
+    #[cfg(not(microcontroller))]
+    fn needs_contacts(&self) -> bool {
+        self.predicate.is_some() || self.collector.needs_contacts()
     }
 
     fn wants(&self, t: f32, primitive: u32) -> bool {

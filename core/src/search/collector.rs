@@ -19,6 +19,12 @@ pub trait Collector {
         false
     }
 
+    /// Whether a hit must have passed the exact test. If not, it need only say which primitive it is on.
+    #[cfg(not(microcontroller))]
+    fn needs_contacts(&self) -> bool {
+        true
+    }
+
     /// Whether a hit at `t` could matter, if nothing but its primitive tells it from the others.
     #[cfg_attr(optimized, inline(always))]
     fn wants(&self, t: f32, _primitive: u32) -> bool {

@@ -91,6 +91,17 @@ impl<'a> Options<'a> {
         if GENERAL { Stats(self.counters) } else { Stats::NONE }
     }
 
+    /// Whether primitives may be offered to `collector` by name alone, with no exact test.
+    #[inline]
+    #[cfg_attr(microcontroller, expect(unused_variables))]
+    pub(crate) fn skips_tests(&self, collector: &dyn Collector) -> bool {
+        // A method more in each collector's table would cost all firmware some flash.
+        #[cfg(microcontroller)]
+        return false;
+        #[cfg(not(microcontroller))]
+        return self.predicate.is_none() && !self.cull_back_faces && !collector.needs_contacts();
+    }
+
     /// Gives `collector` the hit that `describe` makes, if the predicate accepts it. The caller has
     /// checked the limit, the mask and the side.
     #[cfg_attr(optimized, inline(always))]

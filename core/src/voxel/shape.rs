@@ -157,6 +157,10 @@ impl<S: ShapeQuery> Test<'_, S> {
         Stats(options.counters).primitives(1);
         let [low, high] = grid.lattice.corners(CellBox { min: cell, max: cell });
         let cuboid = &Cuboid::between(low.into(), high.into());
+        if S::IS_OBSERVED && options.skips_tests(self.collector) {
+            self.collector.take(&Hit { primitive: material.into(), cell, ..Hit::default() });
+            return shape.offered(cuboid);
+        }
         let Some((t, contact)) = shape.test(cuboid, self.limit) else { return };
         let side = side_of(grid, options.mask, cell, &contact);
         if options.cull_back_faces && side == Side::Covered {

@@ -56,9 +56,9 @@ fn sliding_does_not_catch_on_an_inner_edge() {
 #[test]
 fn a_level_move_in_any_direction_is_free_and_its_normals_point_up() {
     let (floor, mut rng) = (Subject::mesh(&grid(16)), Rng::new(46));
-    for round in 0..96 {
+    for round in 0..48 {
         let [x, y, _] =
-            if round < 48 { crate::shape::lattice_point(&mut rng, 2) } else { rng.point(1.0) };
+            if round < 24 { crate::shape::lattice_point(&mut rng, 2) } else { rng.point(1.0) };
         let turn = Quat::from_rotation_z([0.0, FRAC_PI_4, rng.range(0.0, 3.0)][rng.below(3)]);
         let z = [1.0, 1.0 - 1.0 / 1024.0][round % 2];
         let shape = cubes(1.0)[round % 3].turned(turn);

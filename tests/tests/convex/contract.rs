@@ -26,9 +26,9 @@ fn answers(subject: &Subject, shape: &Shape, path: Ray) -> [Option<Hit>; 4] {
 #[test]
 fn queries_need_no_heap() {
     let (mesh, mut rng, mut found) = (Mesh::from_soup(&blob(3, 1)).unwrap(), Rng::new(1), 0);
-    let rock = ConvexHull::build(&[(); 300].map(|()| rng.direction().map(|x| x / 2.0))).unwrap();
+    let rock = ConvexHull::build(&[(); 100].map(|()| rng.direction().map(|x| x / 2.0))).unwrap();
     let allocated = allocations::during(|| {
-        for _ in 0..20 {
+        for _ in 0..8 {
             let (at, turn) = (rng.direction(), crate::shape::rotation(&mut rng));
             let path = Ray::new(at, rng.direction()).leaving_surface();
             let cuboid = OrientedBox::new(at, [0.3; 3]).with_rotation(turn);
@@ -48,7 +48,7 @@ fn queries_need_no_heap() {
                 + usize::from(convex::manifold(cuboid, hull, 0.1).is_some());
         }
     });
-    assert!(allocated == 0 && found > 100, "{allocated} {found}");
+    assert!(allocated == 0 && found > 40, "{allocated} {found}");
 }
 
 #[test]

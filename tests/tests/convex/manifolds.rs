@@ -9,7 +9,7 @@ use crate::{UP, assert_near, quad, seeds};
 use glam::Quat;
 use hitscan::convex::Manifold;
 use hitscan::voxel::{CellBox, Lattice};
-use hitscan::{Aabb, OrientedBox, Plane, SolidSet, VoxelGrid};
+use hitscan::{Aabb, Collider, OrientedBox, Plane, SolidSet, VoxelGrid};
 use hitscan_tests::shapes::{blob, cuboid, grid, moved, subdivided};
 use hitscan_tests::{Rng, Triangle, V, narrow, wide};
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4, SQRT_2};
@@ -88,7 +88,6 @@ fn points_agree_with_the_oracle() {
 }
 
 #[test]
-#[ignore = "fails"]
 fn a_shape_that_has_just_landed_has_a_contact_that_stops_it() {
     for seed in seeds() {
         let (ground, mut rng) = (Subject::mesh(&blob(3, seed)), Rng::new(seed));
@@ -97,7 +96,8 @@ fn a_shape_that_has_just_landed_has_a_contact_that_stops_it() {
             let start = wide(rng.direction()) * 6.0;
             let path = hitscan::Ray::new(narrow(start), narrow(-start / 6.0));
             let Some(hit) = ground.cast(&shape, path) else { continue };
-            let shape = shape.at(path.at(hit.t));
+            // Just short of it, or a shape with no thickness could be on either side.
+            let shape = shape.at(path.at(hit.t - 1e-5));
             let manifolds = ground.manifolds(&shape, 1e-3);
             let stops = |it: &Manifold| {
                 depth_of(it).abs() < 1e-4 && wide(it.normal).distance(wide(hit.normal)) < 0.06
@@ -166,7 +166,6 @@ fn a_real_edge_and_a_real_corner_give_their_own_normals() {
 }
 
 #[test]
-#[ignore = "fails"]
 fn walls_and_kerbs_keep_their_contacts_beside_the_floors() {
     let (west, south) = ([-1.0, 0.0, 0.0], [0.0, -1.0, 0.0]);
     let shapes = Shape::boxes([0.5; 3]).into_iter().chain([Shape::sphere(0.5)]).collect::<Vec<_>>();
@@ -227,7 +226,6 @@ fn spikes_hold_up_a_slab() {
 }
 
 #[test]
-#[ignore = "fails"]
 fn ids_persist_while_a_shape_trembles() {
     let mut rng = Rng::new(4);
     for floor in &blocks(&[FLOOR]) {
@@ -249,6 +247,48 @@ fn ids_persist_while_a_shape_trembles() {
                 ids.iter().all(|it| it.len() == count && *it == ids[0]),
                 "{shape:?} at {x}: {ids:?}"
             );
+        }
+    }
+}
+
+#[test]
+fn ids_persist_while_a_box_slides_along_a_ledge() {
+    for ledge in &blocks(&[FLOOR]) {
+        for shape in Shape::boxes([0.7, 0.7, 0.3]) {
+            let ids = |step: u8| -> Vec<_> {
+                let shape = shape.at([3.85, f32::from(step) * 0.037 - 2.0, 0.3 - SUNK]);
+                ledge.manifolds(&shape, 0.02).iter().flat_map(ids_of).collect()
+            };
+            assert_eq!(ids(0).len(), 4);
+            (1..20).for_each(|step| assert_eq!(ids(step), ids(0), "{shape:?} at step {step}"));
+        }
+    }
+}
+
+#[test]
+fn filters_that_pass_everything_change_nothing() {
+    let all: fn(&hitscan::Hit) -> bool = |_| true;
+    let triangles = blob(4, 3);
+    let mesh = &*Box::leak(Box::new(hitscan::Mesh::from_soup(&triangles).unwrap()));
+    let (plain, filtered) = (Subject::mesh(&triangles), Subject::of(mesh.query().filter(all)));
+    let floor = &*Box::leak(Box::new(hitscan::Mesh::from_soup(&grid(8)).unwrap()));
+    let (two_sided, culled) = (Subject::of(floor), Subject::of(floor.query().cull_back_faces()));
+    for seed in seeds() {
+        let mut rng = Rng::new(seed);
+        for round in 0..40 {
+            // The largest touches more triangles than a query keeps.
+            let shape = Shape::random(&mut rng, [0.1, 0.7][round % 2]).at(rng.direction());
+            assert_eq!(
+                filtered.manifolds(&shape, 0.01),
+                plain.manifolds(&shape, 0.01),
+                "{shape:?}"
+            );
+            let [x, y, _] = rng.point(0.01);
+            let shape = Shape::rock(&mut rng, 12, 0.5, 0.0);
+            let shape = shape.over(wide([4.0 + x, 4.0 + y, 0.0]), V::Z, -0.02);
+            let normals =
+                |it: &Subject| it.manifolds(&shape, 0.05).iter().map(|it| it.normal).collect();
+            assert_eq!([&culled, &two_sided].map::<_, Vec<_>>(normals), [[UP]; 2], "{shape:?}");
         }
     }
 }

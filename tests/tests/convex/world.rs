@@ -1,6 +1,6 @@
 //! A collider beside the oracle's copy of its primitives, and the queries that compare the two.
 
-use crate::checks::{Pair, check_form, swept};
+use crate::checks::{Pair, check_form, depth_of, swept};
 use crate::shape::{Shape, direction, lattice_point};
 use crate::subject::Subject;
 use hitscan::convex::Manifold;
@@ -112,6 +112,10 @@ impl World {
                 Pair::new(shape, piece).check_point(manifold, point, margin);
             }
         }
+        assert!(manifolds.is_sorted_by_key(|it| -depth_of(it)), "{shape:?} {manifolds:?}");
+        let mut ids: Vec<_> = manifolds.iter().flat_map(crate::checks::ids_of).collect();
+        ids.sort_unstable();
+        assert!(ids.is_sorted_by(|a, b| a < b), "a shared id: {shape:?} {manifolds:?}");
         let mut reach = shape.polytope();
         reach.radius += f64::from(margin);
         let touches = |piece| Pair::new(shape, piece).touches(&reach);

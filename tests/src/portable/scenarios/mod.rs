@@ -7,6 +7,7 @@ mod baked;
 mod broad;
 pub mod compact;
 mod contour;
+mod convex;
 mod hull;
 mod living;
 pub mod mesh;
@@ -41,6 +42,8 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "compact casts", run: compact::casts, digest: compact::CASTS },
     Scenario { name: "compact model", run: compact::model, digest: 0x3d75_dfb5_df14_213a },
     Scenario { name: "solids", run: solid::set, digest: 0x2225_b427_6e1d_0975 },
+    Scenario { name: "convex", run: convex::fast, digest: convex::QUERIES },
+    Scenario { name: "compact convex", run: convex::compact, digest: convex::QUERIES },
     Scenario { name: "hulls", run: hull::built, digest: 0x99e4_29da_1b60_ca5b },
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },

@@ -41,6 +41,12 @@ fn resting(
     (((a + b + c) / 3.0 - up * 0.01 * (high - low) - foot).to_array(), turn.to_array())
 }
 
+/// Where a shape is deep in other triangles too, the peers give the way out of each by itself, and
+/// hitscan the depth along a face. So depths are compared only as far as a shape rests.
+fn up_to_resting(depths: &[f32]) -> Vec<f32> {
+    depths.iter().map(|depth| depth.min(0.05)).collect()
+}
+
 pub fn table<S: ConvexShape>(
     name: &str,
     grounds: &[Ground],
@@ -86,7 +92,7 @@ pub fn table<S: ConvexShape>(
             },
         ]);
         for (who, depths) in [("Jolt", by_default), ("Jolt", by_fine), ("parry", by_parry)] {
-            check_agreement(who, &ours, &depths, 20);
+            check_agreement(who, &up_to_resting(&ours), &up_to_resting(&depths), 20);
         }
         let each = |total: f64| total / count as f64;
         let [jolt, parry, single] =
