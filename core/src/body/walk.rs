@@ -103,6 +103,8 @@ pub(super) struct Walk<'a> {
     /// The test's limit in the measure of `boxes`.
     distance: f32,
     is_choosy: bool,
+    /// Where to aim `boxes` once the spans of these two leaves are done with.
+    normal: Option<Vector>,
 }
 
 impl<'a> Walk<'a> {
@@ -131,7 +133,7 @@ impl<'a> Walk<'a> {
             };
             boxes.aim((center(0) - center(1)).normalized().unwrap_or(Vec3::new(0.0, 0.0, 1.0)));
         }
-        let walk = &mut Walk { pieces, boxes, test, distance: 0.0, is_choosy: false };
+        let walk = &mut Walk { pieces, boxes, test, distance: 0.0, is_choosy: false, normal: None };
         walk.update();
         walk.dispatch(a.options.isa);
     }
@@ -180,9 +182,7 @@ impl<'a> Walk<'a> {
                 && let Some(b) = &other.candidate(self.pieces[1], lane)
             {
                 Stats(a.piece.options.counters).primitives(1);
-                if let Some(normal) = self.test.test([a, b]) {
-                    self.boxes.aim(normal);
-                }
+                self.normal = self.test.test([a, b]).or(self.normal);
                 self.update();
             }
         }
@@ -266,8 +266,11 @@ impl PairVisitor for Walk<'_> {
             firsts = match [own_left > Block::LANES, other_left > Block::LANES] {
                 [_, true] => [firsts[0], firsts[1] + Block::LANES],
                 [true, _] => [firsts[0] + Block::LANES, 0],
-                _ => return,
+                _ => break,
             };
+        }
+        if let Some(normal) = self.normal.take() {
+            self.boxes.aim(normal);
         }
     }
 }
