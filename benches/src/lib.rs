@@ -3,6 +3,7 @@
 //! `benches/timings.rs` times them with criterion. `benches/counts.rs` counts their instructions with
 //! iai-callgrind, and `benches/budgets.rs` holds the counts to `budgets.tsv`.
 
+mod bodies;
 mod broad;
 mod compact;
 mod contour;
@@ -51,6 +52,7 @@ impl std::fmt::Debug for Job {
 /// Every job.
 pub fn jobs() -> Vec<Job> {
     let mut jobs = Vec::new();
+    jobs.extend(bodies::jobs());
     jobs.extend(broad::jobs());
     jobs.extend(files::jobs());
     jobs.extend(rays::jobs());

@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    bodies: "docs/bodies.md",
     broad_phase: "docs/broad-phase.md",
     queries: "docs/queries.md",
     baked_format: "docs/baked-format.md",

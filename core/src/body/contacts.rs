@@ -57,8 +57,8 @@ impl WayOut {
     fn of(pieces: [&Piece; 2]) -> Option<WayOut> {
         let (mut curves, mut deepest, mut touch) = (None, None::<(PairHit, Meeting)>, false);
         for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
-            let Some(meeting) = pair.contact() else { return };
-            if let [Primitive::Triangle(..), Primitive::Triangle(..)] = pair.placed {
+            let Some(meeting) = rough_contact(pair) else { return };
+            if pair.are_triangles() {
                 if !pair.is_filtered() || pair.hit(&meeting, 0.0).is_some() {
                     touch = true;
                     meeting.segment.into_iter().for_each(|ends| {
@@ -77,30 +77,14 @@ impl WayOut {
 
     /// A pair's contact, turned to follow this if it can.
     fn follow(&self, pair: &Pair, meeting: Meeting) -> Option<Meeting> {
-        /// The cosine of the widest angle at which a face still lies across the way out.
-        const ACROSS: f64 = 0.5;
-        const ROUNDED_UP: f64 = 1.0 + 1.0 / 1024.0;
-
-        let [a, b] = &pair.placed;
-        if let [Primitive::Triangle(own, _), Primitive::Triangle(other, _)] = [a, b] {
-            if a.goes_second(b) {
-                let swapped = Pair { candidates: pair.candidates, placed: [*b, *a] };
-                let back = WayOut { across: self.across.map(|way| -way), deepest: None };
-                return back.follow(&swapped, meeting.swapped()).map(Meeting::swapped);
+        if let [a @ Primitive::Triangle(own, _), b @ Primitive::Triangle(other, _)] = &pair.placed {
+            let (triangles, fronts) = ([own, other], [a.front(), b.front()]);
+            if !a.goes_second(b) {
+                return part_triangles(triangles, fronts, self.across, meeting);
             }
-            let Some(way) = self.across else { return Some(meeting) };
-            let ways = WaysOut::new(own, other);
-            let fronts = [b.front(), a.front().map(|front| -front)].into_iter().flatten();
-            let exits = fronts
-                .filter(|front| front.dot(way) >= ACROSS)
-                .map(|front| (front, ways.along(front)));
-            let Some(face) = exits.reduce(|best, exit| if exit.1 < best.1 { exit } else { best })
-            else {
-                return (!ways.is_bare_touch()).then_some(meeting);
-            };
-            let direct = ways.along(way);
-            let (normal, depth) = if direct * ROUNDED_UP < face.1 { (way, direct) } else { face };
-            return Some(Meeting { normal, depth, ..meeting });
+            let back = self.across.map(|way| -way);
+            return part_triangles([other, own], [fronts[1], fronts[0]], back, meeting.swapped())
+                .map(Meeting::swapped);
         }
         // What the deepest contact's push also clears takes its normal.
         if let Some((_, deepest)) = &self.deepest
@@ -111,6 +95,43 @@ impl WayOut {
         }
         through_open_face(pair, meeting).map(|(_, meeting)| meeting)
     }
+}
+
+/// A depth that is within this factor of another ties with it.
+const ROUNDED_UP: f64 = 1.0 + 1.0 / 1024.0;
+
+/// Where two primitives touch. Triangles have yet to be given a normal and a depth.
+fn rough_contact(pair: &Pair) -> Option<Meeting> {
+    if pair.are_triangles() { pair.placed[0].crossing(&pair.placed[1]) } else { pair.contact() }
+}
+
+/// Gives two triangles a face's normal or the way out itself, whichever parts them sooner, if either face
+/// lies across that way. Otherwise they have their own, unless they barely touch.
+fn part_triangles(
+    [a, b]: [&[Vector; 3]; 2],
+    [own, other]: [Option<Vector>; 2],
+    way: Option<Vector>,
+    meeting: Meeting,
+) -> Option<Meeting> {
+    /// The cosine of the widest angle at which a face still lies across the way out.
+    const ACROSS: f64 = 0.5;
+
+    let (ways, fronts) = (WaysOut::new(a, b), [other, own.map(|front| -front)]);
+    let across = fronts
+        .into_iter()
+        .flatten()
+        .filter(|front| way.is_some_and(|way| front.dot(way) >= ACROSS));
+    let face =
+        across.map(|front| (front, ways.along(front))).reduce(|a, b| if b.1 < a.1 { b } else { a });
+    let (normal, depth) = match (face, way) {
+        (Some(face), Some(way)) => {
+            let direct = ways.along(way);
+            if direct * ROUNDED_UP < face.1 { (way, direct) } else { face }
+        }
+        (_, Some(_)) if ways.is_bare_touch() => return None,
+        _ => ways.shortest(&fronts),
+    };
+    Some(Meeting { normal, depth, ..meeting })
 }
 
 /// The contact of two bounded primitives with another normal.
@@ -193,7 +214,8 @@ fn gather(pieces: [&Piece; 2], way: &WayOut, deepest: &mut Deepest) -> bool {
     // By the face of a cube that the normal points to.
     let mut kept = [[None::<(f64, PairHit)>; 5]; 6];
     for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
-        let Some(meeting) = pair.contact().and_then(|meeting| way.follow(pair, meeting)) else {
+        let Some(meeting) = rough_contact(pair).and_then(|meeting| way.follow(pair, meeting))
+        else {
             return;
         };
         let axis = highest(meeting.normal.abs().to_array().into_iter());

@@ -59,8 +59,9 @@ impl PairHit {
     pub(super) fn order(&self, other: &PairHit) -> Ordering {
         let key = |hit: &PairHit| (hit.is_covered(), hit.ranks());
         let places = |hit: &PairHit| {
-            let place =
-                |on: &Hit| (rank_of(on), [on.point, on.normal, on.barycentrics].map(|v| v.map(f32::to_bits)));
+            let place = |on: &Hit| {
+                (rank_of(on), [on.point, on.normal, on.barycentrics].map(|v| v.map(f32::to_bits)))
+            };
             sorted([place(&hit.a), place(&hit.b)])
         };
         let order = self.t.total_cmp(&other.t).then_with(|| key(self).cmp(&key(other)));

@@ -77,12 +77,12 @@ impl<'a> Pair<'a> {
     /// Where they meet, if they touch.
     pub fn contact(&self) -> Option<Meeting> {
         let [a, b] = &self.placed;
-        if matches!(self.placed, [Primitive::Triangle(..), Primitive::Triangle(..)])
-            && !self.touches()
-        {
-            return None;
-        }
         a.separation(b, 0.0).filter(|meeting| meeting.distance == 0.0)
+    }
+
+    #[inline]
+    pub fn are_triangles(&self) -> bool {
+        matches!(self.placed, [Primitive::Triangle(..), Primitive::Triangle(..)])
     }
 
     /// Whether a filter must see its hit.

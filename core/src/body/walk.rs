@@ -9,6 +9,7 @@ use crate::geometry::Affine;
 use crate::search::{Contents, DONE, Piece};
 use crate::tree::{Measure, PairBoxes, PairVisitor, Spans, Stats, Subtree, walk_pair};
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Block, Job, Vec3};
 
 /// What a query does with the pairs that a walk finds.
@@ -165,21 +166,23 @@ impl<'a> Walk<'a> {
         (Run::Triangles(block), left)
     }
 
-    /// Tests one primitive of the first piece against some of the second.
+    /// Tests some pairs of two runs, the nearest first. Pair 8 i + j is lane i of the first and j of the second.
     #[inline(never)]
-    fn test_lanes(
-        &mut self,
-        [own, other]: [Run; 2],
-        lane: usize,
-        mut lanes: u32,
-        distances: &[f32; 8],
-    ) {
-        let Some(a) = &own.candidate(self.pieces[0], lane) else { return };
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % Block::LANES;
-            lanes &= lanes - 1;
-            if distances[lane] <= self.distance
-                && let Some(b) = &other.candidate(self.pieces[1], lane)
+    fn test_lanes(&mut self, [own, other]: [Run; 2], mut pairs: u64, distances: &[[f32; 8]; 8]) {
+        while pairs != 0 {
+            let distance = |pair: u32| distances.as_flattened()[pair as usize % 64];
+            let (mut nearest, mut rest) = (pairs.trailing_zeros(), pairs);
+            while rest != 0 && distance(nearest) > 0.0 {
+                let pair = rest.trailing_zeros();
+                nearest = select_unpredictable(distance(pair) < distance(nearest), pair, nearest);
+                rest &= rest - 1;
+            }
+            if distance(nearest) > self.distance {
+                return;
+            }
+            pairs &= !(1 << nearest);
+            if let Some(a) = &own.candidate(self.pieces[0], nearest as usize / 8)
+                && let Some(b) = &other.candidate(self.pieces[1], nearest as usize % 8)
             {
                 Stats(a.piece.options.counters).primitives(1);
                 self.normal = self.test.test([a, b]).or(self.normal);
@@ -223,45 +226,59 @@ impl Job for &mut Walk<'_> {
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let [a, b] = self.pieces;
-        walk_pair(backend, &[a.tree, b.tree], Stats(a.options.counters), self);
+        let (rooms, spans, distances) = ([Block::ZERO; 2], Default::default(), Default::default());
+        let visitor = &mut Visitor { walk: self, rooms, spans, distances };
+        walk_pair(backend, &[a.tree, b.tree], Stats(a.options.counters), visitor);
     }
 }
 
-impl PairVisitor for Walk<'_> {
+/// A walk, with room for two leaves.
+struct Visitor<'w, 'a> {
+    walk: &'w mut Walk<'a>,
+    rooms: [Block; 2],
+    spans: [Spans; 2],
+    distances: [[f32; 8]; 8],
+}
+
+impl PairVisitor for Visitor<'_, '_> {
     #[cfg_attr(optimized, inline(always))]
     fn boxes(&self) -> &PairBoxes {
-        &self.boxes
+        &self.walk.boxes
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn distance(&self) -> f32 {
-        self.distance
+        self.walk.distance
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn wants(&mut self, subtrees: &[Subtree; 2]) -> bool {
-        if !self.is_choosy || self.test.wants(self.pieces, subtrees) {
+        let walk = &mut *self.walk;
+        if !walk.is_choosy || walk.test.wants(walk.pieces, subtrees) {
             return true;
         }
-        self.update();
+        walk.update();
         false
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn leaves<B: Backend>(&mut self, backend: B, [a, b]: &[Subtree; 2]) {
-        let ([mut own_room, mut other_room], mut spans) = ([Block::ZERO; 2], [Spans::default(); 2]);
+        let Visitor { walk, rooms: [own_room, other_room], spans, distances } = self;
         let mut firsts = [0; 2];
         loop {
-            let (own, own_left) =
-                self.load(backend, 0, (a, firsts[0]), &mut own_room, &mut spans[0]);
+            let (own, own_left) = walk.load(backend, 0, (a, firsts[0]), own_room, &mut spans[0]);
             let (other, other_left) =
-                self.load(backend, 1, (b, firsts[1]), &mut other_room, &mut spans[1]);
-            for lane in 0..own_left.min(Block::LANES) {
-                let near = self.boxes.near(backend, &spans, lane, self.distance);
-                let lanes = near.slots & ((1 << other_left.min(Block::LANES)) - 1);
-                if lanes != 0 {
-                    self.test_lanes([own, other], lane, lanes, &near.distances);
-                }
+                walk.load(backend, 1, (b, firsts[1]), other_room, &mut spans[1]);
+            let are_triangles = matches!((own, other), (Run::Triangles(_), Run::Triangles(_)));
+            let (count, mut pairs) = (other_left.min(Block::LANES), 0);
+            for (lane, distances) in distances.iter_mut().enumerate().take(own_left) {
+                let near =
+                    walk.boxes.near(backend, spans, (lane, count), are_triangles, walk.distance);
+                pairs |= u64::from(near.slots) << (8 * lane);
+                *distances = near.distances;
+            }
+            if pairs != 0 {
+                walk.test_lanes([own, other], pairs, distances);
             }
             firsts = match [own_left > Block::LANES, other_left > Block::LANES] {
                 [_, true] => [firsts[0], firsts[1] + Block::LANES],
@@ -269,8 +286,8 @@ impl PairVisitor for Walk<'_> {
                 _ => break,
             };
         }
-        if let Some(normal) = self.normal.take() {
-            self.boxes.aim(normal);
+        if let Some(normal) = walk.normal.take() {
+            walk.boxes.aim(normal);
         }
     }
 }

@@ -6,15 +6,20 @@ use core::cmp::Ordering::{self, Equal};
 
 pub(crate) type Corners = [Vector; 3];
 
-#[inline]
+#[inline(never)]
 fn orient(a: Vector, b: Vector, c: Vector, d: Vector) -> Ordering {
     orient3d(a.to_array(), b.to_array(), c.to_array(), d.to_array())
 }
 
 /// On which side of a triangle's plane each of another's corners is. One with no area has no sides.
-#[inline]
-fn sides(&[a, b, c]: &Corners, of: &Corners) -> [Ordering; 3] {
-    [orient(a, b, c, of[0]), orient(a, b, c, of[1]), orient(a, b, c, of[2])]
+#[inline(never)]
+fn sides([a, b, c]: &Corners, [p, q, r]: &Corners) -> [Ordering; 3] {
+    let (a, b, c) = (a.to_array(), b.to_array(), c.to_array());
+    [
+        orient3d(a, b, c, p.to_array()),
+        orient3d(a, b, c, q.to_array()),
+        orient3d(a, b, c, r.to_array()),
+    ]
 }
 
 /// The triangle from the corner that is alone on its side, and whether that is behind the others.
@@ -72,7 +77,7 @@ impl Crossing {
         let Crossing::Transverse([a, b], is_reversed) = self else { return None };
         let cut = |edges: &Corners, end: usize, &[p, q, r]: &Corners| {
             let [from, to] = [edges[0], edges[end]];
-            let [above, below] = [from, to].map(|point| signed_volume([p, q, r, point]));
+            let (above, below) = (signed_volume([p, q, r, from]), signed_volume([p, q, r, to]));
             if below == 0.0 { to } else { from + (to - from) * (above / (above - below)) }
         };
         let first = match orient(a[0], a[1], b[0], b[2]).is_ge() {

@@ -57,7 +57,7 @@ impl Meeting {
 impl<'a> Primitive<'a> {
     /// Its image. A vertex goes to the same bits in every triangle that has it, so no seam opens. Only
     /// a triangle or a plane can take uneven scale.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn placed(&self, frame: &Affine) -> Self {
         match *self {
             Primitive::Triangle([a, b, c], is_flipped) => Primitive::Triangle(
@@ -142,6 +142,11 @@ impl<'a> Primitive<'a> {
 
     /// Whether it is to be the second of the two: the simpler, and then the greater by its coordinates.
     pub fn goes_second(&self, other: &Primitive) -> bool {
+        if let (Primitive::Triangle(a, _), Primitive::Triangle(b, _)) = (self, other)
+            && a[0].x != b[0].x
+        {
+            return a[0].x > b[0].x;
+        }
         let kind = |primitive: &Primitive| match primitive {
             Primitive::Convex(solid) => (0, solid.radius),
             Primitive::Triangle(..) => (1, 0.0),
@@ -171,17 +176,31 @@ impl<'a> Primitive<'a> {
         self.ordered_separation(other, within)
     }
 
+    /// Where two triangles touch, with no depth, and a normal that is only the mean of their fronts.
+    pub fn crossing(&self, other: &Primitive) -> Option<Meeting> {
+        let (Primitive::Triangle(a, own), Primitive::Triangle(b, theirs)) = (self, other) else {
+            return None;
+        };
+        if self.goes_second(other) {
+            return other.crossing(self).map(Meeting::swapped);
+        }
+        let segment =
+            Crossing::of(a, b)?.segment().map(|[p, q]| if own == theirs { [p, q] } else { [q, p] });
+        let point = segment.map_or_else(|| closest_points(a, b)[0], |[p, q]| (p + q) * 0.5);
+        let normal = (other.front().unwrap_or(ZERO) - self.front().unwrap_or(ZERO))
+            .normalized()
+            .unwrap_or(AXES[2]);
+        Some(Meeting { distance: 0.0, depth: 0.0, points: [point; 2], normal, segment })
+    }
+
     fn ordered_separation(&self, other: &Primitive, within: f64) -> Option<Meeting> {
-        if let (Primitive::Triangle(a, own), Primitive::Triangle(b, theirs)) = (self, other) {
-            let Some(crossing) = Crossing::of(a, b) else {
+        if let (Primitive::Triangle(a, _), Primitive::Triangle(b, _)) = (self, other) {
+            let Some(crossing) = self.crossing(other) else {
                 return (within > 0.0).then(|| apart(a, b));
             };
-            let segment =
-                crossing.segment().map(|[p, q]| if own == theirs { [p, q] } else { [q, p] });
-            let point = segment.map_or_else(|| closest_points(a, b)[0], |[p, q]| (p + q) * 0.5);
             let fronts = [other.front(), self.front().map(|front| -front)];
             let (normal, depth) = WaysOut::new(a, b).shortest(&fronts);
-            return Some(Meeting { distance: 0.0, depth, points: [point; 2], normal, segment });
+            return Some(Meeting { normal, depth, ..crossing });
         }
         let shape = &self.polytope()?;
         let contact = match other {

@@ -2,7 +2,6 @@
 
 use super::crossing::Corners;
 use super::polygon::Polygon;
-use super::separating::heights;
 use super::vector::{AXES, THINNEST, Vector};
 use hitscan_kernels::Real;
 
@@ -82,9 +81,13 @@ impl WaysOut {
         let [own, other] = [a, b].map(|[a, b, c]| [b - a, c - b, a - c]);
         let size = Polygon(a).reach_from(&a[0]).smaller(Polygon(b).reach_from(&b[0]));
         let mut all = WaysOut { ways: [(AXES[2], 0.0); 34], count: 0, slack: size * THINNEST };
+        let span = |[a, b, c]: &Corners, axis: Vector| {
+            let (a, b, c) = (a.dot(axis), b.dot(axis), c.dot(axis));
+            [a.smaller(b).smaller(c), a.larger(b).larger(c)]
+        };
         let mut add = |axis: Vector| {
             let Some(axis) = axis.normalized() else { return };
-            let [[low, high], [bottom, top]] = [a, b].map(|of| heights(of.into_iter(), axis));
+            let ([low, high], [bottom, top]) = (span(&a, axis), span(&b, axis));
             all.ways[all.count] = (axis, (top - low).larger(0.0));
             all.ways[all.count + 1] = (-axis, (high - bottom).larger(0.0));
             all.count += 2;

@@ -9,7 +9,7 @@ const ROUNDING: f64 = 1.0 / (1u64 << 50) as f64;
 
 /// The sign of ((b − a) × (c − a)) · (d − a): `Greater` if `d` is in front of the triangle, on the
 /// side from which its corners run anticlockwise.
-#[inline]
+#[cfg_attr(for_speed, inline(always))]
 pub(crate) fn orient3d<T: Into<f64>>(a: [T; 3], b: [T; 3], c: [T; 3], d: [T; 3]) -> Ordering {
     sign(filtered([widen(a), widen(b), widen(c), widen(d)], ROUNDING))
 }
@@ -20,7 +20,7 @@ pub(crate) fn signed_volume(points: [Vec3<f64>; 4]) -> f64 {
 }
 
 /// That volume, summed exactly if it is below the fraction `least` of its terms.
-#[inline]
+#[cfg_attr(for_speed, inline(always))]
 fn filtered([a, b, c, d]: [Vec3<f64>; 4], least: f64) -> f64 {
     let (u, v, w) = (b - a, c - a, d - a);
     let value = u.cross(v).dot(w);

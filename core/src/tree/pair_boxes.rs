@@ -4,6 +4,7 @@
 //! the best contact so far. Near that contact both surfaces are flat to first order, so this one axis
 //! rules out most of what the face normals cannot.
 
+use super::pair_triangles::{Spans, loose_dot, narrow};
 use crate::contact::{Vector, ZERO, perpendiculars};
 use crate::geometry::{Aabb, Affine, Matrix};
 use hitscan_kernels::{Backend, Block, Entered, Isa, Job, Lanes, Mask, Node, Real, Vec3, padding};
@@ -45,9 +46,6 @@ struct Axes {
     /// The length that a sweep travels to gain one unit along each.
     inverses: [f32; 8],
 }
-
-/// The centres and half widths of eight things along each of some axes.
-pub(crate) type Spans = [[[f32; 8]; 2]; 3];
 
 /// The test. It only discards, with a margin, so each backend may round it in its own way.
 pub(crate) struct PairBoxes {
@@ -266,6 +264,31 @@ impl PairBoxes {
                     bound.close_sum(self.weights[foreign]);
                     along!(gap, ACROSS, 0 1 2);
                     bound.close_sum(1.0);
+
+                    // One more axis for each box: from its nearest point to the other's centre.
+                    let (zero, [mut squared, mut reach]) =
+                        (backend.splat(0.0), [backend.splat(0.0); 2]);
+                    let mut across = [zero; 3];
+                    for axis in 0..3 {
+                        let lane = 3 * own + axis;
+                        let center = backend
+                            .splat(rows[own][axis][lane])
+                            .loose_mul_add(sums[axis], backend.splat(centers[lane]));
+                        let half = backend
+                            .splat(spreads[own][axis][lane])
+                            .loose_mul_add(sizes[axis], backend.splat(self.padding));
+                        let step = center - center.larger(-half).smaller(half);
+                        squared = step.loose_mul_add(step, squared);
+                        for (sum, row) in across.iter_mut().zip(&rows[foreign]) {
+                            *sum = backend.splat(row[lane]).loose_mul_add(step, *sum);
+                        }
+                    }
+                    for (sum, size) in across.into_iter().zip(other.size()) {
+                        reach = sum.abs().loose_mul_add(backend.splat(size), reach);
+                    }
+                    let gap = (squared - reach).larger(zero);
+                    bound.sum = gap / squared * gap;
+                    bound.close_sum(self.weights[own]);
                 }
                 Measure::Sweep { .. } => {
                     faces!(sweep, own);
@@ -300,7 +323,7 @@ impl PairBoxes {
     pub fn box_spans(&self, frame: usize, bounds: &Aabb, spans: &mut Spans) {
         let ([x, y, z], [low, high]) =
             (&self.for_triangles.rows[frame], bounds.corners().map(Vec3::from));
-        for (axis, [centers, radii]) in spans.iter_mut().enumerate() {
+        for (axis, [centers, radii]) in spans.extents.iter_mut().enumerate() {
             let row = Vec3::new(x[axis], y[axis], z[axis]);
             let offset = if frame == 0 { self.for_triangles.offsets[axis] } else { 0.0 };
             centers[0] = row.dot(high + low) + offset;
@@ -320,20 +343,24 @@ impl PairBoxes {
     ) {
         let slack = 0.5 * self.padding + self.gains[frame] * padding(bounds.largest_magnitude());
         let ([x, y, z], mut first) = (&self.for_triangles.rows[frame], 0);
+        spans.slack = slack;
         while first < Block::LANES {
             let (a, b, c) = (
                 block.corner(backend, 0, first),
                 block.corner(backend, 1, first),
                 block.corner(backend, 2, first),
             );
-            for (axis, [centers, radii]) in spans.iter_mut().enumerate() {
+            for (axis, [centers, radii]) in spans.extents.iter_mut().enumerate() {
                 let row = Vec3::new(x[axis], y[axis], z[axis]).broadcast(a.x);
                 let (a, b, c) = (loose_dot(row, a), loose_dot(row, b), loose_dot(row, c));
                 let (low, high) = (a.smaller(b).smaller(c), a.larger(b).larger(c));
-                let (mut center, radius) = (high + low, high - low + backend.splat(slack));
-                if frame == 0 {
-                    center = center + backend.splat(self.for_triangles.offsets[axis]);
+                let offset =
+                    backend.splat(if frame == 0 { self.for_triangles.offsets[axis] } else { 0.0 });
+                let scale = backend.splat(if frame == 0 { 2.0 } else { -2.0 });
+                for (height, row) in [a, b, c].into_iter().zip(&mut spans.corners[axis]) {
+                    height.loose_mul_add(scale, offset).store(row, first);
                 }
+                let (center, radius) = (high + low + offset, high - low + backend.splat(slack));
                 center.store(centers, first);
                 radius.store(radii, first);
             }
@@ -341,14 +368,15 @@ impl PairBoxes {
         }
     }
 
-    /// Which triangles of the second frame's block are within `distance` of the one in `lane` of the
-    /// first's.
+    /// Which of the first `count` in the second frame's spans are within `distance` of the one in `lane`
+    /// of the first's.
     #[cfg_attr(optimized, inline(always))]
     pub fn near<B: Backend>(
         &self,
         backend: B,
-        [ones, others]: &[Spans; 2],
-        lane: usize,
+        spans @ [ones, others]: &[Spans; 2],
+        (lane, count): (usize, usize),
+        are_triangles: bool,
         distance: f32,
     ) -> Entered<8> {
         let (mut near, mut first) = (Entered { slots: 0, distances: [0.0; 8] }, 0);
@@ -357,10 +385,10 @@ impl PairBoxes {
             macro_rules! along_each {
                 ($fold:ident) => {
                     for axis in 0..3 {
-                        let center = backend.splat(ones[axis][0][lane])
-                            + backend.load(&others[axis][0], first);
-                        let radius = backend.splat(ones[axis][1][lane])
-                            + backend.load(&others[axis][1], first);
+                        let center = backend.splat(ones.extents[axis][0][lane])
+                            + backend.load(&others.extents[axis][0], first);
+                        let radius = backend.splat(ones.extents[axis][1][lane])
+                            + backend.load(&others.extents[axis][1], first);
                         bound.$fold(center, radius, self.for_triangles.inverses[axis]);
                     }
                 };
@@ -377,13 +405,12 @@ impl PairBoxes {
             bound.least.store(&mut near.distances, first);
             first += B::Lanes::WIDTH;
         }
+        near.slots &= (1 << count) - 1;
+        if near.slots != 0 && are_triangles && !matches!(self.measure, Measure::Sweep { .. }) {
+            narrow(backend, spans, lane, distance, &mut near);
+        }
         near
     }
-}
-
-#[cfg_attr(optimized, inline(always))]
-fn loose_dot<L: Lanes>(a: Vec3<L>, b: Vec3<L>) -> L {
-    a.x.loose_mul_add(b.x, a.y.loose_mul_add(b.y, a.z * b.z))
 }
 
 /// The distances at which two things can meet, as one axis after another narrows them. Along each, their

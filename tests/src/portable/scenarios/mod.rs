@@ -4,6 +4,7 @@
 //! only along with a change that is meant to alter results.
 
 mod baked;
+mod bodies;
 mod broad;
 pub mod compact;
 mod contour;
@@ -45,6 +46,7 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "convex", run: convex::fast, digest: convex::QUERIES },
     Scenario { name: "compact convex", run: convex::compact, digest: convex::QUERIES },
     Scenario { name: "hulls", run: hull::built, digest: 0x99e4_29da_1b60_ca5b },
+    Scenario { name: "bodies", run: bodies::two_grounds, digest: 0x3a12_c8df_2d15_d9e9 },
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
     Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
