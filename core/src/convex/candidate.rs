@@ -2,7 +2,7 @@
 //! bound no longer settles the matter.
 
 use super::piece::{Name, Piece};
-use crate::contact::{Contact, Core, Polytope, Vector};
+use crate::contact::{Contact, Convex, Core, Cuboid, Polytope, Vector};
 use core::array::from_fn;
 use hitscan_kernels::{PADDING, Planes, Real, Vec3};
 
@@ -71,6 +71,23 @@ impl<'a> Subject<'a> {
                 let gap = self.gap_beyond_faces(&[corner; 3]) + self.shape.radius;
                 gap < -4.0 * self.rounding
             })
+    }
+
+    /// The contact along a flat piece's normal at the place where the shape passes through it, if it does.
+    /// A slender shape that leans has no face over any piece that it touches.
+    pub fn piercing(&self, piece: Piece) -> Option<Touch> {
+        let face = piece.side_towards(self.center)?;
+        let lowest = self.lowest(face);
+        let share = piece.height(face, lowest) / (self.center - lowest).dot(face);
+        let point = lowest + (self.center - lowest) * share;
+        if !((0.0..=1.0).contains(&share) && piece.is_near(point, piece.rounding())) {
+            return None;
+        }
+        let length = 4.0 * self.shape.size();
+        let below = Cuboid::between(point - face * length, point - face * length);
+        let gap =
+            (self.shape.polytope_touch(&below.into(), face, length)?.distance - length) as f32;
+        Some(Touch { gap, point: point.to_result(), normal: face.to_result() })
     }
 
     /// The contact of the lowest point with a triangle's `face`, if it is plainly over that, and so is

@@ -250,9 +250,14 @@ impl Pass<'_, '_> {
         };
         let (normal, depth, touch) = match verdict {
             Verdict::Real(normal) => (normal, -touch.gap, Some(touch)),
-            Verdict::Ghost(normal) => {
-                (normal, self.ghost_depth(candidate, piece, normal, touch)?, None)
-            }
+            Verdict::Ghost(normal) => match self.ghost_depth(candidate, piece, normal, touch) {
+                Some(depth) => (normal, depth, None),
+                None if self.manifolds.is_empty() => {
+                    let touch = subject.piercing(piece)?;
+                    (touch.normal, -touch.gap, Some(touch))
+                }
+                None => return None,
+            },
             Verdict::Hidden => return None,
         };
         let (height, depth) = match plane {

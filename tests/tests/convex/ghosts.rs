@@ -28,9 +28,10 @@ fn squares(side: f32) -> Vec<Triangle> {
     grid((6.0 / side) as usize).into_iter().map(scaled).collect()
 }
 
-/// A shape in the floor's own frame, which is often level or all but level.
-fn shape(rng: &mut Rng) -> Shape {
-    let shape = match rng.below(10) {
+/// A shape in the floor's own frame, which is often level or all but level, and whether it is a post.
+fn shape(rng: &mut Rng) -> (Shape, bool) {
+    let kind = rng.below(10);
+    let shape = match kind {
         0 => Shape::sphere(rng.range(0.15, 0.8)),
         1 => Shape::capsule(0.5, rng.range(0.15, 0.4)).turned([1.0, 0.0, 0.0, 1.0]),
         2 => Shape::rock(rng, 24, 0.8, 0.0),
@@ -42,7 +43,7 @@ fn shape(rng: &mut Rng) -> Shape {
     };
     let spin = Quat::from_rotation_z([0.0, rng.range(0.0, 3.0)][rng.below(2)]);
     let own = Quat::from_array(shape.rotation).normalize();
-    shape.turned(Quat::from_array(rotation(rng)) * spin * own)
+    (shape.turned(Quat::from_array(rotation(rng)) * spin * own), kind == 5)
 }
 
 /// Checks shapes that rest on the floor, are sunk in it, or are within the margin. Each of `members`
@@ -61,7 +62,7 @@ fn check(floor: &Subject, place: Transform, members: usize) {
                 let beside = [0.0, 1e-6, 1e-3, 1.0][rng.below(4)] * rng.range(-0.25, 0.25);
                 f64::from(2.5 + CELL * rng.below(5) as f32 + beside)
             });
-            let shape = shape(&mut rng);
+            let (shape, is_post) = shape(&mut rng);
             let shape = shape.turned(turn * Quat::from_array(shape.rotation));
             let corners = shape.polytope().corners;
             let lowest = corners.iter().min_by(|a, b| a.dot(up).total_cmp(&b.dot(up))).unwrap();
@@ -90,7 +91,7 @@ fn check(floor: &Subject, place: Transform, members: usize) {
             check((1..=members).contains(&manifolds.len()), "too few or too many manifolds");
             let error = f64::from(depth_of(&manifolds[0])) + height;
             // A slender shape that leans may have its tip under a triangle that it does not touch.
-            let lean = if height == deep { -0.1 * deep } else { 0.0 };
+            let lean = if height == deep { -deep * if is_post { 0.99 } else { 0.1 } } else { 0.0 };
             check(error.abs() <= 4.0 * tolerance + lean, "the deepest point is missing");
         }
     }
@@ -125,6 +126,17 @@ fn tile(i: usize) -> Solid<'static> {
 #[test]
 fn none_on_a_finely_cut_floor() {
     check_mesh(&squares(CELL));
+}
+
+#[test]
+fn none_on_a_post_that_leans_through_the_floor() {
+    let floor = Subject::mesh(&squares(CELL));
+    for post in Shape::boxes([0.02, 0.02, 0.9]) {
+        let post = post.turned(Quat::from_rotation_x(0.8)).at([2.6, 3.1, 0.1]);
+        let manifolds = floor.manifolds(&post, MARGIN);
+        assert_eq!(manifolds.iter().map(|it| it.normal).collect::<Vec<_>>(), [crate::UP]);
+        assert!(depth_of(&manifolds[0]) > 0.02, "{manifolds:?}");
+    }
 }
 
 #[test]

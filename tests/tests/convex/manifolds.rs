@@ -99,8 +99,11 @@ fn a_shape_that_has_just_landed_has_a_contact_that_stops_it() {
             // Just short of it, or a shape with no thickness could be on either side.
             let shape = shape.at(path.at(hit.t - 1e-5));
             let manifolds = ground.manifolds(&shape, 1e-3);
+            // Beside a corner or an edge, the nearest feature may by now be another.
+            let nearest = ground.closest(&shape, 1.0).unwrap().normal;
             let stops = |it: &Manifold| {
-                depth_of(it).abs() < 1e-4 && wide(it.normal).distance(wide(hit.normal)) < 0.06
+                let is_along = |normal| wide(it.normal).distance(wide(normal)) < 0.06;
+                depth_of(it).abs() < 1e-4 && (is_along(hit.normal) || is_along(nearest))
             };
             assert!(manifolds.iter().any(stops), "{shape:?} {hit:?} {manifolds:#?}");
         }
