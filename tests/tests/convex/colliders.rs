@@ -191,8 +191,8 @@ fn a_plane_and_an_inverse_sphere_meet_the_farthest_corner() {
     let around = |shape: &Polytope| {
         5.0 - shape.radius - shape.corners.iter().map(|it| it.length()).fold(0.0, f64::max)
     };
-    let gaps: [(_, &dyn Fn(&Polytope) -> f64); 2] =
-        [(floor, &below), (Solid::inverse_sphere([0.0; 3], 5.0), &around)];
+    type Gap<'a> = &'a dyn Fn(&Polytope) -> f64;
+    let gaps: [(_, Gap); 2] = [(floor, &below), (Solid::inverse_sphere([0.0; 3], 5.0), &around)];
     let tolerance = 16.0 * ACCURACY;
     for seed in seeds() {
         let mut rng = Rng::new(seed);
