@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use hitscan::body::{self, PairHit};
 use hitscan::load::{Asset, Survey};
 use hitscan::mesh::Layout;
 use hitscan::scene::Part;
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::open::{self, Opened};
 use crate::report::{Report, Value};
 use crate::save::Outputs;
-use crate::{output, solids};
+use crate::{output, progress, solids};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,6 +22,10 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+
+    /// Count the pairs of triangles that cross or touch, other than at the corners they share
+    #[arg(long)]
+    self_intersections: bool,
 }
 
 pub fn run(args: &Args) -> Result {
@@ -30,6 +35,11 @@ pub fn run(args: &Args) -> Result {
         Some(set) => solids::report(set)?,
         None => geometry(&shape, asset.as_ref().zip(survey)),
     };
+    if args.self_intersections {
+        let count = || count_self_intersections(&shape);
+        let count = asset.is_some().then(|| progress::during("searching", count));
+        report.add("self_intersections", count);
+    }
     structure(&shape, &mut report);
     output::print(|out| {
         if args.json {
@@ -38,6 +48,12 @@ pub fn run(args: &Args) -> Result {
         report.write_text(out)?;
         survey.map_or(Ok(()), |survey| advise(out, &survey))
     })
+}
+
+fn count_self_intersections(shape: &Shape) -> usize {
+    let mut count = 0;
+    body::for_each_self_intersection(shape, |_: &PairHit| count += 1);
+    count
 }
 
 /// The keys that every kind of model has. Those that mean nothing without triangles are then null.

@@ -6,6 +6,7 @@ mod contacts;
 mod contour;
 mod convex_hull;
 mod demo;
+mod distance;
 mod info;
 mod nearest;
 mod render;
@@ -18,10 +19,12 @@ pub enum Command {
     Demo(demo::Args),
     /// Describe a model, and what to mend in it
     Info(info::Args),
-    /// Cast the rays of a CSV file at a model, or sweep a shape along them
+    /// Cast the rays of a CSV file at a model, or sweep a shape or a model along them
     Cast(cast::Args),
     /// Find the point of a model that is nearest to each point of a CSV file
     Nearest(nearest::Args),
+    /// Find whether two models touch, and how far apart they are, in each pose of a CSV file
+    Distance(distance::Args),
     /// List the pairs of spheres in a CSV file that touch
     ///
     /// Prints `a,b`: the numbers, from 0, of two spheres that touch or overlap, sorted. With one
@@ -45,6 +48,7 @@ impl Command {
             Self::Cast(args) => cast::run(&args),
             Self::Nearest(args) => nearest::run(&args),
             Self::Contacts(args) => contacts::run(&args),
+            Self::Distance(args) => distance::run(&args),
             Self::Render(args) => render::run(&args),
             Self::Contour(args) => contour::run(&args),
             Self::Bake(args) => bake::run(&args),

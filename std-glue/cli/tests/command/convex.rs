@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 use hitscan::voxel::{CellBox, Lattice};
 use hitscan::{Shape, VoxelGrid};
 
-use crate::{CUBE, Folder, gltf, stack};
+use crate::{CUBE, Folder, assert_near, column, gltf, stack};
 
 /// Its tip is 2 below its origin, and its top, 0.5 wide and 1 long, is 1 above. The last face is
 /// inside it.
@@ -26,24 +26,6 @@ const DOWN: &str = "0,0,10,0,0,-1";
 
 fn folder() -> Folder {
     Folder::new().with("cube.obj", CUBE).with("spike.obj", SPIKE)
-}
-
-/// The numbers under `name`, with NaN for an empty cell.
-fn column(output: &str, name: &str) -> Vec<f64> {
-    let mut rows = output.lines().map(|line| line.split(','));
-    let place = rows.next().unwrap().position(|cell| cell == name).unwrap();
-    rows.map(|mut cells| cells.nth(place).unwrap().parse().unwrap_or(f64::NAN)).collect()
-}
-
-#[track_caller]
-fn assert_near(found: &[f64], expected: &[f64]) {
-    let is_near = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-4 || a.is_nan() && b.is_nan();
-    let agree = found.len() == expected.len() && found.iter().zip(expected).all(is_near);
-    assert!(agree, "{found:?}, not {expected:?}");
-}
-
-fn info(folder: &Folder, model: &str) -> serde_json::Value {
-    serde_json::from_str(&folder.run(&format!("info {model} --json"))).unwrap()
 }
 
 #[test]
@@ -176,10 +158,10 @@ fn hull_is_closed_and_holds_a_model_of_any_format() {
     ] {
         let (_, notes) = folder.run_with_notes(&format!("convex-hull {model} -o hull.obj"));
         assert_eq!(notes, format!("wrote hull.obj ({counts})\n"));
-        let hull = info(&folder, "hull.obj");
+        let hull = folder.info("hull.obj");
         assert_eq!(
             (&hull["closed"], &hull["bounds"]),
-            (&true.into(), &info(&folder, model)["bounds"])
+            (&true.into(), &folder.info(model)["bounds"])
         );
         assert_near(&[hull["volume"].as_f64().unwrap()], &[volume]);
     }
@@ -213,8 +195,8 @@ fn hull_of_a_point_a_segment_or_a_polygon_loads_and_sweeps() {
         let folder =
             folder().with("thin.obj", format!("{vertices}f 1 2 3\nf 1 3 4\n")).with("q.csv", DOWN);
         folder.run_with_notes("convex-hull thin.obj -o hull.obj");
-        let hull = info(&folder, "hull.obj");
-        assert_eq!(hull["bounds"], info(&folder, "thin.obj")["bounds"]);
+        let hull = folder.info("hull.obj");
+        assert_eq!(hull["bounds"], folder.info("thin.obj")["bounds"]);
         assert_eq!(hull["area"].as_f64(), Some(area));
         let output = folder.run("cast cube.obj q.csv --convex hull.obj");
         assert_near(&column(&output, "t"), &[9.0 - reach]);

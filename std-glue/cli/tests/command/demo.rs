@@ -8,9 +8,14 @@ use crate::Folder;
 fn demo_needs_no_files_and_times_and_draws_a_battle() {
     let folder = Folder::new();
     let text = folder.run("demo --ships 12 --frames 3 --size 96x54");
-    for expected in
-        [Isa::detect().name(), "pose and rebuild", "any hit", "sphere sweep", "nearest point"]
-    {
+    for expected in [
+        Isa::detect().name(),
+        "pose and rebuild",
+        "ship against ship",
+        "any hit",
+        "sphere sweep",
+        "nearest point",
+    ] {
         assert!(text.contains(expected), "{text} lacks {expected}");
     }
     let battle = text.lines().find_map(|line| line.strip_prefix("battle:")).unwrap();

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod bodies;
 mod cast;
 mod contacts;
 mod contour;
@@ -47,6 +48,30 @@ fn gltf(buffer: &str, triangles: usize, instances: usize) -> String {
 fn stack(triangles: u16) -> Vec<u8> {
     let corners = |z: f32| [0.0, 0.0, z, 1.0, 0.0, z, 0.0, 1.0, z];
     (0..triangles).map(f32::from).flat_map(corners).flat_map(f32::to_le_bytes).collect()
+}
+
+/// The given columns of each row below the header, which all rows must be as wide as.
+fn columns(output: &str, wanted: &[&str]) -> Vec<String> {
+    let mut lines = output.lines().map(|line| line.split(',').collect::<Vec<_>>());
+    let header = lines.next().unwrap();
+    let place = |name| header.iter().position(|column| column == name).unwrap();
+    let pick = |cells: Vec<&str>| {
+        assert_eq!(cells.len(), header.len(), "{output}");
+        wanted.iter().map(|name| cells[place(name)]).collect::<Vec<_>>().join(",")
+    };
+    lines.map(pick).collect()
+}
+
+/// The numbers under `name`, with NaN for an empty cell.
+fn column(output: &str, name: &str) -> Vec<f64> {
+    columns(output, &[name]).iter().map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()
+}
+
+#[track_caller]
+fn assert_near(found: &[f64], expected: &[f64]) {
+    let is_near = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-4 || a.is_nan() && b.is_nan();
+    let agree = found.len() == expected.len() && found.iter().zip(expected).all(is_near);
+    assert!(agree, "{found:?}, not {expected:?}");
 }
 
 /// An empty folder in which one test runs the command.
@@ -101,6 +126,11 @@ impl Folder {
             "{stderr}"
         );
         stderr
+    }
+
+    /// What `info` says with these arguments.
+    fn info(&self, arguments: &str) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("info {arguments} --json"))).unwrap()
     }
 
     fn read(&self, name: &str) -> Vec<u8> {

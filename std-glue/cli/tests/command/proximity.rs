@@ -4,19 +4,7 @@ use std::fmt::Write;
 
 use hitscan::Isa;
 
-use crate::{CUBE, Folder};
-
-/// The given columns of each row below the header, which all rows must be as wide as.
-fn columns(output: &str, wanted: &[&str]) -> Vec<String> {
-    let mut lines = output.lines().map(|line| line.split(',').collect::<Vec<_>>());
-    let header = lines.next().unwrap();
-    let place = |name| header.iter().position(|column| column == name).unwrap();
-    let pick = |cells: Vec<&str>| {
-        assert_eq!(cells.len(), header.len(), "{output}");
-        wanted.iter().map(|name| cells[place(name)]).collect::<Vec<_>>().join(",")
-    };
-    lines.map(pick).collect()
-}
+use crate::{CUBE, Folder, columns};
 
 #[test]
 fn radius_sweeps_a_sphere_in_each_mode() {

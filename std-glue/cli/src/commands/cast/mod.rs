@@ -25,7 +25,7 @@ pub struct Args {
     model: open::Source,
 
     /// Rows of ox,oy,oz,dx,dy,dz and optionally t_max, and a quaternion qx,qy,qz,qw that turns a
-    /// capsule, box or hull; - reads standard input
+    /// capsule, box, hull or body; - reads standard input
     #[arg(value_name = "QUERIES.csv")]
     queries: PathBuf,
 
@@ -74,7 +74,7 @@ const ROUND: usize = 1 << 15;
 
 pub fn run(args: &Args) -> Result {
     let isa = args.machine.start()?;
-    let shape = args.shape.shape(&args.model)?;
+    let shape = args.shape.shape(&args.model, args.layout, isa)?;
     let queries = TurnedRows::read(&args.queries, &COLUMNS, shape.turns())?;
     let query = |index| {
         let ([x, y, z, dx, dy, dz, t_max], rotation) = queries.get(index);

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use hitscan::hull::Builder;
-use hitscan::{ConvexHull, Ray, Sweep, Transform};
+use hitscan::{ConvexHull, Isa, Ray, Shape, Sweep, Transform};
 
-use super::batch::Batch;
+use super::batch::{Batch, Bodies};
 use crate::error::Result;
 use crate::save::Outputs;
 use crate::{flags, open};
@@ -29,6 +29,11 @@ pub struct ShapeFlags {
     /// Sweep the convex hull of this model, by its own origin; --radius rounds it
     #[arg(long, value_name = "FILE")]
     convex: Option<PathBuf>,
+
+    /// Sweep this model as it is, by its own origin
+    #[arg(long, value_name = "FILE",
+          conflicts_with_all = ["radius", "half_axis", "half_size", "convex", "all", "cull_back"])]
+    body: Option<PathBuf>,
 }
 
 pub enum CastShape {
@@ -37,11 +42,23 @@ pub enum CastShape {
     Capsule { half_axis: [f32; 3], radius: f32 },
     Box { half_size: [f32; 3] },
     Hull(ConvexHull),
+    Body(Shape, Isa),
 }
 
 impl ShapeFlags {
-    /// The file of a hull is read with the options of `model`.
-    pub fn shape(&self, model: &open::Source) -> Result<CastShape> {
+    /// The file of a hull or a body is read with the options of `model`.
+    pub fn shape(
+        &self,
+        model: &open::Source,
+        layout: Option<flags::Layout>,
+        isa: Isa,
+    ) -> Result<CastShape> {
+        if let Some(file) = &self.body {
+            return Ok(CastShape::Body(
+                model.beside(file).open(layout, &Outputs::STANDARD)?.shape,
+                isa,
+            ));
+        }
         Ok(match (&self.convex, self.half_size, self.half_axis, self.radius) {
             (Some(file), .., radius) => {
                 let builder = Builder::new().radius(radius.unwrap_or(0.0));
@@ -81,6 +98,9 @@ impl CastShape {
             })),
             Self::Box { half_size } => {
                 boxed(queries.map(|(path, turn)| Sweep::oriented_box(path, half_size, turn)))
+            }
+            Self::Body(ref shape, isa) => {
+                Box::new(Bodies { shape, isa, queries: queries.collect() })
             }
             Self::Hull(ref hull) => {
                 boxed(queries.map(|(path, turn)| Sweep::hull(path, hull, turn)))

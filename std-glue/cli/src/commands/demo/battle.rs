@@ -1,9 +1,11 @@
-//! Two fleets that close on each other, aim their turrets and fire.
+//! Two fleets that close on each other, collide, aim their turrets and fire.
 
+use hitscan::body::{self, Body, PairHit};
 use hitscan::scene::{Handle, PartState, Selection};
 use hitscan::{Collider, Hit, Pose, Ray, Scene, Shape, Transform};
 use hitscan_kernels::Vec3;
 
+use super::flight::{self, Flight};
 use super::ship::Ship;
 use super::terrain;
 use crate::error::Result;
@@ -20,7 +22,7 @@ pub struct Vessel {
     pub handle: Handle,
     /// 0 or 1.
     pub side: usize,
-    station: Vec3<f64>,
+    flight: Flight,
     /// The vessel that it fires at.
     enemy: usize,
     /// The hits that each of its parts has taken.
@@ -40,6 +42,8 @@ pub struct Battle {
     pub vessels: Vec<Vessel>,
     /// Those of the latest frame.
     pub shots: Vec<Shot>,
+    /// Where ships touched in that frame, on each of the two.
+    pub contacts: Vec<Hit>,
     /// How many solid cells the terrain has.
     pub voxels: u64,
     random: Random,
@@ -65,7 +69,7 @@ impl Battle {
             vessels.push(Vessel {
                 handle: edit.insert(pose, Transform::IDENTITY)?,
                 side,
-                station: station + random.vector() * 14.0,
+                flight: Flight::new(station + random.vector() * 14.0),
                 enemy,
                 damage: vec![0; ship.model.parts().len()],
             });
@@ -74,12 +78,14 @@ impl Battle {
         let voxels = moon.view().census().voxels;
         edit.insert(Shape::from(moon), Transform::IDENTITY)?;
         edit.commit()?;
-        Ok(Self { ship, scene, vessels, shots: Vec::new(), voxels, random })
+        Ok(Self { ship, scene, vessels, shots: Vec::new(), contacts: Vec::new(), voxels, random })
     }
 
-    /// Moves every ship and turret to where it is at `time`, takes off what has been destroyed, and
+    /// Moves every ship and turret on to this `frame`, takes off what has been destroyed, and
     /// rebuilds every tree.
-    pub fn advance(&mut self, time: f32) -> Result {
+    pub fn advance(&mut self, frame: u32) -> Result {
+        let time = frame as f32 * flight::STEP as f32;
+        self.vessels.iter_mut().for_each(|vessel| vessel.flight.fly(time.into()));
         let mut edit = self.scene.edit();
         for vessel in &self.vessels {
             let sway = (0.7 * time + vessel.handle.index() as f32).sin();
@@ -87,10 +93,11 @@ impl Battle {
             let attitude = turn(Y, heading) * turn(Z, 0.15 * sway);
             edit.set_transform(
                 vessel.handle,
-                attitude.translated(vessel.station.narrow().to_array()),
+                attitude.translated(vessel.flight.position.narrow().to_array()),
             )?;
 
-            let Vec3 { x, y, z } = self.vessels[vessel.enemy].station - vessel.station;
+            let Vec3 { x, y, z } =
+                self.vessels[vessel.enemy].flight.position - vessel.flight.position;
             let (bearing, elevation) = (x.atan2(z) as f32 - heading, y.atan2(x.hypot(z)) as f32);
             let Some(mut parts) = edit.get_mut(vessel.handle)?.edit_parts() else { continue };
             let damage = |part: u32| vessel.damage[part as usize];
@@ -111,6 +118,29 @@ impl Battle {
         Ok(edit.commit()?)
     }
 
+    /// Makes the ships that touch bounce apart, and returns how many pairs they are. Shields stop
+    /// only shots.
+    pub fn collide(&mut self) -> usize {
+        let Self { scene, vessels, contacts, .. } = self;
+        let (mut found, mut pairs) = ([PairHit::default(); 32], 0);
+        let hull = |ship| Body::new(scene.get(ship)?.as_pose()?, scene.transform(ship)?).ok();
+        contacts.clear();
+        scene.for_each_touching_pair(|first, second| {
+            let Some((a, b)) = hull(first).zip(hull(second)) else { return };
+            let count = body::contacts(&a, &b, &mut found).count;
+            let ships = [first, second].map(|ship| ship.index() as usize);
+            let [a, b] = vessels.get_disjoint_mut(ships).expect("a pair is two ships");
+            for contact in &mut found[..count] {
+                let normal = Vec3::from(contact.b.normal).widen();
+                a.flight.bounce(&mut b.flight, normal, contact.depth.into());
+                (contact.a.instance, contact.b.instance) = (first.index(), second.index());
+                contacts.extend([contact.a, contact.b]);
+            }
+            pairs += usize::from(count > 0);
+        });
+        pairs
+    }
+
     /// Loads a burst of shots from the muzzle of each turret that is left.
     pub fn aim(&mut self) {
         self.shots.clear();
@@ -125,7 +155,8 @@ impl Battle {
             {
                 let muzzle = (to_world * to_model).point([0.0, 0.0, 6.0]);
                 for _ in 0..BURST {
-                    let mark = self.vessels[vessel.enemy].station + self.random.vector() * 12.0;
+                    let mark =
+                        self.vessels[vessel.enemy].flight.position + self.random.vector() * 12.0;
                     let ray = Ray::between(muzzle, mark.narrow().to_array()).up_to(2.0);
                     self.shots.push(Shot { shooter: vessel.handle, ray, hit: None });
                 }
@@ -182,5 +213,40 @@ impl Random {
     /// In the cube from −1 to 1.
     fn vector(&mut self) -> Vec3<f64> {
         [(); 3].map(|()| 2.0 * self.fraction() - 1.0).into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// For two ships whose courses are `aside` apart, how many frames they touch in, and how near
+    /// their keels come. Each hull is at least 2 thick all round its keel.
+    fn joust(battle: &mut Battle, aside: [f64; 2], collides: bool) -> (usize, f32) {
+        battle.vessels[0].flight = Flight::new(Vec3::new(0.0, 0.0, -66.0));
+        battle.vessels[1].flight = Flight::new(Vec3::new(aside[0], aside[1], 66.0));
+        let (mut touching, mut least) = (0, f32::INFINITY);
+        for frame in 0..100 {
+            battle.advance(frame).unwrap();
+            touching += if collides { battle.collide() } else { 0 };
+            let [a, b] = [0, 1].map(|ship| {
+                let place = battle.scene.transform(battle.vessels[ship].handle).unwrap();
+                let [a, b] = [-20.0, 20.0].map(|z| place.point([0.0, 0.0, z]));
+                hitscan::Capsule::new(a, b, 0.0)
+            });
+            least = hitscan::convex::distance(a, b, least).map_or(least, |hit| hit.t);
+        }
+        (touching, least)
+    }
+
+    #[test]
+    fn ships_on_a_collision_course_do_not_sink_into_each_other() {
+        let battle = &mut Battle::new(2).unwrap();
+        for aside in [[0.0, 0.0], [1.0, 0.5], [1.5, -1.5]] {
+            assert!(joust(battle, aside, false).1 < 2.5, "{aside:?} is no collision course");
+            let (touching, least) = joust(battle, aside, true);
+            assert!(touching > 0 && least > 4.0, "{aside:?}: {touching}, {least}");
+        }
+        assert_eq!(joust(battle, [0.0, 20.0], true), joust(battle, [0.0, 20.0], false));
     }
 }

@@ -1,6 +1,7 @@
 //! `hitscan demo`: a generated battle, timed and drawn.
 
 mod battle;
+mod flight;
 mod painting;
 mod ship;
 mod terrain;
@@ -61,12 +62,15 @@ pub fn run(args: &Args) -> Result {
 }
 
 fn fight(battle: &mut Battle, frames: u32) -> Result {
-    let (mut rebuild, mut queries) = (Duration::ZERO, Duration::ZERO);
-    let (mut shots, mut hits) = (0, 0);
+    let [mut rebuild, mut contacts, mut queries] = [Duration::ZERO; 3];
+    let (mut shots, mut hits, mut collisions) = (0, 0, 0);
     for frame in progress::bar("fighting", frames.into()).wrap_iter(0..frames) {
         let start = Instant::now();
-        battle.advance(frame as f32 / 30.0)?;
+        battle.advance(frame)?;
         rebuild += start.elapsed();
+        let start = Instant::now();
+        collisions += battle.collide();
+        contacts += start.elapsed();
         battle.aim();
         let start = Instant::now();
         battle.fire();
@@ -82,8 +86,10 @@ fn fight(battle: &mut Battle, frames: u32) -> Result {
             out,
             "battle:  {shots} shots, {hits} hits, {shields} shields down, {turrets} turrets wrecked"
         )?;
+        writeln!(out, "ramming: {collisions} collisions")?;
         writeln!(out, "\ntime per frame, over {frames} frames")?;
         writeln!(out, "  {:<24}{:8.3} ms", "pose and rebuild", each_frame(rebuild))?;
+        writeln!(out, "  {:<24}{:8.3} ms", "ship against ship", each_frame(contacts))?;
         let label = format!("queries ({} shots)", shots / frames as usize);
         writeln!(out, "  {label:<24}{:8.3} ms", each_frame(queries))
     })

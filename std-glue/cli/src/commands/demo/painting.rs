@@ -18,10 +18,11 @@ const HULL_HIT: Vec3<f64> = Vec3::new(2.0, 0.6, 0.08);
 const TRACERS: [Vec3<f64>; 2] = [Vec3::new(0.3, 1.0, 0.35), Vec3::new(1.0, 0.3, 0.15)];
 
 pub fn paint(battle: &Battle, picture: &mut Picture) {
-    let (eye, target) = (Vec3::new(62.0, 44.0, -112.0), Vec3::new(-42.0, -26.0, -12.0));
+    let (eye, target) = (Vec3::new(62.0, 44.0, -72.0), Vec3::new(-42.0, -26.0, 8.0));
     let camera = Camera::looking(eye, target, Vec3::new(0.0, 1.0, 0.0), picture.aspect());
     let mut hits = vec![Vec::new(); battle.vessels.len()];
-    for hit in battle.shots.iter().flat_map(|shot| shot.hit) {
+    for hit in battle.shots.iter().flat_map(|shot| shot.hit).chain(battle.contacts.iter().copied())
+    {
         hits.get_mut(hit.instance as usize).into_iter().for_each(|hits| hits.push(hit));
     }
     let painter = Painter { battle, camera, hits };
@@ -71,7 +72,7 @@ impl Painter<'_> {
         }
     }
 
-    /// How brightly a point shines from the shots that struck its part within about `radius`.
+    /// How brightly a point shines from the shots and ships that struck its part within about `radius`.
     fn glow(&self, at: &Hit, radius: f64) -> f64 {
         let hits = self.hits.get(at.instance as usize).into_iter().flatten();
         let shine = |hit: &Hit| {

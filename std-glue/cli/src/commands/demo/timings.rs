@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Instant;
 
-use hitscan::{Collider, Hit, Pose, Ray, Scene, Sphere};
+use hitscan::{Collider, Hit, Ray, Sphere};
 
 use super::battle::Battle;
 use crate::error::Result;
@@ -32,26 +32,14 @@ pub fn print(battle: &Battle) -> Result {
         rays.iter().filter(|&&ray| scene.crossings(ray, &mut crossings).count > 0).count()
     })?;
     row("sphere sweep", &mut || each(&|path| scene.cast_sphere(path, 0.5).is_some()))?;
-    let ships = ships_of(scene)?;
     row("capsule sweep", &mut || {
-        each(&|path| ships.cast_capsule(path, [0.0, 1.0, 0.0], 0.5).is_some())
+        each(&|path| scene.cast_capsule(path, [0.0, 1.0, 0.0], 0.5).is_some())
+    })?;
+    row("box sweep", &mut || {
+        each(&|path| scene.cast_box(path, [0.5; 3], [0.0, 0.0, 0.0, 1.0]).is_some())
     })?;
     row("sphere overlap", &mut || each(&|path| scene.overlaps(Sphere::new(path.at(0.7), 3.0))))?;
     row("nearest point", &mut || each(&|path| scene.closest_point(path.at(0.5), 30.0).is_some()))
-}
-
-/// The ships alone. Nothing else in the command sweeps capsules, and compiling that for every kind
-/// of shape would lengthen each build.
-fn ships_of(scene: &Scene) -> Result<Scene<&Pose>> {
-    let mut ships = Scene::new();
-    let mut edit = ships.edit();
-    for (handle, shape) in scene.iter() {
-        if let Some((pose, transform)) = shape.as_pose().zip(scene.transform(handle)) {
-            edit.insert(pose, transform)?;
-        }
-    }
-    edit.commit()?;
-    Ok(ships)
 }
 
 /// Repeats a `round` of `queries` queries, which returns how many hit, and prints its best speed.
