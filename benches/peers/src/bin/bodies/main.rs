@@ -75,6 +75,15 @@ fn impact(pairs: &[Pair]) {
     let parry = |Pair { parry: [a, b], .. }: &Pair, case: &Case| {
         a.time_of_impact(b, case.pose.origin, case.pose.rotation, case.motion) * length(case)
     };
+    // parry has time for only a few poses, so FCL checks on all of them that no impact is late.
+    for pair @ Pair { name, fcl: [a, b], .. } in pairs {
+        let is_late = |case: &&Case| {
+            let share = (ours(pair, case) / length(case)).min(1.0) - 0.002 / length(case);
+            let origin = Ray::new(case.pose.origin, case.motion).at(share.max(0.0));
+            a.touches(b, &fcl_peer::Pose { origin, ..case.pose })
+        };
+        assert_eq!(pair.apart.iter().filter(is_late).count(), 0, "impacts are late on {name}");
+    }
     table("Time of impact", pairs, |pair| &pair.apart, &ours, [None, Some(&parry)]);
 }
 
@@ -119,12 +128,9 @@ fn versus(name: &str, pair: &Pair, cases: &[Case], ours: Query, theirs: Query) -
     let expected: Vec<_> = in_time.map(|case| theirs(pair, case)).collect();
     let cases = &cases[..expected.len()];
     // The peers work in single precision, and parry iterates to a tolerance, so a graze may differ.
-    let differs = |&(case, &theirs): &(&Case, &f32)| {
-        let ours = ours(pair, case);
-        !(ours == theirs || (ours - theirs).abs() <= 0.02)
-    };
-    let differ = cases.iter().zip(&expected).filter(differs).count();
-    assert!(differ * 200 <= cases.len(), "{name} disagrees on {differ} of {}", cases.len());
+    let answers = cases.iter().map(|case| ours(pair, case)).zip(expected);
+    let differ: Vec<_> = answers.filter(|&(a, b)| !(a == b || (a - b).abs() <= 0.02)).collect();
+    assert!(differ.len() * 200 <= cases.len(), "hitscan and {name} disagree: {differ:?}");
 
     let round = |query: Query| cases.iter().for_each(|case| _ = black_box(query(pair, case)));
     let [peer, hitscan] = race([&mut || round(theirs), &mut || round(ours)]);
