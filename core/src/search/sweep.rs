@@ -130,11 +130,7 @@ fn apply_skip<C: Cast>(path: &Ray, view: &dyn Search<C>, cast: &mut C) {
 #[cfg_attr(microcontroller, inline(always))]
 fn depth_left<C: Cast>(view: &dyn Search<C>, start: &C) -> f32 {
     let mut deepest = 0.0;
-    let note = |hit: &Hit| {
-        if start.leaves(Vec3::from(hit.normal).widen()) {
-            deepest = hit.depth.larger(deepest);
-        }
-    };
+    let note = |hit: &Hit| deepest = start.depth_left(hit).larger(deepest);
     view.search(start, &mut Callback::new(note));
     deepest
 }

@@ -195,7 +195,7 @@ fn skip_option_blocks_just_what_gets_deeper_than_the_contacts_left() {
 fn sliding_over_a_tilted_floor_is_free_at_any_depth() {
     for seed in seeds() {
         let mut rng = Rng::new(seed);
-        for _ in 0..20 {
+        for _ in 0..300 {
             // The plane 3x + 4z = 0 through whole numbers, so that the floor is truly flat.
             let origin = lattice_point(&mut rng, 200);
             let place = |[u, v, _]: [f32; 3]| narrow(wide(origin) + wide([u, v, -0.75 * u]));

@@ -1,5 +1,6 @@
 //! A box or a hull on a straight path.
 
+use super::super::hit::Hit;
 use super::cast::SphereCast;
 use super::polytope::{kernel_of, moved_in};
 use super::query::ShapeQuery;
@@ -148,6 +149,20 @@ impl ShapeQuery for ConvexCast<'_> {
 }
 
 impl Cast for ConvexCast<'_> {
+    /// Beside a seam, a sunken tip's shortest way out of each triangle is aslant, and less than it has
+    /// sunk. So the depth along the face counts too, if the tip is over the face and is no needle.
+    fn depth_left(&self, start: &Hit) -> f32 {
+        const LEAST_SLANT: f64 = 0.25;
+        let [point, normal, face] =
+            [start.point, start.normal, start.face_normal].map(|it| Vec3::from(it).widen());
+        let face = if face.dot(normal) < 0.0 { -face } else { face };
+        let sunk = (point - self.shape.support(-face)).dot(face) + self.shape.radius;
+        let (slant, slack) = (face.dot(normal), self.shape.extent() * ROUNDING);
+        let is_over = slant >= LEAST_SLANT && sunk * slant <= f64::from(start.depth) + slack;
+        let depth = if self.leaves(normal) { start.depth } else { 0.0 };
+        if is_over && self.leaves(face) { depth.larger(sunk as f32) } else { depth }
+    }
+
     #[inline]
     fn travel(&self) -> (&Travel, Vector) {
         (&self.travel, self.direction)

@@ -1,5 +1,6 @@
 //! How far along its path a sweep is at each `t`, and what it skips.
 
+use super::super::hit::Hit;
 use super::query::ShapeQuery;
 use crate::contact::Vector;
 use crate::search::time::Redirection;
@@ -81,6 +82,12 @@ pub trait Cast: ShapeQuery {
     fn leaves(&self, normal: Vector) -> bool {
         let (travel, direction) = self.travel();
         travel.speed == 0.0 || normal.dot(direction) >= -SLIDING
+    }
+
+    /// The depth of a starting contact if the motion leaves it or slides along it, or else zero.
+    #[inline]
+    fn depth_left(&self, start: &Hit) -> f32 {
+        if self.leaves(Vec3::from(start.normal).widen()) { start.depth } else { 0.0 }
     }
 
     /// Skips contacts that never get deeper than `depth` returns. `depth` is given this cast cut to

@@ -41,12 +41,11 @@ fn resting(
     (((a + b + c) / 3.0 - up * 0.01 * (high - low) - foot).to_array(), turn.to_array())
 }
 
-/// Where a shape is deep in other triangles too, the peers give the way out of each by itself, and
-/// hitscan the depth along a face. So depths are compared only as far as a shape rests.
-fn up_to_resting(depths: &[f32]) -> Vec<f32> {
-    depths.iter().map(|depth| depth.min(0.05)).collect()
-}
+/// A shape is resting if it is no deeper than this in any triangle.
+const RESTING: f32 = 0.05;
 
+/// A shape that rests on one triangle is often deep in others. There the peers give the way out of each
+/// by itself, and hitscan the depth along a face. So the poses that only rest are also timed apart.
 pub fn table<S: ConvexShape>(
     name: &str,
     grounds: &[Ground],
@@ -56,50 +55,62 @@ pub fn table<S: ConvexShape>(
     jolt: &jolt_peer::Convex,
     parry: &parry_manifolds::Convex,
 ) {
-    let columns = [
-        Figure("Jolt's points", 1),
-        Figure("hitscan's points", 1),
-        Figure("Jolt, µs", 2),
-        Figure("parry, µs", 2),
-        Figure("hitscan, µs", 2),
-        Ratio("Against the faster"),
-    ];
-    let mut table = Table::new(&format!("{name}: manifolds"), &columns);
+    let kinds = [("All poses: peer, µs", "All"), ("Only resting: peer, µs", "Resting")];
+    let columns = kinds.map(|(peer, ratio)| {
+        let points = [Figure("Jolt's points", 1), Figure("hitscan's", 1)];
+        [points[0], points[1], Figure(peer, 2), Figure("hitscan, µs", 2), Ratio(ratio)]
+    });
+    let mut table = Table::new(&format!("{name}: manifolds"), columns.as_flattened());
     for ground in grounds {
         let (count, mut rng, trimesh) =
-            (ground.queries() / 4, Rng::new(5), Parry::new(&ground.model));
-        let poses: Vec<_> = (0..count).map(|_| resting(ground, corners, flat, &mut rng)).collect();
-        let casts: Vec<_> = poses
-            .iter()
-            .map(|&(origin, turn)| Cast::new(origin, [0.0; 3]).with_rotation(turn))
-            .collect();
-        let [mut ours, mut by_default, mut by_fine, mut by_parry] =
-            [(); 4].map(|()| vec![0.0; count]);
-        let (mut found, mut our_points, mut their_points) = ([Manifold::default(); ROOM], 0, 0);
-        let [default, fine, by_triangle, single] = race([
-            &mut || their_points = ground.jolt[0].manifolds(jolt, MARGIN, &casts, &mut by_default),
-            &mut || _ = ground.jolt[1].manifolds(jolt, MARGIN, &casts, &mut by_fine),
-            &mut || parry.manifolds(&trimesh, MARGIN, &poses, &mut by_parry),
-            &mut || {
-                our_points = 0;
-                for (&(origin, turn), depth) in poses.iter().zip(&mut ours) {
-                    let written = ground.mesh.manifolds(place(origin, turn), MARGIN, &mut found);
-                    let points =
-                        black_box(&found[..written.count]).iter().flat_map(Manifold::points);
-                    our_points += points.clone().count();
-                    *depth = points.map(|point| point.depth).fold(f32::NEG_INFINITY, f32::max);
+            (ground.queries() / 8, Rng::new(5), Parry::new(&ground.model));
+        let all: Vec<_> =
+            (0..8 * count).map(|_| resting(ground, corners, flat, &mut rng)).collect();
+        let mut depths = vec![0.0; all.len()];
+        parry.manifolds(&trimesh, MARGIN, &all, &mut depths);
+        let row = [false, true].map(|is_resting| {
+            let chosen = all.iter().zip(&depths).filter(|&(_, &it)| it <= RESTING || !is_resting);
+            let poses: Vec<_> = chosen.map(|(&pose, _)| pose).take(count).collect();
+            let casts: Vec<_> = poses
+                .iter()
+                .map(|&(origin, turn)| Cast::new(origin, [0.0; 3]).with_rotation(turn))
+                .collect();
+            let [mut ours, mut by_default, mut by_fine, mut by_parry] =
+                [(); 4].map(|()| vec![0.0; poses.len()]);
+            let (mut found, mut our_points, mut their_points) = ([Manifold::default(); ROOM], 0, 0);
+            let [default, fine, by_triangle, single] = race([
+                &mut || {
+                    their_points = ground.jolt[0].manifolds(jolt, MARGIN, &casts, &mut by_default)
+                },
+                &mut || _ = ground.jolt[1].manifolds(jolt, MARGIN, &casts, &mut by_fine),
+                &mut || parry.manifolds(&trimesh, MARGIN, &poses, &mut by_parry),
+                &mut || {
+                    our_points = 0;
+                    for (&(origin, turn), depth) in poses.iter().zip(&mut ours) {
+                        let written =
+                            ground.mesh.manifolds(place(origin, turn), MARGIN, &mut found);
+                        let points =
+                            black_box(&found[..written.count]).iter().flat_map(Manifold::points);
+                        our_points += points.clone().count();
+                        *depth = points.map(|point| point.depth).fold(f32::NEG_INFINITY, f32::max);
+                    }
+                },
+            ]);
+            for (who, mut theirs) in [("Jolt", by_default), ("Jolt", by_fine), ("parry", by_parry)]
+            {
+                let mut ours = ours.clone();
+                if !is_resting {
+                    // Of a deep pose they need only agree that it is deep.
+                    ours.iter_mut().chain(&mut theirs).for_each(|it| *it = it.min(RESTING));
                 }
-            },
-        ]);
-        for (who, depths) in [("Jolt", by_default), ("Jolt", by_fine), ("parry", by_parry)] {
-            check_agreement(who, &up_to_resting(&ours), &up_to_resting(&depths), 20);
-        }
-        let each = |total: f64| total / count as f64;
-        let [jolt, parry, single] =
-            [default.min(fine), by_triangle, single].map(|time| each(time) * 1e6);
-        let [theirs, ours] = [their_points, our_points].map(|points| each(points as f64));
-        table
-            .row(ground.model.name, &[theirs, ours, jolt, parry, single, jolt.min(parry) / single]);
+                check_agreement(who, &ours, &theirs, 20);
+            }
+            let each = |total: f64| total / poses.len() as f64;
+            let [peer, single] =
+                [default.min(fine).min(by_triangle), single].map(|it| each(it) * 1e6);
+            [each(their_points as f64), each(our_points as f64), peer, single, peer / single]
+        });
+        table.row(ground.model.name, row.as_flattened());
     }
     table.finish();
 }
