@@ -9,6 +9,7 @@ pub mod embree;
 pub mod libigl;
 pub mod models;
 pub mod parry_bodies;
+pub mod parry_living;
 pub mod parry_manifolds;
 pub mod parry_pairs;
 pub mod ploc;
