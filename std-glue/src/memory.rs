@@ -27,7 +27,15 @@ pub(crate) fn with_sparse_scratch<T>(count: usize, work: impl FnOnce(&mut [Line]
     work(bytemuck::pod_align_to_mut(&mut words).1)
 }
 
-fn room_for(count: usize) -> Vec<Line> {
+/// Lengthens `values` to just `count`, in new memory so that its pages can be huge.
+pub(crate) fn grow<T>(values: &mut Vec<T>, count: usize, fill: impl FnMut() -> T) {
+    let mut longer = room_for(count);
+    longer.append(values);
+    longer.resize_with(count, fill);
+    *values = longer;
+}
+
+fn room_for<T>(count: usize) -> Vec<T> {
     let mut lines = Vec::with_capacity(count);
     ask_for_huge_pages(lines.spare_capacity_mut());
     lines

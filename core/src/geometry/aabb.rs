@@ -1,7 +1,7 @@
 //! Axis-aligned boxes.
 
 use bytemuck::{Pod, Zeroable};
-use hitscan_kernels::{Vec3, padding};
+use hitscan_kernels::{Node, Real, Vec3, padding};
 
 /// An axis-aligned box. It is empty if `min` exceeds `max` on any axis.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -79,7 +79,9 @@ impl Aabb {
     /// Whether every point of `other` is in this box.
     #[inline]
     pub(crate) fn encloses(self, other: Aabb) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
+        let holds =
+            |axis: usize| (self.min[axis] <= other.min[axis]) & (other.max[axis] <= self.max[axis]);
+        holds(0) & holds(1) & holds(2)
     }
 
     /// Whether they share a point.
@@ -116,6 +118,22 @@ impl Aabb {
     pub(crate) fn half_area(self) -> f32 {
         let [x, y, z] = self.size();
         x * y + y * z + z * x
+    }
+
+    /// The box round all of a node's. Rows are folded by halves, which the compiler can do in lanes.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn of_node(node: &Node<8>) -> Aabb {
+        #[cfg_attr(optimized, inline(always))]
+        fn fold(row: &[f32; 8], both: impl Fn(f32, f32) -> f32) -> f32 {
+            let half = |lane: usize| both(row[lane], row[lane + 4]);
+            both(both(half(0), half(2)), both(half(1), half(3)))
+        }
+        let mut bounds = Aabb::EMPTY;
+        for (axis, [low, high]) in node.planes.iter().enumerate() {
+            (bounds.min[axis], bounds.max[axis]) =
+                (fold(low, f32::smaller), fold(high, f32::larger));
+        }
+        bounds
     }
 
     /// From the corners as a node holds them.

@@ -53,11 +53,12 @@ impl Frame {
         mirrors: false,
     };
 
-    #[inline]
     pub fn new(transform: Transform) -> Result<Self, TransformError> {
         Self::of(&transform.into())
     }
 
+    /// It is forced inline since a frame is large, and those that place things each frame must not copy it.
+    #[cfg_attr(for_speed, inline(always))]
     pub fn of(&Transform64 { axes, position }: &Transform64) -> Result<Self, TransformError> {
         /// Where a round trip magnifies rounding by this much, next to nothing of a point survives.
         const SINGULAR: f64 = (1 << 20) as f64;

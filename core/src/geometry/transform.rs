@@ -78,9 +78,9 @@ impl Transform {
             [1.0 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w)],
             [s * (x * y - z * w), 1.0 - s * (x * x + z * z), s * (y * z + x * w)],
             [s * (x * z + y * w), s * (y * z - x * w), 1.0 - s * (x * x + y * y)],
-            [0.0; 3],
         ];
-        Self::from_columns(columns.map(|column| column.map(|value| value as f32)))
+        let narrow = |[x, y, z]: [f64; 3]| [x as f32, y as f32, z as f32];
+        Self::from_columns([narrow(columns[0]), narrow(columns[1]), narrow(columns[2]), [0.0; 3]])
     }
 
     /// This transform, then a move by `offset`.

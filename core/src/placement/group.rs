@@ -1,6 +1,7 @@
 //! What poses and scenes share: a tree that leads a query to members, each in a frame of its own.
 
 use super::placed::Placement;
+use super::prefetch::{Addresses, Prefetching};
 use super::shift::{Shift, Shifted};
 use super::to_world::{MemberId, ToWorld};
 use super::top::TopTree;
@@ -49,6 +50,12 @@ pub(super) trait Group<Q> {
 
     /// The member at a leaf, if the query is to meet that.
     fn member(&self, leaf: u32) -> Option<Member<'_>>;
+
+    /// Where its nodes and members are kept, if they are too many to stay in the cache.
+    #[cfg_attr(optimized, inline(always))]
+    fn addresses(&self) -> Option<&Addresses> {
+        None
+    }
 
     /// How the query sees its boxes, if not as they are stored.
     #[cfg_attr(optimized, inline(always))]
@@ -189,7 +196,10 @@ impl<Q: GroupQuery, G: Group<Q>> Job for Traversal<'_, Walk<'_, G>, Q, dyn Colle
             let Some((top, nodes)) = group.tree(index) else { continue };
             let mask = (options.mask & top.shared_bits == 0).then_some(options.mask);
             let mut visitor = FnVisitor::new(
-                Shifted(query.boxes(group.tolerance(), mask, options), group.shift()),
+                Prefetching(
+                    Shifted(query.boxes(group.tolerance(), mask, options), group.shift()),
+                    group.addresses(),
+                ),
                 descent.to_world.outer_limit,
                 |_| None,
                 #[cfg_attr(optimized, inline(always))]

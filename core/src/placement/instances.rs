@@ -5,6 +5,7 @@ use super::group::{
 };
 use super::pairs::{Masked, touching_leaves};
 use super::placed::Placement;
+use super::prefetch::Addresses;
 use super::shift::Shift;
 use super::to_world::MemberId;
 use super::top::TopTree;
@@ -32,6 +33,7 @@ pub(crate) trait Slots<Q> {
 pub(crate) struct Outlook<'a> {
     pub top: &'a TopTree,
     pub lines: &'a [Line],
+    pub addresses: Option<Addresses>,
     /// With none, each instance answers as it would alone.
     pub selection: Option<&'a Selection<'a>>,
     pub base: Option<Vec3<f64>>,
@@ -167,6 +169,11 @@ impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q> {
     #[cfg_attr(optimized, inline(always))]
     fn tree(&self, _: usize) -> Option<(&TopTree, &[Node<8>])> {
         Some((self.outlook.top, self.outlook.top.nodes(self.outlook.lines)))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn addresses(&self) -> Option<&Addresses> {
+        self.outlook.addresses.as_ref()
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -15,12 +15,12 @@ pub(crate) struct Placement {
     pub padded: Aabb,
     /// In the frame of the pose or scene.
     pub outer: InstanceBounds,
-    pub frame: Frame,
     /// Whether `padded` leaves out the rounding that grows with distance from the origin. Queries must
     /// then [shift](super::shift) the boxes, which adds what their own base calls for.
     pub is_far: bool,
     /// If it moves, how far it reaches from its origin in its own frame.
     pub reach: f32,
+    pub frame: Frame,
 }
 
 /// Where an instance is put.
@@ -43,30 +43,36 @@ impl Placement {
         reach: 0.0,
     };
 
-    /// For an instance of a scene, whose own tree has these `nodes`. `index` is for the error.
-    pub fn of_instance(
+    /// Becomes the place of an instance whose own tree has these `nodes`, or on an error stays as it is.
+    /// `index` is for the error.
+    pub fn put(
+        &mut self,
         inner: &InstanceBounds,
         nodes: &[Node<8>],
         way: &Way,
         index: Option<u32>,
-    ) -> Result<Self, SceneError> {
+    ) -> Result<(), SceneError> {
         if inner.kind == ColliderKind::Scene {
             return Err(SceneError::Nested);
         }
         let unfit = |cause| SceneError::Transform { instance: index, cause };
         let frame = Frame::of(&way.end).map_err(unfit)?;
         let outer = inner.through(&frame).map_err(unfit)?;
-        let mut placement = Self { padded: outer.padded(), outer, frame, ..Self::IDENTITY };
-        if !(way.may_be_far && placement.place_far(inner, nodes)) {
-            tighten(&mut placement.padded, &frame, outer.margin, nodes);
+        let start = way.start.as_ref().map(|start| slack_at_start(inner, start, frame.mirrors()));
+        let start = way.start.as_ref().zip(start.transpose().map_err(unfit)?);
+
+        (self.padded, self.outer, self.frame, self.is_far) = (outer.padded(), outer, frame, false);
+        if !(way.may_be_far && self.place_far(inner, nodes)) {
+            tighten(&mut self.padded, &self.frame, outer.margin, nodes);
         }
-        if let Some(start) = &way.start {
-            placement.sweep(inner, [*start, way.end]).map_err(unfit)?;
+        if let Some((start, slack)) = start {
+            self.sweep(inner, &[*start, way.end], slack);
         }
-        Ok(placement)
+        Ok(())
     }
 
     /// Takes its box as if it were at the origin, and then moves that, if it is far enough to gain.
+    #[inline(never)]
     fn place_far(&mut self, inner: &InstanceBounds, nodes: &[Node<8>]) -> bool {
         /// Nearer than this, rounding adds no more than a few hundredths to a box.
         const FAR: f64 = 8192.0;
@@ -86,27 +92,17 @@ impl Placement {
         self.is_far
     }
 
-    /// Grows an instance's box to hold it all the way from the start of `joint`, if that can place it.
-    fn sweep(
-        &mut self,
-        inner: &InstanceBounds,
-        joint: [Transform64; 2],
-    ) -> Result<(), TransformError> {
-        let start = Frame::of(&joint[0])?;
-        let first = inner.through(&start)?;
-        if start.mirrors() != self.frame.mirrors() {
-            return Err(TransformError::NotInvertible);
-        }
+    /// Grows an instance's box to hold it all the way from the start of `joint`, where it has this `slack`.
+    #[inline(never)]
+    fn sweep(&mut self, inner: &InstanceBounds, joint: &[Transform64; 2], slack: f32) {
         let mut stray = Stray::at_rest(inner);
-        stray.carry(&joint);
-        let (padded, slack) = (self.padded, first.slack.larger(self.outer.slack));
-        let growth = self.allow_for(&stray, slack, stray.swing());
+        stray.carry(joint);
+        let growth = self.allow_for(&stray, slack.larger(self.outer.slack), stray.swing());
         if self.holds_anything() && !self.outer.is_unbounded() {
-            let swept =
-                padded.union(padded.shifted(start.translation() - self.frame.translation()));
-            self.padded = swept.grown(growth).shifted(Vec3::splat(0.0));
+            let first =
+                self.padded.shifted(Vec3::from(joint[0].position) - self.frame.translation());
+            self.padded = self.padded.union(first).grown(growth).shifted(Vec3::splat(0.0));
         }
-        Ok(())
     }
 
     /// Grows a part's box to hold it all through the step.
@@ -168,10 +164,23 @@ impl Placement {
     }
 
     pub fn new(inner: &InstanceBounds, transform: Transform) -> Result<Self, TransformError> {
-        let frame = Frame::new(transform)?;
+        let frame = Frame::of(&transform.into())?;
         let outer = inner.through(&frame)?;
         Ok(Self { padded: outer.padded(), outer, frame, is_far: false, reach: 0.0 })
     }
+}
+
+/// The slack of an instance at the start of its motion, if that can place it and can lead to an end
+/// that `mirrors` or does not.
+#[inline(never)]
+fn slack_at_start(
+    inner: &InstanceBounds,
+    start: &Transform64,
+    mirrors: bool,
+) -> Result<f32, TransformError> {
+    let start = Frame::of(start)?;
+    let slack = inner.through(&start)?.slack;
+    if start.mirrors() == mirrors { Ok(slack) } else { Err(TransformError::NotInvertible) }
 }
 
 impl ColliderKind {
@@ -189,6 +198,7 @@ impl ColliderKind {
 
 impl InstanceBounds {
     /// The same bounds, seen from outside `frame`.
+    #[cfg_attr(for_speed, inline(always))]
     fn through(&self, frame: &Frame) -> Result<Self, TransformError> {
         /// What rounding a query on the way in, and its hit on the way out, adds to the padding.
         const ROUNDING: f64 = 0.25;

@@ -12,6 +12,10 @@ use crate::tree::morton::{Item, nodes_for};
 use crate::tree::{DynamicTree, Pool, Rebuild, build_unsorted};
 use hitscan_kernels::{Node, STACK_ENTRIES};
 
+/// A scene of no more slots than this stays in the cache, so nothing of it is prefetched. Its tree gets
+/// links only when it is first updated.
+pub(super) const SMALL: usize = 4096;
+
 /// A scene's slots, as its tree sees them.
 pub(crate) trait Leaves {
     /// How many have ever held an instance.
@@ -67,13 +71,22 @@ impl SceneTree {
         let (nodes, mut contents, rest) = self.divide(lines);
         let (mut tree, used) =
             (DynamicTree::new(&mut self.pool, nodes, self.capacity, rest), leaves.used());
-        for value in changed {
-            if let Some((placement, mask)) = leaves.leaf(value) {
-                tree.set(Item { bounds: placement.padded, mask, value })?;
-                contents.raise(value, &placement.outer);
-                self.top.allow_for(placement, mask);
-            } else {
-                tree.remove(value)?;
+        tree.link(self.top.nodes as usize);
+        let mut batch = [0; 32];
+        while let count @ 1.. =
+            batch.iter_mut().zip(&mut *changed).map(|(to, slot)| *to = slot).count()
+        {
+            if count == batch.len() && used > SMALL {
+                tree.fetch(&batch);
+            }
+            for &value in &batch[..count] {
+                if let Some((placement, mask)) = leaves.leaf(value) {
+                    tree.set(Item { bounds: placement.padded, mask, value })?;
+                    contents.raise(value, &placement.outer);
+                    self.top.allow_for(placement, mask);
+                } else {
+                    tree.remove(value)?;
+                }
             }
             // Leaves that jump cost more than was reckoned with.
             if tree.work > used {
@@ -105,9 +118,11 @@ impl SceneTree {
         top.contents = contents.all();
         let (items, keys) = (&items[..count], &mut keys[..count]);
         let built = build_unsorted(items, top.contents.bounds, keys, STACK_ENTRIES, nodes);
-        DynamicTree::new(&mut self.pool, nodes, self.capacity, rest).adopt_all(built);
-        top.nodes = self.pool.used;
-        self.top = top;
+        (self.top, self.pool) = (TopTree { nodes: built as u32, ..top }, Pool::EMPTY);
+        // A small scene may well be built anew in every frame. A large one must not stall its next commit.
+        if used > SMALL {
+            DynamicTree::new(&mut self.pool, nodes, self.capacity, rest).link(built);
+        }
     }
 
     fn divide<'a>(

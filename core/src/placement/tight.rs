@@ -8,7 +8,15 @@ use crate::geometry::{Aabb, Frame, Transform};
 use hitscan_kernels::{Child, Node, Vec3};
 
 /// Shrinks `padded` to a box round the images of the boxes two levels down in `nodes`.
+#[inline]
 pub(super) fn tighten(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[Node<8>]) {
+    if !nodes.is_empty() {
+        tighten_to(padded, frame, margin, nodes);
+    }
+}
+
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
+fn tighten_to(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[Node<8>]) {
     let transform = &frame.transform().relative_to([0.0; 3]);
     let [x, y, z, _] = transform.columns();
     let is_turned = [x, y, z].as_flattened().iter().filter(|&&term| term != 0.0).count() > 3;
@@ -19,8 +27,7 @@ pub(super) fn tighten(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[No
     for node in root.children.iter().filter_map(|child| nodes.get(child.index())) {
         add_images(&mut images, node, transform, [true; 8]);
     }
-    let boxes = (0..8).map(|slot| Aabb::from_corners(images.corners(slot)));
-    let bounds = boxes.fold(Aabb::EMPTY, Aabb::union);
+    let bounds = Aabb::of_node(&images);
     if !bounds.is_empty() {
         // `margin` allows 16 roundings of the largest term, and transforming a corner takes six.
         let tight = bounds.grown(2.0 * margin).padded();

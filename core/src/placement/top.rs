@@ -20,7 +20,7 @@ pub(crate) const fn lines_for(items: usize) -> usize {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TopTree {
     /// The line of its first node.
-    start: u32,
+    pub(super) start: u32,
     pub(super) nodes: u32,
     /// Of all that is in it.
     pub contents: InstanceBounds,

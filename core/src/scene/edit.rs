@@ -114,7 +114,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         handle: Handle,
         transform: Transform,
     ) -> Result<(), SceneError> {
-        self.instance(handle)?.put(&at_rest(transform.into(), false), handle.index)
+        self.instance(handle)?.put(&at_rest(transform.into(), false), Some(handle.index))
     }
 
     /// The same, with a position in `f64`.
@@ -123,7 +123,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         handle: Handle,
         transform: Transform64,
     ) -> Result<(), SceneError> {
-        self.instance(handle)?.put(&at_rest(transform, true), handle.index)
+        self.instance(handle)?.put(&at_rest(transform, true), Some(handle.index))
     }
 
     /// Begins a step: each instance that moved in the last one is now at rest where it ended. Poses
@@ -135,7 +135,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
             let slot = &mut storage.get_mut().0[index as usize];
             next = core::mem::replace(&mut slot.next_moving, Next::UNLISTED);
             if let Some(instance) = &mut slot.instance
-                && instance.start.take().is_some()
+                && core::mem::take(&mut instance.moves)
             {
                 // Most will move again before the commit, so they are not placed yet.
                 (instance.is_stale, *has_stale) = (true, true);
@@ -152,7 +152,8 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         end: impl Into<Transform64>,
     ) -> Result<(), SceneError> {
         let instance = self.instance(handle)?;
-        let start = instance.start.unwrap_or_else(|| instance.placement.frame.transform());
+        let start =
+            instance.start().copied().unwrap_or_else(|| instance.placement.frame.transform());
         self.set_motion(handle, start, end)
     }
 
@@ -168,7 +169,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
     ) -> Result<(), SceneError> {
         let (start, end) = (start.into(), end.into());
         let way = Way { start: (start != end).then_some(start), end, may_be_far: true };
-        self.instance(handle)?.put(&way, handle.index)?;
+        self.instance(handle)?.put(&way, Some(handle.index))?;
         let slot = &mut self.scene.storage.get_mut().0[handle.index as usize];
         self.scene.moving.add(handle.index, &mut slot.next_moving);
         Ok(())
@@ -220,7 +221,8 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         InstanceOptions { mask, user_data }: InstanceOptions,
     ) -> Result<Handle, SceneError> {
         let scene = &mut *self.scene;
-        let placement = Instance::place(&item, at, None)?;
+        let mut instance = Instance::new(item, mask, user_data);
+        instance.put(at, None)?;
         let index = match scene.first_vacant {
             Some(index) => index,
             None => {
@@ -232,8 +234,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
             }
         };
         let slot = &mut scene.storage.get_mut().0[index as usize];
-        slot.instance =
-            Some(Instance { is_stale: false, mask, placement, item, user_data, start: None });
+        slot.instance = Some(instance);
         slot.revision = scene.revision;
         scene.changed.add(index, &mut slot.next_changed);
         scene.first_vacant = slot.next_vacant;
@@ -294,7 +295,8 @@ fn place_stale<T: Collider>(slots: &mut [InstanceSlot<T>], list: &List) -> Resul
         if let Some(instance) = slot.instance.as_mut().filter(|instance| instance.is_stale) {
             let (end, may_be_far) =
                 (instance.placement.frame.transform(), instance.placement.is_far);
-            let outcome = instance.put(&Way { start: instance.start, end, may_be_far }, index);
+            let outcome = instance
+                .put(&Way { start: instance.start().copied(), end, may_be_far }, Some(index));
             if outcome.is_err() && index < first.0 {
                 first = (index, outcome);
             }

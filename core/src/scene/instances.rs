@@ -7,7 +7,7 @@ use super::slot::{Instance, InstanceSlot, List};
 use super::step_view::StepRef;
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Transform, Transform64};
-use crate::placement::{Outlook, SceneTree, Storage, TopTree};
+use crate::placement::{Addresses, Outlook, SceneTree, Storage, TopTree};
 use crate::search::{Handle, Hit, Selection};
 
 /// Colliders of type `T`, each under its own transform. It is a [`Collider`] itself.
@@ -192,7 +192,14 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for StoredScene<T, S> {
         let (slots, lines) = self.storage.get();
         SceneRef {
             slots: &slots[..self.used],
-            outlook: Outlook { top: &self.shown, lines, selection: None, base: None, time: None },
+            outlook: Outlook {
+                top: &self.shown,
+                lines,
+                addresses: Addresses::of(lines, &slots[..self.used]),
+                selection: None,
+                base: None,
+                time: None,
+            },
         }
     }
 }

@@ -35,7 +35,7 @@ for_each_query! { Q =>
         }
 
         fn start(&self, index: u32) -> Option<&Transform64> {
-            self.instance(index)?.start.as_ref()
+            self.instance(index)?.start()
         }
 
         fn search(&self, index: u32, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
@@ -95,8 +95,8 @@ impl<'a, T> SceneRef<'a, T> {
     /// The transform from an instance's frame to this view's coordinates, at its time, unless it has been
     /// removed.
     pub fn transform(&self, handle: Handle) -> Option<Transform> {
-        let Instance { start, placement, .. } = self.named(handle)?;
-        let joint = self.outlook.joint(start.as_ref(), &placement.frame);
+        let instance = self.named(handle)?;
+        let joint = self.outlook.joint(instance.start(), &instance.placement.frame);
         Some(Trajectory::new(&|visit| visit(joint)).transform_at(self.moment(1.0)))
     }
 
@@ -189,7 +189,7 @@ impl<T: Collider> SceneRef<'_, T> {
         view.target().joints_of_part(part, &mut |_| {})?;
         let joints = |visit: JointVisitor| {
             view.target().joints_of_part(part, visit);
-            visit(self.outlook.joint(instance.start.as_ref(), &instance.placement.frame));
+            visit(self.outlook.joint(instance.start(), &instance.placement.frame));
         };
         Some(ask(&Trajectory::new(&joints)))
     }

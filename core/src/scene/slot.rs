@@ -1,14 +1,14 @@
 //! One instance of a scene, and the slot that holds it.
 
 use crate::collider::Collider;
-use crate::geometry::{Aabb, Transform64};
+use crate::geometry::{Aabb, Transform, Transform64};
 use crate::placement::{Leaves, Placement, SceneError, Slot, Way};
 use crate::search::{Handle, Resolve, Target};
 
 /// What a [`StoredScene`](super::StoredScene) keeps for one instance.
 #[derive(Clone, Debug)]
+#[repr(C)] // What commits and queries read comes first.
 pub struct InstanceSlot<T> {
-    pub(super) instance: Option<Instance<T>>,
     /// How many instances have been removed from it.
     pub(super) generation: u32,
     /// If it is vacant, the vacant slot to use after it.
@@ -19,6 +19,7 @@ pub struct InstanceSlot<T> {
     pub(super) next_moving: Next,
     /// The scene's revision when it last changed.
     pub(super) revision: u64,
+    pub(super) instance: Option<Instance<T>>,
 }
 
 impl<T> Slot for InstanceSlot<T> {
@@ -92,15 +93,30 @@ impl Next {
 pub(super) struct Instance<T> {
     /// Whether the item may have changed since it was placed, or could not be placed since.
     pub is_stale: bool,
+    /// Whether it moves within the step.
+    pub moves: bool,
     pub mask: u32,
     pub placement: Placement,
     pub item: T,
     pub user_data: u64,
-    /// Where it was when the step began, if it moves.
-    pub start: Option<Transform64>,
+    /// Where it then begins. As an `Option`, it would make every query read this far into the slot.
+    start: Transform64,
 }
 
 impl<T> Instance<T> {
+    /// One that has yet to be [put](Self::put) anywhere.
+    #[inline]
+    pub fn new(item: T, mask: u32, user_data: u64) -> Self {
+        let (placement, start) = (Placement::IDENTITY, Transform::IDENTITY.into());
+        Self { is_stale: true, moves: false, mask, placement, item, user_data, start }
+    }
+
+    /// Where it was when the step began, if it moves.
+    #[inline]
+    pub fn start(&self) -> Option<&Transform64> {
+        self.moves.then_some(&self.start)
+    }
+
     /// Its bounds in the world, which are empty while it cannot be placed.
     pub fn world_bounds(&self) -> Aabb {
         if self.is_stale { Aabb::EMPTY } else { self.placement.outer.bounds }
@@ -108,21 +124,19 @@ impl<T> Instance<T> {
 }
 
 impl<T: Collider> Instance<T> {
-    /// Where `item` is. The rest is as for [`Placement::of_instance`].
-    pub fn place(item: &T, at: &Way, index: Option<u32>) -> Result<Placement, SceneError> {
-        let view = item.view();
-        Placement::of_instance(
+    /// On an error it stays as it was. `index` is for the error.
+    pub fn put(&mut self, at: &Way, index: Option<u32>) -> Result<(), SceneError> {
+        let view = self.item.view();
+        self.placement.put(
             &view.target().instance_bounds(),
             view.target().wide_nodes(),
             at,
             index,
-        )
-    }
-
-    /// On an error it stays as it was.
-    pub fn put(&mut self, at: &Way, index: u32) -> Result<(), SceneError> {
-        self.placement = Self::place(&self.item, at, Some(index))?;
-        (self.is_stale, self.start) = (false, at.start);
+        )?;
+        (self.is_stale, self.moves) = (false, at.start.is_some());
+        if let Some(start) = at.start {
+            self.start = start;
+        }
         Ok(())
     }
 }

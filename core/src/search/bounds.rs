@@ -93,6 +93,7 @@ impl InstanceBounds {
     }
 
     /// The box that a tree stores.
+    #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn padded(&self) -> Aabb {
         match self.bounds {
             bounds if bounds.is_empty() || self.is_unbounded() => bounds,

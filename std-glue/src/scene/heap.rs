@@ -1,5 +1,6 @@
 //! Storage that grows.
 
+use crate::memory::grow;
 use hitscan_core::Line;
 use hitscan_core::scene::{ContactSlot, Slot, Storage, tree_lines_for};
 
@@ -31,8 +32,8 @@ impl<S: Slot> Storage<S> for Heap<S> {
         if slots > self.slots.len() {
             // A scene builds its tree anew when it has more room, so that must be seldom.
             let slots = slots.max(self.slots.len() + self.slots.len() / 4);
-            self.slots.resize_with(slots, || S::EMPTY);
-            self.lines.resize(tree_lines_for(slots), Line::ZERO);
+            grow(&mut self.slots, slots, || S::EMPTY);
+            grow(&mut self.lines, tree_lines_for(slots), || Line::ZERO);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! A scene that changes a little in each frame, against parry's `Bvh` and Jolt's broad phase.
 //!
-//! Words on the command line choose tables: `frames`, `commit`, `wear`, `step`.
+//! Words on the command line choose tables: `frames`, `commit`, `step`, and `wear`, which takes a minute.
 
 use glam::{Quat, Vec3};
 use hitscan::scene::Handle;

@@ -14,6 +14,22 @@ const DRIFT: f32 = 1.0;
 const UNUSED: Item = Item { bounds: Aabb::EMPTY, mask: 0, value: Child::NONE.0 };
 
 impl DynamicTree<'_> {
+    /// Reads the nodes that [`set`](Self::set) is likely to for these values, a level at a time. With no
+    /// branch between them, their cache misses overlap.
+    pub fn fetch<const N: usize>(&self, values: &[u32; N]) {
+        let (mut sum, last) = (0, self.nodes.len() - 1);
+        let mut places = values.map(|value| self.leaves[value as usize].place);
+        for _ in 0..3 {
+            for place in &mut places {
+                let index = place.node().min(last);
+                let Node { planes, spare, .. } = &self.nodes[index];
+                sum = planes.iter().fold(sum ^ spare[0], |sum, rows| sum ^ rows[0][0].to_bits());
+                *place = self.links[index].parent;
+            }
+        }
+        core::hint::black_box(sum);
+    }
+
     /// Adds a leaf, or changes the one that has its value.
     pub fn set(&mut self, item: Item) -> Result<(), Rebuild> {
         let Some(place) = self.find(item.value) else { return self.insert(item) };

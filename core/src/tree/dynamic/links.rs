@@ -131,11 +131,7 @@ impl<'a> DynamicTree<'a> {
     /// What the slot above a node should hold.
     pub(super) fn whole(&self, index: usize) -> Item {
         let node = &self.nodes[index];
-        let mut bounds = Aabb::EMPTY;
-        for (axis, [low, high]) in node.planes.iter().enumerate() {
-            (bounds.min[axis], bounds.max[axis]) =
-                (fold(low, f32::smaller), fold(high, f32::larger));
-        }
+        let bounds = Aabb::of_node(node);
         Item {
             bounds,
             mask: node.spare.iter().fold(0, |all, mask| all | mask),
@@ -174,13 +170,6 @@ impl<'a> DynamicTree<'a> {
         self.links[node].parent = Place::new(self.pool.free as usize, 0);
         self.pool.free = node as u32;
     }
-}
-
-/// By halves, which the compiler can do in lanes.
-#[cfg_attr(optimized, inline(always))]
-fn fold(row: &[f32; 8], both: impl Fn(f32, f32) -> f32) -> f32 {
-    let [a, b, c, d] = core::array::from_fn(|lane| both(row[lane], row[lane + 4]));
-    both(both(a, c), both(b, d))
 }
 
 /// Half the area of a box with these sides. It stays finite for an unbounded solid's, and is zero for

@@ -1,6 +1,6 @@
 //! Keeping the tree good: refitting a path, and building a subtree anew.
 
-use super::links::{DynamicTree, Leaf, Link, Place, Pool, ROOT, Rebuild, area, areas};
+use super::links::{DynamicTree, Leaf, Link, Place, ROOT, Rebuild, area, areas};
 use crate::geometry::Aabb;
 use crate::memory::{lines_for, take_mut};
 use crate::morton::Key30;
@@ -15,11 +15,11 @@ const TOLERATED: f32 = 1.25;
 const SMALL: u32 = 256;
 
 impl DynamicTree<'_> {
-    /// Takes over the tree that a builder has written to the first `count` nodes.
-    pub fn adopt_all(&mut self, count: usize) {
-        *self.pool = Pool::EMPTY;
-        if count > 0 {
-            self.adopt(ROOT, Place::NONE);
+    /// Takes over the tree that a builder has written to the first `count` nodes, unless the pool shows
+    /// that it has already.
+    pub fn link(&mut self, count: usize) {
+        if self.pool.used == 0 && count > 0 {
+            self.adopt(ROOT, 0, Place::NONE);
         }
     }
 
@@ -89,7 +89,7 @@ impl DynamicTree<'_> {
         build_unsorted(items, bounds, keys, stack, &mut self.nodes[staged..]);
         self.scratch = scratch;
 
-        let root = self.adopt(staged, parent);
+        let root = self.adopt(staged, 0, parent);
         self.put(parent, self.whole(root));
         self.refit(parent.node());
         Ok(())
@@ -111,14 +111,10 @@ impl DynamicTree<'_> {
         self.release(node);
     }
 
-    /// Moves the tree that a builder has written just past the nodes in use into free ones, and returns
-    /// where its root went.
-    fn adopt(&mut self, staged: usize, parent: Place) -> usize {
-        self.adopt_node(staged, 0, parent)
-    }
-
-    /// The nodes are read in the order in which they lie, so none is overwritten before its turn.
-    fn adopt_node(&mut self, staged: usize, offset: usize, parent: Place) -> usize {
+    /// Moves a subtree, which is `offset` into what a builder has written just past the nodes in use, to
+    /// free nodes, and returns where its root went. The nodes are read in the order in which they lie, so
+    /// none is overwritten before its turn.
+    fn adopt(&mut self, staged: usize, offset: usize, parent: Place) -> usize {
         let index = self.allocate().unwrap_or(staged + offset);
         if index != staged + offset {
             self.nodes[index] = self.nodes[staged + offset];
@@ -127,7 +123,7 @@ impl DynamicTree<'_> {
         for (slot, child) in self.nodes[index].children.into_iter().enumerate() {
             let place = Place::new(index, slot);
             if !child.is_leaf() {
-                let below = self.adopt_node(staged, child.index(), place);
+                let below = self.adopt(staged, child.index(), place);
                 self.nodes[index].children[slot] = Child::node(below as u32);
                 link.leaves += self.links[below].leaves;
                 link.height = link.height.max(self.links[below].height + 1);
