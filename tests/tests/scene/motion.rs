@@ -190,7 +190,7 @@ fn random_flights(rng: &mut Rng, round: usize) -> [Flight; 3] {
         let spin = if round & bit == 0 { 0.0 } else { f64::from(rng.range(0.0, 2.5)) };
         Flight::random(rng, position, speed, spin)
     });
-    if round % 5 == 0 {
+    if round.is_multiple_of(5) {
         flights[0].scale = V::new(1.5, 0.8, 1.0);
     }
     flights
