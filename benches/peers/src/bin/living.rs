@@ -30,7 +30,7 @@ fn main() {
     println!("backend: {}", Isa::detect());
     let triangles = shapes::blob(2, 1);
     let rock = Mesh::from_soup(&triangles).expect("the rock is sound");
-    let cube = Primitive::new(OrientedBox::new([0.0; 3], HALF_SIZE)).expect("the box is sound");
+    let cube = &Primitive::new(OrientedBox::new([0.0; 3], HALF_SIZE)).expect("the box is sound");
     for table in models::chosen(&["frames", "commit", "wear", "step"]) {
         match table {
             "frames" => {
@@ -39,7 +39,7 @@ fn main() {
                 let [a, b, c, d] = names.map(|name| Figure(name, 0));
                 let mut table = Table::new("A frame", &[a, b, c, d, Ratio("Speed")]);
                 frames(&mut table, "rocks", &rock, &triangles);
-                frames(&mut table, "boxes", &cube, &[]);
+                frames(&mut table, "boxes", cube, &[]);
             }
             "commit" => commit(&rock),
             "wear" => wear(&rock),
