@@ -2,10 +2,9 @@
 
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Affine, Frame, Motion, RANGE, Transform, TransformError};
-use crate::placement::Joints;
 use crate::search::{
-    Arrival, ColliderKind, ENDLESS, Entry, Member, Options, Piece, PieceQuery, Resolve, Target,
-    drift,
+    Arrival, ColliderKind, ENDLESS, Entry, InstanceBounds, JointVisitor, Member, Movement, Options,
+    Piece, PieceQuery, Resolve, Target, drift,
 };
 use crate::tree::Measure;
 use core::fmt;
@@ -17,7 +16,9 @@ trait Geometry {
 
     fn holds(&self, point: [f32; 3]) -> bool;
 
-    fn outline(&self) -> (Aabb, ColliderKind);
+    fn outline(&self) -> (Aabb, InstanceBounds);
+
+    fn joints(&self, member: Member, visit: JointVisitor);
 }
 
 impl<C: Collider> Geometry for C {
@@ -27,13 +28,17 @@ impl<C: Collider> Geometry for C {
         view.target().general(query, options, &mut { query.arrival });
     }
 
+    fn joints(&self, Member { instance, part }: Member, visit: JointVisitor) {
+        self.view().target().joints_in_step(instance, part.map_or(0, |(part, _)| part), visit);
+    }
+
     fn holds(&self, point: [f32; 3]) -> bool {
         self.contains_point(point)
     }
 
-    fn outline(&self) -> (Aabb, ColliderKind) {
+    fn outline(&self) -> (Aabb, InstanceBounds) {
         let view = self.view();
-        (view.target().extent(), view.target().instance_bounds().kind)
+        (view.target().extent(), view.target().instance_bounds())
     }
 }
 
@@ -45,7 +50,8 @@ impl<C: Collider> Geometry for C {
 pub struct Body<'a> {
     geometry: &'a dyn Geometry,
     pub(super) motion: Motion,
-    pub(super) joints: Option<Joints<'a>>,
+    /// How far its own parts and instances may be within the step from where they end, in its frame.
+    pub(super) stray: f32,
     /// Where it starts.
     pub(super) frame: Affine,
     /// In its own frame, padded and finite, unless it is empty.
@@ -66,7 +72,7 @@ impl<'a> Body<'a> {
     }
 
     /// A collider that moves through a step. Every query but [`time_of_impact`](super::time_of_impact)
-    /// sees it at the start.
+    /// sees it at the motion's start.
     ///
     /// # Errors
     /// If either end could not place it, if only one is mirrored, or if it turns too far.
@@ -76,7 +82,7 @@ impl<'a> Body<'a> {
     }
 
     fn checked(geometry: &'a dyn Geometry, motion: &Motion) -> Result<Self, TransformError> {
-        let (bounds, kind) = geometry.outline();
+        let outline @ (bounds, InstanceBounds { kind, .. }) = geometry.outline();
         let is_bounded = bounds.largest_magnitude() < f32::MAX;
         for frame in &motion.check()? {
             let is_rigid = kind.is_rigid() || kind == ColliderKind::Scene;
@@ -89,12 +95,12 @@ impl<'a> Body<'a> {
                 return Err(TransformError::OutOfRange);
             }
         }
-        Ok(Self::unchecked(geometry, (bounds, kind), motion))
+        Ok(Self::unchecked(geometry, outline, motion))
     }
 
     fn unchecked(
         geometry: &'a dyn Geometry,
-        (mut bounds, kind): (Aabb, ColliderKind),
+        (mut bounds, InstanceBounds { kind, margin, movement, .. }): (Aabb, InstanceBounds),
         motion: &Motion,
     ) -> Self {
         if !bounds.is_empty() {
@@ -112,7 +118,7 @@ impl<'a> Body<'a> {
         Body {
             geometry,
             motion: *motion,
-            joints: None,
+            stray: if movement == Movement::Still { 0.0 } else { 2.0 * margin },
             frame,
             bounds,
             slack,
@@ -125,8 +131,11 @@ impl<'a> Body<'a> {
         Body { frame, ..*self }
     }
 
-    pub(crate) fn with_joints(self, joints: Joints<'a>) -> Self {
-        Body { joints: Some(joints), ..self }
+    /// Shows the transforms that move a piece within it through the step.
+    pub(super) fn joints(&self, piece: &Piece, visit: JointVisitor) {
+        if self.stray > 0.0 {
+            self.geometry.joints(piece.member, visit);
+        }
     }
 
     /// Shows `visit` each of its pieces that may be within `limit` of a box in another `frame`, which is

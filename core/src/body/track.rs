@@ -1,60 +1,54 @@
 //! Where one piece of a moving body is at each moment, and how fast its points can be.
 
 use super::placed::Body;
-use crate::contact::{Vector, ZERO};
-use crate::geometry::{Aabb, Affine, Matrix, Motion, Pace, Transform};
-use crate::search::Piece;
+use crate::contact::Vector;
+use crate::geometry::{Aabb, Affine, Pace};
+use crate::placement::{Trajectory, composed};
+use crate::search::{Chain, Piece};
 use hitscan_kernels::Vec3;
 
 pub(super) struct Track<'a> {
     body: &'a Body<'a>,
-    part: Option<u32>,
+    /// The way that its part or instance takes within the body, if that moves.
+    within: Option<Trajectory<'a>>,
     /// From the piece's frame to that of the innermost thing that moves it.
     base: Affine,
     /// Of the piece's origin, and of points one unit from it. A pace is linear in that reach.
     paces: [Pace; 2],
+    /// Its frame at `t` = 0.
+    pub start: Affine,
     /// The straight line that it follows, unless it turns.
     pub travel: Vector,
     pub turns: bool,
 }
 
 impl<'a> Track<'a> {
-    pub fn new(body: &'a Body<'a>, piece: &Piece) -> Self {
-        let (part, base) =
-            (piece.member.part.map(|(part, _)| part), Affine::of(&Transform::IDENTITY));
-        let mut track =
-            Track { body, part, base, paces: [Pace::at_rest(0.0); 2], travel: ZERO, turns: false };
-        for motion in track.motions() {
-            track.turns |= !motion.is_translation();
-            track.travel = Matrix::of(&motion.start()).times(track.travel) + motion.travel();
+    /// A piece is shown where its `joints` end, in a body that is at its start.
+    pub fn new(body: &'a Body<'a>, piece: &Piece, joints: Chain<'a>) -> Self {
+        let mut moves = false;
+        joints(&mut |[start, end]| moves |= start != end);
+        let (within, motion) = (moves.then(|| Trajectory::new(joints)), &body.motion);
+        let shown = within.as_ref().map_or(body.frame, |way| body.frame.after(&way.state(1.0).0));
+        let base = shown.inverse().after(piece.to_world);
+        let offset = base.translation.length();
+        let paces = [offset, offset + base.stretch()].map(|reach| {
+            motion.carry(within.as_ref().map_or(Pace::at_rest(reach), |way| way.pace(reach)))
+        });
+        let turns = !motion.is_translation() || within.as_ref().is_some_and(Trajectory::turns);
+        let (start, travel) = (*piece.to_world, motion.travel());
+        let mut track = Track { body, within, base, paces, start, travel, turns };
+        if moves {
+            let (start, rate) = track.state(0.0);
+            (track.start, track.travel) = (start, rate.translation);
         }
-        track.base = track.state(0.0).0.inverse().after(piece.to_world);
-        let offset = track.base.translation.length();
-        let paces = [offset, offset + track.base.stretch()].map(Pace::at_rest);
-        track.paces =
-            track.motions().fold(paces, |paces, motion| paces.map(|pace| motion.carry(pace)));
         track
-    }
-
-    /// From the innermost out.
-    fn motions(&self) -> impl Iterator<Item = Motion> + use<'a> {
-        let joints = self.body.joints.zip(self.part).map(|(joints, part)| joints.of(part));
-        joints.into_iter().flatten().chain([self.body.motion])
     }
 
     /// The piece's frame at `t`, and its derivative, which takes a point to its velocity.
     pub fn state(&self, t: f64) -> (Affine, Affine) {
-        let at_rest = Affine { linear: Matrix([ZERO; 3]), translation: ZERO, mirrors: false };
-        self.motions().fold((self.base, at_rest), |(inner, inner_rate), motion| {
-            let (outer, outer_rate) = motion.state(t);
-            let carried = outer_rate.after(&inner);
-            let own = Affine { translation: ZERO, ..outer }.after(&inner_rate);
-            let linear = Matrix([0, 1, 2].map(|axis| carried.linear.0[axis] + own.linear.0[axis]));
-            (
-                outer.after(&inner),
-                Affine { linear, translation: carried.translation + own.translation, ..own },
-            )
-        })
+        let outer = self.body.motion.state(t);
+        let (frame, rate) = self.within.as_ref().map_or(outer, |way| composed(way.state(t), outer));
+        (frame.after(&self.base), rate.after(&self.base))
     }
 
     /// The velocity of the body's origin.

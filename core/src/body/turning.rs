@@ -13,7 +13,7 @@ use super::track::Track;
 use super::walk::{PairTest, Walk, for_each_piece_pair};
 use crate::contact::{Meeting, Primitive, Vector};
 use crate::geometry::{Aabb, Affine, Pace};
-use crate::search::{DONE, ENDLESS, Piece};
+use crate::search::{DONE, ENDLESS, JointVisitor, Piece};
 use crate::tree::{Measure, Subtree};
 use core::cell::{Cell, RefCell};
 use hitscan_kernels::{Real, Vec3};
@@ -26,6 +26,8 @@ const FINEST: f64 = 1.0 / (1 << 20) as f64;
 const THINNEST: f32 = 1.0 / 4096.0;
 
 /// The first contact of two bodies as each follows its [`Motion`](crate::Motion), with `t` from 0 to 1.
+/// The parts of a pose move too, once it has [begun a step](crate::scene::PoseEdit::begin_step), and so does
+/// all that is in a scene seen [through the step](crate::scene::SceneRef::through_step).
 ///
 /// Between parts that do not turn it is exact, as for [`cast`](super::cast). Otherwise it is never late,
 /// and at `t` the two primitives are no farther apart than `tolerance`, so a miss by less than that may
@@ -48,8 +50,12 @@ pub fn time_of_impact(a: &Body, b: &Body, tolerance: f32) -> Option<PairHit> {
         (Measure::Sweep { motion, start: 0.0 }, slack as f32),
         limit,
         &|pieces| {
-            let (tracks, first) =
-                ([Track::new(a, pieces[0]), Track::new(b, pieces[1])], &mut *first.borrow_mut());
+            let of_a = &|visit: JointVisitor| a.joints(pieces[0], visit);
+            let of_b = &|visit: JointVisitor| b.joints(pieces[1], visit);
+            let tracks = [Track::new(a, pieces[0], of_a), Track::new(b, pieces[1], of_b)];
+            let at_start =
+                [0, 1].map(|side| Piece { to_world: &tracks[side].start, ..*pieces[side] });
+            let (pieces, first) = (at_start.each_ref(), &mut *first.borrow_mut());
             if tracks[0].turns || tracks[1].turns {
                 Turning::new(pieces, &tracks, tolerance, first).walk_slices(pieces);
             } else {
@@ -60,11 +66,10 @@ pub fn time_of_impact(a: &Body, b: &Body, tolerance: f32) -> Option<PairHit> {
     first.into_inner().hit
 }
 
-/// How far any point of a body strays from the straight line of its origin.
+/// How far any point of a body is ever from where it is shown, beside the straight line of its origin.
 fn swing(body: &Body) -> f64 {
-    let (own, parts) =
-        (Pace::of_box(body.bounds), body.joints.map_or(Pace::at_rest(0.0), |joints| joints.pace));
-    body.motion.swing(own.reach.larger(parts.reach)) + body.motion.stretch() * parts.speed
+    let stray = f64::from(body.stray);
+    body.motion.swing(Pace::of_box(body.bounds).reach + stray) + body.motion.stretch() * stray
 }
 
 /// Two pieces of which at least one turns, in one slice of the step.

@@ -19,7 +19,7 @@ pub struct PartSlot {
     pub(crate) placement: Result<Placement, TransformError>,
     /// Of its meshes, in its own frame.
     pub(crate) own: InstanceBounds,
-    pub(super) to_parent: Transform,
+    to_parent: Transform,
     /// What that was when the step began, if it has changed since.
     start: Start,
     pub(crate) to_model: Transform,

@@ -56,19 +56,18 @@ impl<'a> Trajectory<'a> {
             if t == 1.0 {
                 place = Affine { translation: to, ..Affine::of(&end.at_origin()) };
             }
-            state = Some(state.map_or((place, rate), |(inner, inner_rate)| {
-                let (own, carried) = (rate.after(&inner), vectors_of(&place).after(&inner_rate));
-                let linear =
-                    Matrix([0, 1, 2].map(|axis| own.linear.0[axis] + carried.linear.0[axis]));
-                let translation = own.translation + carried.translation;
-                (place.after(&inner), Affine { linear, translation, ..own })
-            }));
+            state = Some(state.map_or((place, rate), |inner| composed(inner, (place, rate))));
         });
         state.expect("whatever is placed has a joint")
     }
 
     /// No point within `reach` of the member's origin, in its own frame, ever gains speed faster.
     pub fn acceleration(&self, reach: f64) -> f64 {
+        self.pace(reach).acceleration
+    }
+
+    /// The pace of those points.
+    pub fn pace(&self, reach: f64) -> Pace {
         let mut pace = Pace::at_rest(reach);
         self.each(|[start, end], turn| {
             let (from, to) = (Vec3::from(start.position), Vec3::from(end.position));
@@ -76,7 +75,7 @@ impl<'a> Trajectory<'a> {
             pace.reach += from.length().max(to.length());
             pace.speed += (to - from).length();
         });
-        pace.acceleration
+        pace
     }
 
     /// The placement at `t`, rounded.
@@ -90,6 +89,19 @@ impl<'a> Trajectory<'a> {
         let local = place.linear.inverse().times(Vec3::from(point).widen() - place.translation);
         rate.point(local).to_result()
     }
+}
+
+/// One placement and then another, each with its derivative.
+pub(crate) fn composed(
+    (inner, inner_rate): (Affine, Affine),
+    (place, rate): (Affine, Affine),
+) -> (Affine, Affine) {
+    let (own, carried) = (rate.after(&inner), vectors_of(&place).after(&inner_rate));
+    let linear = Matrix([0, 1, 2].map(|axis| own.linear.0[axis] + carried.linear.0[axis]));
+    (
+        place.after(&inner),
+        Affine { linear, translation: own.translation + carried.translation, ..own },
+    )
 }
 
 /// What a placement does to vectors.

@@ -9,7 +9,6 @@ mod any;
 mod contacts;
 mod edit;
 mod instances;
-mod joints;
 mod member;
 mod model;
 mod pose;

@@ -185,13 +185,14 @@ impl<T: Collider> SceneRef<'_, T> {
         part: u32,
         ask: impl FnOnce(&Trajectory) -> R,
     ) -> Option<R> {
-        let view = instance.item.view();
-        view.target().joints_of_part(part, &mut |_| {})?;
-        let joints = |visit: JointVisitor| {
-            view.target().joints_of_part(part, visit);
-            visit(self.outlook.joint(instance.start(), &instance.placement.frame));
-        };
-        Some(ask(&Trajectory::new(&joints)))
+        instance.item.view().target().joints_of_part(part, &mut |_| {})?;
+        Some(ask(&Trajectory::new(&|visit| self.joints(instance, part, visit))))
+    }
+
+    /// Shows the transforms that lead from a part of an instance to this view's coordinates.
+    pub(super) fn joints(&self, instance: &Instance<T>, part: u32, visit: JointVisitor) {
+        instance.item.view().target().joints_of_part(part, visit);
+        visit(self.outlook.joint(instance.start(), &instance.placement.frame));
     }
 }
 

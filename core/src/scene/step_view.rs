@@ -4,7 +4,9 @@ use super::scene_view::SceneRef;
 use crate::collider::{Collider, own_view};
 use crate::geometry::Aabb;
 use crate::placement::{Instances, Step, time_at};
-use crate::search::{Collector, Entry, Hit, InstanceBounds, Options, Target, for_each_query};
+use crate::search::{
+    Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, Target, for_each_query,
+};
 use core::fmt;
 
 /// A scene in which a ray's or a sweep's `t` is the time, from 0 at the step's start to 1 at its end. It
@@ -45,6 +47,12 @@ impl<T: Collider> Target for StepRef<'_, T> {
 
     fn instance_bounds(&self) -> InstanceBounds {
         self.0.instance_bounds()
+    }
+
+    fn joints_in_step(&self, instance: u32, part: u32, visit: JointVisitor) {
+        if let Some(instance) = self.0.instance(instance) {
+            self.0.joints(instance, part, visit);
+        }
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {

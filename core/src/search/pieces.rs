@@ -127,7 +127,8 @@ impl PieceQuery<'_> {
             });
             solid = Primitive::Plane(HalfSpace { point: ZERO, normal: Vec3::new(0.0, 0.0, 1.0) });
             let reach = (frame.translation - self.frame.translation).length()
-                + self.frame.stretch() * Pace::of_box(self.bounds).reach;
+                + self.frame.stretch() * Pace::of_box(self.bounds).reach
+                + f64::from(self.slack);
             let depth = ((2.0 * reach / frame.stretch()) as f32).smaller(ENDLESS);
             (bounds.min[2], bounds.max[2]) = (-depth, padding(depth));
         }

@@ -98,6 +98,11 @@ pub trait Target:
         Some(())
     }
 
+    /// The same for a part of an instance, if it is seen through the step and not at one moment.
+    fn joints_in_step(&self, _instance: u32, part: u32, visit: JointVisitor) {
+        self.joints_of_part(part, visit);
+    }
+
     /// The material at one of its hits.
     fn material_at(&self, _hit: &Hit) -> Option<u32> {
         None

@@ -59,6 +59,16 @@ fn answers_do_not_depend_on_the_backend_the_builder_or_the_layout() {
 }
 
 #[test]
+fn an_edge_that_meets_a_face_gives_one_point_in_either_layout() {
+    let block = SolidSet::build(&[hitscan::OrientedBox::new([0.0; 3], [1.0; 3]).into()]).unwrap();
+    let start =
+        Transform::from_axis_angle(UP, std::f32::consts::FRAC_PI_4).translated([5.0, 0.0, 0.0]);
+    let (fast, motion) = (mesh(&cube()), Motion::from_velocity(start, [-4.0, 0.0, 0.0], [0.0; 3]));
+    let compact = fast.rebuilt(Builder::new().compact()).unwrap();
+    assert_eq!(answers(&fast, motion, &block), answers(&compact, motion, &block));
+}
+
+#[test]
 fn what_a_filter_rejects_hides_nothing() {
     let triangles = shapes::blob(2, 1);
     let is_kept = |id: usize| id % 3 == 1;

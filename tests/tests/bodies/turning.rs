@@ -2,11 +2,11 @@
 
 use crate::{UP, at, mesh, seeds};
 use hitscan::body::{self, Body};
-use hitscan::scene::{ModelError, Part};
+use hitscan::scene::Part;
 use hitscan::solid::Solid;
-use hitscan::{Collider, Counters, Model, Motion, Plane, Pose, SolidSet, Sphere, Transform};
-use hitscan_tests::Rng;
+use hitscan::{Collider, Counters, Model, Motion, Plane, Pose, Scene, SolidSet, Sphere, Transform};
 use hitscan_tests::shapes::{self, cube, cuboid, moved};
+use hitscan_tests::{Rng, V, wide};
 
 /// Three links along x, each of which turns at the end of the last.
 fn arm() -> Model {
@@ -30,21 +30,23 @@ fn an_arm_whose_joints_all_turn_is_stopped_where_substeps_of_its_angles_first_to
     for mut rng in seeds().flat_map(|seed| (0..30).map(move |round| Rng::new(seed << 16 | round))) {
         let hinges =
             [(); 3].map(|()| (rng.direction(), rng.range(-0.5, 0.5), rng.range(-3.0, 3.0)));
-        let pose = |t: f32| {
-            let mut pose = Pose::new(model.clone()).unwrap();
+        let turn = |pose: &mut Pose, t: f32| {
             for (part, (axis, from, by)) in (0..).zip(hinges) {
                 pose.edit()
                     .set_rotation(part, Transform::from_axis_angle(axis, from + by * t))
                     .unwrap();
             }
+        };
+        let pose = |t: f32| {
+            let mut pose = Pose::new(model.clone()).unwrap();
+            turn(&mut pose, t);
             pose
         };
         let motion = Motion::from_velocity(Transform::IDENTITY, rng.point(1.0), rng.point(0.5));
-        let (start, end) = (pose(0.0), pose(1.0));
-        let arm = Body::moving(&start, motion)
-            .unwrap()
-            .with_moving_parts(start.view(), end.view())
-            .unwrap();
+        let mut stepping = pose(0.0);
+        stepping.edit().begin_step();
+        turn(&mut stepping, 1.0);
+        let arm = Body::moving(&stepping, motion).unwrap();
         let gap = |t: f32| body::distance(&Body::new(&pose(t), motion.at(t)).unwrap(), &posts, 1.0);
         let hit = body::time_of_impact(&arm, &posts, 1e-3);
         let first =
@@ -54,6 +56,26 @@ fn an_arm_whose_joints_all_turn_is_stopped_where_substeps_of_its_angles_first_to
             "{first:?} {hit:?}"
         );
         assert!(hit.is_none_or(|hit| gap(hit.t).unwrap() <= 1.01e-3), "{hit:?}");
+
+        // The same arm as an instance that moves, a long way out.
+        let (mut scene, base) = (Scene::new(), [1e9, 0.0, 0.0]);
+        let [start, end] = [motion.start(), motion.end()]
+            .map(|it| it.at((wide(it.translation()) + V::from(base)).to_array()));
+        let handle = scene.edit().insert(stepping.clone(), Transform::IDENTITY).unwrap();
+        scene.edit().set_motion(handle, start, end).unwrap();
+        let in_scene = body::time_of_impact(
+            &Body::from(&scene.relative_to(base).through_step()),
+            &posts,
+            1e-3,
+        );
+        assert!(
+            first.is_none_or(|first| in_scene.is_some_and(|hit| hit.t <= first)),
+            "{first:?} {in_scene:?}"
+        );
+        assert!(in_scene.is_none_or(|hit| gap(hit.t).unwrap() <= 1.01e-3), "{in_scene:?}");
+        let halfway = scene.relative_to(base).at_time(0.5);
+        let (found, truth) = (body::distance(&Body::from(&halfway), &posts, 1.0), gap(0.5));
+        assert!((found.unwrap_or(1.0) - truth.unwrap_or(1.0)).abs() < 1e-5, "{found:?} {truth:?}");
         hits += usize::from(hit.is_some_and(|hit| hit.t > 0.0));
     }
     assert!(hits > 5, "{hits}");
@@ -61,16 +83,14 @@ fn an_arm_whose_joints_all_turn_is_stopped_where_substeps_of_its_angles_first_to
 
 #[test]
 fn a_part_that_only_slides_is_exact() {
-    let (start, wall) = (Pose::new(arm()).unwrap(), mesh(&cube()));
-    let mut end = start.clone();
-    end.edit().set_translation(1, [4.0, 0.0, 0.0]).unwrap();
-    let arm = Body::from(&start).with_moving_parts(start.view(), end.view()).unwrap();
-    let hit = body::time_of_impact(&arm, &at(&wall, [8.0, 0.0, 0.0]), 0.5).unwrap();
-    assert_eq!((hit.t, hit.a.part, hit.a.point[0], hit.b.point[0]), (0.25, 2, 7.0, 7.0));
+    let (mut arm, wall) = (Pose::new(arm()).unwrap(), mesh(&cube()));
+    arm.edit().begin_step();
+    arm.edit().set_translation(1, [40.0, 0.0, 0.0]).unwrap();
+    let hit = body::time_of_impact(&Body::from(&arm), &at(&wall, [17.0, 0.0, 0.0]), 0.5).unwrap();
+    assert_eq!((hit.t, hit.a.part, hit.a.point[0], hit.b.point[0]), (0.25, 2, 16.0, 16.0));
 
-    let other = Pose::new(Model::new(vec![Part::new().mesh(0)], vec![wall]).unwrap()).unwrap();
-    let mismatch = Body::from(&start).with_moving_parts(start.view(), other.view());
-    assert!(matches!(mismatch, Err(ModelError::NoSuchPart { .. })));
+    arm.edit().begin_step();
+    assert_eq!(body::time_of_impact(&Body::from(&arm), &at(&wall, [17.0, 0.0, 0.0]), 0.5), None);
 }
 
 #[test]
