@@ -84,7 +84,7 @@ impl<'a> Body<'a> {
     fn checked(geometry: &'a dyn Geometry, motion: &Motion) -> Result<Self, TransformError> {
         let outline @ (bounds, InstanceBounds { kind, .. }) = geometry.outline();
         let is_bounded = bounds.largest_magnitude() < f32::MAX;
-        for frame in &motion.check()? {
+        for frame in &motion.check()?[..1 + usize::from(motion.start() != motion.end())] {
             let is_rigid = kind.is_rigid() || kind == ColliderKind::Scene;
             if is_rigid && frame.uniform_scale(Frame::DRIFTED).is_none() {
                 return Err(TransformError::NotUniform);

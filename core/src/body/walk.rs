@@ -262,7 +262,33 @@ impl PairVisitor for Visitor<'_, '_> {
     }
 
     #[cfg_attr(optimized, inline(always))]
+    fn across<B: Backend>(
+        &mut self,
+        backend: B,
+        side: usize,
+        subtree: &Subtree,
+    ) -> Option<[f32; 2]> {
+        let boxes = &self.walk.boxes;
+        match self.walk.pieces[side].contents {
+            Contents::Triangles(triangles) if subtree.child.is_leaf() && boxes.is_aimed() => {
+                let run = triangles.run(subtree.child.value(), 0, &mut self.rooms[side]);
+                if run.1 > Block::LANES {
+                    None
+                } else {
+                    Some(boxes.across(backend, side, run, &subtree.bounds))
+                }
+            }
+            _ => None,
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn leaves<B: Backend>(&mut self, backend: B, [a, b]: &[Subtree; 2]) {
+        if let (Some(own), Some(other)) = (self.across(backend, 0, a), self.across(backend, 1, b))
+            && self.walk.boxes.are_apart([own, other], self.walk.distance)
+        {
+            return;
+        }
         let Visitor { walk, rooms: [own_room, other_room], spans, distances } = self;
         let mut firsts = [0; 2];
         loop {

@@ -13,6 +13,7 @@ mod flatten;
 pub(crate) mod morton;
 mod oversized;
 mod pair_boxes;
+mod pair_leaves;
 mod pair_triangles;
 mod pair_walk;
 mod refit;

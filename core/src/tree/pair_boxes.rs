@@ -4,10 +4,9 @@
 //! the best contact so far. Near that contact both surfaces are flat to first order, so this one axis
 //! rules out most of what the face normals cannot.
 
-use super::pair_triangles::{Spans, loose_dot, narrow};
 use crate::contact::{Vector, ZERO, perpendiculars};
 use crate::geometry::{Aabb, Affine, Matrix};
-use hitscan_kernels::{Backend, Block, Entered, Isa, Job, Lanes, Mask, Node, Real, Vec3, padding};
+use hitscan_kernels::{Backend, Entered, Isa, Job, Lanes, Mask, Node, Real, Vec3, padding};
 
 /// What `t` stands for between two frames.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +30,7 @@ impl Measure {
 }
 
 /// The lane of the axis across the contact. Frame `i` has the three from `3 * i` on.
-const ACROSS: usize = 6;
+pub(super) const ACROSS: usize = 6;
 
 /// Covers the rounding of a bound, relative to its own size.
 const ROUNDED_UP: f32 = 1.0 + 1.0 / (1 << 18) as f32;
@@ -39,32 +38,32 @@ const ROUNDED_UP: f32 = 1.0 + 1.0 / (1 << 18) as f32;
 /// Up to eight unit axes. Along each, a point of the first frame lies beyond one of the second by the
 /// offset plus twice each point's product with its row.
 #[derive(Clone, Copy, Default)]
-struct Axes {
+pub(super) struct Axes {
     /// By frame, coordinate and axis. They are halved, since boxes come as sums of their corners.
-    rows: [[[f32; 8]; 3]; 2],
-    offsets: [f32; 8],
+    pub(super) rows: [[[f32; 8]; 3]; 2],
+    pub(super) offsets: [f32; 8],
     /// The length that a sweep travels to gain one unit along each.
-    inverses: [f32; 8],
+    pub(super) inverses: [f32; 8],
 }
 
 /// The test. It only discards, with a margin, so each backend may round it in its own way.
 pub(crate) struct PairBoxes {
-    measure: Measure,
+    pub(super) measure: Measure,
     linears: [Matrix; 2],
     /// From the second frame's origin to the first's.
     apart: Vector,
     /// The unit direction of a sweep, and the length of its motion.
     direction: Vector,
     speed: f32,
-    for_boxes: Axes,
+    pub(super) for_boxes: Axes,
     /// The magnitudes of its rows.
     spreads: [[[f32; 8]; 3]; 2],
-    for_triangles: Axes,
+    pub(super) for_triangles: Axes,
     /// What a frame's three squared gaps are worth, which is less than one only under shear.
     weights: [f32; 2],
     /// The most by which each frame multiplies a largest coordinate.
-    gains: [f32; 2],
-    padding: f32,
+    pub(super) gains: [f32; 2],
+    pub(super) padding: f32,
 }
 
 impl PairBoxes {
@@ -178,7 +177,8 @@ impl PairBoxes {
         (x + y + z) * self.gains[frame]
     }
 
-    /// Which boxes of a node in `frame` are within `distance` of a box in the other frame.
+    /// Which boxes of a node in `frame` are within `distance` of a box in the other frame, and numbers
+    /// that order them. That box may come with the extent of its triangles [across](Self::across) the contact.
     ///
     /// A box with no end makes NaNs, which every comparison here lets pass.
     #[cfg_attr(optimized, inline(always))]
@@ -187,9 +187,9 @@ impl PairBoxes {
         backend: B,
         frame: usize,
         node: &Node<8>,
-        other: &Aabb,
+        (other, across): (&Aabb, Option<[f32; 2]>),
         distance: f32,
-    ) -> Entered<8> {
+    ) -> (Entered<8>, [f32; 8]) {
         let (own, foreign) = (frame & 1, !frame & 1);
         let (Axes { rows, offsets, inverses }, spreads) = (&self.for_boxes, &self.spreads);
 
@@ -213,6 +213,11 @@ impl PairBoxes {
             first += B::Lanes::WIDTH;
         }
 
+        if let Some([center, radius]) = across {
+            (centers[ACROSS], radii[ACROSS]) = (offsets[ACROSS] + center, self.padding + radius);
+        }
+
+        let mut order = [0.0; 8];
         let (mut entered, mut first) = (Entered { slots: 0, distances: [0.0; 8] }, 0);
         while first < 8 {
             let [x, y, z] = &node.planes;
@@ -252,10 +257,14 @@ impl PairBoxes {
                     along!($fold, 3 * foreign + 2, 0 1 2);
                 };
             }
+            let mut bias = backend.splat(0.0);
             match self.measure {
                 Measure::Touch => {
+                    // The deepest overlap is the likeliest to hold a crossing.
+                    bound.least = backend.splat(f32::MIN);
                     faces!(touch, own);
                     faces!(touch, foreign);
+                    (bias, bound.least) = (bound.least, bound.least.larger(bias));
                 }
                 Measure::Gap => {
                     faces!(gap, own);
@@ -286,6 +295,7 @@ impl PairBoxes {
                     for (sum, size) in across.into_iter().zip(other.size()) {
                         reach = sum.abs().loose_mul_add(backend.splat(size), reach);
                     }
+                    bias = squared * backend.splat(0.25);
                     let gap = (squared - reach).larger(zero);
                     bound.sum = gap / squared * gap;
                     bound.close_sum(self.weights[own]);
@@ -298,9 +308,10 @@ impl PairBoxes {
             }
             entered.slots |= (bound.passes() & low.x.less_equal(high.x)).bits() << first;
             bound.least.store(&mut entered.distances, first);
+            (bound.least + bias).store(&mut order, first);
             first += B::Lanes::WIDTH;
         }
-        entered
+        (entered, order)
     }
 
     /// [`enter`](Self::enter) for a node of the first frame, in one copy that all its callers share.
@@ -313,110 +324,17 @@ impl PairBoxes {
 
             #[cfg_attr(optimized, inline(always))]
             fn run<B: Backend>(self, backend: B) -> Entered<8> {
-                self.0.enter(backend, 0, self.1, self.2, self.3)
+                self.0.enter(backend, 0, self.1, (self.2, None), self.3).0
             }
         }
         Enter(self, node, other, distance).dispatch(isa)
-    }
-
-    /// Where a box in `frame` lies along the axes for triangles, in the first lane.
-    pub fn box_spans(&self, frame: usize, bounds: &Aabb, spans: &mut Spans) {
-        let ([x, y, z], [low, high]) =
-            (&self.for_triangles.rows[frame], bounds.corners().map(Vec3::from));
-        for (axis, [centers, radii]) in spans.extents.iter_mut().enumerate() {
-            let row = Vec3::new(x[axis], y[axis], z[axis]);
-            let offset = if frame == 0 { self.for_triangles.offsets[axis] } else { 0.0 };
-            centers[0] = row.dot(high + low) + offset;
-            radii[0] = row.abs().dot(high - low) + 0.5 * self.padding;
-        }
-    }
-
-    /// Where the triangles of a block in `frame`, which are within `bounds`, lie along those axes.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn spans<B: Backend>(
-        &self,
-        backend: B,
-        frame: usize,
-        block: &Block,
-        bounds: &Aabb,
-        spans: &mut Spans,
-    ) {
-        let slack = 0.5 * self.padding + self.gains[frame] * padding(bounds.largest_magnitude());
-        let ([x, y, z], mut first) = (&self.for_triangles.rows[frame], 0);
-        spans.slack = slack;
-        while first < Block::LANES {
-            let (a, b, c) = (
-                block.corner(backend, 0, first),
-                block.corner(backend, 1, first),
-                block.corner(backend, 2, first),
-            );
-            for (axis, [centers, radii]) in spans.extents.iter_mut().enumerate() {
-                let row = Vec3::new(x[axis], y[axis], z[axis]).broadcast(a.x);
-                let (a, b, c) = (loose_dot(row, a), loose_dot(row, b), loose_dot(row, c));
-                let (low, high) = (a.smaller(b).smaller(c), a.larger(b).larger(c));
-                let offset =
-                    backend.splat(if frame == 0 { self.for_triangles.offsets[axis] } else { 0.0 });
-                let scale = backend.splat(if frame == 0 { 2.0 } else { -2.0 });
-                for (height, row) in [a, b, c].into_iter().zip(&mut spans.corners[axis]) {
-                    height.loose_mul_add(scale, offset).store(row, first);
-                }
-                let (center, radius) = (high + low + offset, high - low + backend.splat(slack));
-                center.store(centers, first);
-                radius.store(radii, first);
-            }
-            first += B::Lanes::WIDTH;
-        }
-    }
-
-    /// Which of the first `count` in the second frame's spans are within `distance` of the one in `lane`
-    /// of the first's.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn near<B: Backend>(
-        &self,
-        backend: B,
-        spans @ [ones, others]: &[Spans; 2],
-        (lane, count): (usize, usize),
-        are_triangles: bool,
-        distance: f32,
-    ) -> Entered<8> {
-        let (mut near, mut first) = (Entered { slots: 0, distances: [0.0; 8] }, 0);
-        while first < Block::LANES {
-            let mut bound = Bound::new(backend, distance);
-            macro_rules! along_each {
-                ($fold:ident) => {
-                    for axis in 0..3 {
-                        let center = backend.splat(ones.extents[axis][0][lane])
-                            + backend.load(&others.extents[axis][0], first);
-                        let radius = backend.splat(ones.extents[axis][1][lane])
-                            + backend.load(&others.extents[axis][1], first);
-                        bound.$fold(center, radius, self.for_triangles.inverses[axis]);
-                    }
-                };
-            }
-            match self.measure {
-                Measure::Touch => along_each!(touch),
-                Measure::Gap => {
-                    along_each!(gap);
-                    bound.close_sum(1.0);
-                }
-                Measure::Sweep { .. } => along_each!(sweep),
-            }
-            near.slots |= bound.passes().bits() << first;
-            bound.least.store(&mut near.distances, first);
-            first += B::Lanes::WIDTH;
-        }
-        near.slots &= (1 << count) - 1;
-        if near.slots != 0 && are_triangles && !matches!(self.measure, Measure::Sweep { .. }) {
-            narrow(backend, spans, lane, distance, &mut near);
-        }
-        near
     }
 }
 
 /// The distances at which two things can meet, as one axis after another narrows them. Along each, their
 /// centres are `center` apart and they touch within `radius`.
-struct Bound<L> {
-    least: L,
+pub(super) struct Bound<L> {
+    pub(super) least: L,
     most: L,
     /// Of squared gaps along axes at right angles.
     sum: L,
@@ -424,29 +342,29 @@ struct Bound<L> {
 
 impl<L: Lanes> Bound<L> {
     #[cfg_attr(optimized, inline(always))]
-    fn new<B: Backend<Lanes = L>>(backend: B, most: f32) -> Self {
+    pub fn new<B: Backend<Lanes = L>>(backend: B, most: f32) -> Self {
         Bound { least: backend.splat(0.0), most: backend.splat(most), sum: backend.splat(0.0) }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn touch(&mut self, center: L, radius: L, _: f32) {
+    pub fn touch(&mut self, center: L, radius: L, _: f32) {
         self.least = (center.abs() - radius).larger(self.least);
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn gap(&mut self, center: L, radius: L, _: f32) {
+    pub fn gap(&mut self, center: L, radius: L, _: f32) {
         let gap = (center.abs() - radius).larger(center.constant(0.0));
         self.sum = gap.loose_mul_add(gap, self.sum);
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn close_sum(&mut self, weight: f32) {
+    pub fn close_sum(&mut self, weight: f32) {
         self.least = (self.sum * self.sum.constant(weight)).larger(self.least);
         self.sum = self.sum.constant(0.0);
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn sweep(&mut self, center: L, radius: L, inverse: f32) {
+    pub fn sweep(&mut self, center: L, radius: L, inverse: f32) {
         let inverse = center.constant(inverse);
         let (past, half) = (center * inverse, radius * inverse.abs());
         self.least = (-(half + past)).larger(self.least);
@@ -454,7 +372,7 @@ impl<L: Lanes> Bound<L> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn passes(&self) -> L::Mask {
+    pub fn passes(&self) -> L::Mask {
         self.least.less_equal(self.most)
     }
 }

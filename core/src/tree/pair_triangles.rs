@@ -22,6 +22,15 @@ pub(super) fn loose_dot<L: Lanes>(a: Vec3<L>, b: Vec3<L>) -> L {
     a.x.loose_mul_add(b.x, a.y.loose_mul_add(b.y, a.z * b.z))
 }
 
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn corners<B: Backend>(backend: B, block: &Block, first: usize) -> Corners<B::Lanes> {
+    [
+        block.corner(backend, 0, first),
+        block.corner(backend, 1, first),
+        block.corner(backend, 2, first),
+    ]
+}
+
 /// Takes out of `near` the second's triangles whose squared distance from the one in `lane` of the first's
 /// is certainly beyond `limit`. Unless that is zero, the axes must be at right angles.
 #[cfg_attr(optimized, inline(always))]
@@ -34,7 +43,7 @@ pub(super) fn narrow<B: Backend>(
 ) {
     let ([x, y, z], [u, v, w], lane) = (&ones.corners, &others.corners, lane % Block::LANES);
     let (slack, most) = (backend.splat(ones.slack + others.slack), backend.splat(limit));
-    macro_rules! corners {
+    macro_rules! three {
         (|$i:ident| $corner:expr) => {
             [
                 {
@@ -52,8 +61,8 @@ pub(super) fn narrow<B: Backend>(
             ]
         };
     }
-    let a = corners!(|i| Vec3::new(x[i][lane], y[i][lane], z[i][lane]).broadcast(slack));
-    let own = corners!(|i| a[(i + 1) % 3] - a[i]);
+    let a = three!(|i| Vec3::new(x[i][lane], y[i][lane], z[i][lane]).broadcast(slack));
+    let own = three!(|i| a[(i + 1) % 3] - a[i]);
     let (width, mut next) = (B::Lanes::WIDTH, 0);
     while next < Block::LANES {
         let (first, lanes) = (next, ((1 << width) - 1) << next);
@@ -61,13 +70,18 @@ pub(super) fn narrow<B: Backend>(
         if near.slots & lanes == 0 {
             continue;
         }
-        let b = corners!(|i| Vec3::new(
+        let b = three!(|i| Vec3::new(
             backend.load(&u[i], first),
             backend.load(&v[i], first),
             backend.load(&w[i], first)
         ));
-        let other = corners!(|i| b[(i + 1) % 3] - b[i]);
+        let other = three!(|i| b[(i + 1) % 3] - b[i]);
         let mut least = backend.load(&near.distances, first);
+        if limit > 0.0 {
+            // Between small triangles, the line of their centres is nearly the best axis.
+            least = squared_gap(&a, &b, (b[0] + b[1] + b[2]) - (a[0] + a[1] + a[2]), slack)
+                .larger(least);
+        }
         least = squared_gap(&a, &b, own[0].cross(own[1]), slack).larger(least);
         least = squared_gap(&a, &b, other[0].cross(other[1]), slack).larger(least);
         if least.less_equal(most).bits() << first & near.slots != 0 {
@@ -98,7 +112,7 @@ fn squared_gap<L: Lanes>(a: &Corners<L>, b: &Corners<L>, axis: Vec3<L>, slack: L
 }
 
 #[cfg_attr(optimized, inline(always))]
-fn heights<L: Lanes>([a, b, c]: &Corners<L>, axis: Vec3<L>) -> (L, L) {
+pub(super) fn heights<L: Lanes>([a, b, c]: &Corners<L>, axis: Vec3<L>) -> (L, L) {
     let (a, b, c) = (loose_dot(axis, *a), loose_dot(axis, *b), loose_dot(axis, *c));
     (a.smaller(b).smaller(c), a.larger(b).larger(c))
 }

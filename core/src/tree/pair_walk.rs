@@ -94,6 +94,14 @@ pub(crate) trait PairVisitor {
     /// Whether to go on into two subtrees whose boxes are within that distance.
     fn wants(&mut self, subtrees: &[Subtree; 2]) -> bool;
 
+    /// The extent [across](PairBoxes::across) the contact of a subtree of one side, if it is known.
+    fn across<B: Backend>(
+        &mut self,
+        backend: B,
+        side: usize,
+        subtree: &Subtree,
+    ) -> Option<[f32; 2]>;
+
     /// Tests a leaf of each tree.
     fn leaves<B: Backend>(&mut self, backend: B, leaves: &[Subtree; 2]);
 }
@@ -102,6 +110,8 @@ pub(crate) trait PairVisitor {
 struct Waiting {
     places: [Place; 2],
     distance: f32,
+    /// The least is taken first.
+    order: f32,
     /// The tree whose node left it behind.
     side: u32,
 }
@@ -134,20 +144,24 @@ pub(crate) fn walk_pair<B: Backend>(
         let boxes = visitor.boxes();
         let is_b_larger = boxes.size(1, &b.bounds) > boxes.size(0, &a.bounds);
         let side = usize::from(a.child.is_leaf() | !b.child.is_leaf() & is_b_larger);
-        let (node, other) = (subtrees[side].child, &subtrees[1 - side].bounds);
-        let entered = boxes.enter(backend, side, trees[side].boxes(node, &mut room), other, limit);
+        let (node, other) = (subtrees[side].child, &subtrees[1 - side]);
+        let other = (&other.bounds, visitor.across(backend, 1 - side, other));
+        let boxes = trees[side].boxes(node, &mut room);
+        let (entered, order) = visitor.boxes().enter(backend, side, boxes, other, limit);
 
         let (bottom, mut slots) = (len, entered.slots);
         while slots != 0 {
             let slot = slots.trailing_zeros();
             slots &= slots - 1;
             places[side] = node.0 * 8 + slot;
-            let (distance, mut at) = (entered.distances[slot as usize % 8], len);
-            while at > bottom && stack[at - 1].distance < distance {
+            let (distance, order) =
+                (entered.distances[slot as usize % 8], order[slot as usize % 8]);
+            let mut at = len;
+            while at > bottom && stack[at - 1].order < order {
                 stack[at] = stack[at - 1];
                 at -= 1;
             }
-            (stack[at], len) = (Waiting { places, distance, side: side as u32 }, len + 1);
+            (stack[at], len) = (Waiting { places, distance, order, side: side as u32 }, len + 1);
         }
         stats.node(|| {
             stack[..len.saturating_sub(1)].iter().filter(|pair| pair.side == side as u32).count()
