@@ -5,8 +5,8 @@ use hitscan::body::{self, Body};
 use hitscan::scene::Part;
 use hitscan::solid::Solid;
 use hitscan::{Collider, Counters, Model, Motion, Plane, Pose, Scene, SolidSet, Sphere, Transform};
+use hitscan_tests::Rng;
 use hitscan_tests::shapes::{self, cube, cuboid, moved};
-use hitscan_tests::{Rng, V, wide};
 
 /// Three links along x, each of which turns at the end of the last.
 fn arm() -> Model {
@@ -59,8 +59,7 @@ fn an_arm_whose_joints_all_turn_is_stopped_where_substeps_of_its_angles_first_to
 
         // The same arm as an instance that moves, a long way out.
         let (mut scene, base) = (Scene::new(), [1e9, 0.0, 0.0]);
-        let [start, end] = [motion.start(), motion.end()]
-            .map(|it| it.at((wide(it.translation()) + V::from(base)).to_array()));
+        let [start, end] = [motion.start(), motion.end()].map(|it| it.at(base));
         let handle = scene.edit().insert(stepping.clone(), Transform::IDENTITY).unwrap();
         scene.edit().set_motion(handle, start, end).unwrap();
         let in_scene = body::time_of_impact(
