@@ -5,7 +5,7 @@ use crate::collider::{Collider, own_view};
 use crate::geometry::Aabb;
 use crate::placement::{Instances, Step, time_at};
 use crate::search::{
-    Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, Target, for_each_query,
+    Collector, Entry, Hit, InstanceBounds, JointVisitor, Movement, Options, Target, for_each_query,
 };
 use core::fmt;
 
@@ -46,7 +46,8 @@ impl<T: Collider> Target for StepRef<'_, T> {
     }
 
     fn instance_bounds(&self) -> InstanceBounds {
-        self.0.instance_bounds()
+        // A scene does not keep count of how its instances move.
+        InstanceBounds { movement: Movement::Turns, ..self.0.instance_bounds() }
     }
 
     fn joints_in_step(&self, instance: u32, part: u32, visit: JointVisitor) {
