@@ -206,7 +206,7 @@ impl Run<'_> {
                 let (id, [a, b, c]) = (block.ids[lane % Block::LANES], block.triangle(lane));
                 let corners = [Vec3::from(a).widen(), Vec3::from(b).widen(), Vec3::from(c).widen()];
                 let is_met = triangles.admits(id, piece.options.mask);
-                is_met.then(|| Candidate {
+                is_met.then_some(Candidate {
                     piece,
                     id,
                     primitive: Primitive::Triangle(corners, false),

@@ -91,7 +91,7 @@ fn the_pairs_that_touch_are_those_of_brute_force() {
         );
         assert!(
             body::closest(a, b, FAR)
-                .is_some_and(|first| found.contains(&first) == !found.is_empty())
+                .is_some_and(|first| found.contains(&first) != found.is_empty())
         );
         total += found.len();
 
