@@ -49,6 +49,7 @@ mod search;
 pub mod slide;
 pub mod solid;
 mod tree;
+mod triangles;
 pub mod voxel;
 mod workers;
 

@@ -2,6 +2,7 @@
 
 use super::error::BuildError;
 use crate::search::Hit;
+use crate::triangles::Masks;
 
 /// Optional values for each triangle, in the caller's own order. An empty slice means "none".
 ///
@@ -10,7 +11,7 @@ use crate::search::Hit;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Attributes<'a> {
-    masks: &'a [u32],
+    pub(super) masks: Masks<'a>,
     materials: &'a [u32],
     polygons: &'a [u32],
     uvs: &'a [[[f32; 2]; 3]],
@@ -20,13 +21,13 @@ impl<'a> Attributes<'a> {
     /// No attributes.
     #[inline]
     pub const fn new() -> Self {
-        Attributes { masks: &[], materials: &[], polygons: &[], uvs: &[] }
+        Attributes { masks: Masks::NONE, materials: &[], polygons: &[], uvs: &[] }
     }
 
     /// A triangle is hit only by queries whose mask shares a bit with its own.
     #[inline]
     pub const fn with_masks(self, masks: &'a [u32]) -> Self {
-        Attributes { masks, ..self }
+        Attributes { masks: Masks(masks), ..self }
     }
 
     /// The caller's number for each triangle's material.
@@ -49,7 +50,7 @@ impl<'a> Attributes<'a> {
 
     /// Each triangle's mask.
     pub const fn masks(&self) -> &'a [u32] {
-        self.masks
+        self.masks.0
     }
 
     /// Each triangle's material.
@@ -73,15 +74,9 @@ impl<'a> Attributes<'a> {
         Some([0, 1].map(|axis| a[axis] * u + b[axis] * v + c[axis] * w + 0.0))
     }
 
-    /// Whether a query with this mask sees the triangle.
-    #[cfg_attr(optimized, inline(always))]
-    pub(crate) fn admits(&self, triangle: u32, mask: u32) -> bool {
-        self.masks.get(triangle as usize).map_or(mask, |own| own & mask) != 0
-    }
-
     /// The bytes that the values take.
     pub(super) fn size_in_bytes(&self) -> usize {
-        size_of_val(self.masks)
+        size_of_val(self.masks.0)
             + size_of_val(self.materials)
             + size_of_val(self.polygons)
             + size_of_val(self.uvs)
@@ -90,7 +85,7 @@ impl<'a> Attributes<'a> {
     #[inline]
     pub(super) fn check(&self, triangles: usize) -> Result<(), BuildError> {
         let counts = [
-            ("masks", self.masks.len()),
+            ("masks", self.masks.0.len()),
             ("materials", self.materials.len()),
             ("source polygons", self.polygons.len()),
             ("sets of UVs", self.uvs.len()),

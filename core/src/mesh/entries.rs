@@ -4,8 +4,7 @@ use super::compact::layout::Compact;
 use super::fast::Fast;
 use super::layout::LayoutImpl;
 use super::open_edges::{IsOpen, List};
-use super::shape::CastBatch;
-use super::triangle::Triangle;
+use super::traverse::CastBatch;
 use super::validate::Validate;
 use super::view::{Layout, LayoutEntries, MeshRef};
 use super::visit::Visit;
@@ -16,6 +15,7 @@ use crate::search::{
     SphereCast, Target, for_each_query, ray_entries, run_general, run_plain,
 };
 use crate::tree::TreeError;
+use crate::triangles::Triangle;
 use hitscan_kernels::{Isa, Job, Node};
 
 macro_rules! entries {

@@ -7,10 +7,10 @@ use super::build::sorted::{MIN_LEAF, Sorted};
 use super::error::BuildError;
 use super::layout::{Header, LayoutImpl, is_least_id};
 use super::source::TriangleSource;
-use super::triangle::Triangle;
 use crate::geometry::Aabb;
 use crate::memory::{Line, lines_for, take, take_mut};
 use crate::tree::{self, TreeError};
+use crate::triangles::{Holes, Leaves, Triangle};
 use hitscan_kernels::{Backend, Block, Node, Real};
 
 /// The default layout: about 50 bytes a triangle, and never more than 144 beyond the first few.
@@ -40,14 +40,14 @@ pub struct Data<'a> {
     blocks: &'a [Block],
 }
 
+impl Holes for Data<'_> {}
+
 impl LayoutImpl for Fast {
-    type Data<'a> = Data<'a>;
     type Node = Node<8>;
     type Loaded<'a> = &'a Block;
 
     const NAME: &'static str = "fast";
     const MAX_LEAF: usize = Block::LANES;
-    const ORDERS_SLOTS: bool = true;
 
     fn scratch_lines(triangles: usize) -> usize {
         Fast::scratch_for(triangles)
@@ -143,6 +143,17 @@ impl LayoutImpl for Fast {
     }
 
     #[cfg_attr(optimized, inline(always))]
+    fn load<'a>(data: &Self::Data<'a>, leaf: u32, _: usize) -> Self::Loaded<'a> {
+        &data.blocks[leaf as usize / Block::LANES]
+    }
+}
+
+impl Leaves for Fast {
+    type Data<'a> = Data<'a>;
+
+    const ORDERS_SLOTS: bool = true;
+
+    #[cfg_attr(optimized, inline(always))]
     fn leaf_len(leaf: u32) -> usize {
         leaf as usize % Block::LANES + 1
     }
@@ -150,11 +161,6 @@ impl LayoutImpl for Fast {
     #[inline]
     fn triangle(data: &Data<'_>, leaf: u32, index: usize) -> Triangle {
         Triangle::of(Self::load(data, leaf, 0), index)
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn load<'a>(data: &Self::Data<'a>, leaf: u32, _: usize) -> Self::Loaded<'a> {
-        &data.blocks[leaf as usize / Block::LANES]
     }
 
     #[cfg_attr(optimized, inline(always))]

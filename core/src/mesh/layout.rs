@@ -4,10 +4,10 @@ use super::build::read::Reader;
 use super::build::sorted::Sorted;
 use super::error::BuildError;
 use super::source::TriangleSource;
-use super::triangle::Triangle;
 use crate::geometry::Aabb;
 use crate::memory::Line;
-use crate::tree::{self, TreeError};
+use crate::tree::{self, Stats, TreeError};
+use crate::triangles::Leaves;
 use bytemuck::{Pod, Zeroable};
 use core::borrow::Borrow;
 use core::fmt::Debug;
@@ -52,10 +52,7 @@ impl Header {
 }
 
 /// How a [`Layout`](super::Layout) stores its tree and triangles.
-pub trait LayoutImpl {
-    /// The lines, seen as what they hold.
-    type Data<'a>: Copy + Debug + Send + Sync;
-
+pub trait LayoutImpl: Leaves {
     /// A `Node<4>` or a `Node<8>`.
     type Node;
     /// Triangles in lanes: borrowed, or gathered for the occasion.
@@ -66,9 +63,6 @@ pub trait LayoutImpl {
 
     /// The most triangles in a leaf.
     const MAX_LEAF: usize;
-
-    /// Whether the builder orders each node's slots for any-hit rays. That changes only their speed.
-    const ORDERS_SLOTS: bool;
 
     /// How many lines of scratch a build needs.
     fn scratch_lines(triangles: usize) -> usize;
@@ -114,36 +108,35 @@ pub trait LayoutImpl {
     /// Every leaf's value, in depth-first order or not.
     fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32>;
 
-    /// How many triangles a leaf has.
-    fn leaf_len(leaf: u32) -> usize;
-
-    /// One of a leaf's triangles.
-    fn triangle(data: &Self::Data<'_>, leaf: u32, index: usize) -> Triangle;
-
     /// Up to eight of a leaf's triangles, from the one at `first` on. Unused lanes repeat a used one.
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a>;
-
-    /// The same for a query: in `room` unless they are stored as a block, and with any triangles in
-    /// the unused lanes.
-    fn gather<'a, B: Backend>(
-        data: &'a Self::Data<'_>,
-        backend: B,
-        leaf: u32,
-        first: usize,
-        room: &'a mut Block,
-    ) -> &'a Block;
 
     /// The nodes, if they are 8-wide.
     fn wide_nodes<'a>(_data: Self::Data<'a>) -> &'a [Node<8>] {
         &[]
     }
-
-    /// Where a leaf's data starts, for any value of `leaf`.
-    fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;
 }
 
 /// A slot's spare word is a lower bound on the ids under it, so a child's is at least its parent's.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn is_least_id(parent: u32, child: u32) -> bool {
     parent <= child
+}
+
+/// Shows `test` all of a mesh's triangles, a block at a time, and how many each block has.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn for_each_block<L: LayoutImpl, B: Backend>(
+    backend: B,
+    data: &L::Data<'_>,
+    stats: Stats,
+    mut test: impl FnMut(&Block, usize),
+) {
+    let mut room = Block::ZERO;
+    for leaf in L::leaves(*data) {
+        let len = L::leaf_len(leaf);
+        stats.primitives(len);
+        for first in (0..len.div_ceil(Block::LANES)).map(|run| run * Block::LANES) {
+            test(L::gather(data, backend, leaf, first, &mut room), Block::LANES.min(len - first));
+        }
+    }
 }

@@ -4,15 +4,13 @@
 //! signatures is zero if the edges all cancel, and otherwise only by a chance of about 2⁻⁶⁰. So one
 //! pass with no memory tells whether a mesh is closed, and sums in buckets tell where it is open.
 
-use super::leaf::for_each_block;
+use super::layout::for_each_block;
 use super::view::{Layout, MeshRef};
 use crate::memory::{Line, lines_for, take_mut};
 use crate::tree::Stats;
+use crate::triangles::Edges;
 use core::array::from_fn;
 use hitscan_kernels::{Backend, Block, Job};
-
-/// Eight edges, by end, axis and lane. An unused lane has an edge of no length.
-pub(super) type Edges = [[[f32; Block::LANES]; 3]; 2];
 
 type Edge = [[f32; 3]; 2];
 

@@ -7,6 +7,7 @@ use super::layout::LayoutImpl;
 use super::view::MeshRef;
 use crate::search::{Collector, Contents, Options, PieceQuery, Triangles, shows_pieces};
 use crate::tree::{Nodes, Tree};
+use crate::triangles::Leaves as _;
 use hitscan_kernels::Block;
 
 struct Leaves<'a, L: LayoutImpl> {
@@ -46,7 +47,7 @@ macro_rules! pieces {
             }
 
             fn admits(&self, triangle: u32, mask: u32) -> bool {
-                self.attributes.admits(triangle, mask)
+                self.attributes.masks.admits(triangle, mask)
             }
         }
     };

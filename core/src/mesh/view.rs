@@ -4,11 +4,11 @@ use super::attributes::Attributes;
 use super::error::BuildError;
 use super::fast::Fast;
 use super::layout::{Header, LayoutImpl};
-use super::triangle::Triangle;
 use crate::geometry::{Aabb, Ray};
 use crate::memory::Line;
 use crate::search::{Flow, Options, Target};
 use crate::tree::TreeError;
+use crate::triangles::Triangle;
 use core::fmt::{self, Debug};
 use core::marker::PhantomData;
 

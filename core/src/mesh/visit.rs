@@ -1,11 +1,10 @@
 //! The traversal with the caller's own test of triangles.
 
-use super::leaf::Run;
-use super::triangle::Triangle;
 use super::view::{Layout, MeshRef};
 use crate::geometry::Ray;
 use crate::search::{Flow, Options};
 use crate::tree::{FnVisitor, Stats, walk};
+use crate::triangles::{Run, Triangle};
 use hitscan_kernels::{Backend, Block, Job, Node, Real, Slabs};
 
 pub(super) struct Visit<'a, L: Layout> {
@@ -30,7 +29,7 @@ impl<L: Layout<Node = Node<W>>, const W: usize> Job for Visit<'_, L> {
         let (data, stats) = (&mesh.data(), Stats(options.counters));
         let mut show = |block: &Block, count: usize, mut limit: f32| {
             for lane in 0..count {
-                if limit >= 0.0 && mesh.attributes.admits(block.ids[lane], options.mask) {
+                if limit >= 0.0 && mesh.attributes.masks.admits(block.ids[lane], options.mask) {
                     limit = callback(&Triangle::of(block, lane)).applied_to(limit);
                 }
             }

@@ -183,7 +183,7 @@ impl<T, F, C: ?Sized, const GENERAL: bool> SetVisitor<'_, T, F, C, GENERAL> {
                 self.leaf(backend, line);
             }
         }
-        for nodes in trees {
+        for &nodes in trees {
             if self.limit >= 0.0 {
                 walk(backend, nodes, self.options.stats::<GENERAL>(), self);
             }

@@ -39,4 +39,4 @@ pub(crate) use unsorted::build_unsorted;
 pub use validate::TreeError;
 pub(crate) use validate::validate;
 pub(crate) use visitor::{BoxTest, FnVisitor, Visitor};
-pub(crate) use walk::{leaves, walk};
+pub(crate) use walk::{Hierarchy, leaves, walk};

@@ -53,31 +53,77 @@ pub(super) fn prefetch<B: Backend, const W: usize>(
     }
 }
 
+/// A tree as a single walk sees it: its nodes may be stored, or made as they are needed. Every method
+/// is inlined into a backend's entry.
+pub(crate) trait Hierarchy<const W: usize> {
+    /// Where the walk starts, if anywhere. Any other places to start go on `stack`.
+    fn start(&self, stack: &mut Stack) -> Option<Child>;
+
+    /// Shows `work` the node that `child` leads to, unless it is a leaf.
+    fn with_node<B: Backend, R>(
+        &self,
+        backend: B,
+        child: Child,
+        work: impl FnOnce(&Node<W>) -> R,
+    ) -> Option<R>;
+
+    /// Starts to fetch what the top of `stack` leads to.
+    fn prefetch<B: Backend>(&self, backend: B, visitor: &impl Visitor, stack: &Stack);
+}
+
+impl<const W: usize> Hierarchy<W> for &[Node<W>] {
+    #[cfg_attr(optimized, inline(always))]
+    fn start(&self, _: &mut Stack) -> Option<Child> {
+        (!self.is_empty()).then_some(Child::node(0))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn with_node<B: Backend, R>(
+        &self,
+        _: B,
+        child: Child,
+        work: impl FnOnce(&Node<W>) -> R,
+    ) -> Option<R> {
+        Some(work(self.get(child.index())?))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn prefetch<B: Backend>(&self, backend: B, visitor: &impl Visitor, stack: &Stack) {
+        prefetch(backend, self, visitor, stack.top_or(Child::node(0)));
+    }
+}
+
 /// Tests every leaf that `visitor` enters within its limit, nearest child first.
 #[cfg_attr(optimized, inline(always))]
 pub(crate) fn walk<B: Backend, V: Visitor, const W: usize>(
     backend: B,
-    nodes: &[Node<W>],
+    nodes: impl Hierarchy<W>,
     stats: Stats,
     visitor: &mut V,
 ) {
-    if nodes.is_empty() {
-        return;
-    }
     let mut stack = Stack::new();
+    let Some(mut child) = nodes.start(&mut stack) else { return };
     let mut reach = Reach::of(visitor);
-    let mut child = Child::node(0);
     loop {
-        if let Some(node) = nodes.get(child.index()) {
-            let boxes = visitor.boxes();
-            let entered = boxes.enter(backend, node, reach.distance);
-            stats.node(|| (stack.depth() + entered.slots.count_ones() as usize).saturating_sub(1));
-            let next = match V::IN_SLOT_ORDER {
-                true => backend.descend_in_order(&mut stack, node, entered.slots),
-                false => backend.descend(&mut stack, node, &entered, boxes.is_slab_test()),
-            };
+        let descended = nodes.with_node(
+            backend,
+            child,
+            #[cfg_attr(optimized, inline(always))]
+            |node| {
+                let boxes = visitor.boxes();
+                let entered = boxes.enter(backend, node, reach.distance);
+                stats.node(|| {
+                    (stack.depth() + entered.slots.count_ones() as usize).saturating_sub(1)
+                });
+                match V::IN_SLOT_ORDER {
+                    true => backend.descend_in_order(&mut stack, node, entered.slots),
+                    false => backend.descend(&mut stack, node, &entered, boxes.is_slab_test()),
+                }
+            },
+        );
+        if let Some(next) = descended {
             let Some(next) = next else { return };
-            prefetch(backend, nodes, visitor, stack.top_or(Child::node(0)));
+            nodes.prefetch(backend, visitor, &stack);
             child = next;
         } else {
             visitor.leaf(backend, child.value());

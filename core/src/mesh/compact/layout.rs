@@ -9,8 +9,8 @@ use crate::mesh::build::sorted::{MIN_LEAF, Sorted};
 use crate::mesh::error::BuildError;
 use crate::mesh::layout::{Header, LayoutImpl, is_least_id};
 use crate::mesh::source::{TriangleSource, checked_corners};
-use crate::mesh::triangle::Triangle;
 use crate::tree::{self, TreeError};
+use crate::triangles::{Holes, Leaves, Triangle};
 use hitscan_kernels::{Backend, Block, Node, Triple};
 
 /// The layout for where memory is scarce: about 20 bytes a triangle where triangles share their
@@ -34,15 +34,14 @@ impl Compact {
     }
 }
 
+impl Holes for Data<'_> {}
+
 impl LayoutImpl for Compact {
-    type Data<'a> = Data<'a>;
     type Node = Node<4>;
     type Loaded<'a> = Block;
 
     const NAME: &'static str = "compact";
     const MAX_LEAF: usize = MAX_LEAF;
-    // Triples are numbered in the order of the first pass, which the leaves must keep.
-    const ORDERS_SLOTS: bool = false;
 
     fn scratch_lines(triangles: usize) -> usize {
         Compact::scratch_for(triangles)
@@ -142,6 +141,22 @@ impl LayoutImpl for Compact {
         tree::leaves(data.nodes)
     }
 
+    fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a> {
+        let mut block = Block::ZERO;
+        for lane in 0..Block::LANES {
+            let triangle = Self::triangle(data, leaf, (first + lane).min(Self::leaf_len(leaf) - 1));
+            block.set(lane, triangle.primitive, triangle.corners);
+        }
+        block
+    }
+}
+
+impl Leaves for Compact {
+    type Data<'a> = Data<'a>;
+
+    // Triples are numbered in the order of the first pass, which the leaves must keep.
+    const ORDERS_SLOTS: bool = false;
+
     #[cfg_attr(optimized, inline(always))]
     fn leaf_len(leaf: u32) -> usize {
         span(leaf).len()
@@ -155,15 +170,6 @@ impl LayoutImpl for Compact {
             [x, y, z]
         });
         Triangle { primitive: sections::id(data.triples, data.high_ids, first + index), corners }
-    }
-
-    fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a> {
-        let mut block = Block::ZERO;
-        for lane in 0..Block::LANES {
-            let triangle = Self::triangle(data, leaf, (first + lane).min(Self::leaf_len(leaf) - 1));
-            block.set(lane, triangle.primitive, triangle.corners);
-        }
-        block
     }
 
     #[cfg_attr(for_speed, inline(always))]

@@ -1,8 +1,8 @@
-//! A triangle as a mesh gives it back.
+//! A triangle as a mesh or a height field gives it back.
 
 use hitscan_kernels::Block;
 
-/// One of a mesh's triangles.
+/// One of the triangles of a mesh or a height field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Triangle {
@@ -14,7 +14,7 @@ pub struct Triangle {
 
 impl Triangle {
     #[inline]
-    pub(super) fn of(block: &Block, lane: usize) -> Triangle {
+    pub(crate) fn of(block: &Block, lane: usize) -> Triangle {
         Triangle { primitive: block.ids[lane], corners: block.triangle(lane) }
     }
 }

@@ -1,65 +1,14 @@
-//! A ray against a mesh's boxes and triangles.
+//! A ray against boxes and triangles.
 
-use super::attributes::Attributes;
-use super::layout::LayoutImpl;
-use super::leaf::{MeshVisitor, Run};
-use super::view::{Layout, MeshRef};
+use super::leaf::{Leaves, Run, TriangleVisitor};
+use super::masks::Masks;
 use crate::geometry::Ray;
-use crate::search::{Collector, Options, RayCollector, Traversal, is_left, triangle_hit};
-use crate::tree::{BoxTest, Visitor, walk, walk_batch};
-use hitscan_kernels::{Backend, Block, Corners, Job, Node, Real, Shear, Slabs, TriangleHit};
+use crate::search::{Collector, Options, RayCollector, is_left, triangle_hit};
+use crate::tree::{BoxTest, Visitor};
+use hitscan_kernels::{Backend, Block, Corners, Real, Shear, Slabs, TriangleHit};
 
-impl<L, C, const W: usize, const GENERAL: bool> Job
-    for Traversal<'_, MeshRef<'_, L>, Ray, C, GENERAL>
-where
-    L: Layout<Node = Node<W>>,
-    C: RayCollector + ?Sized,
-{
-    type Output = ();
-
-    #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, backend: B) {
-        let Traversal { target: mesh, query: ray, options, collector } = self;
-        // Asked first, since a call through `dyn` would spill the ray from its registers.
-        let limit = collector.limit();
-        if ray.is_castable() {
-            let test = RayTest::new(ray, limit, &mesh.attributes, options, collector);
-            let data = &mesh.data();
-            let visitor = &mut MeshVisitor::<L, _, GENERAL> { data, test };
-            walk(backend, L::nodes(data), options.stats::<GENERAL>(), visitor);
-        }
-    }
-}
-
-impl<L, C, const W: usize> Job for Traversal<'_, MeshRef<'_, L>, [Ray], [C], false>
-where
-    L: Layout<Node = Node<W>>,
-    C: RayCollector + Default,
-{
-    type Output = ();
-
-    #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, backend: B) {
-        let Traversal { target: mesh, query: rays, options, collector: collectors } = self;
-        let (data, mut rays, mut collectors) = (&mesh.data(), rays.iter(), collectors.iter_mut());
-        walk_batch(
-            backend,
-            L::nodes(data),
-            #[cfg_attr(optimized, inline(always))]
-            || loop {
-                let (ray, collector) = (rays.next()?, collectors.next()?);
-                *collector = C::default();
-                if ray.is_castable() {
-                    let test = RayTest::new(ray, f32::MAX, &mesh.attributes, options, collector);
-                    return Some(MeshVisitor::<L, _, false> { data, test });
-                }
-            },
-        );
-    }
-}
-
-impl<L: LayoutImpl, C: RayCollector + ?Sized, const GENERAL: bool> Visitor
-    for MeshVisitor<'_, '_, L, RayTest<'_, C>, GENERAL>
+impl<L: Leaves, C: RayCollector + ?Sized, const GENERAL: bool> Visitor
+    for TriangleVisitor<'_, '_, L, RayTest<'_, C>, GENERAL>
 {
     const IN_SLOT_ORDER: bool = L::ORDERS_SLOTS && C::ENDS_AT_FIRST;
 
@@ -92,23 +41,23 @@ impl<L: LayoutImpl, C: RayCollector + ?Sized, const GENERAL: bool> Visitor
 }
 
 /// A castable ray, ready for boxes and triangles.
-struct RayTest<'a, C: ?Sized> {
+pub(crate) struct RayTest<'a, C: ?Sized> {
     slabs: Slabs,
     shear: Shear,
     /// The least of the ray's end and the collector's limit, and finite.
     limit: f32,
     ray: &'a Ray,
-    attributes: &'a Attributes<'a>,
+    masks: &'a Masks<'a>,
     options: &'a Options<'a>,
     collector: &'a mut C,
 }
 
 impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
     #[cfg_attr(optimized, inline(always))]
-    fn new(
+    pub fn new(
         ray: &'a Ray,
         limit: f32,
-        attributes: &'a Attributes<'a>,
+        masks: &'a Masks<'a>,
         options: &'a Options<'a>,
         collector: &'a mut C,
     ) -> Self {
@@ -117,7 +66,7 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
             shear: Shear::new(ray.origin, ray.direction),
             limit: ray.t_max.smaller(f32::MAX).smaller(limit),
             ray,
-            attributes,
+            masks,
             options,
             collector,
         }
@@ -125,10 +74,11 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
 
     /// Rules triangles out in lanes, and gives the rest the exact test.
     #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend, L: LayoutImpl>(&mut self, backend: B, run: &Run<L>) {
+    fn run<B: Backend, L: Leaves>(&mut self, backend: B, run: &Run<L>) {
         if cfg!(microcontroller) {
             let lanes = run
-                .with_block(backend, |block, count| backend.candidates(&self.shear, block, count));
+                .with_block(backend, |block, count| backend.candidates(&self.shear, block, count))
+                & run.filled_lanes();
             for lane in (0..Block::LANES).filter(|lane| lanes >> lane & 1 != 0) {
                 let triangle = run.triangle(lane);
                 self.exact_test(triangle.primitive, &triangle.corners);
@@ -141,7 +91,7 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
             |block, count| {
                 // The ids are on a line of their own, which would be a second wait for memory.
                 backend.prefetch(block.ids.as_ptr().cast());
-                let lanes = backend.candidates(&self.shear, block, count);
+                let lanes = backend.candidates(&self.shear, block, count) & run.filled_lanes();
                 if lanes != 0 {
                     self.exact_tests(backend, block, lanes);
                 }
@@ -172,7 +122,7 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
         let Some(exact) = self.shear.exact_test(triangle, ray.t_min) else { return };
         let counts = (ray.t_min <= exact.t) & (exact.t <= self.limit)
             && !(options.cull_back_faces && exact.facing > 0.0)
-            && self.attributes.admits(id, options.mask)
+            && self.masks.admits(id, options.mask)
             && (ray.leaving.is_none()
                 || !is_left(ray, options.origin_errors, triangle.get(), exact.facing));
         if counts {

@@ -88,6 +88,7 @@ pub(super) struct End<R> {
 const ROWS: usize = if cfg!(microcontroller) { 1 } else { 16 };
 
 /// The sum of some edges' terms.
+#[derive(Clone, Copy)]
 pub(super) struct EdgeSum {
     viewpoint: Viewpoint,
     /// The columns of the transform to the world, turned and mirrored so that z stays z and sides

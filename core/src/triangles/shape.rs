@@ -1,75 +1,42 @@
-//! A sweep, overlap or distance query against a mesh's boxes and triangles.
+//! A sweep, overlap or distance query against boxes and triangles.
 //!
 //! Under shear or uneven scale, each box and triangle is first moved out to the query by
 //! [`Options::affine`].
 
-use super::attributes::Attributes;
-use super::layout::LayoutImpl;
-use super::leaf::{MeshVisitor, Run};
+use super::leaf::{Leaves, Run, TriangleVisitor};
+use super::masks::Masks;
 use super::triangle::Triangle;
-use super::view::{Layout, MeshRef};
 use crate::contact::{Contact, Polygon, Vector};
 use crate::geometry::Feature;
-use crate::search::{Batch, Collector, Hit, Options, Predicate, ShapeQuery, Traversal};
-use crate::tree::{BoxTest, Visitor, walk, walk_batch};
+use crate::search::{Collector, Hit, Options, Predicate, ShapeQuery};
+use crate::tree::{BoxTest, Hierarchy, Visitor, walk};
 use core::borrow::Borrow;
 use core::marker::PhantomData;
-use hitscan_kernels::{Backend, Block, Entered, Job, Node, Real};
+use hitscan_kernels::{Backend, Block, Entered, Node, Real};
 
-impl<L, S, const W: usize, const GENERAL: bool> Job
-    for Traversal<'_, MeshRef<'_, L>, S, dyn Collector + '_, GENERAL>
-where
-    L: Layout<Node = Node<W>>,
-    S: ShapeQuery,
-{
-    type Output = ();
-
-    #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, backend: B) {
-        let Traversal { target: mesh, query: shape, mut options, collector } = self;
-        let (unfiltered, mut unmirrored);
-        let mut collector: &mut dyn Collector = collector;
-        if GENERAL && options.affine.is_some_and(|affine| affine.mirrors) {
-            unmirrored = Unmirrored { predicate: options.predicate, collector };
-            unfiltered = Options { predicate: None, ..*options };
-            (options, collector) = (&unfiltered, &mut unmirrored);
-        }
-        let test = ShapeTest::<S, _>::new(shape, &mesh.attributes, options, collector);
-        let data = &mesh.data();
-        let visitor = &mut MeshVisitor::<L, _, GENERAL> { data, test };
-        walk(backend, L::nodes(data), options.stats::<GENERAL>(), visitor);
+/// Offers `collector` the hits of `shape` on the triangles under `nodes`.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn query_shape<L: Leaves, S: ShapeQuery, const W: usize, const GENERAL: bool>(
+    backend: impl Backend,
+    (nodes, data, masks): (impl Hierarchy<W>, &L::Data<'_>, &Masks),
+    shape: &S,
+    options: &Options,
+    collector: &mut dyn Collector,
+) {
+    let (unfiltered, mut unmirrored);
+    let (mut options, mut collector): (_, &mut dyn Collector) = (options, collector);
+    if GENERAL && options.affine.is_some_and(|affine| affine.mirrors) {
+        unmirrored = Unmirrored { predicate: options.predicate, collector };
+        unfiltered = Options { predicate: None, ..*options };
+        (options, collector) = (&unfiltered, &mut unmirrored);
     }
+    let test = ShapeTest::<S, _>::new(shape, masks, options, collector);
+    let visitor = &mut TriangleVisitor::<L, _, GENERAL> { data, test };
+    walk(backend, nodes, options.stats::<GENERAL>(), visitor);
 }
 
-/// Many casts at one mesh.
-pub(super) struct CastBatch<'a, 'c, L: Layout, S> {
-    pub mesh: &'a MeshRef<'a, L>,
-    pub batch: Batch<'a, 'c, S>,
-    pub options: &'a Options<'a>,
-}
-
-impl<L: Layout<Node = Node<W>>, S: ShapeQuery, const W: usize> Job for CastBatch<'_, '_, L, S> {
-    type Output = ();
-
-    #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, backend: B) {
-        let CastBatch { mesh, batch, options } = self;
-        let data = &mesh.data();
-        walk_batch(
-            backend,
-            L::nodes(data),
-            #[cfg_attr(optimized, inline(always))]
-            || {
-                let (shape, collector) = batch.next()?;
-                let test = ShapeTest::<S, _>::new(shape, &mesh.attributes, options, collector);
-                Some(MeshVisitor::<L, _, false> { data, test })
-            },
-        );
-    }
-}
-
-impl<L: LayoutImpl, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> BoxTest
-    for MeshVisitor<'_, '_, L, ShapeTest<'_, S, H>, GENERAL>
+impl<L: Leaves, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> BoxTest
+    for TriangleVisitor<'_, '_, L, ShapeTest<'_, S, H>, GENERAL>
 {
     #[cfg_attr(optimized, inline(always))]
     fn enter<B: Backend, const W: usize>(
@@ -102,8 +69,8 @@ impl<L: LayoutImpl, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> BoxTest
     }
 }
 
-impl<L: LayoutImpl, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> Visitor
-    for MeshVisitor<'_, '_, L, ShapeTest<'_, S, H>, GENERAL>
+impl<L: Leaves, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> Visitor
+    for TriangleVisitor<'_, '_, L, ShapeTest<'_, S, H>, GENERAL>
 {
     #[cfg_attr(optimized, inline(always))]
     fn boxes(&self) -> &impl BoxTest {
@@ -136,7 +103,7 @@ impl<L: LayoutImpl, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> Visitor
 const ANY_ID: u32 = u32::MAX;
 
 /// A query `S`, ready for triangles. `H` borrows it or, in a batch, owns it.
-struct ShapeTest<'a, S, H> {
+pub(crate) struct ShapeTest<'a, S, H> {
     shape: (H, PhantomData<S>),
     /// The least of the shape's limit and the collector's.
     limit: f32,
@@ -145,22 +112,22 @@ struct ShapeTest<'a, S, H> {
     /// Once a hit is at the very start, only the tie rule can prefer another, and that wants an id
     /// below this. Until then it is [`ANY_ID`].
     id_limit: u32,
-    attributes: &'a Attributes<'a>,
+    masks: &'a Masks<'a>,
     options: &'a Options<'a>,
     collector: &'a mut dyn Collector,
 }
 
 impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
     #[cfg_attr(optimized, inline(always))]
-    fn new(
+    pub fn new(
         shape: H,
-        attributes: &'a Attributes<'a>,
+        masks: &'a Masks<'a>,
         options: &'a Options<'a>,
         collector: &'a mut dyn Collector,
     ) -> Self {
         let limit = shape.borrow().limit().smaller(collector.limit());
         let (distance, shape) = (shape.borrow().distance(limit), (shape, PhantomData));
-        ShapeTest { shape, limit, distance, id_limit: ANY_ID, attributes, options, collector }
+        ShapeTest { shape, limit, distance, id_limit: ANY_ID, masks, options, collector }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -170,11 +137,12 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
 
     /// Rules triangles out in lanes, and gives the rest the exact test.
     #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend, L: LayoutImpl, const GENERAL: bool>(&mut self, backend: B, run: &Run<L>) {
+    fn run<B: Backend, L: Leaves, const GENERAL: bool>(&mut self, backend: B, run: &Run<L>) {
         if cfg!(microcontroller) && !GENERAL {
-            let found = run.with_block(backend, |block, count| {
+            let mut found = run.with_block(backend, |block, count| {
                 self.shape().candidates(backend, block, count, self.distance)
             });
+            found.slots &= run.filled_lanes();
             return self.exact_tests(|lane| run.triangle(lane), &found);
         }
         run.with_block(
@@ -187,7 +155,8 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
                     affine.move_triangles(backend, copy);
                     block = copy;
                 }
-                let found = self.shape().candidates(backend, block, count, self.distance);
+                let mut found = self.shape().candidates(backend, block, count, self.distance);
+                found.slots &= run.filled_lanes();
                 if found.slots != 0 {
                     self.exact_tests(lanes_of(block), &found);
                 }
@@ -215,7 +184,7 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
     #[cfg_attr(microcontroller, inline(never))]
     fn exact_test(&mut self, triangle_in: &impl Fn(usize) -> Triangle, lane: usize) {
         let &(primitive, ref triangle) = &widened(triangle_in, lane);
-        if primitive >= self.id_limit || !self.attributes.admits(primitive, self.options.mask) {
+        if primitive >= self.id_limit || !self.masks.admits(primitive, self.options.mask) {
             return;
         }
         if S::IS_OBSERVED && self.options.skips_tests(self.collector) {

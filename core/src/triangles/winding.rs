@@ -1,46 +1,60 @@
-//! A mesh's winding number: the crossings of one ray, plus a term for each edge.
+//! The winding number of triangles: the crossings of one ray, plus a term for each edge.
 //!
 //! The terms of shared edges cancel exactly, so the bits are the same whether every edge is summed, or
 //! only those that are open.
 
-use super::leaf::{Run, for_each_block};
-use super::open_edges::Edges;
+use super::masks::Masks;
 use super::solid_angle::{EdgeSum, Viewpoint};
 use super::triangle::Triangle;
-use super::view::{Layout, MeshRef};
-use crate::geometry::Ray;
-use crate::search::{Options, TURN, Traversal, Winding, triangle_hit};
-use crate::tree::{FnVisitor, Stats, walk};
-use hitscan_kernels::{Backend, Block, Child, Job, Lanes, Node, Slabs, TriangleHit, Vec3};
+use crate::geometry::{Aabb, Ray};
+use crate::search::{Options, TURN, Winding, triangle_hit};
+use crate::tree::Stats;
+use hitscan_kernels::{Backend, Block, Job, Lanes, TriangleHit, Vec3};
 
-impl<L, C, const W: usize, const GENERAL: bool> Job
-    for Traversal<'_, MeshRef<'_, L>, Winding, C, GENERAL>
-where
-    L: Layout<Node = Node<W>>,
-    C: ?Sized,
-{
-    type Output = ();
+/// Eight edges, by end, axis and lane. An unused lane has an edge of no length, within the bounds.
+pub(crate) type Edges = [[[f32; Block::LANES]; 3]; 2];
 
-    #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, _: B) {
-        add_mesh(self.target, self.query, self.options);
-    }
+/// Triangles, as their winding number needs them.
+pub(crate) trait Surface: Copy {
+    /// A box around them.
+    fn corner_bounds(&self) -> Aabb;
+
+    /// Whether any edge is not cancelled by its neighbours.
+    fn has_open_edges(&self) -> bool;
+
+    fn masks(&self) -> Masks<'_>;
+
+    /// The triangle with the lowest id, which is the same in any tree.
+    fn first_triangle(&self) -> Option<Triangle>;
+
+    /// Shows `add` all the open edges, or returns `false` because it has no list of them.
+    fn list_edges(&self, add: &mut dyn FnMut(&[Edges])) -> bool;
+
+    /// Shows `test` every triangle, a block at a time, and how many each block has. It is inlined into
+    /// a backend's entry.
+    fn for_each_block<B: Backend>(&self, backend: B, stats: Stats, test: impl FnMut(&Block, usize));
+
+    /// The same for the blocks that a ray may meet.
+    fn blocks_along<B: Backend>(
+        &self,
+        backend: B,
+        ray: &Ray,
+        stats: Stats,
+        test: impl FnMut(&Block, usize),
+    );
 }
 
+/// Adds the winding number of `mesh` to `query`.
 #[inline(never)]
-fn add_mesh<L: Layout<Node = Node<W>>, const W: usize>(
-    mesh: &MeshRef<L>,
-    query: &Winding,
-    options: &Options,
-) {
-    let (is_open, has_masks) = (mesh.is_open(), !mesh.attributes.masks().is_empty());
+pub(crate) fn add_winding(mesh: &impl Surface, query: &Winding, options: &Options) {
+    let (is_open, has_masks) = (mesh.has_open_edges(), !mesh.masks().0.is_empty());
     let is_filtered = has_masks || options.predicate.is_some();
     let is_trusted = query.trusts_filters && !(has_masks && is_open);
     let is_whole = !is_open && (is_trusted || !is_filtered);
     if options.mask == 0 || is_whole && !mesh.corner_bounds().contains(query.point) {
         return;
     }
-    let viewpoint = Viewpoint::new(query.point, mesh.header.bounds);
+    let viewpoint = Viewpoint::new(query.point, mesh.corner_bounds());
     let seen = Seen { mesh, query, options, viewpoint, is_filtered };
     let crossings = Cross(&seen).dispatch(options.isa);
 
@@ -50,7 +64,7 @@ fn add_mesh<L: Layout<Node = Node<W>>, const W: usize>(
         (true, false, _) => None,
         (true, true, false) => (crossings.kept_on_line == 0).then_some(false),
         (true, true, true) => {
-            let is_kept = first_triangle(mesh).is_some_and(|first| seen.keeps(&first));
+            let is_kept = mesh.first_triangle().is_some_and(|first| seen.keeps(&first));
             (!crossings.verdicts[usize::from(!is_kept)]).then_some(is_kept)
         }
     };
@@ -62,25 +76,10 @@ fn add_mesh<L: Layout<Node = Node<W>>, const W: usize>(
     query.add(total, if keeps_all.is_some() && !is_open { total } else { 0 });
 }
 
-/// The triangle with the lowest id, which is the same in any tree.
-fn first_triangle<L: Layout<Node = Node<W>>, const W: usize>(
-    mesh: &MeshRef<L>,
-) -> Option<Triangle> {
-    let data = &mesh.data();
-    let mut child = Child::node(0);
-    while !child.is_leaf() {
-        let node = L::nodes(data).get(child.index())?;
-        let slots = (0..W).filter(|&slot| node.children[slot] != Child::NONE);
-        child = node.children[slots.min_by_key(|&slot| node.spare[slot])?];
-    }
-    let triangles = (0..L::leaf_len(child.value())).map(|i| L::triangle(data, child.value(), i));
-    triangles.min_by_key(|triangle| triangle.primitive)
-}
-
 /// A mesh as one query sees it. As a job, it sums the edges' terms.
 #[derive(Clone, Copy)]
-struct Seen<'a, L: Layout> {
-    mesh: &'a MeshRef<'a, L>,
+struct Seen<'a, S> {
+    mesh: &'a S,
     query: &'a Winding,
     options: &'a Options<'a>,
     viewpoint: Viewpoint,
@@ -98,49 +97,31 @@ struct Crossings {
 }
 
 /// Finds the [`Crossings`].
-struct Cross<'a, L: Layout>(&'a Seen<'a, L>);
+struct Cross<'a, S>(&'a Seen<'a, S>);
 
-impl<L: Layout<Node = Node<W>>, const W: usize> Job for Cross<'_, L> {
+impl<S: Surface> Job for Cross<'_, S> {
     type Output = Crossings;
 
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> Crossings {
         let Cross(seen) = self;
-        let (data, stats) = (&seen.mesh.data(), Stats(seen.options.counters));
         let ([x, y, z], mut found) = (seen.query.point, Crossings::default());
-        let start = [x, y, if seen.is_filtered { seen.mesh.header.bounds.min[2] } else { z }];
-        let mut visitor = FnVisitor::new(
-            Slabs::new(start, [0.0, 0.0, 1.0], 0.0, [0.0; 3]),
-            f32::MAX,
+        let start = [x, y, if seen.is_filtered { seen.mesh.corner_bounds().min[2] } else { z }];
+        seen.mesh.blocks_along(
+            backend,
+            &Ray::new(start, [0.0, 0.0, 1.0]),
+            Stats(seen.options.counters),
             #[cfg_attr(optimized, inline(always))]
-            |leaf| Some(L::address(data, leaf)),
-            #[cfg_attr(optimized, inline(always))]
-            |leaf, limit| {
-                Run::<L>::for_each(
-                    data,
-                    leaf,
-                    stats,
-                    #[cfg_attr(optimized, inline(always))]
-                    |run| {
-                        run.with_block(
-                            backend,
-                            #[cfg_attr(optimized, inline(always))]
-                            |block, count| {
-                                let lanes = seen.viewpoint.candidates(backend, block, count);
-                                seen.count_crossings(block, lanes, &mut found);
-                            },
-                        );
-                    },
-                );
-                limit
+            |block, count| {
+                let lanes = seen.viewpoint.candidates(backend, block, count);
+                seen.count_crossings(block, lanes, &mut found);
             },
         );
-        walk(backend, L::nodes(data), stats, &mut visitor);
         found
     }
 }
 
-impl<L: Layout> Seen<'_, L> {
+impl<S: Surface> Seen<'_, S> {
     #[inline(never)]
     fn count_crossings(&self, block: &Block, mut lanes: u32, found: &mut Crossings) {
         while lanes != 0 {
@@ -166,33 +147,39 @@ impl<L: Layout> Seen<'_, L> {
             let middle = TriangleHit { t: 1.0, weights: [1.0; 3], facing: a.dot(b.cross(c)) };
             triangle_hit(&ray, corners, primitive, &middle)
         };
-        self.mesh.attributes.admits(primitive, self.options.mask)
+        self.mesh.masks().admits(primitive, self.options.mask)
             && self.options.predicate.is_none_or(|predicate| predicate.accepts(&hit()))
     }
 }
 
-impl<L: Layout> Job for Seen<'_, L> {
+impl<S: Surface> Job for Seen<'_, S> {
     type Output = i64;
 
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) -> i64 {
-        let mut sum = EdgeSum::new(self.viewpoint, self.query.to_world.as_ref());
         let (stats, steps) = (Stats(self.options.counters), Block::LANES / B::Lanes::WIDTH);
-        if !self.is_filtered && !self.mesh.open_edges.is_empty() {
-            let listed: &[Edges] = bytemuck::try_cast_slice(self.mesh.open_edges).unwrap_or(&[]);
+        let mut sum = EdgeSum::new(self.viewpoint, self.query.to_world.as_ref());
+        let mut add_listed = |listed: &[Edges]| {
             stats.primitives(listed.len() * Block::LANES);
-            for [a, b] in listed {
-                for first in (0..steps).map(|step| step * B::Lanes::WIDTH) {
-                    let a = sum.end(backend, load(backend, a, first));
-                    let b = sum.end(backend, load(backend, b, first));
-                    sum.add(backend, [a, b], backend.splat(1.0));
-                }
-            }
+            sum = backend.out_of_line(
+                #[cfg_attr(optimized, inline(always))]
+                move || {
+                    for [a, b] in listed {
+                        for first in (0..steps).map(|step| step * B::Lanes::WIDTH) {
+                            let a = sum.end(backend, load(backend, a, first));
+                            let b = sum.end(backend, load(backend, b, first));
+                            sum.add(backend, [a, b], backend.splat(1.0));
+                        }
+                    }
+                    sum
+                },
+            );
+        };
+        if !self.is_filtered && self.mesh.list_edges(&mut add_listed) {
             return sum.total(backend);
         }
-        for_each_block::<L, B>(
+        self.mesh.for_each_block(
             backend,
-            &self.mesh.data(),
             stats,
             #[cfg_attr(optimized, inline(always))]
             |block, count| {

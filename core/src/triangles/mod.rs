@@ -1,0 +1,19 @@
+//! Every query's tests of leaves that hold triangles, which meshes and height fields share.
+//!
+//! A result depends on a triangle's corners and id alone, so the same triangles give the same bits
+//! however they are stored.
+
+mod leaf;
+mod masks;
+mod ray;
+mod shape;
+mod solid_angle;
+mod triangle;
+mod winding;
+
+pub(crate) use leaf::{Holes, Leaves, Run, TriangleVisitor};
+pub(crate) use masks::Masks;
+pub(crate) use ray::RayTest;
+pub(crate) use shape::{ShapeTest, query_shape};
+pub use triangle::Triangle;
+pub(crate) use winding::{Edges, Surface, add_winding};
