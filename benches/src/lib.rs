@@ -9,6 +9,7 @@ mod compact;
 mod contour;
 mod convex;
 mod files;
+mod heights;
 mod hulls;
 mod rays;
 mod scenes;
@@ -61,6 +62,7 @@ pub fn jobs() -> Vec<Job> {
     jobs.extend(solids::jobs());
     jobs.extend(hulls::jobs());
     jobs.extend(voxel::jobs());
+    jobs.extend(heights::jobs());
     jobs.extend(contour::jobs());
     jobs.extend(sweeps::jobs());
     jobs.extend(winding::jobs());

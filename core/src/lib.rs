@@ -11,6 +11,7 @@
 //! | [`scene`] | Models with moving parts, and scenes of instances |
 //! | [`solid`] | Sets of spheres, capsules, boxes, polygons and planes |
 //! | [`hull`] | Convex hulls |
+//! | [`height`] | Height fields |
 //! | [`voxel`] | Sparse voxel grids |
 //! | [`contour`] | Meshes from distance fields, at any level of detail |
 //! | [`broad`] | Touching pairs among moving volumes |
@@ -38,6 +39,7 @@ mod contact;
 pub mod contour;
 pub mod convex;
 mod geometry;
+pub mod height;
 pub mod hull;
 mod memory;
 pub mod mesh;
@@ -58,6 +60,7 @@ pub use geometry::{
     Aabb, Capsule, Feature, MAX_COORDINATE, Motion, OrientedBox, Plane, Ray, Sphere, Transform,
     Transform64,
 };
+pub use height::HeightFieldRef;
 pub use hitscan_kernels::{Isa, IsaError};
 pub use hull::{HullRef, OrientedHull};
 pub use memory::Line;

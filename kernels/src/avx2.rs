@@ -3,7 +3,7 @@
 use crate::backend::sealed::Sealed;
 use crate::real::{intrinsics, operators};
 use crate::{
-    Backend, Block, Child, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3,
+    Backend, Block, Child, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3, Window,
 };
 use core::arch::x86_64::*;
 use core::ops::{Neg, Not};
@@ -218,6 +218,32 @@ impl Backend for Avx2 {
                 F32x8(_mm256_shuffle_ps::<0xEE>(xy_ab, xy_cd)),
                 F32x8(_mm256_shuffle_ps::<0x44>(z_ab, z_cd)),
             )
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn widen(self, row: &[u16; 8]) -> [f32; 8] {
+        // SAFETY: `self` proves AVX2, and the row is 16 bytes long.
+        bytemuck::cast(unsafe {
+            _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128(row.as_ptr().cast())))
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn leaf_ranges(self, rows: Window<u16>) -> [[f32; 8]; 2] {
+        // SAFETY: `self` proves AVX2, and each load takes eight of a row's nine samples.
+        unsafe {
+            let (mut low, mut high) = (_mm256_set1_epi16(-1), _mm256_setzero_si256());
+            // The two halves of each lane take in a leaf's nine samples between them.
+            for step in 0..6 {
+                let (near, far) = (&rows[step / 2][step % 2..], &rows[step / 2 + 2][step % 2..]);
+                let samples = _mm256_loadu2_m128i(far.as_ptr().cast(), near.as_ptr().cast());
+                (low, high) = (_mm256_min_epu16(low, samples), _mm256_max_epu16(high, samples));
+            }
+            let low = _mm256_min_epu16(low, _mm256_srli_epi32::<16>(low));
+            let high =
+                _mm256_srli_epi32::<16>(_mm256_max_epu16(high, _mm256_slli_epi32::<16>(high)));
+            bytemuck::cast([_mm256_cvtepi32_ps(low), _mm256_cvtepi32_ps(high)])
         }
     }
 

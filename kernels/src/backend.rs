@@ -1,6 +1,6 @@
 //! What every instruction set provides, and the jobs that run on one.
 
-use crate::{Block, Child, Isa, Lanes, Node, Shear, Slabs, Stack, Vec3};
+use crate::{Block, Child, Isa, Lanes, Node, Shear, Slabs, Stack, Vec3, Window};
 
 pub(crate) mod sealed {
     pub trait Sealed {}
@@ -66,6 +66,18 @@ pub trait Backend: Copy + sealed::Sealed {
 
     /// For each lane, the first three floats of `point(lane)`.
     fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<Self::Lanes>;
+
+    /// Eight whole numbers as floats.
+    #[cfg_attr(optimized, inline(always))]
+    fn widen(self, row: &[u16; 8]) -> [f32; 8] {
+        core::array::from_fn(|lane| row[lane].into())
+    }
+
+    /// [`leaf_ranges`](crate::leaf_ranges) of whole numbers.
+    #[cfg_attr(optimized, inline(always))]
+    fn leaf_ranges(self, rows: Window<u16>) -> [[f32; 8]; 2] {
+        crate::leaf_ranges(rows)
+    }
 
     /// Starts to fetch the cache line at `address`, which need not be valid.
     fn prefetch(self, address: *const u8);

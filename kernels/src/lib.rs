@@ -17,6 +17,7 @@ mod convex;
 mod cuboid;
 mod dda;
 mod exact;
+mod height;
 mod isa;
 mod node;
 mod pool;
@@ -35,6 +36,7 @@ pub use convex::{ConvexKernel, HullKernel, Planes, Slab, box_axes, triangle_axes
 pub use cuboid::CuboidKernel;
 pub use dda::Dda;
 pub use exact::{Corners, TriangleHit};
+pub use height::{Window, leaf_ranges};
 pub use isa::{Isa, IsaError};
 pub use node::{Child, Node};
 pub use pool::{Pool, Triple};

@@ -59,6 +59,13 @@ impl Stack {
         self.len += 1;
     }
 
+    /// Adds an entry that is never culled if it is `wanted`, with no branch. There is room for it anyway.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn push_if(&mut self, wanted: bool, child: Child) {
+        self.push(child, 0.0);
+        self.len -= usize::from(!wanted);
+    }
+
     /// The top entry, or else `other`, with no branch.
     #[cfg_attr(optimized, inline(always))]
     pub fn top_or(&self, other: Child) -> Child {

@@ -11,8 +11,9 @@
 //! # Ok::<(), hitscan::mesh::BuildError>(())
 //! ```
 //!
-//! [`Collider`] has the queries. [`Mesh`], [`Pose`], [`Scene`], [`SolidSet`], [`VoxelGrid`] and
-//! [`contour::Terrain`] all answer to them, and [`Shape::open`] makes the right one of any file.
+//! [`Collider`] has the queries. [`Mesh`], [`Pose`], [`Scene`], [`SolidSet`], [`VoxelGrid`],
+//! [`HeightField`] and [`contour::Terrain`] all answer to them, and [`Shape::open`] makes the right one
+//! of any file.
 //! [`broad`] finds the touching pairs among moving volumes.
 //!
 //! This crate allocates, loads and schedules. All else is `hitscan-core`, which it re-exports and which
@@ -31,6 +32,7 @@
 pub mod baked;
 pub mod broad;
 pub mod contour;
+pub mod height;
 pub mod hull;
 pub mod load;
 mod memory;
@@ -41,6 +43,7 @@ pub mod scene;
 pub mod solid;
 pub mod voxel;
 
+pub use height::HeightField;
 pub use hitscan_core::*;
 pub use hull::ConvexHull;
 pub use mesh::Mesh;

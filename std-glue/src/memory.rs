@@ -35,10 +35,11 @@ pub(crate) fn grow<T>(values: &mut Vec<T>, count: usize, fill: impl FnMut() -> T
     *values = longer;
 }
 
-fn room_for<T>(count: usize) -> Vec<T> {
-    let mut lines = Vec::with_capacity(count);
-    ask_for_huge_pages(lines.spare_capacity_mut());
-    lines
+/// An empty list with room for that many values, which queries will jump about in.
+pub(crate) fn room_for<T>(count: usize) -> Vec<T> {
+    let mut values = Vec::with_capacity(count);
+    ask_for_huge_pages(values.spare_capacity_mut());
+    values
 }
 
 /// A query jumps about in its tree, and in a large one with small pages it misses the TLB at nearly

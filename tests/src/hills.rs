@@ -1,7 +1,8 @@
-//! A voxel terrain, and rays over it.
+//! A terrain of voxels or of heights, and rays over it.
 
-use hitscan::Ray;
+use hitscan::height::Grid;
 use hitscan::voxel::{CellBox, Lattice, VoxelGrid};
+use hitscan::{HeightField, Ray};
 
 use crate::{Rng, narrow, wide};
 
@@ -10,7 +11,7 @@ use crate::{Rng, narrow, wide};
 pub struct Hills {
     /// The cells along each edge of the cube.
     pub side: usize,
-    heights: Vec<i32>,
+    heights: Vec<f32>,
 }
 
 impl Hills {
@@ -24,18 +25,29 @@ impl Hills {
             .collect();
         let (low, high) =
             noise.iter().fold((f32::MAX, f32::MIN), |(low, high), &n| (low.min(n), high.max(n)));
-        let height = |n: &f32| (side as f32 * (0.125 + 0.25 * (n - low) / (high - low))) as i32;
+        let height = |n: &f32| side as f32 * (0.125 + 0.25 * (n - low) / (high - low));
         Self { side, heights: noise.iter().map(height).collect() }
     }
 
     /// How many cells of a column are solid.
     pub fn height(&self, x: usize, z: usize) -> i32 {
-        self.heights[z * self.side + x]
+        self.heights[z * self.side + x] as i32
     }
 
     /// The height of the tallest column.
     pub fn summit(&self) -> i32 {
-        self.heights.iter().copied().max().unwrap_or(0)
+        self.heights.iter().map(|&height| height as i32).max().unwrap_or(0)
+    }
+
+    /// The terrain as a height field of unit cells, with samples that use most of their 16 bits.
+    ///
+    /// # Panics
+    /// If the side is too long for one.
+    pub fn field(&self) -> HeightField {
+        let scale = self.side as f32 / (1 << 17) as f32;
+        let samples = Vec::from_iter(self.heights.iter().map(|height| (height / scale) as u16));
+        HeightField::new(Grid::new(self.side, self.side).with_height_scale(scale), &samples)
+            .unwrap()
     }
 
     /// The terrain in unit cells of material 1.

@@ -23,6 +23,7 @@ pages! {
     solids: "docs/solids.md",
     performance: "docs/performance.md",
     terrain: "docs/terrain.md",
+    height_fields: "docs/height-fields.md",
     voxels: "docs/voxels.md",
     scenes: "docs/scenes.md",
     motion: "docs/motion.md",

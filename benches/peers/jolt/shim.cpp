@@ -31,6 +31,7 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.cpp>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.cpp>
 #include <Jolt/Physics/Collision/Shape/ConvexShape.cpp>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.cpp>
 #include <Jolt/Physics/Collision/Shape/MeshShape.cpp>
 #include <Jolt/Physics/Collision/Shape/Shape.cpp>
 #include <Jolt/Physics/Collision/Shape/SphereShape.cpp>
@@ -75,6 +76,7 @@ void start_jolt() {
         SphereShape::sRegister();
         CapsuleShape::sRegister();
         MeshShape::sRegister();
+        HeightFieldShape::sRegister();
         return true;
     }();
 }
@@ -166,6 +168,13 @@ const Shape *jolt_mesh_new(const Float3 *vertices, size_t vertex_count, const ui
         triangles.emplace_back(indices[3 * i], indices[3 * i + 1], indices[3 * i + 2], 0);
     MeshShapeSettings settings(VertexList(vertices, vertices + vertex_count), std::move(triangles));
     settings.mMaxTrianglesPerLeaf = triangles_per_leaf;
+    return create(settings);
+}
+
+const Shape *jolt_height_field_new(const float *heights, uint32 side, uint32 block_size) {
+    start_jolt();
+    HeightFieldShapeSettings settings(heights, Vec3::sZero(), Vec3::sOne(), side);
+    settings.mBlockSize = block_size;
     return create(settings);
 }
 

@@ -45,6 +45,8 @@ pub enum BakedError {
     Full { what: &'static str, needed: usize, capacity: usize },
     /// Baked data is used in place, which takes a little-endian CPU.
     BigEndian,
+    /// The file's height field has the other type of sample.
+    SampleType,
 }
 
 impl fmt::Display for BakedError {
@@ -88,6 +90,7 @@ impl fmt::Display for BakedError {
                 write!(f, "room for {needed} {what} is needed, but there is room for {capacity}")
             }
             Self::BigEndian => f.write_str("baked files need a little-endian CPU"),
+            Self::SampleType => f.write_str("the height field was opened with the wrong type of sample: try the other of u16 and f32"),
         }
     }
 }

@@ -59,6 +59,8 @@ pub enum Kind {
     VoxelGrid,
     /// A convex hull.
     ConvexHull,
+    /// A height field.
+    HeightField,
 }
 
 impl Kind {
@@ -69,11 +71,19 @@ impl Kind {
             Self::SolidSet => b"SOLS",
             Self::VoxelGrid => b"VOXL",
             Self::ConvexHull => b"HULL",
+            Self::HeightField => b"HGHT",
         }
     }
 
     pub(super) fn from_tag(tag: Tag) -> Option<Self> {
-        let all = [Self::Mesh, Self::Model, Self::SolidSet, Self::VoxelGrid, Self::ConvexHull];
+        let all = [
+            Self::Mesh,
+            Self::Model,
+            Self::SolidSet,
+            Self::VoxelGrid,
+            Self::ConvexHull,
+            Self::HeightField,
+        ];
         all.into_iter().find(|kind| kind.tag() == tag)
     }
 }
@@ -86,6 +96,7 @@ impl fmt::Display for Kind {
             Self::SolidSet => "solid set",
             Self::VoxelGrid => "voxel grid",
             Self::ConvexHull => "convex hull",
+            Self::HeightField => "height field",
         })
     }
 }

@@ -27,6 +27,7 @@ mod checksum;
 mod error;
 mod file;
 mod frame;
+mod height;
 mod hull;
 mod mesh;
 mod model;

@@ -2,11 +2,13 @@
 
 use super::query::Query;
 use super::verbs::Collider;
+use crate::height::{HeightFieldRef, Sample, StoredHeightField};
 use crate::memory::Line;
 use crate::mesh::{Layout, MeshRef, StoredMesh};
 use crate::search::{Hit, MaybeCounters, Resolve, View};
 use crate::solid::{Primitive, SetRef, StoredSet};
 use crate::voxel::{GridRef, Storage, StoredGrid};
+use core::ops::Deref;
 
 /// Makes a [`Target`](crate::search::Target) a collider that is its own view.
 macro_rules! own_view {
@@ -42,6 +44,7 @@ pub(crate) use own_view;
 own_view!(SetRef<'_>);
 own_view!(Primitive<'_>);
 own_view!(GridRef<'_>);
+own_view!(HeightFieldRef<'_>);
 
 impl<'a, L: Layout> Resolve for MeshRef<'a, L> {
     type Target = L::Target<'a>;
@@ -99,6 +102,20 @@ impl<S: Storage> Collider for StoredGrid<S> {
 
     #[inline]
     fn view(&self) -> GridRef<'_> {
+        self.as_view()
+    }
+}
+
+impl<T: Sample, H: Deref<Target = [T]>, S: AsRef<[Line]>, M: Deref<Target = [u8]>> Collider
+    for StoredHeightField<H, S, M>
+{
+    type View<'a>
+        = HeightFieldRef<'a>
+    where
+        Self: 'a;
+
+    #[inline]
+    fn view(&self) -> HeightFieldRef<'_> {
         self.as_view()
     }
 }

@@ -3,6 +3,7 @@
 use super::pose_view::PoseRef;
 use crate::collider::{Collider, own_view};
 use crate::geometry::{Aabb, Ray};
+use crate::height::HeightFieldRef;
 use crate::mesh::{Compact, MeshRef};
 use crate::search::{
     Batch, CapsuleCast, Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, SphereCast,
@@ -32,6 +33,8 @@ pub enum AnyRef<'a, M = MeshRef<'a>, C = MeshRef<'a, Compact>> {
     Voxels(GridRef<'a>),
     /// One solid.
     Primitive(Primitive<'a>),
+    /// A height field.
+    Heights(HeightFieldRef<'a>),
 }
 
 /// Evaluates `$body` with `$view` as whichever view `$any` holds.
@@ -45,6 +48,7 @@ macro_rules! each {
             AnyRef::Solids($view) => $body,
             AnyRef::Voxels($view) => $body,
             AnyRef::Primitive($view) => $body,
+            AnyRef::Heights($view) => $body,
         }
     };
 }

@@ -32,7 +32,7 @@ pub(crate) use flatten::{count_nodes, flatten};
 pub(crate) use oversized::Sample;
 pub(crate) use pair_boxes::{Measure, PairBoxes};
 pub(crate) use pair_triangles::Spans;
-pub(crate) use pair_walk::{Nodes, PairVisitor, Subtree, Tree, walk_pair};
+pub(crate) use pair_walk::{ImplicitTree, Nodes, PairVisitor, Subtree, Tree, walk_pair};
 pub(crate) use refit::refit;
 pub(crate) use reinsert::{BinaryTree, reinsert};
 pub(crate) use unsorted::build_unsorted;

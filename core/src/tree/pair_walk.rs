@@ -8,11 +8,21 @@ use super::pair_boxes::PairBoxes;
 use crate::geometry::Aabb;
 use hitscan_kernels::{Backend, Child, Node, STACK_ENTRIES};
 
-/// The nodes of a tree of either width.
+/// The nodes of a tree of either width, or of one that stores none.
 #[derive(Clone, Copy)]
 pub(crate) enum Nodes<'a> {
     Wide(&'a [Node<8>]),
     Narrow(&'a [Node<4>]),
+    Implicit(&'a dyn ImplicitTree),
+}
+
+/// A tree whose nodes are made as they are needed. Its root is node 0.
+pub(crate) trait ImplicitTree {
+    /// Makes a node.
+    fn node(&self, node: Child, room: &mut Node<8>);
+
+    /// What the parent's slot holds for any child but the root.
+    fn subtree(&self, child: Child) -> Subtree;
 }
 
 /// One of the two trees.
@@ -32,7 +42,7 @@ pub(crate) struct Subtree {
     pub bounds: Aabb,
 }
 
-/// A node's index times 8, plus one of its slots.
+/// A node's index times 8, plus one of its slots. In an implicit tree, the child itself.
 type Place = u32;
 
 /// The place of a root, which is in no node.
@@ -63,6 +73,7 @@ impl<'a> Tree<'a> {
         match self.nodes {
             Nodes::Wide(nodes) => slot(nodes, place),
             Nodes::Narrow(nodes) => slot(nodes, place),
+            Nodes::Implicit(tree) => (place != ROOT).then(|| tree.subtree(Child(place))),
         }
         .unwrap_or(self.root)
     }
@@ -77,6 +88,10 @@ impl<'a> Tree<'a> {
                 for (wide, narrow) in room.planes.as_flattened_mut().iter_mut().zip(rows) {
                     wide[..4].copy_from_slice(narrow);
                 }
+                room
+            }
+            Nodes::Implicit(tree) => {
+                tree.node(node, room);
                 room
             }
         }
@@ -126,7 +141,7 @@ pub(crate) fn walk_pair<B: Backend>(
 ) {
     let (mut stack, mut len) = ([Waiting::default(); 2 * STACK_ENTRIES + 1], 1);
     stack[0].places = [ROOT; 2];
-    let mut room = Node::EMPTY;
+    let mut rooms = [Node::EMPTY; 2];
     while len > 0 {
         len -= 1;
         let (Waiting { mut places, distance, .. }, limit) = (stack[len], visitor.distance());
@@ -146,14 +161,17 @@ pub(crate) fn walk_pair<B: Backend>(
         let side = usize::from(a.child.is_leaf() | !b.child.is_leaf() & is_b_larger);
         let (node, other) = (subtrees[side].child, &subtrees[1 - side]);
         let other = (&other.bounds, visitor.across(backend, 1 - side, other));
-        let boxes = trees[side].boxes(node, &mut room);
-        let (entered, order) = visitor.boxes().enter(backend, side, boxes, other, limit);
+        let opened = trees[side].boxes(node, &mut rooms[side]);
+        let (entered, order) = visitor.boxes().enter(backend, side, opened, other, limit);
 
         let (bottom, mut slots) = (len, entered.slots);
         while slots != 0 {
             let slot = slots.trailing_zeros();
             slots &= slots - 1;
-            places[side] = node.0 * 8 + slot;
+            places[side] = match trees[side].nodes {
+                Nodes::Implicit(_) => opened.children[slot as usize % 8].0,
+                _ => node.0 * 8 + slot,
+            };
             let (distance, order) =
                 (entered.distances[slot as usize % 8], order[slot as usize % 8]);
             let mut at = len;

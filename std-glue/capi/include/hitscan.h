@@ -61,6 +61,8 @@
 
 #define HS_KIND_SOLIDS 5
 
+#define HS_KIND_HEIGHTS 6
+
 // The layout that is quickest to query.
 #define HS_LAYOUT_FAST 0
 
@@ -536,8 +538,9 @@ hs_status hs_mesh_build_in(const struct hs_mesh_desc *desc,
                            struct hs_collider **out);
 
 // Loads a file. OBJ, STL, PLY, glTF, GLB and POF give a mesh if that is all there is, and otherwise a
-// model at rest. MagicaVoxel gives a voxel grid. A baked file gives what was baked: a mesh, a model,
-// a grid or a set of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
+// model at rest. MagicaVoxel gives a voxel grid, and a PNG or square `.r16` height map a height field
+// of unit cells. A baked file gives what was baked: a mesh, a model, a grid, a height field or a set
+// of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
 hs_status hs_load_file(const char *path,
                        const struct hs_load_options *options,
                        struct hs_collider **out);

@@ -105,6 +105,7 @@ fn open(bytes: &'static [u8]) -> std::result::Result<Item, BakedError> {
     let geometry = match file.kind() {
         Kind::SolidSet => Geometry::Rigid(AnyRef::Solids(file.solid_set()?)),
         Kind::VoxelGrid => Geometry::Rigid(AnyRef::Voxels(file.voxel_grid()?)),
+        Kind::HeightField => Geometry::Rigid(AnyRef::Heights(file.height_field()?)),
         _ if file.has_layout::<Compact>() => meshes_in::<Compact>(&file)?,
         _ => meshes_in::<Fast>(&file)?,
     };
@@ -132,7 +133,7 @@ fn parse(
 ) -> std::result::Result<Item, load::LoadError> {
     let loader = path.into_iter().fold(loader.clone(), Loader::path);
     match Format::detect(bytes, path) {
-        Some(format @ (Format::Baked | Format::Vox)) => {
+        Some(format @ (Format::Baked | Format::Vox | Format::Png | Format::R16)) => {
             // The loader applies its limits and names the file. A mesh's names are only in its bytes.
             let shape = loader.parse_shape(bytes)?;
             Ok(open_owned(if format == Format::Baked { bytes.into() } else { shape.bake()? })?)
@@ -174,8 +175,9 @@ unsafe fn with_loader(
 }
 
 /// Loads a file. OBJ, STL, PLY, glTF, GLB and POF give a mesh if that is all there is, and otherwise a
-/// model at rest. MagicaVoxel gives a voxel grid. A baked file gives what was baked: a mesh, a model,
-/// a grid or a set of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
+/// model at rest. MagicaVoxel gives a voxel grid, and a PNG or square `.r16` height map a height field
+/// of unit cells. A baked file gives what was baked: a mesh, a model, a grid, a height field or a set
+/// of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hs_load_file(
     path: *const c_char,
@@ -263,6 +265,7 @@ pub unsafe extern "C" fn hs_bake(
             Geometry::Rigid(AnyRef::Mesh(view)) => bake!(*view),
             Geometry::Rigid(AnyRef::CompactMesh(view)) => bake!(*view),
             Geometry::Rigid(AnyRef::Voxels(view)) => bake!(*view),
+            Geometry::Rigid(AnyRef::Heights(view)) => bake!(*view),
             Geometry::Rigid(AnyRef::Solids(view)) => bake(&(*view, item.labels), buffer, size),
             Geometry::Rigid(_) => Err(wrong_kind("one that can be baked")),
         }

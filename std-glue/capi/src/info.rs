@@ -22,6 +22,7 @@ pub const HS_KIND_MODEL: u32 = 2;
 pub const HS_KIND_SCENE: u32 = 3;
 pub const HS_KIND_VOXELS: u32 = 4;
 pub const HS_KIND_SOLIDS: u32 = 5;
+pub const HS_KIND_HEIGHTS: u32 = 6;
 
 /// What a collider is. Set `size` before the call.
 #[derive(Clone, Copy)]
@@ -68,6 +69,7 @@ impl hs_info {
                 (HS_KIND_MESH, HS_LAYOUT_COMPACT, mesh.triangle_count())
             }
             Geometry::Rigid(AnyRef::Voxels(_)) => (HS_KIND_VOXELS, 0, 0),
+            Geometry::Rigid(AnyRef::Heights(_)) => (HS_KIND_HEIGHTS, 0, 0),
             Geometry::Rigid(_) => (HS_KIND_SOLIDS, 0, 0),
         };
         let triangle_count = with_pose!(

@@ -45,10 +45,13 @@ fn parse(text: &str) -> Result<(Setter, u64), String> {
     Ok((set, value))
 }
 
-/// The error, with the flag that raises a limit if it names one.
+/// The error, with the flag that mends it if there is one.
 pub fn explain(error: LoadError) -> Error {
     match error.limit() {
         Some(name) => Error::new(format_args!("{error}, with --limit {name}=N")),
+        None if error.to_string().ends_with("its number of columns") => {
+            Error::new(format_args!("{error} with --columns N"))
+        }
         None => error.into(),
     }
 }

@@ -6,6 +6,7 @@ mod commands;
 mod draw;
 mod error;
 mod flags;
+mod heights;
 #[cfg(test)]
 mod interface;
 mod interrupt;

@@ -10,6 +10,7 @@ use hitscan::{Aabb, Collider, ConvexHull, Isa, Shape, VoxelGrid, hull};
 
 use crate::error::{Error, Result};
 use crate::flags::Layout;
+use crate::heights::{self, HeightFlags};
 use crate::limits::{self, LimitFlags};
 use crate::save::Outputs;
 use crate::toml_file::entries::File;
@@ -18,7 +19,8 @@ use crate::{output, progress, solids, text};
 /// A model file. It dereferences to the path.
 #[derive(Clone, clap::Args)]
 pub struct Source {
-    /// An OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file, or a TOML file of solids
+    /// An OBJ, STL, PLY, glTF, GLB, POF, MagicaVoxel or baked file, a PNG or .r16 height map, or a TOML
+    /// file of solids
     model: PathBuf,
 
     /// Let a glTF file read buffers from this folder, besides its own
@@ -27,6 +29,9 @@ pub struct Source {
 
     #[command(flatten)]
     limits: LimitFlags,
+
+    #[command(flatten)]
+    map: HeightFlags,
 }
 
 impl Deref for Source {
@@ -80,7 +85,8 @@ impl Source {
         let path: &Path = self;
         let (loader, bytes) = self.read(outputs)?;
         let format = Format::detect(&bytes, Some(path));
-        let is_built = matches!(format, Some(Format::Vox | Format::Baked));
+        let is_built =
+            matches!(format, Some(Format::Vox | Format::Baked | Format::Png | Format::R16));
         let shape =
             is_built.then(|| loader.parse_shape(&bytes)).transpose().map_err(limits::explain)?;
         if solids::is_level(&bytes, path, format) || matches!(shape, Some(Shape::Solids(_))) {
@@ -91,6 +97,7 @@ impl Source {
         }
         let points = match shape {
             Some(Shape::Voxels(grid)) => corners(&grid),
+            Some(shape) if heights::view(&shape).is_some() => heights::corners(&shape),
             _ => parse(loader, &bytes, outputs)?.flatten().vertices,
         };
         if points.is_empty() {
@@ -106,7 +113,7 @@ impl Source {
         if let Some(folder) = self.allow_folder.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::in_file(folder, "--allow-folder needs a folder that exists"));
         }
-        let loader = Loader::new().path(path).limits(self.limits.get());
+        let loader = self.map.applied_to(Loader::new().path(path).limits(self.limits.get()));
         let loader = self.allow_folder.iter().fold(loader, Loader::allow_folder);
         let bytes = progress::during("reading", || loader.read(path)).map_err(limits::explain)?;
         Ok((loader, bytes))
@@ -116,6 +123,7 @@ impl Source {
         let path: &Path = self;
         let (loader, bytes) = self.read(outputs)?;
         let format = Format::detect(&bytes, Some(path));
+        self.map.warn_if_unused(path, format);
         if solids::is_level(&bytes, path, format) {
             let text =
                 &text::decode(&bytes).ok_or_else(|| Error::in_file(path, "not a TOML file"))?;
@@ -123,7 +131,7 @@ impl Source {
             let (shape, build_time) = timed("building", || level.build().map(Shape::from))?;
             return Ok(Opened { shape, asset: None, build_time });
         }
-        if format == Some(Format::Vox) {
+        if matches!(format, Some(Format::Vox | Format::Png | Format::R16)) {
             let (shape, build_time) =
                 timed("building", || loader.parse_shape(&bytes).map_err(limits::explain))?;
             return Ok(Opened { shape, asset: None, build_time });

@@ -7,6 +7,7 @@ use hitscan_core::mesh::{Compact, Layout, MeshRef};
 use hitscan_core::scene::AsModel;
 
 use super::buffer::Buffer;
+use crate::height::HeightField;
 use crate::mesh::Mesh;
 use crate::scene::{Model, Pose, Shape};
 use crate::solid::SolidSet;
@@ -88,6 +89,8 @@ impl Shape {
                 SolidSet::build(&[one.solid()]).expect("a primitive is a sound solid").bake()
             }
             Self::Hull(hull) => hull.bake(),
+            Self::Heights(field) => field.bake(),
+            Self::FloatHeights(field) => field.bake(),
         }
     }
 
@@ -113,6 +116,14 @@ impl Shape {
                 let set =
                     SolidSet::build(&[OrientedHull::new(file.convex_hull()?, [0.0; 3]).into()]);
                 Ok(set.or_else(|_| SolidSet::from_file(file))?.into())
+            }
+            Kind::HeightField => {
+                let view = file.height_field()?;
+                let float = || HeightField::<f32>::from_view(view).map(Self::from);
+                HeightField::<u16>::from_view(view)
+                    .map(Self::from)
+                    .or_else(float)
+                    .ok_or(BakedError::SampleType)
             }
             Kind::VoxelGrid => Ok(VoxelGrid::from_file(file)?.into()),
             _ => Ok(<Mesh>::from(file.mesh()?).into()),

@@ -166,6 +166,9 @@ impl Loader<'_> {
                 };
                 Ok(self.clone().progress(&loading).parse_voxels(bytes)?.grid.into())
             }
+            format @ (Format::Png | Format::R16) => {
+                self.load_heights(format, bytes).map(Shape::from)
+            }
             _ => {
                 let asset = self.clone().progress(&|done| report(LOADING * done)).parse(bytes)?;
                 let building = |done| report(LOADING + (1.0 - LOADING) * done);

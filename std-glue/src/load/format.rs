@@ -23,6 +23,10 @@ pub enum Format {
     Vox,
     /// hitscan's own baked structures.
     Baked,
+    /// A height map as a grey PNG image.
+    Png,
+    /// A height map as raw, little-endian, 16-bit samples.
+    R16,
 }
 
 /// How much of a file's start is searched for its first keyword.
@@ -31,10 +35,13 @@ const SNIFFED_BYTES: usize = 1 << 20;
 impl Format {
     /// Recognises a file by its contents or, failing that, by its extension in any letter case.
     pub fn detect(bytes: &[u8], path: Option<&Path>) -> Option<Self> {
+        let named = path.and_then(|path| Self::from_extension(path.extension()?.to_str()?));
+        // Raw samples may happen to look like any format that has no magic number.
         Self::from_magic(bytes)
+            .or(named.filter(|&format| format == Self::R16))
             .or_else(|| is_binary_stl(bytes).then_some(Self::Stl))
             .or_else(|| Self::from_text(&bytes[..bytes.len().min(SNIFFED_BYTES)]))
-            .or_else(|| Self::from_extension(path?.extension()?.to_str()?))
+            .or(named)
     }
 
     fn from_magic(bytes: &[u8]) -> Option<Self> {
@@ -45,6 +52,7 @@ impl Format {
             [b'P', b'S', b'P', b'O', _, _, _, 0, ..] => Some(Self::Pof),
             [b'V', b'O', b'X', b' ', _, _, _, 0, ..] => Some(Self::Vox),
             [0x89, b'H', b'S', b'B', ..] => Some(Self::Baked),
+            [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1a, b'\n', ..] => Some(Self::Png),
             _ => None,
         }
     }
@@ -80,6 +88,8 @@ impl Format {
             "pof" => Some(Self::Pof),
             "vox" => Some(Self::Vox),
             "hsb" => Some(Self::Baked),
+            "png" => Some(Self::Png),
+            "r16" => Some(Self::R16),
             _ => None,
         }
     }
@@ -95,6 +105,8 @@ impl fmt::Display for Format {
             Self::Pof => "POF",
             Self::Vox => "MagicaVoxel",
             Self::Baked => "baked",
+            Self::Png => "PNG",
+            Self::R16 => "R16",
         })
     }
 }

@@ -39,7 +39,7 @@ pub struct Limits {
     pub depth: u32,
     /// Voxels placed, counting a shared model for each of its instances: 250 million by default.
     pub voxels: u64,
-    /// Bytes of the grid that holds those voxels: 2 GiB by default.
+    /// Bytes of the grid that holds those voxels, or of a height field: 2 GiB by default.
     pub grid_bytes: u64,
 }
 
@@ -73,6 +73,12 @@ impl Limits {
             // Its voxels are not counted, as a few bytes rightly hold a solid block of billions.
             Shape::Voxels(grid) => {
                 check("grid_bytes", grid.size_in_bytes() as u64, self.grid_bytes)
+            }
+            Shape::Heights(field) => {
+                check("grid_bytes", field.size_in_bytes() as u64, self.grid_bytes)
+            }
+            Shape::FloatHeights(field) => {
+                check("grid_bytes", field.size_in_bytes() as u64, self.grid_bytes)
             }
         }
     }

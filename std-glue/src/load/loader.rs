@@ -17,6 +17,9 @@ pub struct Loader<'a> {
     format: Option<Format>,
     pub(super) progress: Option<&'a dyn Fn(f32)>,
     pub(super) compact: bool,
+    pub(super) cell_size: Option<f32>,
+    pub(super) height_scale: Option<f32>,
+    pub(super) columns: Option<usize>,
     path: Option<PathBuf>,
     folders: Vec<PathBuf>,
     resolver: Option<Resolver<'a>>,
@@ -115,11 +118,34 @@ impl<'a> Loader<'a> {
                 "the file is empty, so it has no triangles",
             ));
         }
-        refuse_wrapper(bytes)?;
-        self.format.or_else(|| Format::detect(bytes, self.path.as_deref())).ok_or_else(|| {
-            let cause = "unknown format: export the model as OBJ, STL, PLY, glTF, GLB, POF or .vox";
+        let format = self.format.or_else(|| Format::detect(bytes, self.path.as_deref()));
+        // Two raw samples can be gzip's magic number, and an archive seldom has a height map's size.
+        if !(format == Some(Format::R16) && bytes[0] == 0x1f && self.raw_size(bytes).is_ok()) {
+            refuse_wrapper(bytes)?;
+        }
+        format.ok_or_else(|| {
+            let cause = "unknown format: export the model as OBJ, STL, PLY, glTF, GLB, POF or .vox, or a height map as PNG or .r16";
             LoadError::new(LoadErrorKind::UnknownFormat, cause)
         })
+    }
+
+    /// The columns and rows of a raw height map.
+    pub(super) fn raw_size(&self, bytes: &[u8]) -> Result<[usize; 2], LoadError> {
+        let (size, samples) = (bytes.len(), bytes.len() / 2);
+        let columns = self.columns.unwrap_or(samples.isqrt());
+        let rows = self.columns.map_or(columns, |columns| samples / columns.max(1));
+        if 2 * (columns * rows) == size {
+            return Ok([columns, rows]);
+        }
+        Err(LoadError::damaged(match self.columns {
+            Some(_) => {
+                format!("wrong size: {size} bytes are not whole rows of {columns} 16-bit samples")
+            }
+            None => format!(
+                "wrong size: {size} bytes are not a square of 16-bit samples; \
+                 if the map is not square, give its number of columns"
+            ),
+        }))
     }
 
     fn load(&self, bytes: &[u8]) -> Result<Asset, LoadError> {
@@ -165,6 +191,9 @@ fn parse_as(
         #[cfg(feature = "vox")]
         Format::Vox => Err(LoadError::unsupported(
             "this file holds voxels: load it with `open_voxels` or `open_shape`",
+        )),
+        Format::Png | Format::R16 => Err(LoadError::unsupported(
+            "this file is a height map: load it with `open_heights` or `open_shape`",
         )),
         Format::Baked => super::unbake::parse(bytes, context),
         #[allow(unreachable_patterns, reason = "reachable when a format's feature is off")]

@@ -40,6 +40,7 @@ mod flatten;
 mod format;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod heights;
 mod limits;
 mod loader;
 mod measure;

@@ -6,7 +6,7 @@ use hitscan_core::scene::{AnyRef, PoseEdit, Selection};
 
 use super::Pose;
 use crate::mesh::Compact;
-use crate::{Collider, ConvexHull, Mesh, Primitive, SolidSet, VoxelGrid};
+use crate::{Collider, ConvexHull, HeightField, Mesh, Primitive, SolidSet, VoxelGrid};
 
 /// Any kind of collider that can be an instance: what a [`Scene`](super::Scene) of mixed things holds.
 #[derive(Clone, Debug)]
@@ -28,6 +28,10 @@ pub enum Shape {
     Primitive(Primitive<'static>),
     /// A convex hull, which instances can share.
     Hull(Arc<ConvexHull>),
+    /// A height field, which instances can share until one of them is edited.
+    Heights(Arc<HeightField>),
+    /// A height field of `f32` samples.
+    FloatHeights(Arc<HeightField<f32>>),
 }
 
 impl Shape {
@@ -75,6 +79,26 @@ impl Shape {
         if let Self::Voxels(grid) = self { Some(Arc::make_mut(grid)) } else { None }
     }
 
+    /// The height field, if it is one of `u16` samples.
+    pub fn as_heights(&self) -> Option<&HeightField> {
+        if let Self::Heights(field) = self { Some(field) } else { None }
+    }
+
+    /// The height field, to edit, if it is one of `u16` samples. One that is shared is copied first.
+    pub fn as_heights_mut(&mut self) -> Option<&mut HeightField> {
+        if let Self::Heights(field) = self { Some(Arc::make_mut(field)) } else { None }
+    }
+
+    /// The height field, if it is one of `f32` samples.
+    pub fn as_float_heights(&self) -> Option<&HeightField<f32>> {
+        if let Self::FloatHeights(field) = self { Some(field) } else { None }
+    }
+
+    /// The height field, to edit, if it is one of `f32` samples. One that is shared is copied first.
+    pub fn as_float_heights_mut(&mut self) -> Option<&mut HeightField<f32>> {
+        if let Self::FloatHeights(field) = self { Some(Arc::make_mut(field)) } else { None }
+    }
+
     /// [`Pose::select`] for a posed model. Any other kind has no parts to choose from, and is whole.
     pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> AnyRef<'a, Mesh, Mesh<Compact>> {
         match self {
@@ -98,6 +122,8 @@ impl Collider for Shape {
             Self::Voxels(grid) => AnyRef::Voxels(grid.view()),
             Self::Primitive(solid) => AnyRef::Primitive(*solid),
             Self::Hull(hull) => AnyRef::Primitive(hull.view().into()),
+            Self::Heights(field) => AnyRef::Heights(field.view()),
+            Self::FloatHeights(field) => AnyRef::Heights(field.view()),
         }
     }
 }
@@ -177,5 +203,29 @@ impl From<ConvexHull> for Shape {
 impl From<Arc<ConvexHull>> for Shape {
     fn from(hull: Arc<ConvexHull>) -> Self {
         Self::Hull(hull)
+    }
+}
+
+impl From<HeightField> for Shape {
+    fn from(field: HeightField) -> Self {
+        Self::Heights(field.into())
+    }
+}
+
+impl From<Arc<HeightField>> for Shape {
+    fn from(field: Arc<HeightField>) -> Self {
+        Self::Heights(field)
+    }
+}
+
+impl From<HeightField<f32>> for Shape {
+    fn from(field: HeightField<f32>) -> Self {
+        Self::FloatHeights(field.into())
+    }
+}
+
+impl From<Arc<HeightField<f32>>> for Shape {
+    fn from(field: Arc<HeightField<f32>>) -> Self {
+        Self::FloatHeights(field)
     }
 }

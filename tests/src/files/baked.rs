@@ -1,10 +1,12 @@
 //! Takes baked files apart and forges them, going by `docs/baked-format.md` and not by the library's code.
 
-use hitscan::baked::BakedError;
+use hitscan::baked::{BakedError, Buffer};
 use hitscan::load::{self, Limits, Loader};
 use hitscan::mesh::Layout;
 use hitscan::scene::Selection;
-use hitscan::{Aabb, Collider, ConvexHull, Hit, Mesh, OrientedHull, Ray, Shape, Sphere, convex};
+use hitscan::{
+    Aabb, Collider, ConvexHull, HeightFieldRef, Hit, Mesh, OrientedHull, Ray, Shape, Sphere, convex,
+};
 
 use super::words;
 use crate::{Rng, workloads};
@@ -62,7 +64,7 @@ pub fn forge(like: &[u8], sections: &[Section]) -> Vec<u8> {
 /// Opens bytes that may be anything and, if they are accepted, runs every kind of query on them.
 ///
 /// # Panics
-/// If an accepted mesh answers otherwise than one built afresh from its triangles.
+/// If an accepted mesh or field answers otherwise than a mesh built afresh from its triangles.
 // Inlined, so that only the programs that call it pay for compiling every query.
 #[inline]
 pub fn query_untrusted(bytes: &[u8]) -> Result<Shape, BakedError> {
@@ -91,6 +93,11 @@ pub fn query_untrusted(bytes: &[u8]) -> Result<Shape, BakedError> {
         Shape::Mesh(mesh) => compare_with_rebuilt(mesh, &rays),
         Shape::CompactMesh(mesh) => compare_with_rebuilt(mesh, &rays),
         _ => {}
+    }
+    if let Ok(field) = HeightFieldRef::from_bytes(&Buffer::from(bytes)) {
+        let mesh = Mesh::from_soup(&Vec::from_iter(field.triangles().map(|t| t.corners))).unwrap();
+        let t = |hit: Option<Hit>| hit.map(|hit| hit.t);
+        rays.iter().for_each(|&ray| assert_eq!(t(field.cast_ray(ray)), t(mesh.cast_ray(ray))));
     }
     Ok(shape)
 }

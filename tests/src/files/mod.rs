@@ -12,7 +12,7 @@ mod soundness;
 pub use compressed::{around_stream, draco_cubes, meshopt_cubes, streams};
 pub use gltf::Gltf;
 pub use pof::{Pof, Submodel};
-pub use samples::{baked_samples, fixtures, hull_samples, samples, ship};
+pub use samples::{baked_samples, fixtures, height_samples, hull_samples, samples, ship};
 pub use simple::PlyEncoding;
 pub use soundness::{assert_sound, load_untrusted};
 

@@ -1,10 +1,12 @@
 //! Small sound files that use all that each parser reads: the seeds of fuzzing.
 
+use hitscan::height::{Diagonal, Grid, HOLE};
 use hitscan::hull::Builder;
 use hitscan::load::{self, Format, Loader};
 use hitscan::solid::{Form, Solid};
 use hitscan::{
-    Capsule, ConvexHull, Mesh, OrientedBox, OrientedHull, Plane, Shape, SolidSet, Sphere,
+    Capsule, ConvexHull, HeightField, Mesh, OrientedBox, OrientedHull, Plane, Shape, SolidSet,
+    Sphere,
 };
 
 use super::{Gltf, PlyEncoding, Pof, Submodel, Surface, draco_cubes, floats, meshopt_cubes};
@@ -43,7 +45,8 @@ pub fn samples(format: Format) -> Vec<Vec<u8>> {
         Format::Pof => [1900, 2117, 2301].map(|version| ship().bytes(version)).into(),
         Format::Vox => vec![vox::plain(), vox::scene()],
         Format::Baked => {
-            let shapes = baked_samples().into_iter().map(|shape| shape.bake().unwrap().to_vec());
+            let shapes = baked_samples().into_iter().chain(height_samples());
+            let shapes = shapes.map(|shape| shape.bake().unwrap().to_vec());
             shapes.chain(hull_samples()).collect()
         }
         _ => Vec::new(),
@@ -60,6 +63,20 @@ pub fn baked_samples() -> Vec<Shape> {
         Loader::new().compact().parse_shape(&ship().bytes(2117)).unwrap(),
         solids(),
         Loader::new().parse_shape(&vox::scene()).unwrap(),
+    ]
+}
+
+/// A slope that is 1.25 high at (1, 0.5) and has a hole at (−0.75, 0.25), in each type of sample.
+pub fn height_samples() -> [Shape; 2] {
+    let grid = Grid::new(35, 4).with_cell_size(0.5).with_height_scale(0.25).starting_at([-2, 0]);
+    let samples = Vec::from_iter((0..35 * 4).map(|at| at % 35 + at / 35));
+    let materials = Vec::from_iter((0..34 * 3).map(|cell| if cell % 9 == 0 { HOLE } else { cell }));
+    let floats = Vec::from_iter(samples.iter().copied().map(f32::from));
+    let float = HeightField::new(grid.with_diagonal(Diagonal::Anti), &floats).unwrap();
+    let whole = HeightField::<u16>::new(grid, &samples).unwrap();
+    [
+        whole.with_materials(&materials).unwrap().into(),
+        float.with_materials(&materials).unwrap().into(),
     ]
 }
 

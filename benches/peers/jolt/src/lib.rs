@@ -42,6 +42,11 @@ unsafe extern "C" {
         triangle_count: usize,
         triangles_per_leaf: u32,
     ) -> Option<NonNull<c_void>>;
+    fn jolt_height_field_new(
+        heights: *const f32,
+        side: u32,
+        block_size: u32,
+    ) -> Option<NonNull<c_void>>;
     fn jolt_box_new(half_size: &[f32; 3]) -> Option<NonNull<c_void>>;
     fn jolt_hull_new(points: *const [f32; 3], count: usize) -> Option<NonNull<c_void>>;
     fn jolt_shape_free(shape: NonNull<c_void>);
@@ -106,7 +111,7 @@ impl Drop for Convex {
     }
 }
 
-/// A Jolt `MeshShape`.
+/// A Jolt `MeshShape` or `HeightFieldShape`.
 #[derive(Debug)]
 pub struct Mesh(NonNull<c_void>);
 
@@ -125,6 +130,15 @@ impl Mesh {
             )
         };
         Self(shape.expect("Jolt accepts the mesh"))
+    }
+
+    /// A square height field of unit cells, with the default of 8 bits a sample. Jolt's default block
+    /// is 2 cells across.
+    pub fn height_field(heights: &[f32], block_size: u32) -> Self {
+        let side = heights.len().isqrt() as u32;
+        // SAFETY: the slice has at least the square of `side` values.
+        let shape = unsafe { jolt_height_field_new(heights.as_ptr(), side, block_size) };
+        Self(shape.expect("Jolt accepts the height field"))
     }
 
     /// The memory that the shape takes.

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::open::{self, Opened};
 use crate::report::{Report, Value};
 use crate::save::Outputs;
-use crate::{output, progress, solids};
+use crate::{heights, output, progress, solids};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,6 +61,9 @@ fn geometry(shape: &Shape, triangles: Option<(&Asset, Survey)>) -> Report {
     let mut report = Report::default();
     if let Some(grid) = shape.as_voxels() {
         return voxels(grid);
+    }
+    if let Some(field) = heights::view(shape) {
+        return heights::report(field);
     }
     let Some((asset, survey)) = triangles else {
         report.add("triangles", 0);

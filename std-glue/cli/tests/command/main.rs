@@ -8,6 +8,7 @@ mod convex;
 mod demo;
 #[cfg(unix)]
 mod examples;
+mod heights;
 mod info;
 #[cfg(target_os = "linux")]
 mod memory;

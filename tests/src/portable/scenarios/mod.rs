@@ -9,6 +9,7 @@ mod broad;
 pub mod compact;
 mod contour;
 mod convex;
+mod height;
 mod hull;
 mod living;
 pub mod mesh;
@@ -49,6 +50,7 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "bodies", run: bodies::two_grounds, digest: 0x3a12_c8df_2d15_d9e9 },
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
+    Scenario { name: "height fields", run: height::fields, digest: 0x0371_70ec_7cdf_f413 },
     Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
     Scenario { name: "baked", run: baked::run, digest: 0x48d6_39d7_8e5f_f89b },
     Scenario { name: "sweeps", run: sweeps::sweeps, digest: 0x77ba_0a10_2e91_279c },
