@@ -5,6 +5,7 @@
 
 mod bodies;
 mod broad;
+mod characters;
 mod compact;
 mod contour;
 mod convex;
@@ -55,6 +56,7 @@ pub fn jobs() -> Vec<Job> {
     let mut jobs = Vec::new();
     jobs.extend(bodies::jobs());
     jobs.extend(broad::jobs());
+    jobs.extend(characters::jobs());
     jobs.extend(files::jobs());
     jobs.extend(rays::jobs());
     jobs.extend(compact::jobs());

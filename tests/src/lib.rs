@@ -16,6 +16,7 @@ pub mod polytope;
 mod portable;
 pub mod shapes;
 pub mod vox;
+pub mod wander;
 pub mod workloads;
 
 pub use portable::{Digest, Rng, scenarios};

@@ -16,6 +16,7 @@ pages! {
     compact: "docs/compact.md",
     embedding: "docs/embedding.md",
     loading: "docs/loading.md",
+    characters: "docs/characters.md",
     sweeps: "docs/sweeps.md",
     inside: "docs/inside.md",
     hulls: "docs/hulls.md",

@@ -10,7 +10,9 @@ use crate::search::{
     Search, Sweep, Swept, Target, Unculled, View, Written, contains, near_sphere, signed_distance,
     winding_number,
 };
-use crate::slide::{Character, MoveError, Moved, move_and_slide};
+use crate::slide::{
+    Buffer, Character, Contacts, MoveError, Moved, World, change_shape, move_and_slide,
+};
 
 /// Anything that can be queried. All of them answer to the same verbs with the same [`Hit`].
 ///
@@ -325,6 +327,28 @@ pub trait Collider {
         motion: impl Into<[f32; 3]>,
         contacts: &mut [Hit],
     ) -> Result<Moved, MoveError> {
-        move_and_slide(&self.view(), character, position.into(), motion.into(), contacts)
+        let (view, contacts) = (&self.view(), &mut Contacts::new(Buffer::Hits(contacts)));
+        move_and_slide(
+            World::new(view, character),
+            character,
+            position.into(),
+            motion.into(),
+            contacts,
+        )
+    }
+
+    /// Where the centre of a character at `position` goes if it changes from one shape to another, as when
+    /// it stands up, or `None` if there is no room. A walker keeps its feet where they are.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range.
+    #[inline]
+    fn change_shape(
+        &self,
+        from: &Character,
+        to: &Character,
+        position: impl Into<[f32; 3]>,
+    ) -> Result<Option<[f32; 3]>, MoveError> {
+        change_shape(World::new(&self.view(), to), [from, to], position.into())
     }
 }

@@ -6,6 +6,7 @@
 //! [`Selection`] chooses what their queries meet.
 
 mod any;
+mod characters;
 mod contacts;
 mod edit;
 mod instances;

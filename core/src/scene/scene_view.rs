@@ -118,7 +118,7 @@ impl<'a, T> SceneRef<'a, T> {
 
     /// Where an instance is, if the selection meets it.
     #[inline]
-    fn chosen(&self, index: u32) -> Option<&Placement> {
+    pub(super) fn chosen(&self, index: u32) -> Option<&Placement> {
         let slot = &self.slots[index as usize];
         let Some(Instance { placement, .. }) = &slot.instance else { return None };
         match self.outlook.selection {

@@ -36,7 +36,7 @@ pub(crate) use pieces::{
 };
 pub(crate) use ray_triangle::{is_left, triangle_hit};
 pub use region::{ConvexShape, Region};
-pub(crate) use region::{OverlapEntry, near_capsule, near_sphere};
+pub(crate) use region::{OverlapEntry, near_sphere};
 pub use selection::{Handle, Selection};
 pub(crate) use selection::{ProxyKind, Scope};
 pub(crate) use shape::cast::{CapsuleCast, ShapeCast, SphereCast};
@@ -47,7 +47,6 @@ pub(crate) use shape::overlap::BoxOverlap;
 pub(crate) use shape::query::ShapeQuery;
 pub(crate) use shape::travel::{Cast, SLIDING};
 pub use sweep::{Sweep, Swept};
-pub(crate) use sweep::{cast_capsule, cast_sphere};
 pub(crate) use target::{Batch, Entry, Target, cast_in_turn, for_each_query};
 pub(crate) use time::{Chain, Course, JointVisitor, Movement, Moving, Redirection};
 pub(crate) use traversal::{Traversal, ray_entries, run_general, run_plain};

@@ -106,7 +106,7 @@ pub(crate) fn near_sphere(
     }
 }
 
-pub(crate) fn near_capsule(
+fn near_capsule(
     view: &dyn Search<CapsuleDistance>,
     capsule: Capsule,
     within: f32,

@@ -154,7 +154,7 @@ pub trait SweepEntry: Sized {
 macro_rules! swept {
     ($shape:ty, $cast:ty, $single:ident, $batch:expr $(, $life:lifetime)?) => {
         #[cfg_attr(microcontroller, inline(always))]
-        pub(crate) fn $single$(<$life>)?(
+        fn $single$(<$life>)?(
             sweep: &Sweep<$shape>,
             view: &dyn Search<$cast>,
             collector: &mut dyn Collector,

@@ -1,41 +1,83 @@
 //! What a character is and how it may move.
 
-use crate::geometry::{MAX_COORDINATE, within};
+use crate::geometry::{Capsule, MAX_COORDINATE, OrientedBox, within};
+use crate::solid::Solid;
 use core::fmt;
-use hitscan_kernels::Vec3;
+use hitscan_kernels::{Real, Vec3};
 
-/// A sphere or capsule that [`move_and_slide`](crate::Collider::move_and_slide) moves.
+/// A sphere, capsule or box that [`move_and_slide`](crate::Collider::move_and_slide) moves. It is a plain
+/// value with no state, so make another whenever its shape or its up direction changes.
 ///
 /// Unless it is [`walking`](Character::walking) it flies, and slides along every surface alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Character {
-    pub(super) half_axis: [f32; 3],
-    pub(super) radius: f32,
+    pub(super) form: Form,
     pub(super) skin: f32,
     pub(super) walk: Option<Walk>,
 }
 
+/// A character's shape about its centre, as the caller gave it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Form {
+    Capsule { half_axis: [f32; 3], radius: f32 },
+    Box { half_size: [f32; 3], rotation: [f32; 4] },
+}
+
 impl Character {
     /// A sphere.
+    #[inline]
     pub fn sphere(radius: f32) -> Character {
         Character::capsule([0.0; 3], radius)
     }
 
     /// A capsule whose axis reaches `half_axis` each way from its centre.
+    #[inline]
     pub fn capsule(half_axis: impl Into<[f32; 3]>, radius: f32) -> Character {
-        Character { half_axis: half_axis.into(), radius, skin: radius / 128.0, walk: None }
+        let form = Form::Capsule { half_axis: half_axis.into(), radius };
+        Character { form, skin: radius / 128.0, walk: None }
+    }
+
+    /// A box that reaches `half_size` each way from its centre, turned by the quaternion `[x, y, z, w]`.
+    /// The least of those three lengths counts as its radius.
+    #[inline]
+    pub fn oriented_box(
+        half_size: impl Into<[f32; 3]>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Character {
+        let half_size @ [x, y, z] = half_size.into();
+        let form = Form::Box { half_size, rotation: rotation.into() };
+        Character { form, skin: x.smaller(y).smaller(z) / 128.0, walk: None }
     }
 
     /// The gap that it keeps from every surface: by default 1/128 of its radius. Where coordinates are
     /// so large that rounding would eat the gap, 2⁻¹⁸ of them is kept instead.
+    #[inline]
     pub fn skin(self, skin: f32) -> Character {
         Character { skin, ..self }
     }
 
     /// Tells ground from walls, by the rules of `walk`.
+    #[inline]
     pub fn walking(self, walk: Walk) -> Character {
         Character { walk: Some(walk), ..self }
+    }
+
+    /// Its shape about the origin, without the skin: what stands for it in a scene.
+    pub fn to_solid(&self) -> Solid<'static> {
+        match self.form {
+            Form::Capsule { half_axis, radius } => {
+                Capsule::new((-Vec3::from(half_axis)).to_array(), half_axis, radius).into()
+            }
+            Form::Box { half_size, rotation } => {
+                OrientedBox::new([0.0; 3], half_size).with_rotation(rotation).into()
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_box(&self) -> bool {
+        matches!(self.form, Form::Box { .. })
     }
 
     pub(super) fn check(&self, position: [f32; 3], motion: [f32; 3]) -> Result<(), MoveError> {
@@ -52,10 +94,21 @@ impl Character {
         };
         vector("position", position)?;
         vector("motion", motion)?;
-        vector("half axis", self.half_axis)?;
-        length("radius", self.radius)?;
+        let radius = match self.form {
+            Form::Capsule { half_axis, radius } => {
+                vector("half axis", half_axis)?;
+                length("radius", radius).map(|()| radius)?
+            }
+            Form::Box { half_size: half_size @ [x, y, z], rotation } => {
+                half_size.into_iter().try_for_each(|half| length("half size", half))?;
+                if rotation == [0.0; 4] || !rotation.into_iter().all(f32::is_finite) {
+                    return Err(MoveError::BadRotation { value: rotation });
+                }
+                x.smaller(y).smaller(z)
+            }
+        };
         length("skin", self.skin)?;
-        if self.radius + self.skin == 0.0 {
+        if radius + self.skin == 0.0 {
             return Err(MoveError::NoSize);
         }
         let Some(walk) = self.walk else { return Ok(()) };
@@ -83,6 +136,7 @@ pub struct Walk {
     pub(super) max_slope: f32,
     pub(super) step_height: f32,
     pub(super) snap_distance: f32,
+    pub(super) along_slope: bool,
 }
 
 impl Walk {
@@ -94,6 +148,7 @@ impl Walk {
             max_slope: core::f32::consts::FRAC_PI_4,
             step_height: 0.0,
             snap_distance: 0.0,
+            along_slope: false,
         }
     }
 
@@ -102,7 +157,7 @@ impl Walk {
         Walk { max_slope: radians, ..self }
     }
 
-    /// The highest ledge that it steps onto from the ground, however slowly it walks.
+    /// The highest ledge that it steps onto from the ground, at any speed and angle.
     pub fn step_height(self, step_height: f32) -> Walk {
         Walk { step_height, ..self }
     }
@@ -111,6 +166,12 @@ impl Walk {
     /// upward part leaves the ground.
     pub fn snap_distance(self, snap_distance: f32) -> Walk {
         Walk { snap_distance, ..self }
+    }
+
+    /// Measures its motion along the ground instead of on the level, so that on a slope it covers less
+    /// of the map.
+    pub fn speed_along_slope(self) -> Walk {
+        Walk { along_slope: true, ..self }
     }
 }
 
@@ -144,6 +205,12 @@ pub enum MoveError {
     NoSize,
     /// The up direction is zero.
     NoUp,
+    /// A box's quaternion is zero, NaN or infinite.
+    #[non_exhaustive]
+    BadRotation {
+        /// What it is.
+        value: [f32; 4],
+    },
 }
 
 impl fmt::Display for MoveError {
@@ -164,6 +231,9 @@ impl fmt::Display for MoveError {
             ),
             Self::NoSize => f.write_str("the character has no size; give it a radius or a skin"),
             Self::NoUp => f.write_str("the character's up direction is zero"),
+            Self::BadRotation { value } => {
+                write!(f, "the character's rotation is {value:?}, but must be finite and not zero")
+            }
         }
     }
 }

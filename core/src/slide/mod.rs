@@ -19,16 +19,31 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
-//! Every change of position is a sweep that the collider has answered, so nothing is passed through,
-//! whatever the rules above the sweeps decide.
+//! Every change of position is one that the collider has shown to be clear, so nothing is passed through,
+//! whatever the rules above that decide.
 
 mod character;
+mod contacts;
+mod crowd;
+mod escape;
+mod ground;
+mod moved;
 mod mover;
+mod nearby;
 mod planes;
+mod ride;
+mod shape;
+mod sliding;
 mod solve;
 mod walk;
 mod world;
 
 pub use character::{Character, MoveError, Walk};
-pub use solve::Moved;
-pub(crate) use solve::move_and_slide;
+pub use contacts::Collision;
+pub(crate) use contacts::{Buffer, Contacts};
+pub use crowd::{CrowdError, Member};
+pub(crate) use crowd::{Stage, move_crowd};
+pub use moved::{Moved, State};
+pub(crate) use ride::{Step, move_character};
+pub(crate) use solve::{change_shape, move_and_slide};
+pub(crate) use world::World;

@@ -1,111 +1,46 @@
-//! The two moves that all others are made of: pushing out of a surface, and sliding along it.
+//! The one move that all others are made of: going straight until something is in the way.
 
 use super::character::Character;
-use super::planes::{MAX_PLANES, Plane, Planes};
-use super::world::{SweptShape, World};
+use super::nearby::{Forecast, Nearby};
+use super::shape::Shape;
+use super::world::{Rank, World, normal_of, widen};
 use crate::contact::{Vector, ZERO};
-use crate::geometry::{Feature, MAX_COORDINATE, Ray};
-use crate::search::{Hit, Written};
+use crate::geometry::{Feature, MAX_COORDINATE, Side};
+use crate::search::{Hit, SLIDING};
 use core::cell::Cell;
-use hitscan_kernels::{Real, Vec3};
-
-/// The most sweeps in one slide, or pushes in one escape. Each adds at most two planes.
-const MAX_ROUNDS: usize = MAX_PLANES / 2;
+use hitscan_kernels::Real;
 
 /// A length below this fraction of the largest coordinate is put down to rounding.
 const ROUNDING: f64 = 1.0 / (1 << 22) as f64;
 
-/// The caller's list of contacts, with one for each primitive.
-pub(super) struct Contacts<'a> {
-    hits: &'a mut [Hit],
-    pub(super) written: Written,
-}
-
-impl<'a> Contacts<'a> {
-    pub(super) fn new(hits: &'a mut [Hit]) -> Self {
-        Contacts { hits, written: Written::default() }
-    }
-
-    /// For a move that is only being tried.
-    pub(super) fn discarded() -> Self {
-        Contacts::new(&mut [])
-    }
-
-    pub(super) fn add(&mut self, hit: Hit) {
-        let Written { count, more } = &mut self.written;
-        if self.hits[..*count].iter().any(|other| other.order(&hit).is_eq()) {
-            return;
-        }
-        match self.hits.get_mut(*count) {
-            Some(place) => (*place, *count) = (hit, *count + 1),
-            None => *more = true,
-        }
-    }
-}
-
-/// What a slide does about a surface that it meets.
-pub(super) enum Surface {
-    /// Slides along it.
-    Plain,
-    /// Rises over it along `up`, losing none of the rest of the motion.
-    Ramp { up: Vector },
-    /// Slides along it, and along a wall with this normal as well.
-    Steep { wall: Vector },
-    /// Stops, and stands on it.
-    Footing,
-}
-
-/// The end of one slide.
-#[derive(Clone, Copy)]
-pub(super) struct Leg {
-    pub(super) position: Vector,
-    pub(super) ground: Option<Hit>,
-    /// Whether it met something that it could neither stand on nor rise over.
-    pub(super) hindered: bool,
-}
-
-/// A character in its surroundings. Positions are held in `f64`, but are always values of `f32`.
+/// A character in its surroundings. Positions are in `f64`, and are rounded once the move is over.
 pub(super) struct Mover<'a> {
-    pub(super) world: &'a dyn World,
-    half_axis: [f32; 3],
+    pub(super) world: World<'a>,
     /// With the skin.
-    pub(super) radius: f64,
+    pub(super) shape: Shape,
     pub(super) skin: f64,
     size: f64,
+    pub(super) nearby: Nearby,
+    /// How deep it had to be left in what stands still, and in anything.
+    pub(super) sunk: [f64; 2],
     /// The largest coordinate of the first place reached at which rounding could carry the whole
     /// shape through a surface. The move must then be made again, with a skin for that place.
     pub(super) outgrown: Cell<Option<f64>>,
 }
 
-fn rounded(vector: Vector) -> Vector {
-    Vec3::from(vector.to_result()).widen()
-}
-
-pub(super) fn normal_of(hit: &Hit) -> Vector {
-    Vec3::from(hit.normal).widen().normalized().unwrap_or(ZERO)
-}
-
-/// How far off its tangent plane a step towards `goal` must end, to follow the surface of `hit`.
-///
-/// Inside an inverse sphere every tangent runs into the wall at once. Two contacts with it in a row,
-/// and the step `taken` between them, show how it bends, and the next step takes the chord.
-fn chord_lift(last: &Hit, hit: &Hit, taken: Vector, goal: Vector) -> f64 {
-    if !hit.hollow || (hit.instance, hit.solid) != (last.instance, last.solid) {
-        return 0.0;
-    }
-    let bend = (normal_of(last) - normal_of(hit)).dot(taken) / taken.length_squared();
-    let along = goal.cross(normal_of(hit)).length();
-    (0.5 * bend * along).larger(0.0).smaller(1.0) * along
+/// The shape of a character with its skin, and that skin, for coordinates of this magnitude.
+pub(super) fn skinned(character: &Character, magnitude: f64) -> (Shape, f64) {
+    let (bare, skin) = (Shape::from(character.form), f64::from(character.skin));
+    let skin = skin.larger(16.0 * ROUNDING * (magnitude + bare.size() + skin));
+    (bare.grown(skin), skin)
 }
 
 impl<'a> Mover<'a> {
     /// Its skin is thick enough for coordinates of this magnitude.
-    pub(super) fn new(world: &'a dyn World, character: &Character, magnitude: f64) -> Self {
-        let Character { half_axis, radius, skin, .. } = *character;
-        let size = f64::from(Vec3::from(half_axis).largest_magnitude() + radius + skin);
-        let skin = f64::from(skin).larger(16.0 * ROUNDING * (magnitude + size));
-        let radius = f64::from(radius + skin as f32);
-        Mover { world, half_axis, radius, skin, size, outgrown: Cell::new(None) }
+    pub(super) fn new(world: World<'a>, character: &Character, magnitude: f64) -> Self {
+        let (shape, skin) = skinned(character, magnitude);
+        let (nearby, outgrown) = (Nearby::new(), Cell::new(None));
+        Mover { world, shape, skin, size: shape.size(), nearby, sunk: [0.0; 2], outgrown }
     }
 
     /// The least length that means anything at `position`.
@@ -113,9 +48,19 @@ impl<'a> Mover<'a> {
         ROUNDING * (position.largest_magnitude() + self.size)
     }
 
-    /// How far the shape, with its skin, reaches along a unit vector.
-    pub(super) fn reach(&self, direction: Vector) -> f64 {
-        Vec3::from(self.half_axis).widen().dot(direction).abs() + self.radius
+    /// The depth that is not worth being pushed out of.
+    pub(super) fn touching(&self, position: Vector) -> f64 {
+        2.0 * self.rounding(position)
+    }
+
+    /// The height of a bump that is no obstacle, such as the seam between two things that were placed to meet.
+    pub(super) fn slack(&self, position: Vector) -> f64 {
+        (3.0 * self.rounding(position)).larger(self.skin / 16.0)
+    }
+
+    /// Finds what lies within `reach` of the shape at `position`.
+    pub(super) fn gather(&mut self, position: Vector, reach: f64) {
+        self.nearby.gather(&self.world, &self.shape, position, reach);
     }
 
     /// A contact as the caller sees it.
@@ -123,172 +68,102 @@ impl<'a> Mover<'a> {
         Hit { t: 0.0, depth: (hit.depth - self.skin as f32).larger(0.0), ..*hit }
     }
 
-    /// Goes straight as far as it can.
-    pub(super) fn advance(&self, from: Vector, step: Vector) -> (Vector, Option<Hit>) {
-        let shape = SweptShape {
-            half_axis: self.half_axis,
-            radius: self.radius as f32,
-            skips_inner_faces: false,
-        };
-        self.advance_shape(from, step, shape)
-    }
-
-    fn advance_shape(
+    /// Goes straight as far as it can, past what it only grazes. With `is_fine` that means far less than
+    /// the [slack](Self::slack), which suits only a shape that is clear of everything beside it.
+    pub(super) fn advance(
         &self,
         from: Vector,
         step: Vector,
-        shape: SweptShape,
+        is_fine: bool,
     ) -> (Vector, Option<Hit>) {
-        let path = Ray::new(from.to_result(), step.to_result()).up_to(1.0);
-        let hit = self.world.first_contact(path, shape);
-        let step = rounded(step) * hit.map_or(1.0, |hit| hit.t.into());
-        // Closing a gap that rounding left would only open another.
-        let is_there = hit.is_some() && step.largest_magnitude() <= self.rounding(from);
-        let to = if is_there { from } else { rounded(from + step) };
+        let slack = if is_fine { 3.0 * self.rounding(ZERO) } else { self.slack(from) };
+        let (to, hit) =
+            match self.nearby.forecast(&self.shape, from, step, [self.touching(from), slack]) {
+                Forecast::Clear => (from + step, None),
+                Forecast::Blocked(hit) => (from, Some(*hit)),
+                Forecast::Unknown => self.sweep(from, step, slack),
+            };
         // No surface lies so far out that a thicker skin than this would help.
-        let (magnitude, most) = (to.largest_magnitude(), f64::from(MAX_COORDINATE));
-        if self.outgrown.get().is_none() && self.radius < 8.0 * ROUNDING * magnitude.smaller(most) {
-            self.outgrown.set(Some(magnitude.smaller(most)));
+        let magnitude = to.largest_magnitude().smaller(MAX_COORDINATE.into());
+        if self.outgrown.get().is_none() && self.shape.radius() < 8.0 * ROUNDING * magnitude {
+            self.outgrown.set(Some(magnitude));
         }
         (to, hit)
     }
 
-    /// Gets as near to `from + motion` as the surfaces on the way allow. `judge` is given each
-    /// contact, and the position there.
-    pub(super) fn slide(
-        &self,
-        from: Vector,
-        motion: Vector,
-        contacts: &mut Contacts<'_>,
-        judge: &dyn Fn(&Hit, Vector) -> Surface,
-    ) -> Leg {
-        let mut leg = Leg { position: from, ground: None, hindered: false };
-        let (mut planes, mut rise, mut step) = (Planes::default(), None, motion);
-        let mut last = None;
-        for round in 0..MAX_ROUNDS {
-            let least = if round == 0 { 0.0 } else { self.rounding(leg.position) };
-            if step.largest_magnitude() <= least {
-                break;
-            }
-            let (position, hit) = self.advance(leg.position, step);
-            let taken = position - core::mem::replace(&mut leg.position, position);
-            let Some(hit) = hit else { break };
-            contacts.add(self.reported(&hit));
-
-            for plane in planes.all_mut() {
-                let least = plane.shortfall(taken);
-                plane.least = if least < -self.rounding(position) { least } else { 0.0 };
-            }
-            let mut goal = motion - (position - from);
-            let least = last.replace(hit).map_or(0.0, |last| chord_lift(&last, &hit, taken, goal));
-            let plane = Plane { normal: normal_of(&hit), least, is_ground: false };
-            match judge(&hit, position) {
-                Surface::Footing => return Leg { ground: Some(hit), ..leg },
-                Surface::Ramp { up } => {
-                    rise = Some(up);
-                    planes.push(Plane { is_ground: true, ..plane });
-                }
-                Surface::Plain => {
-                    leg.hindered = true;
-                    planes.push(plane);
-                }
-                Surface::Steep { wall } => {
-                    leg.hindered = true;
-                    planes.push(plane);
-                    planes.push(Plane { normal: wall, ..plane });
-                }
-            }
-
-            if let Some(up) = rise {
-                // The walls decide where it goes, and only then the ground how high that is.
-                let level = planes.nearest(goal, |plane| !plane.is_ground).unwrap_or(ZERO);
-                let ground = planes.all().iter().filter(|plane| plane.is_ground);
-                let lift = ground.fold(0.0, |lift, plane| {
-                    (plane.shortfall(level) / plane.normal.dot(up)).larger(lift)
-                });
-                goal = level + up * lift;
-            }
-            step = planes.nearest(goal, |_| true).unwrap_or(ZERO);
+    /// Sweeps a shape that is thinner by `slack`, so that it passes over the seams of what it slides along,
+    /// and then backs off to where the whole shape touches.
+    fn sweep(&self, from: Vector, step: Vector, slack: f64) -> (Vector, Option<Hit>) {
+        let (length, radius) = (step.length(), self.shape.radius());
+        if length == 0.0 {
+            return (from, None);
         }
-        leg
-    }
+        let direction = step * (1.0 / length);
+        // Going farther finds what the whole shape meets at more than 2°, and the thin one not yet.
+        let path = length + (32.0 * slack).smaller(radius / 2.0) + 3.0 * self.sunk[1];
+        let slack = (slack + length * (SLIDING / 2.0)).smaller(self.skin / 2.0);
+        let sliding = SLIDING.smaller(slack / length);
 
-    /// The nearest position to `from` that is clear by the skin, or else the least deep one that
-    /// was found, and whether that is still in a surface.
-    pub(super) fn push_out(&self, from: Vector, contacts: &mut Contacts<'_>) -> (Vector, bool) {
-        let (mut planes, mut position) = (Planes::default(), from);
-        let (mut best, mut least_depth) = (from, f64::INFINITY);
-        let tolerance = 2.0 * self.rounding(from);
-        for _ in 0..MAX_ROUNDS {
-            let hit = self.world.deepest_contact(
-                position.to_result(),
-                self.half_axis,
-                self.radius as f32,
-            );
-            let Some(hit) = hit.filter(|hit| f64::from(hit.depth) > tolerance) else {
-                return (position, false);
+        let (mut first, is_deep) = ((length, None), Cell::new(false));
+        // The depth that it has in what moves is no licence to go into what stands still.
+        let passes = if self.sunk[1] > self.sunk[0] { 2 } else { 1 };
+        for (pass, sunk) in self.sunk.into_iter().enumerate().take(passes) {
+            let thin = self.shape.grown(-sunk - slack);
+            let blocks = |hit: &Hit| {
+                is_deep.set(is_deep.get() | (f64::from(hit.depth) > radius / 4.0));
+                (hit.hollow || widen(hit.normal).dot(direction) < -sliding)
+                    && (pass + 1 == passes || self.world.rank(hit) == Some(Rank::Still))
             };
-            if f64::from(hit.depth) < least_depth - tolerance {
-                (best, least_depth) = (position, hit.depth.into());
-            }
-            contacts.add(self.reported(&hit));
-            let (normal, depth) = self.way_out(&hit, position);
-            planes.push(Plane {
-                normal,
-                least: depth + normal.dot(position - from),
-                is_ground: false,
-            });
-            // The centre must not be pushed through anything, so it is swept as well.
-            let step = from + self.escape(&planes) - position;
-            if step.largest_magnitude() <= tolerance / 2.0 {
-                break;
-            }
-            let center = SweptShape {
-                half_axis: [0.0; 3],
-                radius: self.skin as f32,
-                skips_inner_faces: true,
+            let (front, ahead) =
+                if sunk == 0.0 { thin.front(direction, self.rounding(ZERO)) } else { (thin, ZERO) };
+            let Some(hit) = self.world.sweep(&front, from + ahead, direction * path, &blocks)
+            else {
+                continue;
             };
-            position = self.advance_shape(position, step, center).0;
+            let normal = normal_of(&hit);
+            let (margin, closing) =
+                (self.shape.reach(normal) - thin.reach(normal), -normal.dot(direction));
+            let distance = f64::from(hit.t) * path - margin / closing.larger(sliding);
+            if distance <= first.0 {
+                first = (distance.larger(0.0), Some(hit));
+            }
         }
-        (best, least_depth > self.skin)
+        let (distance, hit) = first;
+        if (is_deep.get() || self.sunk[1] > radius / 4.0)
+            && let stopped @ (_, Some(_)) = self.advance_center(from, direction * distance)
+        {
+            return stopped;
+        }
+        match hit {
+            None => (from + step, None),
+            // Closing a gap that rounding left would only open another.
+            Some(_) if distance <= self.rounding(from) => (from, hit),
+            Some(_) => (from + direction * distance, hit),
+        }
     }
 
-    /// The direction and length of the push out of one contact.
-    fn way_out(&self, hit: &Hit, position: Vector) -> (Vector, f64) {
-        let (normal, face) = (normal_of(hit), Vec3::from(hit.face_normal).widen());
-        // Where the axis pierces a small triangle, the shortest way off it leads into the next.
-        let is_flat =
-            hit.barycentrics != [0.0; 3] || hit.solid != 0 && hit.feature != Feature::Inside;
-        if f64::from(hit.depth) >= self.radius && is_flat {
-            let height = face.dot(position - Vec3::from(hit.point).widen());
-            return (if height < 0.0 { -face } else { face }, self.reach(face) - height.abs());
-        }
-        (normal, hit.depth.into())
+    /// The contact with a flat surface that has this normal, if the shape rests on one at `position`. A ray
+    /// finds it for a fraction of the cost of a sweep.
+    pub(super) fn resting_on(&self, normal: Vector, position: Vector) -> Option<Hit> {
+        let foot = position + self.shape.farthest(-normal);
+        let hit = self.world.ray(foot + normal * self.skin, normal * (-2.0 * self.skin))?;
+        let gap = (2.0 * f64::from(hit.t) - 1.0) * self.skin;
+        (gap.abs() <= self.touching(position) && widen(hit.normal).dot(normal) >= 1.0 - SLIDING)
+            .then_some(hit)
     }
 
-    /// The shortest step that the planes allow. Where they leave no room nearby, they all give way
-    /// alike, by as little as will do.
-    fn escape(&self, planes: &Planes) -> Vector {
-        let farthest =
-            4.0 * planes.all().iter().fold(0.0, |most, plane| plane.least.larger(most)) + self.size;
-        let attempt = |give: f64| {
-            let mut eased = Planes::default();
-            planes
-                .all()
-                .iter()
-                .for_each(|plane| eased.push(Plane { least: plane.least - give, ..*plane }));
-            eased.nearest(ZERO, |_| true).filter(|step| step.length() <= farthest)
+    /// Goes straight as far as the centre can, whatever becomes of the rest. It may leave a solid that it is
+    /// in, and pass the faces between solid voxels.
+    pub(super) fn advance_center(&self, from: Vector, step: Vector) -> (Vector, Option<Hit>) {
+        let sliding = step.length() * SLIDING;
+        let blocks = |hit: &Hit| {
+            let room = (self.skin - f64::from(hit.depth)).larger(0.0);
+            hit.side != Side::Covered
+                && hit.feature != Feature::Inside
+                && (hit.hollow && hit.t > 0.0
+                    || widen(hit.normal).dot(step) < -sliding.smaller(room / 2.0))
         };
-        attempt(0.0).unwrap_or_else(|| {
-            let (mut too_little, mut enough, mut step) = (0.0, farthest, ZERO);
-            for _ in 0..f32::MANTISSA_DIGITS {
-                let give = (too_little + enough) / 2.0;
-                match attempt(give) {
-                    Some(found) => (enough, step) = (give, found),
-                    None => too_little = give,
-                }
-            }
-            step
-        })
+        let hit = self.world.sweep(&Shape::sphere(self.skin), from, step, &blocks);
+        (from + step * hit.map_or(1.0, |hit| hit.t.into()), hit)
     }
 }

@@ -6,18 +6,18 @@
 use crate::contact::{Vector, ZERO};
 use crate::search::SLIDING;
 
-/// The most planes in one move.
-pub(super) const MAX_PLANES: usize = 24;
+/// The most planes at once.
+const MAX_PLANES: usize = 24;
 
-/// The steps whose component along the unit vector `normal` is at least `least`.
+/// The steps whose component along the unit vector `normal` is at least `least`. `K` says what it is of.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Plane {
+pub(super) struct Plane<K> {
     pub(super) normal: Vector,
     pub(super) least: f64,
-    pub(super) is_ground: bool,
+    pub(super) kind: K,
 }
 
-impl Plane {
+impl<K> Plane<K> {
     /// How much farther along the normal a step has to go.
     pub(super) fn shortfall(&self, step: Vector) -> f64 {
         self.least - self.normal.dot(step)
@@ -26,39 +26,52 @@ impl Plane {
     /// A step that a sweep would take for sliding is allowed, or rounding would make a crease of
     /// two planes that are parallel.
     fn forbids(&self, step: Vector) -> bool {
-        self.shortfall(step) > step.length() * (SLIDING / 2.0)
+        let shortfall = self.shortfall(step);
+        shortfall > 0.0 && shortfall > step.length() * (SLIDING / 2.0)
     }
 }
 
 /// A short list of planes.
 #[derive(Default)]
-pub(super) struct Planes {
-    planes: [Plane; MAX_PLANES],
+pub(super) struct Planes<K> {
+    planes: [Plane<K>; MAX_PLANES],
     len: usize,
 }
 
-impl Planes {
-    pub(super) fn push(&mut self, plane: Plane) {
-        self.planes[self.len] = plane;
-        self.len += 1;
+impl<K: Copy> Planes<K> {
+    /// Adds a plane, if there is room.
+    pub(super) fn push(&mut self, normal: Vector, least: f64, kind: K) {
+        if let Some(place) = self.planes.get_mut(self.len) {
+            (*place, self.len) = (Plane { normal, least, kind }, self.len + 1);
+        }
     }
 
-    pub(super) fn all(&self) -> &[Plane] {
+    pub(super) fn all(&self) -> &[Plane<K>] {
         &self.planes[..self.len]
     }
 
-    pub(super) fn all_mut(&mut self) -> &mut [Plane] {
+    pub(super) fn all_mut(&mut self) -> &mut [Plane<K>] {
         &mut self.planes[..self.len]
     }
 
-    /// The allowed step nearest to `goal`, heeding only the planes that `counts` accepts. `None` if
-    /// they allow none.
+    /// The allowed step nearest to `goal`, or `None` if there is none.
+    pub(super) fn nearest(&self, goal: Vector) -> Option<Vector> {
+        self.nearest_with(goal, &|plane| Some(plane.least))
+    }
+
+    /// The same, with each plane moved to where `least` says, or else left out.
     ///
     /// If the best step so far breaks the next plane, the new best lies on that plane, which leaves
     /// the same problem with one dimension fewer (Seidel's method).
-    pub(super) fn nearest(&self, goal: Vector, counts: impl Fn(&Plane) -> bool) -> Option<Vector> {
-        let before =
-            |end: usize| self.planes[..end].iter().enumerate().filter(|(_, plane)| counts(plane));
+    pub(super) fn nearest_with(
+        &self,
+        goal: Vector,
+        least: &dyn Fn(&Plane<K>) -> Option<f64>,
+    ) -> Option<Vector> {
+        let before = |end: usize| {
+            let planes = self.planes[..end].iter().enumerate();
+            planes.filter_map(|(i, plane)| Some((i, Plane { least: least(plane)?, ..*plane })))
+        };
         let mut step = goal;
         for (i, first) in before(self.len) {
             if !first.forbids(step) {
@@ -71,10 +84,10 @@ impl Planes {
                     continue;
                 }
                 let crease = first.normal.cross(second.normal);
-                step = towards(second, on_first, crease.cross(first.normal))?;
+                step = towards(&second, on_first, crease.cross(first.normal))?;
                 for (_, third) in before(j) {
                     if third.forbids(step) {
-                        step = towards(third, step, crease.normalized().unwrap_or(ZERO))?;
+                        step = towards(&third, step, crease.normalized().unwrap_or(ZERO))?;
                     }
                 }
                 if before(j).any(|(_, third)| {
@@ -89,7 +102,7 @@ impl Planes {
 }
 
 /// Where the line from `from` along `direction` meets a plane, unless they are all but parallel.
-fn towards(plane: &Plane, from: Vector, direction: Vector) -> Option<Vector> {
+fn towards<K>(plane: &Plane<K>, from: Vector, direction: Vector) -> Option<Vector> {
     let closing = plane.normal.dot(direction);
     (closing.abs() > SLIDING * SLIDING)
         .then(|| from + direction * (plane.shortfall(from) / closing))

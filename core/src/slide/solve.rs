@@ -1,51 +1,96 @@
-//! One whole move: depenetration, then a walk or a slide.
+//! One whole move among things that stay where they are: depenetration, then a walk or a slide.
 
 use super::character::{Character, MoveError};
-use super::mover::{Contacts, Leg, Mover, Surface};
+use super::contacts::Contacts;
+use super::escape::push_out;
+use super::ground::Rules;
+use super::moved::{End, Moved, State};
+use super::mover::{Mover, skinned};
+use super::sliding::Slide;
 use super::walk::Walker;
-use super::world::World;
-use crate::search::{Hit, Written};
-use hitscan_kernels::Vec3;
-
-/// The outcome of [`move_and_slide`](crate::Collider::move_and_slide).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Moved {
-    /// Where the character's centre is now.
-    pub position: [f32; 3],
-    /// What it stands on, if it is [walking](Character::walking) and did not move upwards.
-    pub ground: Option<Hit>,
-    /// What was written to the buffer of contacts.
-    pub contacts: Written,
-    /// Whether it began in a place too tight to be pushed out of. It then moved only in ways that
-    /// took it no deeper.
-    pub squeezed: bool,
-}
+use super::world::{World, widen};
+use crate::contact::{Vector, ZERO};
+use crate::search::Hit;
 
 pub(crate) fn move_and_slide(
-    world: &dyn World,
+    world: World,
     character: &Character,
     position: [f32; 3],
     motion: [f32; 3],
-    contacts: &mut [Hit],
+    contacts: &mut Contacts,
 ) -> Result<Moved, MoveError> {
     character.check(position, motion)?;
-    let (position, motion) = (Vec3::from(position).widen(), Vec3::from(motion).widen());
+    Ok(solve(world, character, widen(position), widen(motion), contacts))
+}
+
+/// The same, for numbers that have been checked.
+pub(super) fn solve(
+    world: World,
+    character: &Character,
+    position: Vector,
+    motion: Vector,
+    contacts: &mut Contacts,
+) -> Moved {
+    let (rules, listed) = (character.walk.as_ref().map(Rules::new), contacts.written);
     let mut magnitude = position.largest_magnitude();
     loop {
-        let mover = Mover::new(world, character, magnitude);
-        let mut contacts = Contacts::new(contacts);
-        let (start, squeezed) = mover.push_out(position, &mut contacts);
-        let Leg { position, ground, .. } = match &character.walk {
-            Some(walk) => Walker::new(&mover, walk).walk(start, motion, &mut contacts),
-            None => mover.slide(start, motion, &mut contacts, &|_, _| Surface::Plain),
+        let mover = &mut Mover::new(world, character, magnitude);
+        // A little beyond the motion, which a slope lengthens. A longer one is quicker to sweep.
+        let (wanted, radius) = (1.125 * motion.length(), mover.shape.radius());
+        let reach = 2.0 * mover.skin + if wanted < radius / 2.0 { wanted } else { 0.0 };
+        let start = push_out(mover, rules.as_ref(), position, reach, contacts);
+        let End { position, velocity, ground, state } = match &rules {
+            Some(rules) => Walker { mover, rules }.walk(start, motion, contacts),
+            None => fly(mover, start, motion, contacts),
         };
         // The magnitude at least doubles each time, so this ends.
         if let Some(greater) = mover.outgrown.get() {
-            magnitude = greater;
+            (magnitude, contacts.written) = (greater, listed);
             continue;
         }
-        let (position, ground) = (position.to_result(), ground.map(|hit| mover.reported(&hit)));
-        return Ok(Moved { position, ground, contacts: contacts.written, squeezed });
+        let squeezed = mover.sunk[1] > mover.skin;
+        return Moved {
+            position: position.to_result(),
+            ground,
+            contacts: contacts.written,
+            squeezed,
+            state,
+            velocity: velocity.to_result(),
+            crushed: if mover.sunk[1] > 0.0 { crusher(world, character, position) } else { None },
+            ground_velocity: [0.0; 3],
+            ground_turn: 0.0,
+        };
     }
+}
+
+fn fly(mover: &Mover, start: Vector, motion: Vector, contacts: &mut Contacts) -> End {
+    let mut slide = Slide::new(start, motion);
+    slide.fly(mover, contacts);
+    End {
+        position: slide.position,
+        velocity: slide.clip(motion),
+        ground: None,
+        state: State::Airborne,
+    }
+}
+
+/// What a character is deepest in, without its skin.
+pub(super) fn crusher(world: World, character: &Character, position: Vector) -> Option<Hit> {
+    world.deepest(&character.form.into(), position).filter(|hit| hit.depth > 0.0)
+}
+
+pub(crate) fn change_shape(
+    world: World,
+    [from, to]: [&Character; 2],
+    position: [f32; 3],
+) -> Result<Option<[f32; 3]>, MoveError> {
+    from.check(position, [0.0; 3])?;
+    to.check(position, [0.0; 3])?;
+    let position = widen(position);
+    let height = |character, up| skinned(character, position.largest_magnitude()).0.reach(up);
+    let up = to.walk.as_ref().map(|walk| Rules::new(walk).up);
+    let rise = up.map_or(ZERO, |up| up * (height(to, up) - height(from, up)));
+    let (center, stopped) =
+        Mover::new(world, to, position.largest_magnitude()).advance_center(position, rise);
+    Ok((stopped.is_none() && crusher(world, to, center).is_none()).then(|| center.to_result()))
 }

@@ -1,147 +1,300 @@
-//! A walker's move: sideways and up, over a step if one is in the way, then down to the ground.
+//! A walker's move: across and over what it can climb, then down to the ground.
+//!
+//! On the ground, a long motion is cut into strides and the walker comes down after each, so that it meets
+//! every ledge as it would at a high frame rate.
 
-use super::character::Walk;
-use super::mover::{Contacts, Leg, Mover, Surface, normal_of};
+use super::contacts::Contacts;
+use super::ground::{Footing, Rules, Support};
+use super::moved::{End, State};
+use super::mover::Mover;
+use super::sliding::{Slide, Surface};
+use super::world::{is_on_edge, normal_of, widen};
 use crate::contact::{Vector, ZERO};
-use crate::geometry::Ray;
 use crate::search::{Hit, SLIDING};
-use hitscan_kernels::{Real, Vec3};
+use hitscan_kernels::Real;
 
-/// The cosine of 89°. Rising over anything steeper would multiply the motion without bound.
-const STEEPEST: f64 = 0.017_452;
+/// Strides are no longer than half the radius, until there are this many.
+const MAX_STRIDES: f64 = 32.0;
 
-pub(super) struct Walker<'a> {
-    mover: &'a Mover<'a>,
-    up: Vector,
-    /// The least upward part of a normal of the ground.
-    level_enough: f64,
-    step_height: f64,
-    snap_distance: f64,
+pub(super) struct Walker<'m, 'a> {
+    pub(super) mover: &'m mut Mover<'a>,
+    pub(super) rules: &'m Rules,
 }
 
-impl<'a> Walker<'a> {
-    pub(super) fn new(mover: &'a Mover<'a>, walk: &Walk) -> Self {
-        Walker {
-            mover,
-            up: Vec3::from(walk.up).widen().normalized().unwrap_or(ZERO),
-            level_enough: (f64::from(libm::cosf(walk.max_slope)) - 16.0 * SLIDING).larger(STEEPEST),
-            step_height: walk.step_height.into(),
-            snap_distance: walk.snap_distance.into(),
-        }
-    }
+/// The end of the part of a stride that is not downwards.
+struct Crossing {
+    position: Vector,
+    velocity: Vector,
+    /// Whether it went up a ledge.
+    climbed: bool,
+    /// Whether it met something that it could not rise over.
+    is_hindered: bool,
+}
 
-    pub(super) fn walk(&self, start: Vector, motion: Vector, contacts: &mut Contacts<'_>) -> Leg {
-        let (up, skin) = (self.up, self.mover.skin);
-        let vertical = motion.dot(up);
+/// How a walker comes down.
+#[derive(Clone, Copy)]
+struct Descent {
+    /// How far it falls.
+    distance: f64,
+    /// How much farther it goes, if it finds a footing there.
+    snap: f64,
+    /// The height of its feet before the stride.
+    feet: f64,
+    /// As for [`Mover::advance`].
+    is_fine: bool,
+    /// The normal of the face that it is likely to be on still.
+    face: Option<Vector>,
+}
+
+impl Walker<'_, '_> {
+    /// `mover` has gathered what is near `start`.
+    pub(super) fn walk(&mut self, start: Vector, motion: Vector, contacts: &mut Contacts) -> End {
+        let rules = self.rules;
+        let vertical = motion.dot(rules.up);
         // A level motion keeps a trace of `up` when that is not along an axis.
-        let is_rising = vertical > motion.length() * SLIDING;
-        let across = if is_rising { motion } else { motion - up * vertical };
-        let is_standing =
-            || self.fall(start, 2.0 * skin, None, &mut Contacts::discarded()).ground.is_some();
-
-        let listed = contacts.written;
-        let mut leg = self.cross(start, across, contacts);
-        if is_rising {
-            return leg;
-        }
-        if leg.hindered && self.step_height > 0.0 && is_standing() {
-            let gain = |step: &Leg| (step.position - leg.position).dot(across) / across.length();
-            let step = self.step(start, across, &mut Contacts::discarded());
-            if step.is_some_and(|step| gain(&step) > 2.0 * self.mover.rounding(start)) {
-                contacts.written = listed;
-                return self.step(start, across, contacts).unwrap_or(leg);
-            }
+        if vertical > motion.length() * SLIDING {
+            let Crossing { position, velocity, .. } =
+                self.cross(start, motion, None, false, contacts);
+            return End { position, velocity, ground: None, state: State::Airborne };
         }
 
-        // A bump may have lifted it clear of the ground.
-        let lifted = (leg.position - start).dot(up).larger(0.0);
-        leg = self.fall(leg.position, (-vertical).larger(0.0), None, contacts);
-        if leg.ground.is_none() {
-            let snap =
-                if self.snap_distance > 0.0 && is_standing() { self.snap_distance } else { 0.0 };
-            let snapped =
-                self.fall(leg.position, snap + lifted + skin, None, &mut Contacts::discarded());
-            if let Some(ground) = &snapped.ground {
-                contacts.add(self.mover.reported(ground));
-                leg = snapped;
+        let mut footing = rules.support(self.mover, start);
+        let (level, mut position) = (rules.level(motion), start);
+        let strides = match footing {
+            Some(_) => {
+                (2.0 * level.length() / self.mover.shape.radius() + 1.0).smaller(MAX_STRIDES) as u32
             }
+            None => 1,
+        };
+        let (stride, is_standing) = (level / f64::from(strides), footing.is_some());
+        let mut is_beside_wall = self
+            .mover
+            .nearby
+            .within(self.mover.skin)
+            .any(|hit| !rules.is_level_enough(widen(hit.normal)));
+        let mut left = strides;
+        loop {
+            left -= 1;
+            let (listed, feet) = (contacts.written, rules.feet(self.mover, position));
+            let is_on_ledge = matches!(footing, Some(Footing { kind: Support::Ledge(_), .. }));
+            let mut may_climb = is_standing;
+            let (crossing, end, landed) = loop {
+                let crossing = self.cross(position, stride, footing.as_ref(), may_climb, contacts);
+                is_beside_wall |= crossing.is_hindered;
+                let lifted = (crossing.position - position).dot(rules.up).larger(0.0);
+                let descent = Descent {
+                    distance: if left == 0 { (-vertical).larger(0.0) } else { 0.0 },
+                    snap: lifted
+                        + self.mover.skin
+                        + if is_standing { rules.snap_distance } else { 0.0 },
+                    feet,
+                    is_fine: crossing.climbed || is_on_ledge || is_standing && !is_beside_wall,
+                    face: footing.as_ref().and_then(Footing::face).filter(|_| !crossing.climbed),
+                };
+                let velocity = crossing.velocity * f64::from(strides) + rules.up * vertical;
+                let (end, landed) = self.come_down(crossing.position, velocity, descent, contacts);
+                if !crossing.climbed || landed.is_some() {
+                    break (crossing, end, landed);
+                }
+                // There is no footing beyond that ledge after all.
+                (may_climb, contacts.written) = (false, listed);
+            };
+            if left == 0 {
+                end.ground.into_iter().for_each(|hit| contacts.add(hit));
+                return end;
+            }
+            if (end.position - position).largest_magnitude() <= self.mover.rounding(ZERO) {
+                left = 1;
+            }
+            // It is not drawn down round a brink that it is about to leave.
+            let is_brink = landed.is_some_and(|landed| is_on_edge(&landed.hit))
+                && (end.position - position).dot(rules.up) < 0.0
+                && !crossing.climbed;
+            (position, footing) =
+                if is_brink { (crossing.position, None) } else { (end.position, landed) };
         }
-        leg
     }
 
-    /// The part of a move that is not downwards.
-    fn cross(&self, from: Vector, motion: Vector, contacts: &mut Contacts<'_>) -> Leg {
-        self.mover.slide(from, motion, contacts, &|hit, _| {
-            let normal = normal_of(hit);
-            let upward = normal.dot(self.up);
-            match (normal - self.up * upward).normalized() {
-                _ if upward >= self.level_enough => Surface::Ramp { up: self.up },
-                Some(wall) if upward > SLIDING => Surface::Steep { wall },
-                _ => Surface::Plain,
-            }
-        })
-    }
-
-    /// Falls until it has a footing. A ledge gives one up to the height `highest`, which by default
-    /// is a step above the feet.
-    fn fall(
+    /// The part of a stride that is not downwards.
+    fn cross(
         &self,
         from: Vector,
-        distance: f64,
-        highest: Option<f64>,
-        contacts: &mut Contacts<'_>,
-    ) -> Leg {
-        self.mover.slide(from, self.up * -distance, contacts, &|hit, position| {
-            let upward = normal_of(hit).dot(self.up);
-            let may_be_ledge = self.step_height > 0.0 && upward > SLIDING;
-            match upward >= self.level_enough
-                || may_be_ledge
-                    && self.has_tread(hit, highest.unwrap_or(self.highest_step(position)))
+        mut motion: Vector,
+        footing: Option<&Footing>,
+        may_climb: bool,
+        contacts: &mut Contacts,
+    ) -> Crossing {
+        let (mover, rules, up) = (&*self.mover, self.rules, self.rules.up);
+        let (velocity, feet) = (motion, rules.feet(mover, from));
+        let ground = match footing {
+            Some(Footing { kind: Support::Ground(normal), .. }) => Some(*normal),
+            _ => None,
+        };
+        if let (true, Some(normal), Some(heading)) =
+            (rules.along_slope, ground, motion.normalized())
+        {
+            let slope = normal.dot(heading) / normal.dot(up);
+            motion = motion / (1.0 + slope * slope).square_root();
+        }
+        let (mut slide, rise) = (Slide::new(from, motion), motion.dot(up));
+        let (mut climbed, mut is_hindered, mut sink) = (false, false, 0.0);
+        if let Some(normal) = ground {
+            // It follows the ground downhill too, if it would be pulled down that far anyway.
+            sink = rules.snap_distance;
+            slide.planes.push(normal, 0.0, Surface::Ramp);
+            self.steer(&mut slide, rise, sink);
+        }
+
+        while let Some(hit) = slide.next(mover, false) {
+            let normal = normal_of(&hit);
+            if rules.is_level_enough(normal) {
+                // An edge that it walks over is no obstacle.
+                if !may_climb || !is_on_edge(&hit) {
+                    contacts.add(mover.reported(&hit));
+                }
+                slide.meet(mover, &hit, Surface::Ramp);
+            } else if may_climb
+                && let Some(clear) = self.ledge(&hit, slide.position, feet, footing)
+                && self.climb(&mut slide, normal, clear)
             {
-                true => Surface::Footing,
-                false => Surface::Plain,
+                (climbed, sink) = (true, 0.0);
+            } else {
+                contacts.add(mover.reported(&hit));
+                slide.meet(mover, &hit, Surface::Wall);
+                is_hindered = true;
+                // Pushing against a steep slope gains no height.
+                if let Some(wall) =
+                    rules.level(normal).normalized().filter(|_| normal.dot(up) > SLIDING)
+                {
+                    slide.planes.push(wall, 0.0, Surface::Wall);
+                }
             }
-        })
+            self.steer(&mut slide, rise, sink);
+        }
+        let velocity = if is_hindered { slide.clip(velocity) } else { velocity };
+        Crossing { position: slide.position, velocity, climbed, is_hindered }
     }
 
-    /// Up, across and down again, if that ends on the ground no more than a step higher.
-    fn step(&self, from: Vector, across: Vector, contacts: &mut Contacts<'_>) -> Option<Leg> {
-        let (raised, _) = self.mover.advance(from, self.up * self.step_height);
-        let over = self.cross(raised, across, contacts).position;
-        let highest = self.highest_step(from);
-        let drop = (over - from).dot(self.up) + self.snap_distance + self.mover.skin;
-        let leg = self.fall(over, drop, Some(highest), contacts);
-        leg.ground.is_some_and(|ground| self.height(&ground) <= highest).then_some(leg)
+    /// The walls decide where a slide goes, and only then the ground how high that is. It has a `rise` of
+    /// its own, and may follow the ground down by `sink`.
+    fn steer(&self, slide: &mut Slide, rise: f64, sink: f64) {
+        let (up, planes) = (self.rules.up, &slide.planes);
+        let mut goal = self.rules.level(slide.rest());
+        goal = goal + up * slide.rest().dot(up).smaller(rise).larger(0.0);
+        let mut ramps = planes.all().iter().filter(|plane| plane.kind == Surface::Ramp).peekable();
+        if ramps.peek().is_some() {
+            let level = planes
+                .nearest_with(goal, &|plane| (plane.kind == Surface::Wall).then_some(plane.least));
+            let level = level.unwrap_or(ZERO);
+            let lift = ramps.fold(-sink, |lift, plane| {
+                (plane.shortfall(level) / plane.normal.dot(up)).larger(lift)
+            });
+            goal = level + up * lift;
+        }
+        slide.step = planes.nearest(goal).unwrap_or(ZERO);
     }
 
-    fn height(&self, hit: &Hit) -> f64 {
-        Vec3::from(hit.point).widen().dot(self.up)
+    /// [`Rules::ledge`], for a walker that set out from `footing`.
+    fn ledge(
+        &self,
+        hit: &Hit,
+        position: Vector,
+        feet: f64,
+        footing: Option<&Footing>,
+    ) -> Option<f64> {
+        let is_on_level = match footing {
+            Some(Footing { hit: stood, kind: Support::Ledge(clear) })
+                if stood.point == hit.point =>
+            {
+                return Some(*clear);
+            }
+            Some(Footing { kind: Support::Ground(normal), .. }) => {
+                normal.dot(self.rules.up) >= 1.0 - SLIDING
+            }
+            _ => false,
+        };
+        self.rules.ledge(self.mover, hit, position, feet, is_on_level)
     }
 
-    fn highest_step(&self, position: Vector) -> f64 {
-        position.dot(self.up) - self.mover.reach(self.up)
-            + self.step_height
-            + 4.0 * self.mover.rounding(position)
+    /// Rises until the rest of a slide misses a contact with this normal, or the feet are at the height
+    /// `clear`. Says whether it rose at all.
+    fn climb(&self, slide: &mut Slide, normal: Vector, clear: f64) -> bool {
+        let (mover, up, from) = (&*self.mover, self.rules.up, slide.position);
+        let (upward, slack) = (normal.dot(up), mover.slack(from));
+        let mut rise = clear - self.rules.feet(mover, from);
+        if upward > SLIDING {
+            let closing = -normal.dot(self.rules.level(slide.step)).smaller(0.0);
+            rise = rise.smaller((closing + slack) / upward);
+        }
+        if rise > 0.0 {
+            slide.go(mover, up * rise, false);
+        }
+        (slide.position - from).dot(up) > mover.rounding(ZERO)
     }
 
-    /// Whether there is ground just past a contact, no higher than `highest`. A round foot meets the
-    /// edge of a stair at a steep angle, though it stands on the stair.
-    fn has_tread(&self, hit: &Hit, highest: f64) -> bool {
-        let (normal, skin) = (normal_of(hit), self.mover.skin);
-        let inwards = (self.up * normal.dot(self.up) - normal).normalized().unwrap_or(ZERO);
-        let headroom = highest - self.height(hit);
-        // The farther look reaches past a bevel.
-        headroom >= 0.0
-            && [skin, self.mover.radius / 2.0].into_iter().any(|past| {
-                let above =
-                    Vec3::from(hit.point).widen() + inwards * past + self.up * (headroom + skin);
-                let down =
-                    Ray::new(above.to_result(), (self.up * -(headroom + skin + past)).to_result());
-                self.mover.world.first_on(down.up_to(1.0)).is_some_and(|tread| {
-                    tread.t > 0.0
-                        && normal_of(&tread).dot(self.up) >= self.level_enough
-                        && self.height(&tread) <= highest
-                })
-            })
+    /// Falls, and then snaps to the ground if that is near.
+    fn come_down(
+        &mut self,
+        from: Vector,
+        velocity: Vector,
+        descent: Descent,
+        contacts: &mut Contacts,
+    ) -> (End, Option<Footing>) {
+        let (Descent { distance, snap, feet, is_fine, face }, up) = (descent, self.rules.up);
+        let mut end =
+            End { position: from - up * distance, velocity, ground: None, state: State::Airborne };
+        // Mostly one query settles both.
+        let (position, hit) = match face.and_then(|normal| self.mover.resting_on(normal, from)) {
+            hit @ Some(_) => (from, hit),
+            None => self.mover.advance(from, up * -(distance + snap), is_fine),
+        };
+        let Some(hit) = hit else { return (end, None) };
+        let mut landing =
+            self.rules.footing(self.mover, &hit, position, feet).map(|found| (position, found));
+        if landing.is_none() && (from - position).dot(up) <= distance {
+            let mut slide = Slide::new(from, up * -distance);
+            landing = self.fall(&mut slide, descent, contacts).map(|found| (slide.position, found));
+            (end.position, end.velocity) = (slide.position, slide.clip(velocity));
+            if slide.planes.all().iter().any(|plane| plane.normal.dot(up) > SLIDING) {
+                end.state = State::Sliding;
+            }
+        }
+        if landing.is_none() {
+            let mut slide = Slide::new(end.position, up * -snap);
+            let found = self.fall(&mut slide, descent, &mut Contacts::discarded());
+            landing = found.map(|found| (slide.position, found));
+        }
+        let Some((position, footing)) = landing else { return (end, None) };
+        let state =
+            if footing.kind == Support::Wedged { State::Supported } else { State::Grounded };
+        let ground = Some(self.mover.reported(&footing.hit));
+        (End { position, velocity: self.rules.level(velocity), ground, state }, Some(footing))
+    }
+
+    /// Slides down until it has a footing.
+    fn fall(
+        &mut self,
+        slide: &mut Slide,
+        descent: Descent,
+        contacts: &mut Contacts,
+    ) -> Option<Footing> {
+        while let Some(hit) = slide.next(self.mover, descent.is_fine) {
+            let footing = self.rules.footing(self.mover, &hit, slide.position, descent.feet);
+            if footing.is_some() {
+                return footing;
+            }
+            contacts.add(self.mover.reported(&hit));
+            slide.meet(self.mover, &hit, Surface::Wall);
+            slide.steer();
+            // It may have left some of those planes behind, so it looks at what it touches.
+            let down = -self.rules.up;
+            if self.rules.is_held(down, slide.clip(down)) {
+                self.mover.gather(slide.position, 2.0 * self.mover.skin);
+                if let footing @ Some(_) = self.rules.support(self.mover, slide.position) {
+                    return footing;
+                }
+            }
+        }
+        None
     }
 }

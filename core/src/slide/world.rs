@@ -1,23 +1,17 @@
 //! All that moving a character asks of the world. Being `dyn`, it keeps the rules to one copy.
 
-use crate::geometry::{Capsule, Ray, Side, Sphere};
+use super::character::Character;
+use super::shape::Shape;
+use crate::contact::{Cuboid, Round, Vector, ZERO};
+use crate::geometry::Ray;
 use crate::search::{
-    Callback, CapsuleCast, CapsuleDistance, Deepest, Flow, Hit, Search, SphereCast, SphereDistance,
-    Sweep, View, cast_capsule, cast_sphere, near_capsule, near_sphere,
+    Callback, CapsuleCast, CapsuleDistance, Collector, ConvexCast, ConvexDistance, Flow, Hit,
+    SLIDING, Search, SphereCast, SphereDistance, View,
 };
 use hitscan_kernels::Vec3;
 
-/// A sphere or capsule to sweep.
-#[derive(Clone, Copy)]
-pub(super) struct SweptShape {
-    pub(super) half_axis: [f32; 3],
-    pub(super) radius: f32,
-    /// Whether it passes the faces between solid voxels, as it must to get out from among them.
-    pub(super) skips_inner_faces: bool,
-}
-
-/// Any view.
-pub(crate) trait World:
+/// Any view, as rays, spheres and capsules meet it.
+trait Rounds:
     Search<Ray>
     + Search<SphereCast>
     + Search<CapsuleCast>
@@ -26,60 +20,171 @@ pub(crate) trait World:
 {
 }
 
-impl<V: View> World for V {}
+impl<V: View> Rounds for V {}
 
-impl dyn World + '_ {
-    /// The first contact that blocks a shape, skipping those that it merely grazes.
-    pub(super) fn first_contact(&self, path: Ray, shape: SweptShape) -> Option<Hit> {
-        let SweptShape { half_axis, radius, skips_inner_faces } = shape;
-        // Of the contacts at the start, the deepest: the others may be inner edges of its surface,
-        // whose normals lean.
-        let mut first: Option<Hit> = None;
-        let keep = |hit: &Hit| {
-            if skips_inner_faces && hit.side == Side::Covered {
-                return Flow::Continue;
+/// Any view, as boxes meet it.
+trait Boxes: Search<ConvexCast<'static>> + Search<ConvexDistance<'static>> {}
+
+impl<V: View> Boxes for V {}
+
+/// How firmly a surface holds its place. Where a character has no room, the later ones give way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(super) enum Rank {
+    /// Any surface, against the character's centre.
+    #[default]
+    Center,
+    /// What stands still, and could be stood on.
+    Ground,
+    Still,
+    Moving,
+    /// Another character, which can be pushed in its turn.
+    Crowd,
+}
+
+/// Gives [`Rank::Still`] or later for each surface, or `None` for one that is passed through.
+pub(super) type Ranks<'a> = &'a dyn Fn(&Hit) -> Option<Rank>;
+
+/// The surroundings of a character at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct World<'a> {
+    rounds: &'a dyn Rounds,
+    boxes: Option<&'a dyn Boxes>,
+    ranks: Option<Ranks<'a>>,
+}
+
+impl<'a> World<'a> {
+    /// Where the character is known not to be a box, the queries of boxes are not linked.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn new(view: &'a impl View, character: &Character) -> Self {
+        World {
+            rounds: view,
+            boxes: if character.is_box() { Some(view) } else { None },
+            ranks: None,
+        }
+    }
+
+    /// The same world with other ranks.
+    pub(super) fn ranked(self, ranks: Ranks<'a>) -> Self {
+        World { ranks: Some(ranks), ..self }
+    }
+
+    pub(super) fn rank(&self, hit: &Hit) -> Option<Rank> {
+        self.ranks.map_or(Some(Rank::Still), |rank| rank(hit))
+    }
+
+    /// Offers `collector` all that is no farther from `shape` than `within`, whatever its rank.
+    pub(super) fn near(
+        &self,
+        shape: &Shape,
+        center: Vector,
+        within: f32,
+        collector: &mut dyn Collector,
+    ) {
+        match *shape {
+            Shape::Round { half_axis: ZERO, radius } => {
+                let query = SphereDistance::new(Round { center, half_axis: ZERO, radius }, within);
+                search(Some(self.rounds), &query, collector);
             }
-            let order = |best: &Hit| {
-                hit.t
-                    .total_cmp(&best.t)
-                    .then(best.depth.total_cmp(&hit.depth))
-                    .then(hit.order(best))
-            };
-            if first.as_ref().is_none_or(|best| order(best).is_lt()) {
-                first = Some(*hit);
+            Shape::Round { half_axis, radius } => {
+                let query = CapsuleDistance::new(Round { center, half_axis, radius }, within);
+                search(Some(self.rounds), &query, collector);
             }
-            Flow::Clip(hit.t)
-        };
-        let (path, collector) = (path.leaving_surface(), &mut Callback::new(keep));
-        match half_axis == [0.0; 3] {
-            true => cast_sphere(&Sweep::sphere(path, radius), self, collector),
-            false => cast_capsule(&Sweep::capsule(path, half_axis, radius), self, collector),
+            Shape::Box(cuboid) => {
+                let query = ConvexDistance::new(&Cuboid { center, ..cuboid }.into(), within);
+                search(self.boxes, &query, collector);
+            }
+        }
+    }
+
+    /// The deepest contact of a shape at rest.
+    pub(super) fn deepest(&self, shape: &Shape, center: Vector) -> Option<Hit> {
+        let mut deepest = None;
+        let keep = |hit: &Hit| self.keep_first(&mut deepest, hit);
+        self.near(shape, center, 0.0, &mut Callback::new(keep));
+        deepest
+    }
+
+    /// The first contact that `blocks`, as `shape` goes by `step` in one whole `t`.
+    pub(super) fn sweep(
+        &self,
+        shape: &Shape,
+        center: Vector,
+        step: Vector,
+        blocks: &dyn Fn(&Hit) -> bool,
+    ) -> Option<Hit> {
+        let mut first = None;
+        let keep =
+            |hit: &Hit| if blocks(hit) { self.keep_first(&mut first, hit) } else { Flow::Continue };
+        let (collector, span) = (&mut Callback::new(keep), [0.0, 1.0]);
+        match *shape {
+            Shape::Round { half_axis: ZERO, radius } => {
+                let query = SphereCast::new(Round { center, half_axis: ZERO, radius }, step, span);
+                search(Some(self.rounds), &query, collector);
+            }
+            Shape::Round { half_axis, radius } => {
+                let query = CapsuleCast::new(Round { center, half_axis, radius }, step, span);
+                search(Some(self.rounds), &query, collector);
+            }
+            Shape::Box(cuboid) => {
+                let query = ConvexCast::new(&Cuboid { center, ..cuboid }.into(), step, span);
+                search(self.boxes, &query, collector);
+            }
         }
         first
     }
 
-    /// The deepest contact of a shape at rest.
-    pub(super) fn deepest_contact(
-        &self,
-        center: [f32; 3],
-        half_axis: [f32; 3],
-        radius: f32,
-    ) -> Option<Hit> {
-        let mut deepest = Deepest::default();
-        if half_axis == [0.0; 3] {
-            near_sphere(self, Sphere::new(center, radius), 0.0, &mut deepest);
-        } else {
-            let (center, half_axis) = (Vec3::from(center), Vec3::from(half_axis));
-            let (a, b) = ((center - half_axis).to_array(), (center + half_axis).to_array());
-            near_capsule(self, Capsule::new(a, b, radius), 0.0, &mut deepest);
-        }
-        deepest.0
+    /// The first hit of a point that goes by `step` in one whole `t`.
+    pub(super) fn ray(&self, from: Vector, step: Vector) -> Option<Hit> {
+        let (ray, mut first) = (Ray::new(from.to_result(), step.to_result()).up_to(1.0), None);
+        self.rounds.search(&ray, &mut Callback::new(|hit: &Hit| self.keep_first(&mut first, hit)));
+        first
     }
 
-    /// The closest hit of a ray.
-    pub(super) fn first_on(&self, ray: Ray) -> Option<Hit> {
-        let mut closest = None;
-        self.search(&ray, &mut closest);
-        closest
+    /// Of the contacts at the start, the deepest comes first: the others may be inner edges of its
+    /// surface, whose normals lean.
+    fn keep_first(&self, first: &mut Option<Hit>, hit: &Hit) -> Flow {
+        if first.as_ref().is_some_and(|first| !is_before(hit, first)) || self.rank(hit).is_none() {
+            return Flow::Continue;
+        }
+        *first = Some(*hit);
+        Flow::Clip(hit.t)
     }
+}
+
+fn search<Q>(
+    view: Option<&(impl Search<Q> + ?Sized)>,
+    query: &Option<Q>,
+    collector: &mut dyn Collector,
+) {
+    if let (Some(view), Some(query)) = (view, query) {
+        view.search(query, collector);
+    }
+}
+
+/// Whether `hit` is earlier or nearer than `other`, or else deeper, or else wins the tie.
+pub(super) fn is_before(hit: &Hit, other: &Hit) -> bool {
+    let order = hit.t.total_cmp(&other.t).then(other.depth.total_cmp(&hit.depth));
+    order.then_with(|| hit.order(other)).is_lt()
+}
+
+pub(super) fn widen(vector: [f32; 3]) -> Vector {
+    Vec3::from(vector).widen()
+}
+
+pub(super) fn normal_of(hit: &Hit) -> Vector {
+    widen(hit.normal).normalized().unwrap_or(ZERO)
+}
+
+/// How far a shape at rest is from touching, which is negative if it overlaps.
+pub(super) fn gap_of(hit: &Hit) -> f64 {
+    f64::from(hit.t - hit.depth)
+}
+
+pub(super) fn is_triangle(hit: &Hit) -> bool {
+    hit.barycentrics != [0.0; 3]
+}
+
+/// Whether the normal of a contact leans away from that of its face.
+pub(super) fn is_on_edge(hit: &Hit) -> bool {
+    widen(hit.normal).cross(widen(hit.face_normal)).largest_magnitude() > SLIDING
 }

@@ -6,6 +6,7 @@
 mod baked;
 mod bodies;
 mod broad;
+mod characters;
 pub mod compact;
 mod contour;
 mod convex;
@@ -43,17 +44,18 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "compact in flash", run: compact::rays, digest: mesh::RAYS },
     Scenario { name: "compact casts", run: compact::casts, digest: compact::CASTS },
     Scenario { name: "compact model", run: compact::model, digest: 0x3d75_dfb5_df14_213a },
-    Scenario { name: "solids", run: solid::set, digest: 0x2225_b427_6e1d_0975 },
     Scenario { name: "convex", run: convex::fast, digest: convex::QUERIES },
     Scenario { name: "compact convex", run: convex::compact, digest: convex::QUERIES },
+    Scenario { name: "solids", run: solid::set, digest: 0xce9d_a02d_fee9_1f6a },
     Scenario { name: "hulls", run: hull::built, digest: 0x99e4_29da_1b60_ca5b },
     Scenario { name: "bodies", run: bodies::two_grounds, digest: 0x3a12_c8df_2d15_d9e9 },
     Scenario { name: "broad phase", run: broad::contacts, digest: 0xed16_7c8c_4d7d_9172 },
+    Scenario { name: "characters", run: characters::crowd, digest: 0x0f86_a46a_c8f7_2f65 },
     Scenario { name: "voxels", run: voxel::grid, digest: 0xf5d8_cf32_81f4_3265 },
     Scenario { name: "height fields", run: height::fields, digest: 0x0371_70ec_7cdf_f413 },
     Scenario { name: "contour", run: contour::planet, digest: 0x72db_1fd0_82f6_a7d6 },
     Scenario { name: "baked", run: baked::run, digest: 0x48d6_39d7_8e5f_f89b },
-    Scenario { name: "sweeps", run: sweeps::sweeps, digest: 0x77ba_0a10_2e91_279c },
+    Scenario { name: "sweeps", run: sweeps::sweeps, digest: 0xd113_d4e4_13d3_9988 },
     Scenario { name: "winding", run: winding::numbers, digest: 0x4bbc_bba3_81bc_6297 },
     Scenario { name: "living scene", run: living::steps, digest: 0x29b1_63b3_1f44_19c4 },
     Scenario { name: "scene", run: scene::moving, digest: 0xa76e_e84f_f380_4045 },
