@@ -129,8 +129,9 @@ impl<'n, 'a> Listing<'n, 'a> {
                 match name {
                     Some(name) if name == "_" || UNSTABLE.contains(&&name[..]) => {}
                     Some(name) => {
-                        let name = name + &associated_types(&writer, krate, block);
-                        self.add(format!("{subject} that is {name}"), []);
+                        for with in associated_types(&writer, krate, block) {
+                            self.add(format!("{subject} that is {name}{with}"), []);
+                        }
                     }
                     None => {
                         for (name, item) in members(krate, &block.items).filter(|m| is_public(m.1))
@@ -319,24 +320,30 @@ impl<'n, 'a> Listing<'n, 'a> {
         let writer = self.writer(krate);
         let self_type = writer.self_type(&block.for_);
         let Some(mut key) = key(krate, &trait_.id) else { return };
-        let name = match self.names.is_private(key) {
+        let (name, types) = match self.names.is_private(key) {
             true => loop {
                 match self.implied_by_blanket(key) {
                     Some(next) if self.names.is_private(next) => key = next,
-                    Some(next) => break self.names.paths[&next][0].clone(),
+                    Some(next) => break (self.names.paths[&next][0].clone(), vec![String::new()]),
                     None => return,
                 }
             },
-            false => writer.path(trait_) + &associated_types(&writer, krate, block),
+            false => (writer.path(trait_), associated_types(&writer, krate, block)),
         };
-        let is_ours = owner.is_some() || self.names.paths.contains_key(&key) || name.contains("::");
-        let is_unnamed = self_key(krate, block).is_some_and(|key| self.names.is_private(key));
-        if is_ours && !is_unnamed && !name.contains("<_>") && !UNSTABLE.contains(&&name[..]) {
-            let subject = owner.map_or("impl", |paths| &paths[0]);
-            let arguments = self_type.strip_prefix(subject).unwrap_or(&self_type);
-            let context =
-                if arguments.is_empty() { String::new() } else { format!("on {arguments} ") };
-            self.add(format!("{subject} {context}is {name}"), writer.conditions(&block.generics));
+        for name in types.iter().map(|with| format!("{name}{with}")) {
+            let is_ours =
+                owner.is_some() || self.names.paths.contains_key(&key) || name.contains("::");
+            let is_unnamed = self_key(krate, block).is_some_and(|key| self.names.is_private(key));
+            if is_ours && !is_unnamed && !name.contains("<_>") && !UNSTABLE.contains(&&name[..]) {
+                let subject = owner.map_or("impl", |paths| &paths[0]);
+                let arguments = self_type.strip_prefix(subject).unwrap_or(&self_type);
+                let context =
+                    if arguments.is_empty() { String::new() } else { format!("on {arguments} ") };
+                self.add(
+                    format!("{subject} {context}is {name}"),
+                    writer.conditions(&block.generics),
+                );
+            }
         }
     }
 
@@ -356,10 +363,13 @@ fn self_key<'a>(krate: &'a Crate, block: &Impl) -> Option<Key<'a>> {
     }
 }
 
-fn associated_types(writer: &Writer<'_, '_>, krate: &Crate, block: &Impl) -> String {
+/// The end of each of an impl's lines. Each associated type has its own, so that one can be added.
+fn associated_types(writer: &Writer<'_, '_>, krate: &Crate, block: &Impl) -> Vec<String> {
     let mut types: Vec<_> = members(krate, &block.items).collect();
     types.retain(|(_, item)| matches!(item.inner, ItemEnum::AssocType { .. }) && !is_hidden(item));
-    types.sort_by_key(|member| member.0);
+    if types.is_empty() {
+        return vec![String::new()];
+    }
     types.iter().map(|(name, item)| format!(", with {name} {}", describe(writer, item).0)).collect()
 }
 
