@@ -210,15 +210,14 @@ impl<const RAY: bool> Hierarchy<8> for Nodes<'_, RAY> {
         Some(Patch { level, at: near }.child())
     }
 
-    // A microcontroller lacks the stack for a node under the tests of a leaf.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
-    fn with_node<B: Backend, R>(
-        &self,
+    fn node<'n, B: Backend>(
+        &'n self,
         backend: B,
         child: Child,
-        work: impl FnOnce(&Node<8>) -> R,
-    ) -> Option<R> {
+        room: &'n mut Option<Node<8>>,
+    ) -> Option<&'n Node<8>> {
         if child.is_leaf() {
             return None;
         }
@@ -233,12 +232,12 @@ impl<const RAY: bool> Hierarchy<8> for Nodes<'_, RAY> {
         }
         // Room is made last, so that nothing keeps the compiler from dropping its first contents.
         let ranges = if RAY { Some(self.field.ranges(backend, patch)) } else { None };
-        let mut node = Node::EMPTY;
+        let node = room.insert(Node::EMPTY);
         match ranges {
-            Some(ranges) => self.make(backend, patch, ranges, &mut node),
-            None => self.make_shared(backend, patch, &mut node),
+            Some(ranges) => self.make(backend, patch, ranges, node),
+            None => self.make_shared(backend, patch, node),
         }
-        Some(work(&node))
+        Some(node)
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -1,7 +1,7 @@
 //! Winding numbers, and whether a point is inside.
 
 use super::bounds::{ColliderKind, InstanceBounds};
-use super::collector::Deepest;
+use super::collector::{Callback, Deepest};
 use super::hit::Hit;
 use super::options::Options;
 use super::region::near_sphere;
@@ -10,6 +10,7 @@ use super::target::Target;
 use super::view::{Resolve, Search, View};
 use super::winding::Winding;
 use crate::geometry::{Ray, Sphere};
+use core::ops::RangeInclusive;
 
 /// What an inside test asks of a view.
 pub(crate) trait Enclosure: Search<Winding> + Search<Ray> + Search<SphereDistance> {
@@ -62,32 +63,54 @@ pub(crate) fn winding_number(view: &dyn Enclosure, point: [f32; 3]) -> f32 {
 /// Whether the meshes wind round `point`, which is not on one.
 ///
 /// Ground takes a half from the winding number above it: a little less if it is flat, and a little
-/// more in a valley. That must neither enclose the air nor empty what stands there.
+/// more in a valley. Each further floor takes another. That must neither enclose the air nor empty what stands there.
 fn is_enclosed(view: &dyn Enclosure, point: [f32; 3]) -> bool {
     /// More than the rounding of the half that a flat floor takes.
     const ROUNDING: f64 = 1.0 / (1 << 16) as f64;
     /// The most that a valley is taken to add to that half.
     const VALLEY: f64 = 0.1;
 
-    let Some(winding) = Winding::new(point, true, view.contents().may_be_open) else {
-        return false;
-    };
+    let may_be_open = view.contents().may_be_open;
+    let Some(winding) = Winding::new(point, true, may_be_open) else { return false };
     view.search(&winding, &mut false);
-    match winding.total() + ROUNDING {
+    // How many diagonals meet so many more backs than fronts.
+    let diagonals = |surplus: RangeInclusive<i64>| {
+        let all = (0..8).map(|octant| faces_along(view, point, octant));
+        all.filter(|[backs, fronts]| surplus.contains(&(backs - fronts))).count()
+    };
+    let is_wound = match winding.total() + ROUNDING {
         total if total > 0.5 - VALLEY => total > 0.5 || winding.is_in_closed_mesh(),
-        total if total > -0.5 - VALLEY => total < -0.5 && !sees_sky(view, point),
-        _ => true,
-    }
+        total if total > -0.5 - VALLEY => total < -0.5 && diagonals(0..=i64::MAX) == 0,
+        // Unless it is open air, over floors that add up.
+        _ => !may_be_open || diagonals(0..=i64::MAX) < 2 || diagonals(i64::MIN..=-2) < 4,
+    };
+    is_wound || may_be_open && is_in_piece_over_ground(view, point)
 }
 
-/// Whether a ray from `point` along one of the eight diagonals hits nothing.
-fn sees_sky(view: &dyn Enclosure, point: [f32; 3]) -> bool {
-    (0..8).any(|octant| {
-        let direction = [1, 2, 4].map(|bit| if octant & bit == 0 { 1.0 } else { -1.0 });
-        let mut is_blocked = false;
-        view.search(&Ray::new(point, direction), &mut is_blocked);
-        !is_blocked
-    })
+/// Whether every diagonal leaves through the back of a face, and the four on one side, which meet no
+/// ground, leave more often than they enter.
+fn is_in_piece_over_ground(view: &dyn Enclosure, point: [f32; 3]) -> bool {
+    const SIDES: [u8; 6] = [0x55, 0xAA, 0x33, 0xCC, 0x0F, 0xF0];
+    let leaving = (0..8).try_fold(0, |leaving, octant| {
+        let [backs, fronts] = faces_along(view, point, octant);
+        (backs > 0).then_some(leaving | u8::from(backs > fronts) << octant)
+    });
+    leaving.is_some_and(|leaving| SIDES.into_iter().any(|side| side & !leaving == 0))
+}
+
+/// How many backs and fronts of meshes a ray from `point` meets along one of the eight diagonals. It is
+/// a little askew, to keep off the edges of boxes.
+fn faces_along(view: &dyn Enclosure, point: [f32; 3], octant: u8) -> [i64; 2] {
+    let direction = [(1, 1.0), (2, 0.947), (4, 1.061)];
+    let direction = direction.map(|(bit, x): (u8, f32)| if octant & bit == 0 { x } else { -x });
+    let mut counts = [0; 2];
+    let count = |hit: &Hit| {
+        // The triangles of a set of solids stand alone.
+        let is_mesh = hit.barycentrics != [0.0; 3] && hit.solid == 0;
+        counts[usize::from(hit.front_face)] += i64::from(is_mesh);
+    };
+    view.search(&Ray::new(point, direction), &mut Callback::new(count));
+    counts
 }
 
 /// Whether `point` is on a surface, in a solid, or enclosed by triangles.

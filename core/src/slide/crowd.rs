@@ -293,7 +293,10 @@ impl Crowd<'_> {
                 Some(find(members, hit.instance).map_or_else(|| step.rank(hit), |_| Rank::Crowd))
             };
             let moved = go_on(step, &ranks, character, (ZERO, ride), widen(*motion), contacts);
-            (moved, widen(moved.position))
+            // A member carries nobody.
+            let is_carried = moved.ground.is_some_and(|hit| find(members, hit.instance).is_none());
+            let ground_velocity = if is_carried { moved.ground_velocity } else { [0.0; 3] };
+            (Moved { ground_velocity, ..moved }, widen(moved.position))
         });
         let member = &mut self.members[at];
         member.moved = Moved {

@@ -59,13 +59,13 @@ pub(crate) trait Hierarchy<const W: usize> {
     /// Where the walk starts, if anywhere. Any other places to start go on `stack`.
     fn start(&self, stack: &mut Stack) -> Option<Child>;
 
-    /// Shows `work` the node that `child` leads to, unless it is a leaf.
-    fn with_node<B: Backend, R>(
-        &self,
+    /// The node that `child` leads to, unless it is a leaf. It may be made in `room`.
+    fn node<'n, B: Backend>(
+        &'n self,
         backend: B,
         child: Child,
-        work: impl FnOnce(&Node<W>) -> R,
-    ) -> Option<R>;
+        room: &'n mut Option<Node<W>>,
+    ) -> Option<&'n Node<W>>;
 
     /// Starts to fetch what the top of `stack` leads to.
     fn prefetch<B: Backend>(&self, backend: B, visitor: &impl Visitor, stack: &Stack);
@@ -78,13 +78,8 @@ impl<const W: usize> Hierarchy<W> for &[Node<W>] {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn with_node<B: Backend, R>(
-        &self,
-        _: B,
-        child: Child,
-        work: impl FnOnce(&Node<W>) -> R,
-    ) -> Option<R> {
-        Some(work(self.get(child.index())?))
+    fn node<B: Backend>(&self, _: B, child: Child, _: &mut Option<Node<W>>) -> Option<&Node<W>> {
+        self.get(child.index())
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -105,23 +100,14 @@ pub(crate) fn walk<B: Backend, V: Visitor, const W: usize>(
     let Some(mut child) = nodes.start(&mut stack) else { return };
     let mut reach = Reach::of(visitor);
     loop {
-        let descended = nodes.with_node(
-            backend,
-            child,
-            #[cfg_attr(optimized, inline(always))]
-            |node| {
-                let boxes = visitor.boxes();
-                let entered = boxes.enter(backend, node, reach.distance);
-                stats.node(|| {
-                    (stack.depth() + entered.slots.count_ones() as usize).saturating_sub(1)
-                });
-                match V::IN_SLOT_ORDER {
-                    true => backend.descend_in_order(&mut stack, node, entered.slots),
-                    false => backend.descend(&mut stack, node, &entered, boxes.is_slab_test()),
-                }
-            },
-        );
-        if let Some(next) = descended {
+        if let Some(node) = nodes.node(backend, child, &mut None) {
+            let boxes = visitor.boxes();
+            let entered = boxes.enter(backend, node, reach.distance);
+            stats.node(|| (stack.depth() + entered.slots.count_ones() as usize).saturating_sub(1));
+            let next = match V::IN_SLOT_ORDER {
+                true => backend.descend_in_order(&mut stack, node, entered.slots),
+                false => backend.descend(&mut stack, node, &entered, boxes.is_slab_test()),
+            };
             let Some(next) = next else { return };
             nodes.prefetch(backend, visitor, &stack);
             child = next;

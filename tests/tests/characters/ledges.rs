@@ -70,7 +70,7 @@ fn ledge_is_climbed_just_if_it_is_no_higher_than_a_step() {
     let rng = &mut Rng::new(1);
     for _ in 0..400 {
         let approach = Approach::any(rng);
-        let share = one_of(rng, &[0.2, 0.6, 0.9, 0.99, 1.02, 1.1, 2.0]);
+        let share = one_of(rng, &[0.2, 0.6, 0.9, 0.99, 1.0, 1.02, 1.1, 2.0]);
         approach.check(
             approach.person.step * share,
             one_of(rng, &[47.0, 60.0, 75.0, 88.0, 90.0, 110.0]),

@@ -155,7 +155,8 @@ fn wander(
                 + 2.0 * (pushed + depths[i])
                 + f64::from(STEP);
             assert!(
-                from.distance(to) <= most,
+                from.distance(to) <= most
+                    && (to - from).with_y(0.0).length() <= most - f64::from(STEP) + 0.01,
                 "over {most} in {}, {} deep before",
                 context(),
                 depths[i]

@@ -193,6 +193,26 @@ fn a_huge_floor_changes_nothing_even_just_above_it() {
 }
 
 #[test]
+fn several_floors_and_a_stray_triangle_in_one_mesh_change_nothing() {
+    let floor = |z| quad([[-1e2, -1e2, z], [1e2, -1e2, z], [1e2, 1e2, z], [-1e2, 1e2, z]]);
+    let stray = [[-2.0, -2.0, 5.0], [0.0, 2.0, 5.0], [2.0, -2.0, 5.0]];
+    let mut rng = Rng::new(44);
+    for (floors, turn) in (1..=4).flat_map(|floors| (0..3).map(move |turn| (floors, turn))) {
+        let ground = (0..floors).flat_map(|floor_index| floor(-2.0 - floor_index as f32));
+        let all: Vec<_> = cube().into_iter().chain(ground).chain([stray]).collect();
+        let turned = |point: [f32; 3]| [0, 1, 2].map(|axis| point[(axis + turn) % 3]);
+        let mesh = mesh(&mapped(&all, turned));
+        for _ in 0..50 {
+            let [x, y, z] = rng.point(0.9);
+            assert!(mesh.contains_point(turned([x, y, z])), "{floors} floors");
+            for air in [[x + 3.0, y, z], [x, y, z + 2.0], [x + 20.0, y, z + 10.0]] {
+                assert!(!mesh.contains_point(turned(air)), "{air:?} over {floors} floors");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_valley_neither_encloses_the_air_nor_empties_a_closed_mesh() {
     let bowl = |[x, y, _]: [f32; 3]| [x - 8.0, y - 8.0, (x - 8.0).hypot(y - 8.0) / 8.0];
     let (ground, closed) = (mesh(&mapped(&grid(16), bowl)), mesh(&cube()));

@@ -150,17 +150,14 @@ impl ShapeQuery for ConvexCast<'_> {
 
 impl Cast for ConvexCast<'_> {
     /// Beside a seam, a sunken tip's shortest way out of each triangle is aslant, and less than it has
-    /// sunk. So the depth along the face counts too, if the tip is over the face and is no needle.
+    /// sunk. So the depth along the face counts too, unless it is far more, as it is beside a kerb.
     fn depth_left(&self, start: &Hit) -> f32 {
-        const LEAST_SLANT: f64 = 0.25;
         let [point, normal, face] =
             [start.point, start.normal, start.face_normal].map(|it| Vec3::from(it).widen());
-        let face = if face.dot(normal) < 0.0 { -face } else { face };
-        let sunk = (point - self.shape.support(-face)).dot(face) + self.shape.radius;
-        let (slant, slack) = (face.dot(normal), self.shape.extent() * ROUNDING);
-        let is_over = slant >= LEAST_SLANT && sunk * slant <= f64::from(start.depth) + slack;
+        let face = if face.dot(self.shape.center() - point) < 0.0 { -face } else { face };
+        let sunk = ((point - self.shape.support(-face)).dot(face) + self.shape.radius) as f32;
         let depth = if self.leaves(normal) { start.depth } else { 0.0 };
-        if is_over && self.leaves(face) { depth.larger(sunk as f32) } else { depth }
+        if sunk <= 4.0 * start.depth && self.leaves(face) { depth.larger(sunk) } else { depth }
     }
 
     #[inline]

@@ -43,7 +43,7 @@ fn height_maps_and_their_baked_form_answer_every_command() {
             let output = folder.run(&command);
             assert!(output.contains(row), "{command}: {output}");
         }
-        folder.run_with_notes(&format!("render {model} -o seen.png --size 32x32"));
+        folder.run_with_notes(&format!("render {model} -o seen.png --size 32x32 --camera 4,30,12"));
         let picture = folder.picture("seen.png");
         assert!(picture.iter().any(|row| row[16] != row[0]), "it shows only the background");
     }
