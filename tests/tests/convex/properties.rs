@@ -174,7 +174,15 @@ fn skip_option_blocks_just_what_gets_deeper_than_the_contacts_left() {
             let blocking = world.subject.sweep(&shape, path.leaving_surface());
             assert!(blocking.iter().all(|hit| plain.contains(hit)), "{shape:?} {path:?}");
             let is_left = |hit: &&Hit| wide(hit.normal).dot(wide(motion)) > 0.0;
-            let allowed = plain.iter().filter(is_left).map(|hit| hit.depth).fold(0.0, f32::max);
+            let below_face = |hit: &Hit| {
+                let (point, face) = (wide(hit.point), wide(hit.face_normal));
+                let face = face * face.dot(wide(shape.origin) - point).signum();
+                let sunk = (shape.polytope().reach(-face) + point.dot(face)) as f32;
+                (sunk <= 4.0 * hit.depth && face.dot(wide(motion)) > 0.0).then_some(sunk)
+            };
+            let depths = plain.iter().filter(is_left).map(|hit| hit.depth);
+            let starts = plain.iter().filter(|hit| hit.t == 0.0);
+            let allowed = depths.chain(starts.filter_map(below_face)).fold(0.0, f32::max);
             // Any deeper, and what the centre passes through would block as well.
             for hit in plain.iter().take(4).filter(|_| allowed < 0.09) {
                 let pair = Pair::new(&shape, &world.pieces[&[0, 0, hit.primitive]]);

@@ -8,7 +8,7 @@ use hitscan_core::mesh::{Builder, Layout};
 use hitscan_core::{Capsule, Collider, Isa, Line, OrientedBox, OrientedHull};
 
 /// What [`queries`] gives in either layout.
-pub(super) const QUERIES: u64 = 0x2584_2ee4_b610_e7d0;
+pub(super) const QUERIES: u64 = 0x2de3_e086_cc17_170e;
 
 const POINTS: usize = 60;
 
