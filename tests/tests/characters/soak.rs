@@ -154,9 +154,12 @@ fn wander(
             let most = 2f64.sqrt() * wide(member.motion).length()
                 + 2.0 * (pushed + depths[i])
                 + f64::from(STEP);
+            // A step moves it sideways only down a steep face. The way out of a wedge may be longer than
+            // its depth, by three quarters of a radius.
+            let most_level =
+                most - f64::from(STEP) + (from.y - to.y).max(0.0) + 0.75 * f64::from(RADIUS);
             assert!(
-                from.distance(to) <= most
-                    && (to - from).with_y(0.0).length() <= most - f64::from(STEP) + 0.01,
+                from.distance(to) <= most && (to - from).with_y(0.0).length() <= most_level,
                 "over {most} in {}, {} deep before",
                 context(),
                 depths[i]
