@@ -252,7 +252,7 @@ pub trait Collider {
     /// on each instance and part. They include the points that are no more than `margin` from touching.
     ///
     /// The seams within a surface give no normals of their own, whether they lie between triangles,
-    /// voxels, solids or instances. It takes about 30 KB of stack.
+    /// voxels, solids or instances. It takes tens of kilobytes of stack.
     #[inline]
     fn manifolds(&self, shape: impl ConvexShape, margin: f32, buffer: &mut [Manifold]) -> Written {
         manifolds([&self.view(), &Unculled(self.view())], &shape.to_polytope(), margin, buffer)
