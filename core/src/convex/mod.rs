@@ -5,7 +5,7 @@
 //!
 //! let table = OrientedBox::new([0.0; 3], [2.0, 1.0, 2.0]);
 //! let ball = Sphere::new([0.0, 4.0, 0.0], 1.0);
-//! assert_eq!(convex::distance(ball, table, 10.0).map(|hit| hit.t), Some(2.0));
+//! assert_eq!(convex::closest(ball, table, 10.0).map(|hit| hit.t), Some(2.0));
 //!
 //! let book = OrientedBox::new([0.0, 1.25, 0.0], [0.5, 0.25, 0.5]);
 //! let manifold = convex::manifold(book, table, 0.0).unwrap();
@@ -23,4 +23,4 @@ mod reduce;
 
 pub(crate) use gather::manifolds;
 pub use manifold::{MAX_POINTS, Manifold, ManifoldPoint};
-pub use pair::{contact, distance, manifold, overlap, time_of_impact};
+pub use pair::{closest, deepest_overlap, manifold, overlaps, time_of_impact};

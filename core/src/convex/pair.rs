@@ -12,27 +12,27 @@ use hitscan_kernels::Vec3;
 
 /// Whether two shapes touch. Both are solid, so one that is inside the other does.
 #[inline]
-pub fn overlap(a: impl ConvexShape, b: impl ConvexShape) -> bool {
-    contact(a, b).is_some()
+pub fn overlaps(a: impl ConvexShape, b: impl ConvexShape) -> bool {
+    deepest_overlap(a, b).is_some()
 }
 
 /// The contact of two shapes that touch. Moving `a` by `depth` along `normal` is the shortest way
 /// out, and `point` is on `b`.
 #[inline]
-pub fn contact(a: impl ConvexShape, b: impl ConvexShape) -> Option<Hit> {
-    distance(a, b, 0.0)
+pub fn deepest_overlap(a: impl ConvexShape, b: impl ConvexShape) -> Option<Hit> {
+    closest(a, b, 0.0)
 }
 
 /// The closest points of two shapes that are no farther apart than `within`, which may be infinite.
 /// The distance is `t`, `point` is on `b`, and [`Hit::point_on_shape`] is on `a`. Shapes that touch
-/// give their [`contact`].
+/// give their [`deepest_overlap`].
 #[inline]
-pub fn distance(a: impl ConvexShape, b: impl ConvexShape, within: f32) -> Option<Hit> {
+pub fn closest(a: impl ConvexShape, b: impl ConvexShape, within: f32) -> Option<Hit> {
     between(&a.to_polytope(), &b.to_polytope(), within)
 }
 
 /// The first touch of two shapes that each move by their motion in one unit of `t`, without turning,
-/// from 0 to `t_max`. The `point` is where they then are. A start in contact gives their [`contact`].
+/// from 0 to `t_max`. The `point` is where they then are. A start in contact gives their [`deepest_overlap`].
 #[inline]
 pub fn time_of_impact(
     a: impl ConvexShape,

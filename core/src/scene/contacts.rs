@@ -47,22 +47,25 @@ impl Default for ContactEvent {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum ContactError {
-    /// There are `needed` events, and the buffer has `room` for fewer.
+    /// There are `needed` events, and the buffer has room for only `capacity`.
     #[non_exhaustive]
-    Events { needed: usize, room: usize },
-    /// The pairs that touch now or did before are `needed`, and the storage has `room` for fewer.
+    Events { needed: usize, capacity: usize },
+    /// `needed` pairs touch now or did before, and the storage has room for only `capacity`.
     #[non_exhaustive]
-    Pairs { needed: usize, room: usize },
+    Pairs { needed: usize, capacity: usize },
 }
 
 impl fmt::Display for ContactError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Events { needed, room } => {
-                write!(f, "there are {needed} contact events, but room for {room}")
+            Self::Events { needed, capacity } => {
+                write!(f, "there are {needed} contact events, but room for {capacity}")
             }
-            Self::Pairs { needed, room } => {
-                write!(f, "{needed} pairs touch now or did before, but there is room for {room}")
+            Self::Pairs { needed, capacity } => {
+                write!(
+                    f,
+                    "{needed} pairs touch now or did before, but there is room for {capacity}"
+                )
             }
         }
     }
@@ -170,8 +173,8 @@ impl<S: Storage<ContactSlot>> StoredContacts<S> {
             }
         });
         let slots = self.storage.get_mut().0;
-        let room = slots.len();
-        let slots = slots.get_mut(..len).ok_or(ContactError::Pairs { needed: len, room })?;
+        let capacity = slots.len();
+        let slots = slots.get_mut(..len).ok_or(ContactError::Pairs { needed: len, capacity })?;
         let written;
         (self.len, written) = settle(slots, events)?;
         // After a leaked edit nothing was seen, whether it changed or not.
@@ -186,8 +189,9 @@ fn settle<'e>(
     slots: &mut [ContactSlot],
     events: &'e mut [ContactEvent],
 ) -> Result<(usize, &'e [ContactEvent]), ContactError> {
-    let (needed, room) = (slots.iter().filter(|it| it.touched != it.touches).count(), events.len());
-    let events = events.get_mut(..needed).ok_or(ContactError::Events { needed, room })?;
+    let (needed, capacity) =
+        (slots.iter().filter(|it| it.touched != it.touches).count(), events.len());
+    let events = events.get_mut(..needed).ok_or(ContactError::Events { needed, capacity })?;
     if needed > 0 {
         slots.sort_unstable_by_key(|slot| slot.contact.instances);
     }

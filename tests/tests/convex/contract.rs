@@ -38,7 +38,7 @@ fn queries_need_no_heap() {
                 mesh.cast_hull(path, &rock, turn),
                 mesh.deepest_overlap(hull),
                 mesh.closest_to(hull, 9.0),
-                convex::contact(hull, hull.with_rotation(turn)),
+                convex::deepest_overlap(hull, hull.with_rotation(turn)),
                 convex::time_of_impact(cuboid, UP, hull, DOWN, 9.0),
             ];
             mesh.cast_sweeps(&[Sweep::hull(path, &rock, turn); 3], &mut [None; 3]).unwrap();
@@ -134,10 +134,10 @@ fn queries_with_bad_numbers_hit_nothing() {
             assert_eq!(subject.manifolds(shape, 1.0), [], "{shape:?}");
         }
         with_shape!(shape, |it| {
-            assert!(!convex::overlap(it, sound) && !convex::overlap(sound, it), "{shape:?}");
+            assert!(!convex::overlaps(it, sound) && !convex::overlaps(sound, it), "{shape:?}");
             let hits = [
-                convex::contact(it, sound),
-                convex::distance(sound, it, 9.0),
+                convex::deepest_overlap(it, sound),
+                convex::closest(sound, it, 9.0),
                 convex::time_of_impact(it, DOWN, sound, UP, 9.0),
             ];
             assert_eq!((hits, convex::manifold(sound, it, 1.0)), ([None; 3], None), "{shape:?}");
@@ -165,12 +165,12 @@ fn queries_with_bad_numbers_hit_nothing() {
         }
     }
     for limit in [f32::NAN, -1.0] {
-        assert_eq!(convex::distance(sound, sound, limit), None);
+        assert_eq!(convex::closest(sound, sound, limit), None);
         assert_eq!(convex::manifold(sound, sound, limit), None);
         assert_eq!(convex::time_of_impact(sound, UP, sound, DOWN, limit), None);
     }
     assert_eq!(convex::time_of_impact(sound, UP, sound, [f32::NAN; 3], 1.0), None);
-    assert!(!convex::overlap(Aabb::EMPTY, sound));
+    assert!(!convex::overlaps(Aabb::EMPTY, sound));
     assert_eq!(answers(&Subject::mesh(&[]), &good[1], path), [None; 4]);
 }
 

@@ -21,9 +21,9 @@ struct Answers {
 
 fn ask(a: &Shape, b: &Shape, [of_a, of_b]: [[f32; 3]; 2]) -> Answers {
     with_shape!(a, |a| with_shape!(b, |b| Answers {
-        overlap: convex::overlap(a, b),
-        contact: convex::contact(a, b),
-        distance: convex::distance(a, b, f32::INFINITY).unwrap(),
+        overlap: convex::overlaps(a, b),
+        contact: convex::deepest_overlap(a, b),
+        distance: convex::closest(a, b, f32::INFINITY).unwrap(),
         impact: convex::time_of_impact(a, of_a, b, of_b, 2.0),
         manifold: convex::manifold(a, b, MARGIN),
     }))
@@ -157,7 +157,7 @@ fn both_shapes_move_and_the_point_is_where_they_meet() {
 #[test]
 fn a_limit_on_distance_is_inclusive() {
     let [a, b] = [[0.0; 3], [5.0, 6.0, 0.0]].map(|center| OrientedBox::new(center, [1.0; 3]));
-    let found = [5.0, 5f32.next_down()].map(|within| convex::distance(a, b, within).map(|it| it.t));
+    let found = [5.0, 5f32.next_down()].map(|within| convex::closest(a, b, within).map(|it| it.t));
     assert_eq!(found, [Some(5.0), None]);
 }
 

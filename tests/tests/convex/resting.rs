@@ -31,7 +31,7 @@ fn boxes_and_rocks_come_to_rest_without_sinking() {
         );
         assert!(ground.deepest_overlap(body.hull()).is_none_or(|hit| hit.depth < 0.01));
         for other in &solver.bodies[..index] {
-            let hit = convex::distance(body.hull(), other.hull(), 0.01);
+            let hit = convex::closest(body.hull(), other.hull(), 0.01);
             assert!(hit.is_none_or(|hit| hit.depth < 0.01), "{index}: {hit:?}");
             touching += usize::from(hit.is_some());
         }

@@ -150,7 +150,10 @@ fn too_many_pairs_are_an_error_that_changes_nothing() {
     let (mut contacts, mut events) =
         (FixedContacts::<3>::between(1, 1), [ContactEvent::default(); 9]);
     let refused = contacts.update(&scene, &mut events);
-    assert!(matches!(refused, Err(ContactError::Pairs { needed: 6, room: 3, .. })), "{refused:?}");
+    assert!(
+        matches!(refused, Err(ContactError::Pairs { needed: 6, capacity: 3, .. })),
+        "{refused:?}"
+    );
     scene.edit().remove(all[1]).unwrap();
     assert_eq!(contacts.update(&scene, &mut events).map(<[_]>::len), Ok(3));
 

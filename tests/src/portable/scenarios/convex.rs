@@ -59,8 +59,8 @@ fn digest_queries(ground: &impl Collider, shape: HullRef, rng: &mut Rng, digest:
         ground.cast_box(path.starting_at(t).leaving_surface(), half_size, rotation),
         ground.deepest_overlap(hull),
         ground.closest_to(afar, 9.0),
-        convex::contact(hull, cuboid),
-        convex::distance(afar, capsule, 99.0),
+        convex::deepest_overlap(hull, cuboid),
+        convex::closest(afar, capsule, 99.0),
         convex::time_of_impact(afar, path.direction(), hull, [0.0, 0.0, 0.1], 99.0),
     ] {
         digest.hit(hit.as_ref());

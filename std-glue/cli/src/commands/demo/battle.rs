@@ -234,7 +234,7 @@ mod tests {
                 let [a, b] = [-20.0, 20.0].map(|z| place.point([0.0, 0.0, z]));
                 hitscan::Capsule::new(a, b, 0.0)
             });
-            least = hitscan::convex::distance(a, b, least).map_or(least, |hit| hit.t);
+            least = hitscan::convex::closest(a, b, least).map_or(least, |hit| hit.t);
         }
         (touching, least)
     }
