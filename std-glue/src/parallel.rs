@@ -63,6 +63,19 @@ pub trait ParallelCollider: Collider + Sync {
     ) -> Result<(), BatchError> {
         in_chunks(sweeps, blocked, |sweeps, blocked| self.blocks_sweeps(sweeps, blocked))
     }
+
+    /// [`Collider::closest_points`] on all threads.
+    ///
+    /// # Errors
+    /// If `hits` is shorter than `points`. Nothing is searched.
+    fn par_closest_points(
+        &self,
+        points: &[[f32; 3]],
+        within: f32,
+        hits: &mut [Option<Hit>],
+    ) -> Result<(), BatchError> {
+        in_chunks(points, hits, |points, hits| self.closest_points(points, within, hits))
+    }
 }
 
 impl<C: Collider + Sync + ?Sized> ParallelCollider for C {}

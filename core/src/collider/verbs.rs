@@ -7,8 +7,8 @@ use crate::geometry::{Aabb, Ray, Sphere};
 use crate::hull::HullRef;
 use crate::search::{
     Callback, ConvexShape, Crossings, Deepest, FirstHits, Flow, Hit, OverlapEntry, Region, Resolve,
-    Search, Sweep, Swept, Target, Unculled, View, Written, contains, near_sphere, signed_distance,
-    winding_number,
+    Search, Sweep, Swept, Target, Unculled, View, Written, contains, near_points, near_sphere,
+    signed_distance, winding_number,
 };
 use crate::slide::{
     Buffer, Character, Contacts, MoveError, Moved, World, change_shape, move_and_slide,
@@ -266,6 +266,23 @@ pub trait Collider {
         let mut closest = None;
         near_sphere(&self.view(), Sphere::new(point, 0.0), within, &mut closest);
         closest
+    }
+
+    /// [`closest_point`](Collider::closest_point) for each point. With SIMD, many are kept in flight
+    /// through a mesh, which is faster than a loop and takes about 25 KB of stack.
+    ///
+    /// # Errors
+    /// If `hits` is shorter than `points`. Nothing is searched.
+    #[inline]
+    fn closest_points(
+        &self,
+        points: &[[f32; 3]],
+        within: f32,
+        hits: &mut [Option<Hit>],
+    ) -> Result<(), BatchError> {
+        BatchError::check(points, hits)?;
+        near_points(&self.view(), points, within, hits);
+        Ok(())
     }
 
     /// The point of any surface that is closest to a shape, if it is no farther than `within`, which

@@ -4,7 +4,7 @@ use super::compact::layout::Compact;
 use super::fast::Fast;
 use super::layout::LayoutImpl;
 use super::open_edges::{IsOpen, List};
-use super::traverse::CastBatch;
+use super::traverse::ShapeBatch;
 use super::validate::Validate;
 use super::view::{Layout, LayoutEntries, MeshRef};
 use super::visit::Visit;
@@ -12,7 +12,7 @@ use crate::geometry::{Aabb, Ray};
 use crate::memory::Line;
 use crate::search::{
     Batch, CapsuleCast, Collector, ColliderKind, Entry, Flow, Hit, InstanceBounds, Options,
-    SphereCast, Target, for_each_query, ray_entries, run_general, run_plain,
+    SphereCast, SphereDistance, Target, for_each_query, ray_entries, run_general, run_plain,
 };
 use crate::tree::TreeError;
 use crate::triangles::Triangle;
@@ -95,11 +95,15 @@ macro_rules! entries {
             ray_entries!();
 
             fn cast_spheres(&self, batch: Batch<SphereCast>, options: &Options) {
-                CastBatch { mesh: self, batch, options }.dispatch(options.isa);
+                ShapeBatch { mesh: self, batch, options }.dispatch(options.isa);
+            }
+
+            fn near_spheres(&self, batch: Batch<SphereDistance>, options: &Options) {
+                ShapeBatch { mesh: self, batch, options }.dispatch(options.isa);
             }
 
             fn cast_capsules(&self, batch: Batch<CapsuleCast>, options: &Options) {
-                CastBatch { mesh: self, batch, options }.dispatch(options.isa);
+                ShapeBatch { mesh: self, batch, options }.dispatch(options.isa);
             }
         }
     };

@@ -78,19 +78,19 @@ where
     }
 }
 
-/// Many casts at one mesh.
-pub(super) struct CastBatch<'a, 'c, L: Layout, S> {
+/// Many shape queries of one mesh.
+pub(super) struct ShapeBatch<'a, 'c, L: Layout, S> {
     pub mesh: &'a MeshRef<'a, L>,
     pub batch: Batch<'a, 'c, S>,
     pub options: &'a Options<'a>,
 }
 
-impl<L: Layout<Node = Node<W>>, S: ShapeQuery, const W: usize> Job for CastBatch<'_, '_, L, S> {
+impl<L: Layout<Node = Node<W>>, S: ShapeQuery, const W: usize> Job for ShapeBatch<'_, '_, L, S> {
     type Output = ();
 
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
-        let CastBatch { mesh, batch, options } = self;
+        let ShapeBatch { mesh, batch, options } = self;
         let data = &mesh.data();
         walk_batch(
             backend,

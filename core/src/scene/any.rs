@@ -7,7 +7,7 @@ use crate::height::HeightFieldRef;
 use crate::mesh::{Compact, MeshRef};
 use crate::search::{
     Batch, CapsuleCast, Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, SphereCast,
-    Target, for_each_query,
+    SphereDistance, Target, for_each_query,
 };
 use crate::solid::{Primitive, SetRef};
 use crate::voxel::GridRef;
@@ -91,6 +91,7 @@ impl<M: Collider, C: Collider> Target for AnyRef<'_, M, C> {
         fn closest_hits(rays: &[Ray], options: &Options, closest: &mut [Option<Hit>]);
         fn any_hits(rays: &[Ray], options: &Options, any: &mut [bool]);
         fn cast_spheres(batch: Batch<SphereCast>, options: &Options);
+        fn near_spheres(batch: Batch<SphereDistance>, options: &Options);
         fn cast_capsules(batch: Batch<CapsuleCast>, options: &Options);
     }
 }

@@ -36,7 +36,7 @@ pub(crate) use pieces::{
 };
 pub(crate) use ray_triangle::{is_left, triangle_hit};
 pub use region::{ConvexShape, Region};
-pub(crate) use region::{OverlapEntry, near_sphere};
+pub(crate) use region::{OverlapEntry, near_points, near_sphere};
 pub use selection::{Handle, Selection};
 pub(crate) use selection::{ProxyKind, Scope};
 pub(crate) use shape::cast::{CapsuleCast, ShapeCast, SphereCast};

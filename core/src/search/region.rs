@@ -2,10 +2,11 @@
 
 use super::bounds::InstanceBounds;
 use super::collector::Collector;
+use super::hit::Hit;
 use super::shape::convex_distance::ConvexDistance;
 use super::shape::distance::{CapsuleDistance, DistanceQuery, SphereDistance};
 use super::shape::overlap::BoxOverlap;
-use super::target::Target;
+use super::target::{Batch, Target, enter_in_turn};
 use super::view::{Search, View};
 use crate::contact::{Cuboid, Polytope, Round};
 use crate::geometry::{Aabb, Capsule, MAX_COORDINATE, OrientedBox, Sphere};
@@ -104,6 +105,34 @@ pub(crate) fn near_sphere(
     if let Some(query) = &DistanceQuery::new(Round::from(sphere), within) {
         view.search(query, collector);
     }
+}
+
+/// Overwrites a hit with what is closest to each point, and no farther than `within`.
+#[inline]
+pub(crate) fn near_points(
+    view: &impl View,
+    points: &[[f32; 3]],
+    within: f32,
+    hits: &mut [Option<Hit>],
+) {
+    /// Gives `run` each query that can find anything, with its collector.
+    fn prepare(
+        points: &[[f32; 3]],
+        within: f32,
+        hits: &mut [Option<Hit>],
+        run: &dyn Fn(Batch<SphereDistance>),
+    ) {
+        run(&mut points.iter().zip(hits).filter_map(|(&point, hit)| {
+            *hit = None;
+            let query = DistanceQuery::new(Round::from(Sphere::new(point, 0.0)), within)?;
+            Some((query, hit as &mut dyn Collector))
+        }));
+    }
+    let (target, options) = (view.target(), &view.options());
+    prepare(points, within, hits, &|batch| match options.is_plain() {
+        true => target.near_spheres(batch, options),
+        false => enter_in_turn(target, batch, options),
+    });
 }
 
 fn near_capsule(

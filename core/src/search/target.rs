@@ -57,7 +57,7 @@ pub trait Entry<Q> {
     }
 }
 
-/// Casts, each with the collector for its hits.
+/// Queries, each with the collector for its hits.
 pub type Batch<'a, 'c, Q> = &'a mut dyn Iterator<Item = (Q, &'c mut dyn Collector)>;
 
 /// Geometry that answers every kind of query.
@@ -143,6 +143,11 @@ pub trait Target:
         enter_in_turn(self, batch, options);
     }
 
+    /// Searches around each sphere of a batch.
+    fn near_spheres(&self, batch: Batch<SphereDistance>, options: &Options) {
+        enter_in_turn(self, batch, options);
+    }
+
     /// Casts each capsule of a batch.
     fn cast_capsules(&self, batch: Batch<CapsuleCast>, options: &Options) {
         enter_in_turn(self, batch, options);
@@ -162,7 +167,7 @@ pub(crate) fn cast_in_turn<C: Collector + Default>(
     }
 }
 
-/// A batch of casts, one at a time.
+/// A batch of shapes, one at a time.
 pub(crate) fn enter_in_turn<Q>(
     target: &(impl Entry<Q> + ?Sized),
     batch: Batch<Q>,
