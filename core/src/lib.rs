@@ -1,5 +1,4 @@
-//! Collision queries without std or a heap: what does this ray, sphere or capsule hit, and what
-//! touches what?
+//! Collision queries without std or a heap: what does this ray or shape hit, and what touches what?
 //!
 //! Every structure is built in memory that the caller hands over, and queried through a borrowed view.
 //! [`Collider`] has the queries, which are watertight and give the same bits on every CPU. Programs
@@ -9,13 +8,15 @@
 //! |---|---|
 //! | [`mesh`] | Triangle meshes, in a fast or a compact layout |
 //! | [`scene`] | Models with moving parts, and scenes of instances |
-//! | [`solid`] | Sets of spheres, capsules, boxes, polygons and planes |
+//! | [`solid`] | Sets of spheres, capsules, boxes, hulls, polygons and planes |
 //! | [`hull`] | Convex hulls |
 //! | [`height`] | Height fields |
 //! | [`voxel`] | Sparse voxel grids |
 //! | [`contour`] | Meshes from distance fields, at any level of detail |
 //! | [`broad`] | Touching pairs among moving volumes |
-//! | [`slide`] | Moving a character |
+//! | [`convex`] | Contact manifolds, and one convex shape against another |
+//! | [`body`] | One collider against another: touching, distance and time of impact |
+//! | [`slide`] | The character controller |
 //! | [`baked`] | Built structures as bytes, queried in place |
 //!
 //! Points and directions are `[f32; 3]`. Functions take anything that converts into one, as the vectors
@@ -23,7 +24,8 @@
 //!
 //! Plain-data types implement the traits of `bytemuck` 1, which is therefore part of the API.
 //!
-//! The `std` feature keeps every backend in the binary and chooses vectorised bulk loops at run time.
+//! The `std` feature keeps every backend in the binary and chooses vectorised bulk loops at run time. It
+//! also turns on `hull-solids`, which lets a set of solids hold hulls.
 
 #![no_std]
 #![deny(unsafe_code)]

@@ -1,5 +1,5 @@
-//! Fast, watertight, deterministic collision queries: what does this ray, sphere or capsule hit, and
-//! what touches what?
+//! Fast, watertight, deterministic collision queries: what does this ray or shape hit, and what touches
+//! what?
 //!
 //! ```
 //! use hitscan::{Collider, Mesh, Ray};
@@ -28,6 +28,8 @@
 //! hitscan-core.opt-level = 3
 //! hitscan-kernels.opt-level = 3
 //! ```
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod baked;
 pub mod broad;

@@ -17,7 +17,7 @@ use core::fmt::Debug;
 use hitscan_kernels::{Backend, Block, Child, Isa, Job, Node, Vec3};
 
 /// CI emulates every other architecture, thirty times as slowly.
-const ROUNDS: usize = if cfg!(target_arch = "x86_64") { 200_000 } else { 10_000 };
+const ROUNDS: usize = if cfg!(all(target_arch = "x86_64", optimized)) { 200_000 } else { 10_000 };
 
 const HULL_POINTS: usize = 16;
 
