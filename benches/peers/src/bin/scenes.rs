@@ -107,8 +107,10 @@ fn rebuild() {
         Figure("hitscan, µs", 2),
         Ratio("Speed"),
         Figure("hitscan, with posing, µs", 1),
+        Ratio("Speed"),
     ];
-    Table::new("Rebuild", &columns).row("200 parts", &[theirs, ours, theirs / ours, posed]);
+    let row = [theirs, ours, theirs / ours, posed, theirs / posed];
+    Table::new("Rebuild", &columns).row("200 parts", &row);
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
@@ -208,8 +210,14 @@ fn instances() {
     let placed: Vec<_> = places.iter().map(|place| (&their_mesh, place.columns())).collect();
     let embree = embree::Scene::instances(&placed);
 
-    let columns =
-        [Figure("Embree, ns", 0), Figure("hitscan, ns", 0), Ratio("Closest"), Ratio("Any")];
+    let columns = [
+        Figure("Embree, ns", 0),
+        Figure("hitscan, ns", 0),
+        Ratio("Closest"),
+        Ratio("Any"),
+        Ratio("Batch against single rays"),
+        Ratio("The same for any hit"),
+    ];
     let mut table = Table::new("1,000 bunnies", &columns);
     let bounds = scene.bounds();
     for (name, rays) in
@@ -217,16 +225,21 @@ fn instances() {
     {
         let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; RAYS]);
         let [mut any, mut their_any] = [(); 2].map(|()| vec![false; RAYS]);
-        let [peer, single, peer_any, single_any] = race([
+        let (mut hits, mut blocked) = (vec![None; RAYS], vec![false; RAYS]);
+        let [peer, single, peer_any, single_any, batch, batch_any] = race([
             &mut || embree.closest(&rays, &mut theirs),
             &mut || closest(&scene, &rays, &mut ours),
             &mut || embree.any(&rays, &mut their_any),
             &mut || rays.iter().zip(&mut any).for_each(|(&ray, any)| *any = scene.blocks(ray)),
+            &mut || scene.cast_rays(&rays, &mut hits).expect("there is room"),
+            &mut || scene.blocks_rays(&rays, &mut blocked).expect("there is room"),
         ])
         .map(nanoseconds);
         check_agreement(&ours, &theirs);
-        assert!(ours.iter().map(|t| t.is_finite()).eq(any));
-        table.row(name, &[peer, single, peer / single, peer_any / single_any]);
+        assert!(hits.iter().map(|hit| hit.map_or(f32::INFINITY, |hit| hit.t)).eq(ours));
+        assert!(any == blocked && hits.iter().map(Option::is_some).eq(any));
+        let ratios = [peer / single, peer_any / single_any, single / batch, single_any / batch_any];
+        table.row(name, &[&[peer, single], &ratios[..]].concat());
     }
 }
 

@@ -1,10 +1,9 @@
-//! Loading, opening baked meshes, the stack that real models need, and posed POF ships.
+//! Loading, opening baked meshes, and the stack that real models need.
 //!
-//! Words on the command line choose tables (`load`, `open`, `stack`, `ships`) and models.
+//! Words on the command line choose tables (`load`, `open`, `stack`) and models.
 
 mod loading;
 mod peak;
-mod ships;
 
 use hitscan::{Collider, Counters, Isa, Mesh, MeshRef};
 use hitscan_tests::workloads::{inside_rays, outside_rays};
@@ -16,12 +15,11 @@ use std::hint::black_box;
 
 fn main() {
     println!("backend: {}", Isa::detect());
-    for table in models::chosen(&["load", "open", "stack", "ships"]) {
+    for table in models::chosen(&["load", "open", "stack"]) {
         match table {
             "load" => loading::scaling(),
             "open" => open(),
-            "stack" => stack(),
-            _ => ships::against_peers(),
+            _ => stack(),
         }
     }
 }
