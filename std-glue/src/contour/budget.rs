@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 pub struct Budget {
     time: Option<Duration>,
     pieces: Option<usize>,
+    on_this_thread: bool,
 }
 
 impl Budget {
     /// No limits.
     pub const fn new() -> Self {
-        Self { time: None, pieces: None }
+        Self { time: None, pieces: None, on_this_thread: false }
     }
 
     /// Starts no piece once this long has passed. Those under way are finished, which takes a
@@ -30,11 +31,18 @@ impl Budget {
         Self { pieces: Some(count), ..self }
     }
 
+    /// Meshes on the calling thread alone, and starts no other.
+    #[must_use]
+    pub const fn on_this_thread(self) -> Self {
+        Self { on_this_thread: true, ..self }
+    }
+
     pub(super) fn start(self) -> RemainingBudget {
         RemainingBudget {
             deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
             pieces: self.pieces.unwrap_or(usize::MAX).max(1),
             meshed: 0,
+            on_this_thread: self.on_this_thread,
         }
     }
 }
@@ -46,6 +54,8 @@ pub(super) struct RemainingBudget {
     pub pieces: usize,
     /// How many have been meshed, empty or not.
     pub meshed: usize,
+    #[cfg_attr(not(feature = "rayon"), expect(dead_code, reason = "there is no other thread"))]
+    pub on_this_thread: bool,
 }
 
 impl RemainingBudget {

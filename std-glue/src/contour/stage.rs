@@ -26,8 +26,9 @@ pub(super) struct PieceBuilder {
 type Outcome = Result<Option<Built>, ContourError>;
 
 impl PieceBuilder {
-    /// Builds as many of `pieces` as `remaining` permits, and stops soon after an error. Threads
-    /// take them in order, so the first that fails is always among the outcomes, which are sorted.
+    /// Builds as many of `pieces`, which are sorted, as `remaining` permits, and stops soon after an
+    /// error. Threads take them in order, so the first that fails is always among the outcomes, which
+    /// are sorted too.
     fn build(&mut self, pieces: &[Piece], remaining: &RemainingBudget) -> Vec<(Piece, Outcome)> {
         pieces.iter().for_each(|piece| self.edits.prepare(piece.chunk()));
         let Self { grid, field, edits, meshers } = self;
@@ -48,18 +49,16 @@ impl PieceBuilder {
         };
 
         #[cfg(feature = "rayon")]
-        let mut outcomes: Vec<_> = {
+        if !remaining.on_this_thread {
             use rayon::prelude::*;
             meshers.resize_with(rayon::current_num_threads(), OwnedMesher::new);
-            meshers.par_iter_mut().take(pieces.len()).with_max_len(1).flat_map_iter(work).collect()
-        };
-        #[cfg(not(feature = "rayon"))]
-        let mut outcomes = {
-            meshers.resize_with(1, OwnedMesher::new);
-            work(&mut meshers[0])
-        };
-        outcomes.sort_unstable_by_key(|(piece, _)| *piece);
-        outcomes
+            let busy = meshers.par_iter_mut().take(pieces.len()).with_max_len(1);
+            let mut outcomes: Vec<_> = busy.flat_map_iter(work).collect();
+            outcomes.sort_unstable_by_key(|(piece, _)| *piece);
+            return outcomes;
+        }
+        meshers.resize_with(1, OwnedMesher::new);
+        work(&mut meshers[0])
     }
 }
 
