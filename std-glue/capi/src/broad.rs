@@ -1,13 +1,13 @@
 //! The broad phase, over spheres or boxes.
 
 use std::mem::MaybeUninit;
-use std::ptr::null_mut;
 
 use hitscan::broad::{Encloses, Ray64, Tree, Volume};
 use hitscan::{Aabb, Sphere};
 
-use crate::raw::{self, non_null, output};
-use crate::status::hs_status::{HS_ERROR_KIND, HS_ERROR_ROOM};
+use crate::buffers::collect;
+use crate::raw::{self, non_null};
+use crate::status::hs_status::HS_ERROR_KIND;
 use crate::status::{Result, guard, hs_status};
 use crate::values::{hs_aabb, hs_ray, hs_sphere};
 
@@ -41,14 +41,8 @@ macro_rules! with_tree {
 /// Makes an empty tree. Free it with `hs_broad_free`.
 #[unsafe(no_mangle)]
 pub extern "C" fn hs_broad_new(out: Option<&mut MaybeUninit<*mut hs_broad>>) -> hs_status {
-    guard(|| {
-        let out = output(out, "out", null_mut())?;
-        *out = Box::into_raw(Box::new(hs_broad {
-            spheres: Tree::default(),
-            boxes: Tree::default(),
-            holds_boxes: false,
-        }));
-        Ok(())
+    raw::create(out, || {
+        Ok(hs_broad { spheres: Tree::default(), boxes: Tree::default(), holds_boxes: false })
     })
 }
 
@@ -145,34 +139,6 @@ pub unsafe extern "C" fn hs_broad_refit_boxes(
         // SAFETY: as in `hs_broad_rebuild_boxes`.
         let volumes = unsafe { raw::array(volumes.cast(), count, "volumes") }?;
         Ok(holding(broad, true)?.boxes.refit(volumes)?)
-    })
-}
-
-/// Writes what `search` finds, as far as it fits, and counts all of it.
-///
-/// # Safety
-/// As for [`raw::output_array`].
-unsafe fn collect<Own, T: From<Own>>(
-    results: *mut T,
-    capacity: usize,
-    found: Option<&mut MaybeUninit<usize>>,
-    search: impl FnOnce(&mut dyn FnMut(Own)) -> Result<()>,
-) -> hs_status {
-    guard(|| {
-        let found = output(found, "found", 0)?;
-        // SAFETY: the caller's promise.
-        let results = unsafe { raw::output_array(results, capacity, "results") }?;
-        search(&mut |own| {
-            if let Some(result) = results.get_mut(*found) {
-                result.write(own.into());
-            }
-            *found = found.saturating_add(1);
-        })?;
-        match *found <= capacity {
-            true => Ok(()),
-            false => Err(HS_ERROR_ROOM
-                .because(format_args!("there are {found} results, but room for {capacity}"))),
-        }
     })
 }
 

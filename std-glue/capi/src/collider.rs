@@ -1,18 +1,18 @@
 //! The handle of anything that can be queried: making it, committing it and freeing it.
 
-use std::mem::MaybeUninit;
-use std::ptr::null_mut;
+use std::mem::{MaybeUninit, forget};
 
 use hitscan::Scene;
 use hitscan::scene::Handle;
 
 use crate::item::Item;
-use crate::raw::{non_null, output};
+use crate::raw::{self, non_null};
 use crate::status::hs_status::{HS_ERROR_KIND, HS_ERROR_UNCOMMITTED};
 use crate::status::{Failure, Result, guard, hs_status};
 use crate::values::hs_instance;
 
-/// Anything that can be queried: a mesh, a posed model, a voxel grid, a set of solids or a scene.
+/// Anything that can be queried: a mesh, a posed model, a hull or other primitive, a set of solids, a
+/// height field, a voxel grid or a scene.
 pub struct hs_collider {
     pub(crate) content: Content,
     pub(crate) is_committed: bool,
@@ -20,6 +20,7 @@ pub struct hs_collider {
     pub(crate) is_boxed: bool,
 }
 
+#[derive(Clone)]
 pub(crate) enum Content {
     Item(Item),
     /// With the instances whose poses wait to be committed.
@@ -36,15 +37,37 @@ impl hs_collider {
         out: Option<&mut MaybeUninit<*mut hs_collider>>,
         make: impl FnOnce() -> Result<Content>,
     ) -> hs_status {
-        guard(|| {
-            let out = output(out, "out", null_mut())?;
-            *out = Box::into_raw(Box::new(Self {
-                content: make()?,
-                is_committed: true,
-                is_boxed: true,
-            }));
-            Ok(())
-        })
+        raw::create(out, || Ok(Self { content: make()?, is_committed: true, is_boxed: true }))
+    }
+
+    /// Changes an item, as [`Content::item`] finds it, and leaves any rebuilding to `hs_commit`: a leaked
+    /// edit does not commit.
+    pub(crate) fn change_item(
+        collider: Option<&mut Self>,
+        instance: Option<&hs_instance>,
+        change: impl FnOnce(&mut Item) -> Result<()>,
+    ) -> Result<()> {
+        let collider = non_null(collider, "collider")?;
+        collider.content.item(instance)?;
+        match &mut collider.content {
+            Content::Item(item) => {
+                let outcome = change(item);
+                collider.is_committed = !item.is_posing;
+                outcome
+            }
+            Content::Scene(scene, posing) => {
+                collider.is_committed = false;
+                let handle = non_null(instance, "instance")?.handle();
+                let mut edit = scene.edit();
+                let outcome = edit.get_mut(handle).map(|item| {
+                    let (was_posing, outcome) = (item.is_posing, change(item));
+                    posing.extend((item.is_posing && !was_posing).then_some(handle));
+                    outcome
+                });
+                forget(edit);
+                outcome?
+            }
+        }
     }
 
     /// What a handle holds, if it is ready for queries.
@@ -59,6 +82,10 @@ impl hs_collider {
 }
 
 impl Content {
+    pub(crate) fn scene(&self) -> Result<&Scene<Item>> {
+        if let Self::Scene(scene, _) = self { Ok(scene) } else { Err(wrong_kind("a scene")) }
+    }
+
     /// The item that this is or, of a scene, that an instance holds.
     pub(crate) fn item(&self, instance: Option<&hs_instance>) -> Result<&Item> {
         match (self, instance) {
@@ -72,6 +99,16 @@ impl Content {
             }
         }
     }
+}
+
+/// Makes a copy that changes on its own, as for a rollback. The two share geometry until one of them
+/// edits it, and a scene's copy has the same `hs_instance`s. Free it with `hs_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn hs_clone(
+    collider: Option<&hs_collider>,
+    out: Option<&mut MaybeUninit<*mut hs_collider>>,
+) -> hs_status {
+    hs_collider::create(out, || hs_collider::ready(collider).cloned())
 }
 
 /// Frees a collider. Models and scenes keep what they took from it. Null is ignored, and so is a
@@ -89,7 +126,7 @@ pub unsafe extern "C" fn hs_free(collider: *mut hs_collider) {
     });
 }
 
-/// Makes a model or a scene ready for queries after any number of changes, by rebuilding its tree.
+/// Makes a model or a scene ready for queries after any number of changes, by updating its tree.
 ///
 /// A part or instance whose transform cannot be inverted collides with nothing until it is moved
 /// again. The error names the first, and the rest of the collider is committed.

@@ -1,10 +1,15 @@
 //! The status of each of the library's errors.
 
 use hitscan::baked::BakedError;
+use hitscan::contour::ContourError;
+use hitscan::height::HeightError;
+use hitscan::hull::HullError;
 use hitscan::load::LoadErrorKind;
 use hitscan::mesh::BuildError;
-use hitscan::scene::{ModelError, SceneError};
-use hitscan::slide::MoveError;
+use hitscan::scene::{ModelError, SceneError, TransformError};
+use hitscan::slide::{CrowdError, MoveError};
+use hitscan::solid::{Flaw, OptimizeError, SolidError};
+use hitscan::voxel::VoxelError;
 use hitscan::{BatchError, broad, load};
 
 use crate::status::Failure;
@@ -23,6 +28,32 @@ macro_rules! statuses {
 statuses! {
     BatchError: |error| HS_ERROR_ROOM;
     MoveError: |error| HS_ERROR_ARGUMENT;
+    TransformError: |error| HS_ERROR_GEOMETRY;
+    Flaw: |error| HS_ERROR_GEOMETRY;
+    SolidError: |error| HS_ERROR_GEOMETRY;
+    OptimizeError: |error| HS_ERROR_GEOMETRY;
+    CrowdError: |error| match error {
+        CrowdError::BadHandle { .. } => HS_ERROR_NOT_FOUND,
+        CrowdError::Unplaced { .. } => HS_ERROR_GEOMETRY,
+        _ => HS_ERROR_ARGUMENT,
+    };
+    HullError: |error| match error {
+        HullError::TooManyPoints { .. } | HullError::TooFewCorners { .. } => HS_ERROR_ARGUMENT,
+        _ => HS_ERROR_GEOMETRY,
+    };
+    HeightError: |error| match error {
+        HeightError::Height { .. } => HS_ERROR_GEOMETRY,
+        _ => HS_ERROR_ARGUMENT,
+    };
+    VoxelError: |error| match error {
+        VoxelError::Full { .. } => HS_ERROR_ROOM,
+        VoxelError::BadSphere => HS_ERROR_GEOMETRY,
+        _ => HS_ERROR_ARGUMENT,
+    };
+    ContourError: |error| match error {
+        ContourError::Invalid { .. } => HS_ERROR_ARGUMENT,
+        _ => HS_ERROR_GEOMETRY,
+    };
     BuildError: |error| match error {
         BuildError::BadStride { .. } | BuildError::TriangleCount { .. } => HS_ERROR_ARGUMENT,
         _ => HS_ERROR_GEOMETRY,

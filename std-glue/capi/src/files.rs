@@ -11,13 +11,13 @@ use hitscan::load::{self, Format, Limits, Loader};
 use hitscan::mesh::{Builder, Compact, Fast};
 use hitscan::scene::{AnyRef, AsModel};
 use hitscan::solid::Labels;
-use hitscan::{Line, MeshRef};
+use hitscan::{Collider, Line, MeshRef, SolidSet};
 
 use crate::collider::{Content, hs_collider, wrong_kind};
 use crate::float_mode::in_host_mode;
 use crate::item::{Geometry, Item, ItemLayout, Model, Names};
 use crate::mesh::is_compact;
-use crate::raw::{self, Growable, non_null, output};
+use crate::raw::{self, Growable, non_null, or_default, output};
 use crate::status::hs_status::HS_ERROR_ROOM;
 use crate::status::{Result, guard, hs_status};
 
@@ -49,9 +49,15 @@ pub struct hs_load_options {
     /// Null, or told what fraction of the parsing is done.
     pub progress: Option<extern "C" fn(user: *mut c_void, fraction: f32)>,
     pub user: *mut c_void,
+    /// How many samples each row of a raw height map has. Zero means that it is square.
+    pub columns: usize,
+    /// How far apart a height map's samples are. Zero means 1.
+    pub cell_size: f32,
+    /// How high one unit of them is. Zero means 1.
+    pub height_scale: f32,
 }
 
-// SAFETY: it starts with its size, holds only numbers and nullable pointers, and ends with one.
+// SAFETY: it starts with its size, holds only numbers and nullable pointers, and ends with two floats.
 unsafe impl Growable for hs_load_options {}
 
 impl hs_load_options {
@@ -64,14 +70,14 @@ impl hs_load_options {
             (&mut limits.parts, self.max_parts),
             (&mut limits.depth, self.max_depth),
         ] {
-            *limit = if given == 0 { *limit } else { given };
+            *limit = or_default(given, *limit);
         }
         for (limit, given) in [
             (&mut limits.bytes, self.max_bytes),
             (&mut limits.voxels, self.max_voxels),
             (&mut limits.grid_bytes, self.max_grid_bytes),
         ] {
-            *limit = if given == 0 { *limit } else { given as u64 };
+            *limit = or_default(given as u64, *limit);
         }
         limits
     }
@@ -105,6 +111,7 @@ fn open(bytes: &'static [u8]) -> std::result::Result<Item, BakedError> {
     let geometry = match file.kind() {
         Kind::SolidSet => Geometry::Rigid(AnyRef::Solids(file.solid_set()?)),
         Kind::VoxelGrid => Geometry::Rigid(AnyRef::Voxels(file.voxel_grid()?)),
+        Kind::ConvexHull => Geometry::Rigid(AnyRef::Primitive(file.convex_hull()?.into())),
         Kind::HeightField => Geometry::Rigid(AnyRef::Heights(file.height_field()?)),
         _ if file.has_layout::<Compact>() => meshes_in::<Compact>(&file)?,
         _ => meshes_in::<Fast>(&file)?,
@@ -170,14 +177,22 @@ unsafe fn with_loader(
         }
     };
     let loader = Loader::new().limits(options.limits()).progress(&progress);
-    let loader = folder.into_iter().fold(loader, Loader::allow_folder);
+    let mut loader = folder.into_iter().fold(loader, Loader::allow_folder);
+    if options.columns != 0 {
+        loader = loader.columns(options.columns);
+    }
+    if options.cell_size != 0.0 {
+        loader = loader.cell_size(options.cell_size);
+    }
+    if options.height_scale != 0.0 {
+        loader = loader.height_scale(options.height_scale);
+    }
     Ok(Content::Item(load(&loader, is_compact(options.layout)?)?))
 }
 
 /// Loads a file. OBJ, STL, PLY, glTF, GLB and POF give a mesh if that is all there is, and otherwise a
-/// model at rest. MagicaVoxel gives a voxel grid, and a PNG or square `.r16` height map a height field
-/// of unit cells. A baked file gives what was baked: a mesh, a model, a grid, a height field or a set
-/// of solids. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
+/// model at rest. MagicaVoxel gives a voxel grid, and a PNG or `.r16` height map a height field. A baked
+/// file gives what was baked. `hs_get_info` says which. `options` may be null. Free it with `hs_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hs_load_file(
     path: *const c_char,
@@ -236,8 +251,8 @@ fn bake(view: &impl Bake, buffer: Option<&mut [MaybeUninit<u8>]>, size: &mut usi
 }
 
 /// Writes the baked file of anything but a scene to `buffer`, which need not be aligned. A model is
-/// baked at rest. `size` gets the file's length, even if it does not fit, which is `HS_ERROR_ROOM`.
-/// With a null `buffer`, that is all that happens.
+/// baked at rest, and a primitive as a set of one solid. `size` gets the file's length, even if it does
+/// not fit, which is `HS_ERROR_ROOM`. With a null `buffer`, that is all that happens.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hs_bake(
     collider: Option<&hs_collider>,
@@ -267,6 +282,10 @@ pub unsafe extern "C" fn hs_bake(
             Geometry::Rigid(AnyRef::Voxels(view)) => bake!(*view),
             Geometry::Rigid(AnyRef::Heights(view)) => bake!(*view),
             Geometry::Rigid(AnyRef::Solids(view)) => bake(&(*view, item.labels), buffer, size),
+            Geometry::Rigid(AnyRef::Primitive(view)) => match item.as_hull() {
+                Some(hull) => bake(&hull, buffer, size),
+                None => bake(&SolidSet::build(&[view.solid()])?.view(), buffer, size),
+            },
             Geometry::Rigid(_) => Err(wrong_kind("one that can be baked")),
         }
     })

@@ -2,13 +2,16 @@
 
 use std::ffi::c_void;
 
-use hitscan::scene::{Handle, Selection};
+use hitscan::Scene;
+use hitscan::scene::{Handle, SceneRef, Selection};
 
+use crate::collider::wrong_kind;
 use crate::hit::hs_hit;
-use crate::raw::{self, Growable, check_flags};
+use crate::item::{Item, View};
+use crate::raw::{self, Growable, check_flags, check_reserved};
 use crate::status::Result;
 use crate::status::hs_status::HS_ERROR_ARGUMENT;
-use crate::values::hs_instance;
+use crate::values::{hs_dvec3, hs_instance};
 
 /// In `hs_filter.flags`: ignore faces that are met from behind.
 pub const HS_FILTER_CULL_BACK_FACES: u32 = 1;
@@ -26,6 +29,12 @@ pub const HS_FILTER_ONLY_SUBTREE: u32 = 32;
 pub const HS_FILTER_PART_BOXES: u32 = 64;
 /// In `hs_filter.flags`: meet one solid sphere round each model, instead of its triangles.
 pub const HS_FILTER_BOUNDING_SPHERE: u32 = 128;
+/// In `hs_filter.flags`: meet each instance and part of a scene where it is at `time`, and not at the end
+/// of the step.
+pub const HS_FILTER_AT_TIME: u32 = 256;
+/// In `hs_filter.flags`: the `t` of a ray or a sweep is the time, from 0 to 1, and it meets each instance
+/// and part of a scene where that is at the same moment.
+pub const HS_FILTER_THROUGH_STEP: u32 = 512;
 
 /// What a query meets. Every query takes null for the default: both sides of every visible triangle
 /// of every hull, at full detail. Filters apply during the search, so a hit that they reject never
@@ -54,9 +63,16 @@ pub struct hs_filter {
     /// Instances to pass through: the shooter, say.
     pub skip_instances: *const hs_instance,
     pub skip_instance_count: usize,
+    /// For a scene, the point of the world from which the query and its hits are measured. Near it, they
+    /// are as accurate as they are near the origin.
+    pub base: hs_dvec3,
+    /// With `HS_FILTER_AT_TIME`, from 0 at the step's start to 1 at its end. Otherwise zero.
+    pub time: f32,
+    /// Zero.
+    pub reserved: u32,
 }
 
-// SAFETY: it starts with its size, holds only numbers and nullable pointers, and ends with a `usize`.
+// SAFETY: it starts with its size, holds only numbers and nullable pointers, and ends with two 32-bit numbers.
 unsafe impl Growable for hs_filter {}
 
 impl hs_filter {
@@ -76,7 +92,12 @@ impl hs_filter {
     /// # Safety
     /// The header's rules, for its pointers, during `'a`.
     unsafe fn selection<'a>(&self) -> Result<Selection<'a>> {
-        check_flags(self.flags, 2 * HS_FILTER_BOUNDING_SPHERE - 1, "filter")?;
+        check_flags(self.flags, 2 * HS_FILTER_THROUGH_STEP - 1, "filter")?;
+        check_reserved(self.reserved, "filter")?;
+        self.either((), (HS_FILTER_AT_TIME, ()), (HS_FILTER_THROUGH_STEP, ()))?;
+        if self.time != 0.0 && self.flags & HS_FILTER_AT_TIME == 0 {
+            return Err(HS_ERROR_ARGUMENT.because("`filter` sets `time` without HS_FILTER_AT_TIME"));
+        }
         // SAFETY: the caller's promise. A `Handle` is laid out as an `hs_instance` is.
         let (parts, instances, only) = unsafe {
             (
@@ -110,6 +131,36 @@ impl hs_filter {
         )
     }
 
+    #[inline]
+    fn has_base(&self) -> bool {
+        <[f64; 3]>::from(self.base) != [0.0; 3]
+    }
+
+    /// An item with the filter's selection.
+    #[inline]
+    pub(crate) fn on_item<'a>(
+        &self,
+        item: &'a Item,
+        selection: &'a Selection<'a>,
+    ) -> Result<View<'a>> {
+        if self.has_base() || self.flags & (HS_FILTER_AT_TIME | HS_FILTER_THROUGH_STEP) != 0 {
+            return Err(wrong_kind("a scene, so `filter` can have no base or time"));
+        }
+        Ok(item.select(selection))
+    }
+
+    /// A scene with the filter's selection, base and moment.
+    #[inline]
+    pub(crate) fn on_scene<'a>(
+        &self,
+        scene: &'a Scene<Item>,
+        selection: &'a Selection<'a>,
+    ) -> SceneRef<'a, Item> {
+        let view = scene.select(selection);
+        let view = if self.has_base() { view.relative_to(self.base) } else { view };
+        if self.flags & HS_FILTER_AT_TIME == 0 { view } else { view.at_time(self.time) }
+    }
+
     /// The value paired with whichever of two exclusive flags is set, or else `neither`.
     #[inline]
     fn either<T>(&self, neither: T, first: (u32, T), second: (u32, T)) -> Result<T> {
@@ -131,8 +182,14 @@ macro_rules! query {
         // SAFETY: only functions of the API use this, with an argument that keeps the header's rules.
         let (filter, selection) = unsafe { $crate::filter::hs_filter::read($filter) }?;
         match hs_collider::ready($collider)? {
-            Content::Item(item) => query!(@on item.select(&selection), filter, $target, $body),
-            Content::Scene(scene, _) => query!(@on scene.select(&selection), filter, $target, $body),
+            Content::Item(item) => query!(@on filter.on_item(item, &selection)?, filter, $target, $body),
+            Content::Scene(scene, _) => {
+                let scene = filter.on_scene(scene, &selection);
+                match filter.flags & $crate::filter::HS_FILTER_THROUGH_STEP {
+                    0 => query!(@on scene, filter, $target, $body),
+                    _ => query!(@on scene.through_step(), filter, $target, $body),
+                }
+            }
         }
     }};
     (@on $view:expr, $filter:ident, $target:ident, $body:expr) => {{

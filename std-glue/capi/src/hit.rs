@@ -1,12 +1,11 @@
-//! Hits, and the ways in which they reach the caller: one, a buffer of them, or a callback.
+//! Hits, and the callbacks that take them.
 
 use std::ffi::c_void;
-use std::mem::MaybeUninit;
 
 use hitscan::{Feature, Flow, Hit, Written};
 
 use crate::float_mode::in_host_mode;
-use crate::raw::{self, non_null, output};
+use crate::raw::non_null;
 use crate::status::Result;
 use crate::values::hs_vec3;
 
@@ -43,7 +42,7 @@ pub struct hs_hit {
     pub barycentrics: [f32; 3],
     /// How deep a shape that starts in contact is.
     pub depth: f32,
-    /// The caller's own index of the triangle.
+    /// The caller's own index of the triangle, the id of the solid, or the voxel's material.
     pub primitive: u32,
     /// The part of a model, or the node of a set of solids.
     pub part: u32,
@@ -51,7 +50,8 @@ pub struct hs_hit {
     pub detail: u32,
     /// The `index` of the instance in a scene.
     pub instance: u32,
-    /// The cell of a voxel grid.
+    /// The cell of a voxel grid. If a ray met its front, the empty cell across that face is this plus
+    /// the surface's `local_normal`.
     pub cell: [i32; 3],
     /// Zeros, kept for fields to come so that arrays of hits keep their stride.
     pub reserved: [u32; 6],
@@ -102,12 +102,12 @@ impl hs_hit {
         (hit.point, hit.barycentrics) = (self.point.into(), self.barycentrics);
         (hit.normal, hit.face_normal) = (self.normal.into(), self.face_normal.into());
         (hit.instance, hit.part, hit.detail) = (self.instance, self.part, self.detail as u8);
-        (hit.primitive, hit.cell) = (self.primitive, self.cell);
+        (hit.t, hit.primitive, hit.cell) = (self.t, self.primitive, self.cell);
         hit
     }
 }
 
-/// What a query wrote to a buffer of hits.
+/// What a query wrote to a buffer.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct hs_written {
@@ -117,53 +117,10 @@ pub struct hs_written {
     pub more: bool,
 }
 
-/// Lends the caller's buffer to `search` as the library's own hits, which are no larger, and then
-/// widens in place as many as it says that it wrote. So a buffer of any length needs no heap.
-///
-/// # Safety
-/// As for [`raw::output_array`].
-pub(crate) unsafe fn through_buffer(
-    hits: *mut hs_hit,
-    capacity: usize,
-    search: &mut dyn FnMut(&mut [Hit]) -> Result<usize>,
-) -> Result<()> {
-    const {
-        assert!(
-            size_of::<Hit>() <= size_of::<hs_hit>() && align_of::<Hit>() <= align_of::<hs_hit>()
-        )
-    };
-    // SAFETY: the caller's promise covers both views of the buffer, as just asserted. Each narrow hit
-    // is written before it is read, and wide hit i covers no narrow hit before i.
-    unsafe {
-        let wide = raw::output_array(hits, capacity, "hits")?.as_mut_ptr().cast::<hs_hit>();
-        let narrow = wide.cast::<Hit>();
-        (0..capacity).for_each(|index| narrow.add(index).write(Hit::default()));
-        let count = search(std::slice::from_raw_parts_mut(narrow, capacity))?;
-        for index in (0..count.min(capacity)).rev() {
-            wide.add(index).write(hs_hit::from(&narrow.add(index).read()));
-        }
+impl From<Written> for hs_written {
+    fn from(Written { count, more, .. }: Written) -> Self {
+        Self { count, more }
     }
-    Ok(())
-}
-
-/// [`through_buffer`] for a query that gives sorted hits.
-///
-/// # Safety
-/// As for [`raw::output_array`].
-pub(crate) unsafe fn sorted(
-    hits: *mut hs_hit,
-    capacity: usize,
-    written: Option<&mut MaybeUninit<hs_written>>,
-    mut search: impl FnMut(&mut [Hit]) -> Result<Written>,
-) -> Result<()> {
-    let written = output(written, "written", hs_written::default())?;
-    let search = &mut |hits: &mut [Hit]| {
-        let Written { count, more, .. } = search(hits)?;
-        *written = hs_written { count, more };
-        Ok(count)
-    };
-    // SAFETY: the caller's promise.
-    unsafe { through_buffer(hits, capacity, search) }
 }
 
 /// From an `hs_hit_callback`: go on.
@@ -192,9 +149,14 @@ pub(crate) fn hit_closure(
     user: *mut c_void,
 ) -> Result<impl Fn(&Hit) -> Flow + Copy> {
     let callback = non_null(callback, "callback")?;
-    Ok(move |hit: &Hit| match call_with_hit(callback, user, hit) {
+    Ok(move |hit: &Hit| flow(call_with_hit(callback, user, hit), hit.t))
+}
+
+/// What a callback's answer means, for a hit at `t`.
+pub(crate) fn flow(answer: u32, t: f32) -> Flow {
+    match answer {
         HS_CONTINUE => Flow::Continue,
-        HS_CLIP => Flow::Clip(hit.t),
+        HS_CLIP => Flow::Clip(t),
         _ => Flow::Stop,
-    })
+    }
 }

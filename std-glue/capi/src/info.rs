@@ -8,6 +8,7 @@ use hitscan::scene::{AnyRef, AsModel};
 use hitscan::{Collider, Hit};
 
 use crate::collider::{Content, hs_collider};
+use crate::filter::{hs_filter, query};
 use crate::hit::hs_hit;
 use crate::item::{Geometry, Item, with_pose};
 use crate::mesh::{HS_LAYOUT_COMPACT, HS_LAYOUT_FAST};
@@ -23,6 +24,8 @@ pub const HS_KIND_SCENE: u32 = 3;
 pub const HS_KIND_VOXELS: u32 = 4;
 pub const HS_KIND_SOLIDS: u32 = 5;
 pub const HS_KIND_HEIGHTS: u32 = 6;
+pub const HS_KIND_HULL: u32 = 7;
+pub const HS_KIND_PRIMITIVE: u32 = 8;
 
 /// What a collider is. Set `size` before the call.
 #[derive(Clone, Copy)]
@@ -42,20 +45,17 @@ pub struct hs_info {
     pub instance_count: usize,
     /// How many materials have names.
     pub material_count: usize,
+    /// For an instance, a box around it in the world, shield included. Otherwise `bounds` again.
+    pub world_bounds: hs_aabb,
 }
 
-// SAFETY: it starts with its size, holds only numbers, and ends with a `usize`.
+// SAFETY: it starts with its size, holds only numbers, and ends with six floats.
 unsafe impl Growable for hs_info {}
 
 impl hs_info {
     fn new(kind: u32, layout: u32, collider: &impl Collider) -> Self {
-        let bounds = collider.bounds();
-        Self {
-            kind,
-            layout,
-            bounds: hs_aabb { min: bounds.min.into(), max: bounds.max.into() },
-            ..Self::ZERO
-        }
+        let bounds = collider.bounds().into();
+        Self { kind, layout, bounds, world_bounds: bounds, ..Self::ZERO }
     }
 
     fn of(item: &Item) -> Self {
@@ -70,7 +70,9 @@ impl hs_info {
             }
             Geometry::Rigid(AnyRef::Voxels(_)) => (HS_KIND_VOXELS, 0, 0),
             Geometry::Rigid(AnyRef::Heights(_)) => (HS_KIND_HEIGHTS, 0, 0),
-            Geometry::Rigid(_) => (HS_KIND_SOLIDS, 0, 0),
+            Geometry::Rigid(AnyRef::Solids(_)) => (HS_KIND_SOLIDS, 0, 0),
+            Geometry::Rigid(_) if item.as_hull().is_some() => (HS_KIND_HULL, 0, 0),
+            Geometry::Rigid(_) => (HS_KIND_PRIMITIVE, 0, 0),
         };
         let triangle_count = with_pose!(
             &item.geometry,
@@ -94,6 +96,11 @@ pub unsafe extern "C" fn hs_get_info(
         let found = match (hs_collider::ready(collider)?, instance) {
             (Content::Scene(scene, _), None) => {
                 hs_info { instance_count: scene.len(), ..hs_info::new(HS_KIND_SCENE, 0, scene) }
+            }
+            (content @ Content::Scene(scene, _), Some(held)) => {
+                let own = hs_info::of(content.item(instance)?);
+                let placed = scene.instance_bounds(held.handle());
+                hs_info { world_bounds: placed.map_or(own.bounds, Into::into), ..own }
             }
             (content, _) => hs_info::of(content.item(instance)?),
         };
@@ -140,15 +147,24 @@ pub unsafe extern "C" fn hs_get_surface(
     hit: Option<&hs_hit>,
     surface: *mut hs_surface,
 ) -> hs_status {
+    // SAFETY: the header's rules.
+    unsafe { hs_get_surface_with(collider, hit, null(), surface) }
+}
+
+/// As `hs_get_surface`, for a hit that was found through a filter with a base or a time.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_get_surface_with(
+    collider: Option<&hs_collider>,
+    hit: Option<&hs_hit>,
+    filter: *const hs_filter,
+    surface: *mut hs_surface,
+) -> hs_status {
     guard(|| {
-        let (content, hit) = (hs_collider::ready(collider)?, non_null(hit, "hit")?);
+        let hit = non_null(hit, "hit")?;
         if !hit.found {
             return Err(HS_ERROR_ARGUMENT.because("`hit` is a miss, so it has no surface"));
         }
-        let found = match content {
-            Content::Item(item) => surface_at(item, &hit.lookup_key()),
-            Content::Scene(scene, _) => surface_at(scene, &hit.lookup_key()),
-        };
+        let found = query!(collider, filter, |target| surface_at(&target, &hit.lookup_key()));
         let found =
             found.ok_or_else(|| HS_ERROR_NOT_FOUND.because("what was hit is no longer there"))?;
         // SAFETY: the header's rules.

@@ -12,14 +12,19 @@ use hitscan::mesh::{Compact, Fast, Layout};
 use hitscan::scene::{
     AnyRef, AsModel, Heap, ModelError, ModelRef, Part, PartSlot, PoseEdit, Selection, StoredPose,
 };
-use hitscan::solid::Labels;
-use hitscan::{Collider, MeshRef};
+use hitscan::solid::{Form, Labels};
+use hitscan::{Collider, HullRef, MeshRef, OrientedHull};
 
 pub(crate) type View<'a> = AnyRef<'a, MeshRef<'static>, MeshRef<'static, Compact>>;
 pub(crate) type Pose<L> = StoredPose<Model<L>, Heap<PartSlot>>;
 
 /// What holds the memory of some views, unless the caller does.
 pub(crate) type Owner = Option<Arc<dyn Any + Send + Sync>>;
+
+/// A structure on the heap that an item can keep alive.
+pub(crate) trait Owned: Clone + Any + Send + Sync {
+    fn geometry(&'static self) -> Geometry;
+}
 
 #[derive(Clone)]
 pub(crate) struct Item {
@@ -57,6 +62,37 @@ impl Item {
     pub fn new(geometry: Geometry, owner: Owner) -> Self {
         let (part_names, material_names, labels) = Default::default();
         Self { geometry, part_names, material_names, labels, is_posing: false, owner }
+    }
+
+    /// An item that shares `owner`.
+    pub fn sharing<T: Owned>(owner: Arc<T>) -> Self {
+        // SAFETY: the item and its clones keep it alive, and change it only when one alone has it.
+        Self::new(unsafe { &*Arc::as_ptr(&owner) }.geometry(), Some(owner))
+    }
+
+    /// Changes what it holds. That is first cloned if it is shared, or made by `copy` if it is not a `T`,
+    /// as when it lies in a baked file.
+    pub fn change<T: Owned, E>(
+        &mut self,
+        copy: impl FnOnce() -> Result<T, E>,
+        change: impl FnOnce(&mut T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let owner = self.owner.take_if(|owner| owner.is::<T>());
+        let mut owner = match owner.and_then(|owner| owner.downcast().ok()) {
+            Some(owner) => owner,
+            None => Arc::new(copy()?),
+        };
+        let outcome = change(Arc::make_mut(&mut owner));
+        Self { geometry: self.geometry, owner: self.owner, .. } = Self::sharing(owner);
+        outcome
+    }
+
+    /// Its hull, if it is one in its own frame.
+    pub fn as_hull(&self) -> Option<HullRef<'static>> {
+        let Geometry::Rigid(AnyRef::Primitive(primitive)) = &self.geometry else { return None };
+        let Form::Hull(placed) = primitive.solid().form else { return None };
+        let own = OrientedHull::new(placed.hull, [0.0; 3]);
+        ((placed.origin, placed.axes) == (own.origin, own.axes)).then_some(own.hull)
     }
 
     #[inline]

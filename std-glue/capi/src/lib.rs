@@ -7,7 +7,7 @@
 //! Every `unsafe` here rests on the rules that the header opens with, called "the header's rules" below:
 //! a pointer is null or is valid for what its type and count say, and lent memory outlives its users.
 //!
-//! Queries are compiled for just two targets, [`item::View`] and a scene of those.
+//! Queries are compiled only for [`item::View`] and for a scene of those.
 
 #![allow(non_camel_case_types, reason = "the names are those of the header")]
 #![allow(clippy::missing_safety_doc, reason = "the header's rules hold for every function")]
@@ -18,6 +18,8 @@
 pub mod status;
 
 pub mod values;
+
+pub mod volume;
 
 pub mod hit;
 
@@ -31,23 +33,54 @@ pub mod in_place;
 
 pub mod files;
 
+pub mod hull;
+
+pub mod solids;
+
+pub mod heights;
+
+pub mod voxels;
+
+pub mod voxel_edits;
+
 pub mod model;
+
+pub mod parts;
 
 pub mod scene;
 
 pub mod filter;
 
+pub mod motion;
+
+pub mod contacts;
+
+pub mod field;
+
+pub mod terrain;
+
 pub mod rays;
 
 pub mod sweeps;
 
+pub mod sweep_batches;
+
 pub mod proximity;
 
+pub mod convex;
+
+pub mod pair_hit;
+
+pub mod body;
+
 pub mod slide;
+
+pub mod crowd;
 
 pub mod broad;
 
 mod batch;
+mod buffers;
 mod errors;
 mod float_mode;
 mod item;

@@ -5,15 +5,18 @@ use std::mem::MaybeUninit;
 use std::sync::Arc;
 
 use hitscan::mesh::{
-    Attributes, BuildError, Builder, Compact, Fast, MAX_TRIANGLES, Strided, TriangleSource,
+    Attributes, BuildError, Builder, Compact, Fast, MAX_TRIANGLES, Strided, Triangle,
+    TriangleSource,
 };
-use hitscan::{Collider, Mesh};
+use hitscan::{Collider, Flow, Mesh, Ray};
 
 use crate::collider::{Content, hs_collider, wrong_kind};
-use crate::item::{Item, ItemLayout};
+use crate::float_mode::in_host_mode;
+use crate::item::{Geometry, Item, ItemLayout, Owned};
 use crate::raw::{self, Growable, check_flags, non_null};
 use crate::status::hs_status::HS_ERROR_ARGUMENT;
 use crate::status::{Result, guard, hs_status};
+use crate::values::{hs_ray, hs_vec3};
 
 /// The layout that is quickest to query.
 pub const HS_LAYOUT_FAST: u32 = 0;
@@ -144,11 +147,10 @@ impl hs_mesh_desc {
     }
 }
 
-/// An item that shares `mesh`.
-fn sharing<L: ItemLayout>(mesh: Arc<Mesh<L>>) -> Item {
-    // SAFETY: the item and its clones keep the mesh alive, and change it only when one alone has it.
-    let view = unsafe { &*Arc::as_ptr(&mesh) }.view();
-    Item::new(L::from_mesh(view), Some(mesh))
+impl<L: ItemLayout> Owned for Mesh<L> {
+    fn geometry(&'static self) -> Geometry {
+        L::from_mesh(self.view())
+    }
 }
 
 fn build<L: ItemLayout>(
@@ -158,7 +160,7 @@ fn build<L: ItemLayout>(
 ) -> Result<Item> {
     let mut mesh = Mesh::build_with(builder, triangles)?;
     mesh.set_attributes(attributes)?;
-    Ok(sharing(Arc::new(mesh)))
+    Ok(Item::sharing(Arc::new(mesh)))
 }
 
 /// Builds a mesh on the heap. Free it with `hs_free`.
@@ -182,11 +184,7 @@ pub unsafe extern "C" fn hs_mesh_build(
 /// Refits the item, if it is a mesh of this layout.
 fn refit<L: ItemLayout>(item: &mut Item, triangles: &Triangles) -> Option<Result<()>> {
     let view = L::as_mesh(&item.geometry)?;
-    let owner = item.owner.take_if(|owner| owner.is::<Mesh<L>>());
-    let mut mesh =
-        owner.and_then(|owner| owner.downcast().ok()).unwrap_or_else(|| Arc::new(Mesh::from(view)));
-    let outcome = Arc::make_mut(&mut mesh).refit(triangles);
-    Item { geometry: item.geometry, owner: item.owner, .. } = sharing(mesh);
+    let outcome = item.change(|| Ok(Mesh::from(view)), |mesh| mesh.refit(triangles));
     Some(outcome.map_err(Into::into))
 }
 
@@ -210,5 +208,48 @@ pub unsafe extern "C" fn hs_mesh_refit(
             _ => None,
         };
         refitted.unwrap_or_else(|| Err(wrong_kind("a mesh on the heap")))
+    })
+}
+
+/// Shows the item's triangles, if it is a mesh of this layout.
+fn show_triangles<L: ItemLayout>(
+    item: &Item,
+    near: Option<(Ray, f32)>,
+    show: &dyn Fn(&Triangle) -> bool,
+) -> Option<()> {
+    let mesh = L::as_mesh(&item.geometry)?;
+    match near {
+        Some((ray, reach)) => {
+            mesh.visit(ray, reach, |one| if show(one) { Flow::Continue } else { Flow::Stop });
+        }
+        None => _ = mesh.triangles().all(|one| show(&one)),
+    }
+    Some(())
+}
+
+/// Calls back with the index and the three corners of every triangle of a mesh that is within `reach` of
+/// a ray, and maybe of others near them, for a test of your own. A null `ray` means every triangle. The
+/// callback returns whether to go on.
+#[unsafe(no_mangle)]
+pub extern "C" fn hs_mesh_each_triangle(
+    mesh: Option<&hs_collider>,
+    ray: Option<&hs_ray>,
+    reach: f32,
+    callback: Option<
+        extern "C" fn(user: *mut c_void, primitive: u32, corners: *const hs_vec3) -> bool,
+    >,
+    user: *mut c_void,
+) -> hs_status {
+    guard(|| {
+        let item = non_null(mesh, "mesh")?.content.item(None)?;
+        let near = ray.map(hs_ray::checked).transpose()?.map(|ray| (ray, reach));
+        let callback = non_null(callback, "callback")?;
+        let show = &|triangle: &Triangle| {
+            let corners = triangle.corners.map(hs_vec3::from);
+            in_host_mode(|| callback(user, triangle.primitive, corners.as_ptr()))
+        };
+        show_triangles::<Fast>(item, near, show)
+            .or_else(|| show_triangles::<Compact>(item, near, show))
+            .ok_or_else(|| wrong_kind("a mesh"))
     })
 }

@@ -3,97 +3,17 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use hitscan::{Aabb, Capsule, Collider, OrientedBox, Sphere, Transform};
+use hitscan::{Collider, Hit};
 
+use crate::batch::batch;
+use crate::buffers::sorted;
 use crate::collider::hs_collider;
 use crate::filter::{hs_filter, query};
-use crate::float_mode::in_default_mode;
-use crate::hit::{hit_closure, hs_hit, hs_hit_callback, hs_written, sorted};
-use crate::raw::{non_null, output};
-use crate::status::hs_status::HS_ERROR_ARGUMENT;
+use crate::hit::{hit_closure, hs_hit, hs_hit_callback, hs_written};
+use crate::raw::{self, output};
 use crate::status::{guard, hs_status};
-use crate::values::{hs_quat, hs_vec3};
-
-const SPHERE: u32 = 1;
-const CAPSULE: u32 = 2;
-const AABB: u32 = 3;
-const BOX: u32 = 4;
-
-/// A shape to test for overlaps, from one of the `hs_volume_` functions. Its fields are private.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct hs_volume {
-    kind: u32,
-    data: [hs_vec3; 5],
-}
-
-impl hs_volume {
-    fn new(kind: u32, given: &[hs_vec3]) -> Self {
-        Self {
-            kind,
-            data: std::array::from_fn(|index| given.get(index).copied().unwrap_or_default()),
-        }
-    }
-}
-
-/// The points within `radius` of `center`.
-#[unsafe(no_mangle)]
-pub extern "C" fn hs_volume_sphere(center: hs_vec3, radius: f32) -> hs_volume {
-    hs_volume::new(SPHERE, &[center, [radius; 3].into()])
-}
-
-/// The points within `radius` of the segment from `a` to `b`.
-#[unsafe(no_mangle)]
-pub extern "C" fn hs_volume_capsule(a: hs_vec3, b: hs_vec3, radius: f32) -> hs_volume {
-    hs_volume::new(CAPSULE, &[a, b, [radius; 3].into()])
-}
-
-/// A box along the axes, which may be infinite.
-#[unsafe(no_mangle)]
-pub extern "C" fn hs_volume_aabb(min: hs_vec3, max: hs_vec3) -> hs_volume {
-    hs_volume::new(AABB, &[min, max])
-}
-
-/// A box that reaches `half_size` each way from `center`, and is then turned about that.
-#[unsafe(no_mangle)]
-pub extern "C" fn hs_volume_box(
-    center: hs_vec3,
-    half_size: hs_vec3,
-    rotation: hs_quat,
-) -> hs_volume {
-    let [x, y, z, _] = in_default_mode(|| Transform::from(rotation).columns()).map(hs_vec3::from);
-    hs_volume::new(BOX, &[center, half_size, x, y, z])
-}
-
-/// Evaluates `$body` with `$volume`, an `Option<&hs_volume>`, as the library's shape.
-macro_rules! with_shape {
-    ($volume:ident, $body:expr) => {{
-        let hs_volume { kind, data: [a, b, c, d, e] } = *non_null($volume, "volume")?;
-        match kind {
-            SPHERE => {
-                let $volume = Sphere::new(a, b.x);
-                $body
-            }
-            CAPSULE => {
-                let $volume = Capsule::new(a, b, c.x);
-                $body
-            }
-            AABB => {
-                let $volume = Aabb::new(a, b);
-                $body
-            }
-            BOX => {
-                let $volume = OrientedBox::new(a, b).with_axes([c, d, e]);
-                $body
-            }
-            _ => {
-                return Err(
-                    HS_ERROR_ARGUMENT.because("`volume` did not come from an hs_volume_ function")
-                );
-            }
-        }
-    }};
-}
+use crate::values::hs_vec3;
+use crate::volume::{hs_volume, with_shape};
 
 /// Whether a volume touches anything. A mesh is its triangles, so a volume that is wholly inside a
 /// closed one does not touch it.
@@ -139,14 +59,14 @@ pub unsafe extern "C" fn hs_overlap_hits(
     capacity: usize,
     written: Option<&mut MaybeUninit<hs_written>>,
 ) -> hs_status {
-    let search = |hits: &mut [_]| {
+    let search = |hits: &mut [Hit]| {
         Ok(query!(collider, filter, |target| with_shape!(
             volume,
             target.overlap_hits(volume, hits)
         )))
     };
     // SAFETY: the header's rules.
-    guard(|| unsafe { sorted(hits, capacity, written, search) })
+    unsafe { sorted((hits, capacity, "hits"), written, search) }
 }
 
 /// Calls back for every primitive that a volume touches.
@@ -181,6 +101,65 @@ pub unsafe extern "C" fn hs_closest_point(
     guard(|| {
         let hit = output(hit, "hit", hs_hit::default())?;
         *hit = query!(collider, filter, |target| target.closest_point(point, within)).into();
+        Ok(())
+    })
+}
+
+/// `hs_closest_point` for each point, batched as in `hs_cast_rays`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_closest_points(
+    collider: Option<&hs_collider>,
+    points: *const hs_vec3,
+    count: usize,
+    within: f32,
+    filter: *const hs_filter,
+    hits: *mut hs_hit,
+) -> hs_status {
+    guard(|| {
+        // SAFETY: the header's rules.
+        let (points, hits) = unsafe {
+            (raw::array(points, count, "points")?, raw::output_array(hits, count, "hits")?)
+        };
+        let convert = |point: &hs_vec3| Ok(Some((*point).into()));
+        query!(collider, filter, |target| batch(points, hits, [0.0; 3], convert, |points, hits| {
+            target.closest_points(points, within, hits)
+        }))
+    })
+}
+
+/// As `hs_closest_point`, from a volume. The volume's own closest point is `t - depth` along the normal
+/// from the hit's. One that touches has a `t` of zero, and a `depth`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_closest_to(
+    collider: Option<&hs_collider>,
+    volume: Option<&hs_volume>,
+    within: f32,
+    filter: *const hs_filter,
+    hit: Option<&mut MaybeUninit<hs_hit>>,
+) -> hs_status {
+    guard(|| {
+        let hit = output(hit, "hit", hs_hit::default())?;
+        *hit = query!(collider, filter, |target| with_shape!(
+            volume,
+            target.closest_to(volume, within)
+        ))
+        .into();
+        Ok(())
+    })
+}
+
+/// The generalised winding number: 1 inside a closed mesh that faces out, 0 outside, and between them
+/// near a hole. Being within any solids or voxels adds 1.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_winding_number(
+    collider: Option<&hs_collider>,
+    point: hs_vec3,
+    filter: *const hs_filter,
+    number: Option<&mut MaybeUninit<f32>>,
+) -> hs_status {
+    guard(|| {
+        let number = output(number, "number", 0.0)?;
+        *number = query!(collider, filter, |target| target.winding_number(point));
         Ok(())
     })
 }

@@ -2,10 +2,10 @@
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
-use std::ptr::{NonNull, copy_nonoverlapping};
+use std::ptr::{NonNull, copy_nonoverlapping, null_mut};
 
-use crate::status::Result;
 use crate::status::hs_status::{HS_ERROR_ARGUMENT, HS_ERROR_NULL};
+use crate::status::{Result, guard, hs_status};
 
 /// What a pointer leads to, unless it is null.
 #[inline]
@@ -89,6 +89,34 @@ pub(crate) fn check_flags(flags: u32, known: u32, name: &str) -> Result<()> {
     }
 }
 
+/// Fails unless a field that is kept for later is zero.
+#[inline]
+pub(crate) fn check_reserved(reserved: u32, name: &str) -> Result<()> {
+    match reserved {
+        0 => Ok(()),
+        _ => {
+            Err(HS_ERROR_ARGUMENT.because(format_args!("the `reserved` of `{name}` must be zero")))
+        }
+    }
+}
+
+/// A number for which zero means a default.
+pub(crate) fn or_default<T: Default + PartialEq>(given: T, default: T) -> T {
+    if given == T::default() { default } else { given }
+}
+
+/// Gives the caller a new handle to what `make` makes, or null.
+pub(crate) fn create<T>(
+    out: Option<&mut MaybeUninit<*mut T>>,
+    make: impl FnOnce() -> Result<T>,
+) -> hs_status {
+    guard(|| {
+        let out = output(out, "out", null_mut())?;
+        *out = Box::into_raw(Box::new(make()?));
+        Ok(())
+    })
+}
+
 /// A struct that may be longer or shorter in the caller's header than in ours.
 ///
 /// # Safety
@@ -136,6 +164,21 @@ pub(crate) unsafe fn read<T: Growable>(start: *const T, name: &str) -> Result<T>
         return Ok(value);
     }
     Err(HS_ERROR_ARGUMENT.because(format_args!("`{name}` sets a field that needs a newer hitscan")))
+}
+
+/// Reads an array of growable structs. Its stride is the size that the first states.
+///
+/// # Safety
+/// As for [`read`], for each of `count` structs.
+pub(crate) unsafe fn read_all<T: Growable>(
+    start: *const T,
+    count: usize,
+    name: &str,
+) -> Result<Vec<T>> {
+    // SAFETY: the caller's promise.
+    let one =
+        |index: usize| unsafe { read(start.byte_add(index * stated_size(start, name)?), name) };
+    (0..count).map(one).collect()
 }
 
 /// As [`read`], where null means every default.

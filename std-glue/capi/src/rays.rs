@@ -3,12 +3,13 @@
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
-use hitscan::{BatchError, Collider, Ray};
+use hitscan::{BatchError, Collider, Hit, Ray};
 
 use crate::batch::batch;
+use crate::buffers::sorted;
 use crate::collider::hs_collider;
 use crate::filter::{hs_filter, query};
-use crate::hit::{hit_closure, hs_hit, hs_hit_callback, hs_written, sorted};
+use crate::hit::{hit_closure, hs_hit, hs_hit_callback, hs_written};
 use crate::raw::{self, non_null, output};
 use crate::status::{Result, guard, hs_status};
 use crate::values::hs_ray;
@@ -55,12 +56,12 @@ pub unsafe extern "C" fn hs_ray_crossings(
     capacity: usize,
     written: Option<&mut MaybeUninit<hs_written>>,
 ) -> hs_status {
-    let search = |hits: &mut [_]| {
+    let search = |hits: &mut [Hit]| {
         let ray = non_null(ray, "ray")?.checked()?;
         Ok(query!(collider, filter, |target| target.crossings(ray, hits)))
     };
     // SAFETY: the header's rules.
-    guard(|| unsafe { sorted(hits, capacity, written, search) })
+    unsafe { sorted((hits, capacity, "hits"), written, search) }
 }
 
 /// Calls back for every primitive that a ray touches.

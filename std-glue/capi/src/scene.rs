@@ -4,18 +4,19 @@ use std::ffi::c_void;
 use std::mem::{MaybeUninit, forget};
 
 use hitscan::Scene;
-use hitscan::scene::{Heap, InstanceSlot, SceneEdit, SceneError};
+use hitscan::scene::{Handle, Heap, InstanceSlot, SceneEdit, SceneError};
 
+use crate::buffers::collect;
 use crate::collider::{Content, hs_collider, wrong_kind};
 use crate::float_mode::in_host_mode;
 use crate::item::Item;
-use crate::raw::{non_null, output};
+use crate::raw::{self, Growable, non_null, output};
 use crate::status::hs_status::HS_ERROR_NOT_FOUND;
 use crate::status::{Result, guard, hs_status};
-use crate::values::{hs_instance, hs_transform, transform_or_identity};
+use crate::values::{hs_instance, hs_transform, hs_transform64, transform_or_identity};
 
 /// Changes a scene, and leaves the rebuilding to `hs_commit`: a leaked edit does not commit.
-fn change<T>(
+pub(crate) fn change<T>(
     scene: Option<&mut hs_collider>,
     change: impl FnOnce(
         &mut SceneEdit<Item, Heap<InstanceSlot<Item>>>,
@@ -31,10 +32,6 @@ fn change<T>(
     let outcome = change(&mut edit);
     forget(edit);
     Ok(outcome?)
-}
-
-fn as_scene(content: &Content) -> Result<&Scene<Item>> {
-    if let Content::Scene(scene, _) = content { Ok(scene) } else { Err(wrong_kind("a scene")) }
 }
 
 /// Makes an empty scene. Free it with `hs_free`.
@@ -75,7 +72,7 @@ pub extern "C" fn hs_scene_remove(
     guard(|| change(scene, |edit| edit.remove(instance.handle()).map(drop)))
 }
 
-/// Moves an instance. On an error it stays where it was.
+/// Puts an instance somewhere else, where it is at rest. On an error it stays where it was.
 #[unsafe(no_mangle)]
 pub extern "C" fn hs_scene_set_transform(
     scene: Option<&mut hs_collider>,
@@ -89,6 +86,19 @@ pub extern "C" fn hs_scene_set_transform(
     })
 }
 
+/// As `hs_scene_set_transform`, in a large world. Query near it through a filter with a `base`.
+#[unsafe(no_mangle)]
+pub extern "C" fn hs_scene_set_transform64(
+    scene: Option<&mut hs_collider>,
+    instance: hs_instance,
+    transform: Option<&hs_transform64>,
+) -> hs_status {
+    guard(|| {
+        let transform = non_null(transform, "transform")?.into();
+        change(scene, |edit| edit.set_transform64(instance.handle(), transform))
+    })
+}
+
 /// Sets the bits of an instance that filters test.
 #[unsafe(no_mangle)]
 pub extern "C" fn hs_scene_set_mask(
@@ -97,6 +107,67 @@ pub extern "C" fn hs_scene_set_mask(
     mask: u32,
 ) -> hs_status {
     guard(|| change(scene, |edit| edit.set_mask(instance.handle(), mask)))
+}
+
+/// Gives an instance a number that means nothing to the scene, such as the id of its entity. It starts
+/// as zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn hs_scene_set_user_data(
+    scene: Option<&mut hs_collider>,
+    instance: hs_instance,
+    user_data: u64,
+) -> hs_status {
+    guard(|| change(scene, |edit| edit.set_user_data(instance.handle(), user_data)))
+}
+
+/// What an instance has been given. Set `size` before the call.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct hs_instance_info {
+    pub size: usize,
+    pub mask: u32,
+    /// Where it is at the end of the step. All of its translation is in `position`.
+    pub transform: hs_transform64,
+    pub user_data: u64,
+}
+
+// SAFETY: it starts with its size, holds only numbers, and ends with a `u64`.
+unsafe impl Growable for hs_instance_info {}
+
+/// Describes an instance, whether or not the scene is committed. A predicate may call it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_scene_get(
+    scene: Option<&hs_collider>,
+    instance: hs_instance,
+    info: *mut hs_instance_info,
+) -> hs_status {
+    guard(|| {
+        let (scene, handle) = (non_null(scene, "scene")?.content.scene()?, instance.handle());
+        let found = || {
+            let (mask, user_data) = (scene.mask(handle)?, scene.user_data(handle)?);
+            let transform = scene.transform64(handle)?.into();
+            Some(hs_instance_info { size: 0, mask, transform, user_data })
+        };
+        // SAFETY: the header's rules.
+        unsafe { raw::write(info, "info", &found().ok_or(SceneError::StaleHandle)?) }
+    })
+}
+
+/// Every instance, by rising `index`. `found` gets their number. If that exceeds `capacity`, the buffer
+/// is full and the status is `HS_ERROR_ROOM`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn hs_scene_instances(
+    scene: Option<&hs_collider>,
+    results: *mut hs_instance,
+    capacity: usize,
+    found: Option<&mut MaybeUninit<usize>>,
+) -> hs_status {
+    let search = |each: &mut dyn FnMut(Handle)| {
+        non_null(scene, "scene")?.content.scene()?.iter().for_each(|(handle, _)| each(handle));
+        Ok(())
+    };
+    // SAFETY: the header's rules.
+    unsafe { collect(results, capacity, found, search) }
 }
 
 /// The instance that now has this `index`, as a hit gives it.
@@ -108,7 +179,7 @@ pub extern "C" fn hs_scene_instance(
 ) -> hs_status {
     guard(|| {
         let instance = output(instance, "instance", hs_instance::NONE)?;
-        let handle = as_scene(&non_null(scene, "scene")?.content)?.handle(index);
+        let handle = non_null(scene, "scene")?.content.scene()?.handle(index);
         *instance = handle
             .ok_or_else(|| {
                 HS_ERROR_NOT_FOUND.because(format_args!("no instance has the index {index}"))
@@ -127,7 +198,7 @@ pub extern "C" fn hs_scene_each_pair(
 ) -> hs_status {
     guard(|| {
         let callback = non_null(callback, "callback")?;
-        as_scene(hs_collider::ready(scene)?)?.for_each_touching_pair(|first, second| {
+        hs_collider::ready(scene)?.scene()?.for_each_touching_pair(|first, second| {
             in_host_mode(|| callback(user, first.into(), second.into()))
         });
         Ok(())

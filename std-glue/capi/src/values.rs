@@ -1,13 +1,13 @@
 //! The small structs whose layouts never change, and the functions that fill them in.
 
 use hitscan::scene::Handle;
-use hitscan::{Ray, Transform};
+use hitscan::{Aabb, Ray, Transform, Transform64};
 
 use crate::float_mode::in_default_mode;
 use crate::raw::check_flags;
 use crate::status::Result;
 
-/// Stands for no part, material or polygon.
+/// Stands for no part, material or polygon. As a material to fill with, it means empty space.
 pub const HS_NONE: u32 = 4294967295;
 
 /// A point or a direction.
@@ -33,6 +33,22 @@ impl From<hs_vec3> for [f32; 3] {
     }
 }
 
+/// A point of a world that is too large for floats.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct hs_dvec3 {
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
+}
+
+impl From<hs_dvec3> for [f64; 3] {
+    #[inline]
+    fn from(hs_dvec3 { x, y, z }: hs_dvec3) -> Self {
+        [x, y, z]
+    }
+}
+
 /// A rotation. It need not be of unit length.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -43,9 +59,15 @@ pub struct hs_quat {
     pub w: f32,
 }
 
-impl From<hs_quat> for Transform {
+impl From<hs_quat> for [f32; 4] {
     fn from(hs_quat { x, y, z, w }: hs_quat) -> Self {
-        Transform::from_quaternion([x, y, z, w])
+        [x, y, z, w]
+    }
+}
+
+impl From<hs_quat> for Transform {
+    fn from(rotation: hs_quat) -> Self {
+        Transform::from_quaternion(rotation)
     }
 }
 
@@ -63,6 +85,12 @@ pub struct hs_sphere {
 pub struct hs_aabb {
     pub min: hs_vec3,
     pub max: hs_vec3,
+}
+
+impl From<Aabb> for hs_aabb {
+    fn from(Aabb { min, max }: Aabb) -> Self {
+        Self { min: min.into(), max: max.into() }
+    }
 }
 
 /// An affine transform: the images of the x, y and z axes, and of the origin. These are the columns
@@ -89,6 +117,27 @@ pub(crate) fn transform_or_identity(transform: Option<&hs_transform>) -> Transfo
         let columns = [given.x_axis, given.y_axis, given.z_axis, given.translation];
         Transform::from_columns(columns.map(Into::into))
     })
+}
+
+/// A transform, and then a move by `position`, which is kept in double precision.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct hs_transform64 {
+    pub transform: hs_transform,
+    pub position: hs_dvec3,
+}
+
+impl From<&hs_transform64> for Transform64 {
+    fn from(given: &hs_transform64) -> Self {
+        transform_or_identity(Some(&given.transform)).at(given.position)
+    }
+}
+
+impl From<Transform64> for hs_transform64 {
+    fn from(own: Transform64) -> Self {
+        let position @ [x, y, z] = own.position();
+        Self { transform: own.relative_to(position).into(), position: hs_dvec3 { x, y, z } }
+    }
 }
 
 /// The transform that scales, then rotates, then translates.

@@ -100,6 +100,8 @@ static void other_headers(hs_collider *cube) {
 
     struct {
         hs_filter known;
+        // Room for what the library has and the released header lacks.
+        size_t zeros[32];
         size_t added;
     } newer = {.known = {.size = sizeof newer, .skip_mask = 2}};
     EXPECT(drop(cube, 0, 0, &newer.known).t == 6);

@@ -4,12 +4,6 @@
 
 #define FILTER(...) (&(hs_filter){.size = sizeof(hs_filter), __VA_ARGS__})
 
-static hs_info info_of(const hs_collider *collider, const hs_instance *instance) {
-    hs_info info = {.size = sizeof info};
-    OK(hs_get_info(collider, instance, &info));
-    return info;
-}
-
 // The positions are unaligned, and end with their allocation.
 static void strided_soup(void) {
     enum { STRIDE = 17, OFFSET = 1 };

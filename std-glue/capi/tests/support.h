@@ -1,4 +1,7 @@
-// What the tests share. Expected values follow from the geometry of one cube.
+// What the tests share. Most expected values follow from the geometry of one cube.
+//
+// This, misuse.c, no_heap.c, queries.c and structures.c are also compiled with the released header, so
+// they use nothing newer.
 
 #include <hitscan.h>
 #include <math.h>
@@ -66,4 +69,34 @@ static inline hs_hit drop(const hs_collider *collider, float x, float y, const h
     hs_hit hit;
     OK(hs_cast_ray(collider, &ray, filter, &hit));
     return hit;
+}
+
+#define UPRIGHT ((hs_quat){0, 0, 0, 1})
+
+static inline bool near_to(hs_vec3 a, hs_vec3 b) { return about(a.x, b.x) && about(a.y, b.y) && about(a.z, b.z); }
+
+// The closest hit of a ray down from y = 50.
+static inline hs_hit fall(const hs_collider *collider, float x, float z, const hs_filter *filter) {
+    const hs_ray ray = hs_ray_new(V(x, 50, z), V(0, -1, 0));
+    hs_hit hit;
+    OK(hs_cast_ray(collider, &ray, filter, &hit));
+    return hit;
+}
+
+static inline hs_info info_of(const hs_collider *collider, const hs_instance *instance) {
+    hs_info info = {.size = sizeof info};
+    OK(hs_get_info(collider, instance, &info));
+    return info;
+}
+
+// What a collider is after it has been baked and loaded. It is freed.
+static inline hs_collider *through_a_file(hs_collider *collider) {
+    size_t size;
+    OK(hs_bake(collider, NULL, 0, &size));
+    void *bytes = malloc(size);
+    OK(hs_bake(collider, bytes, size, &size));
+    hs_free(collider);
+    OK(hs_load_bytes(bytes, size, NULL, &collider));
+    free(bytes);
+    return collider;
 }
