@@ -41,7 +41,7 @@ pub use isa::{Isa, IsaError};
 pub use node::{Child, Node};
 pub use pool::{Pool, Triple};
 pub use real::{Lanes, Mask, Real};
-pub use round::{Ahead, Around, Gauge, NearKernel, SweepKernel};
+pub use round::{Ahead, Around, Candidates, Gauge, NearKernel, SweepKernel};
 pub use shear::Shear;
 pub use slab::{PADDING, Slabs, has_direction, is_in_range, padding};
 pub use stack::{STACK_ENTRIES, Stack};

@@ -5,6 +5,7 @@
 
 mod boundary;
 mod box_triangle;
+mod clearance;
 mod convex;
 mod crossing;
 mod cuboid;

@@ -104,6 +104,11 @@ impl Collector for ToWorld<'_> {
         self.predicate.is_some() || self.collector.needs_contacts()
     }
 
+    #[cfg(not(microcontroller))]
+    fn keeps_only_closest(&self) -> bool {
+        self.predicate.is_none() && self.collector.keeps_only_closest()
+    }
+
     fn wants(&self, t: f32, primitive: u32) -> bool {
         // Once this member has had a hit at `t`, the best is its own or beats all that it has, so
         // primitives alone decide. A predicate might have turned that hit away for another part's.

@@ -25,6 +25,12 @@ pub trait Collector {
         true
     }
 
+    /// Whether it keeps just the closest of the hits that it takes, and may be given one twice.
+    #[cfg(not(microcontroller))]
+    fn keeps_only_closest(&self) -> bool {
+        false
+    }
+
     /// Whether a hit at `t` could matter, if nothing but its primitive tells it from the others.
     #[cfg_attr(optimized, inline(always))]
     fn wants(&self, t: f32, _primitive: u32) -> bool {
@@ -58,6 +64,11 @@ impl Collector for Option<Hit> {
         if self.as_ref().is_none_or(|best| hit.t < best.t || hit.order(best).is_lt()) {
             *self = Some(*hit);
         }
+    }
+
+    #[cfg(not(microcontroller))]
+    fn keeps_only_closest(&self) -> bool {
+        true
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -102,6 +102,19 @@ impl<'a> Options<'a> {
         return self.predicate.is_none() && !self.cull_back_faces && !collector.needs_contacts();
     }
 
+    /// Whether the closest primitive is all that `collector` will keep, and no work is counted.
+    #[inline]
+    #[cfg_attr(microcontroller, expect(unused_variables))]
+    pub(crate) fn wants_only_closest(&self, collector: &dyn Collector) -> bool {
+        #[cfg(microcontroller)]
+        return false;
+        #[cfg(not(microcontroller))]
+        return self.is_plain()
+            && self.predicate.is_none()
+            && !self.cull_back_faces
+            && collector.keeps_only_closest();
+    }
+
     /// Gives `collector` the hit that `describe` makes, if the predicate accepts it. The caller has
     /// checked the limit, the mask and the side.
     #[cfg_attr(optimized, inline(always))]

@@ -86,10 +86,12 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
     loop {
         let mut queue = queues.finished;
         while let Some(number) = take_one(&mut queue) {
-            let Some(visitor) = next() else { break };
             let flight = &mut flights[number];
-            (flight.reach, flight.at) = (Reach::of(&visitor), Child::node(0));
-            flight.visitor = Some(visitor);
+            if !V::DEFERS || flight.visitor.as_mut().is_none_or(V::finish) {
+                flight.visitor = next();
+            }
+            let Some(visitor) = &flight.visitor else { if V::DEFERS { continue } else { break } };
+            (flight.reach, flight.at) = (Reach::of(visitor), Child::node(0));
             // Popping this ends the flight, with no branch on the stack's depth.
             flight.stack.push(Child::NONE, 0.0);
             queues.finished ^= 1 << number;

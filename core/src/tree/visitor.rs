@@ -67,10 +67,16 @@ pub(crate) trait Visitor {
     /// Children are then visited in that order, whatever their distance.
     const IN_SLOT_ORDER: bool = false;
 
+    /// Whether it may put tests off until [`finish`](Self::finish).
+    const DEFERS: bool = false;
+
+    /// Whether it visits many leaves and is slow at each, so that the next is worth fetching meanwhile.
+    const HAS_SLOW_LEAVES: bool = false;
+
     /// Its test of boxes.
     fn boxes(&self) -> &impl BoxTest;
 
-    /// The greatest `t` still wanted, which only ever falls. Below zero, the walk ends.
+    /// The greatest `t` still wanted, which only falls during a walk. Below zero, the walk ends.
     fn limit(&self) -> f32;
 
     /// Tests the leaf with this value, which may lower the limit.
@@ -78,6 +84,12 @@ pub(crate) trait Visitor {
 
     /// Where a leaf's data starts, for prefetching. Any `leaf` may be asked about.
     fn address(&self, leaf: u32) -> Option<*const u8>;
+
+    /// Ends a walk. If this returns `false`, the limit has risen and the tree is walked again.
+    #[cfg_attr(optimized, inline(always))]
+    fn finish(&mut self) -> bool {
+        true
+    }
 }
 
 /// A [`Visitor`] made of closures. `leaf` takes a leaf and the limit, and returns the new limit.

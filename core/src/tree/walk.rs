@@ -96,6 +96,21 @@ pub(crate) fn walk<B: Backend, V: Visitor, const W: usize>(
     stats: Stats,
     visitor: &mut V,
 ) {
+    loop {
+        walk_once(backend, &nodes, stats, visitor);
+        if !V::DEFERS || visitor.finish() {
+            return;
+        }
+    }
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn walk_once<B: Backend, V: Visitor, const W: usize>(
+    backend: B,
+    nodes: &impl Hierarchy<W>,
+    stats: Stats,
+    visitor: &mut V,
+) {
     let mut stack = Stack::new();
     let Some(mut child) = nodes.start(&mut stack) else { return };
     let mut reach = Reach::of(visitor);
@@ -115,6 +130,9 @@ pub(crate) fn walk<B: Backend, V: Visitor, const W: usize>(
             visitor.leaf(backend, child.value());
             reach.update(backend, visitor, &mut stack);
             let Some(next) = stack.pop() else { return };
+            if V::HAS_SLOW_LEAVES {
+                nodes.prefetch(backend, visitor, &stack);
+            }
             child = next;
         }
     }

@@ -85,6 +85,12 @@ impl<'d, 'a, L: Leaves> Run<'d, 'a, L> {
         )
     }
 
+    /// Its leaf, and the place in that of its first triangle.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn place(&self) -> (u32, usize) {
+        (self.leaf, self.first)
+    }
+
     #[cfg_attr(optimized, inline(always))]
     pub fn filled_lanes(&self) -> u32 {
         self.data.filled_lanes(self.leaf)

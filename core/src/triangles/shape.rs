@@ -1,119 +1,35 @@
-//! A sweep, overlap or distance query against boxes and triangles.
-//!
-//! Under shear or uneven scale, each box and triangle is first moved out to the query by
-//! [`Options::affine`].
+//! A sweep, overlap or distance query against the triangles of leaves.
 
-use super::leaf::{Leaves, Run, TriangleVisitor};
+use super::deferred::Deferred;
+use super::leaf::{Leaves, Run};
 use super::masks::Masks;
 use super::triangle::Triangle;
-use crate::contact::{Contact, Polygon, Vector};
-use crate::geometry::Feature;
-use crate::search::{Collector, Hit, Options, Predicate, ShapeQuery};
-use crate::tree::{BoxTest, Hierarchy, Visitor, walk};
+use crate::contact::{Contact, Polygon, Vector, ZERO};
+use crate::search::{Collector, Hit, Options, ShapeQuery};
 use core::borrow::Borrow;
+use core::hint::select_unpredictable;
 use core::marker::PhantomData;
-use hitscan_kernels::{Backend, Block, Entered, Node, Real};
+use hitscan_kernels::{Backend, Block, Entered, Real};
 
-/// Offers `collector` the hits of `shape` on the triangles under `nodes`.
-#[cfg_attr(optimized, inline(always))]
-pub(crate) fn query_shape<L: Leaves, S: ShapeQuery, const W: usize, const GENERAL: bool>(
-    backend: impl Backend,
-    (nodes, data, masks): (impl Hierarchy<W>, &L::Data<'_>, &Masks),
-    shape: &S,
-    options: &Options,
-    collector: &mut dyn Collector,
-) {
-    let (unfiltered, mut unmirrored);
-    let (mut options, mut collector): (_, &mut dyn Collector) = (options, collector);
-    if GENERAL && options.affine.is_some_and(|affine| affine.mirrors) {
-        unmirrored = Unmirrored { predicate: options.predicate, collector };
-        unfiltered = Options { predicate: None, ..*options };
-        (options, collector) = (&unfiltered, &mut unmirrored);
-    }
-    let test = ShapeTest::<S, _>::new(shape, masks, options, collector);
-    let visitor = &mut TriangleVisitor::<L, _, GENERAL> { data, test };
-    walk(backend, nodes, options.stats::<GENERAL>(), visitor);
-}
+pub(super) const ANY_ID: u32 = u32::MAX;
 
-impl<L: Leaves, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> BoxTest
-    for TriangleVisitor<'_, '_, L, ShapeTest<'_, S, H>, GENERAL>
-{
-    #[cfg_attr(optimized, inline(always))]
-    fn enter<B: Backend, const W: usize>(
-        &self,
-        backend: B,
-        node: &Node<W>,
-        distance: f32,
-    ) -> Entered<W> {
-        let (test, mut node, mut moved) = (&self.test, node, None);
-        if GENERAL && let Some(affine) = test.options.affine {
-            let copy = moved.insert(*node);
-            affine.move_boxes(backend, copy);
-            node = copy;
-        }
-        let mut entered = test.shape().enter(backend, node, distance);
-        if test.id_limit != ANY_ID {
-            // A spare word is the least id below its slot, or less.
-            // The limit has stopped falling, so distances only set the order: lowest ids first.
-            for slot in 0..W {
-                entered.slots &= !(u32::from(node.spare[slot] >= test.id_limit) << slot);
-                entered.distances[slot] = node.spare[slot] as f32;
-            }
-        }
-        entered
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn distance(&self, t: f32) -> f32 {
-        self.test.shape().distance(t)
-    }
-}
-
-impl<L: Leaves, S: ShapeQuery, H: Borrow<S>, const GENERAL: bool> Visitor
-    for TriangleVisitor<'_, '_, L, ShapeTest<'_, S, H>, GENERAL>
-{
-    #[cfg_attr(optimized, inline(always))]
-    fn boxes(&self) -> &impl BoxTest {
-        self
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn limit(&self) -> f32 {
-        self.test.limit
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn leaf<B: Backend>(&mut self, backend: B, leaf: u32) {
-        let test = &mut self.test;
-        Run::<L>::for_each(
-            self.data,
-            leaf,
-            test.options.stats::<GENERAL>(),
-            #[cfg_attr(optimized, inline(always))]
-            |run| test.run::<B, L, GENERAL>(backend, run),
-        );
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn address(&self, leaf: u32) -> Option<*const u8> {
-        Some(L::address(self.data, leaf))
-    }
-}
-
-const ANY_ID: u32 = u32::MAX;
+/// A microcontroller would rather keep the stack and the flash.
+pub(super) const DEFERRING: bool = !cfg!(microcontroller);
 
 /// A query `S`, ready for triangles. `H` borrows it or, in a batch, owns it.
 pub(crate) struct ShapeTest<'a, S, H> {
     shape: (H, PhantomData<S>),
     /// The least of the shape's limit and the collector's.
-    limit: f32,
-    /// The limit in the shape's own measure.
-    distance: f32,
+    pub(super) limit: f32,
+    /// The limit in the shape's own measure, or any estimate that is less.
+    pub(super) distance: f32,
     /// Once a hit is at the very start, only the tie rule can prefer another, and that wants an id
     /// below this. Until then it is [`ANY_ID`].
-    id_limit: u32,
+    pub(super) id_limit: u32,
+    /// The candidates that wait for the end of the walk, if any may.
+    deferred: [Option<Deferred>; DEFERRING as usize],
     masks: &'a Masks<'a>,
-    options: &'a Options<'a>,
+    pub(super) options: &'a Options<'a>,
     collector: &'a mut dyn Collector,
 }
 
@@ -126,18 +42,33 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
         collector: &'a mut dyn Collector,
     ) -> Self {
         let limit = shape.borrow().limit().smaller(collector.limit());
-        let (distance, shape) = (shape.borrow().distance(limit), (shape, PhantomData));
-        ShapeTest { shape, limit, distance, id_limit: ANY_ID, masks, options, collector }
+        // A sweep that skips what it grazes would often belie an estimate.
+        let defers = S::ESTIMATES
+            && !shape.borrow().is_leaving()
+            && masks.0.is_empty()
+            && options.wants_only_closest(collector);
+        let deferred = [defers.then_some(Deferred::NONE); _];
+        let (distance, shape) = (distance_of(shape.borrow(), limit), (shape, PhantomData));
+        ShapeTest { shape, limit, distance, id_limit: ANY_ID, deferred, masks, options, collector }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn shape(&self) -> &S {
+    pub(super) fn shape(&self) -> &S {
         self.shape.0.borrow()
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn deferred(&mut self) -> Option<&mut Deferred> {
+        self.deferred.first_mut().filter(|_| S::ESTIMATES)?.as_mut()
     }
 
     /// Rules triangles out in lanes, and gives the rest the exact test.
     #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend, L: Leaves, const GENERAL: bool>(&mut self, backend: B, run: &Run<L>) {
+    pub(super) fn run<B: Backend, L: Leaves, const GENERAL: bool>(
+        &mut self,
+        backend: B,
+        run: &Run<L>,
+    ) {
         if cfg!(microcontroller) && !GENERAL {
             let mut found = run.with_block(backend, |block, count| {
                 self.shape().candidates(backend, block, count, self.distance)
@@ -155,13 +86,68 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
                     affine.move_triangles(backend, copy);
                     block = copy;
                 }
-                let mut found = self.shape().candidates(backend, block, count, self.distance);
-                found.slots &= run.filled_lanes();
-                if found.slots != 0 {
-                    self.exact_tests(lanes_of(block), &found);
+                let (mut candidates, start) =
+                    self.shape().estimates(backend, block, count, self.distance);
+                candidates.found.slots &= run.filled_lanes();
+                if candidates.found.slots == 0 {
+                    return;
+                }
+                if let Some(deferred) = self.deferred()
+                    && deferred.push(backend, run.place(), &candidates, start)
+                {
+                    self.distance = deferred.estimate.smaller(self.distance);
+                } else {
+                    self.exact_tests(lanes_of(block), &{ candidates.found });
                 }
             },
         );
+    }
+
+    /// Tests the candidates that waited. Returns whether that bore out the estimate.
+    #[inline(never)]
+    pub(super) fn test_deferred<L: Leaves>(&mut self, data: &L::Data<'_>) -> bool {
+        let Some(deferred) = self.deferred.first_mut().and_then(Option::take) else { return true };
+        // Most are ties, of which the lowest id wins.
+        let mut lowest = (u32::MAX, 0, 0);
+        deferred.for_each(|leaf, index| {
+            let primitive = L::triangle(data, leaf, index).primitive;
+            lowest = select_unpredictable(primitive < lowest.0, (primitive, leaf, index), lowest);
+        });
+        let mut normal = ZERO;
+        let mut test = |test: &mut Self, leaf: u32, index: usize| {
+            let (primitive, triangle) = widened(&|index| L::triangle(data, leaf, index), index);
+            if normal == ZERO || test.may_improve(primitive, &triangle, normal) {
+                test.test_and_note(primitive, &triangle, &mut normal);
+            }
+        };
+        if lowest.0 != u32::MAX {
+            test(self, lowest.1, lowest.2);
+        }
+        deferred.for_each(|leaf, index| {
+            if (leaf, index) != (lowest.1, lowest.2) {
+                test(self, leaf, index);
+            }
+        });
+        self.distance = distance_of(self.shape(), self.limit);
+        self.distance <= deferred.estimate
+    }
+
+    /// Whether a triangle could give a better hit, as far as a plane with this normal shows.
+    #[cfg_attr(optimized, inline(always))]
+    fn may_improve(&self, primitive: u32, triangle: &Polygon<[Vector; 3]>, normal: Vector) -> bool {
+        let earliest = self.shape().earliest(triangle, normal);
+        earliest < self.limit || earliest == self.limit && self.collector.wants(earliest, primitive)
+    }
+
+    /// The exact test, which leaves the normal of a hit that is offered in `normal`.
+    #[inline(never)]
+    fn test_and_note(
+        &mut self,
+        primitive: u32,
+        triangle: &Polygon<[Vector; 3]>,
+        normal: &mut Vector,
+    ) {
+        self.exact_test(|| (primitive, *triangle), |contact| *normal = contact.normal);
     }
 
     /// The most promising triangle goes first, since its hit usually spares the rest. One copy serves
@@ -176,14 +162,19 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
                 return;
             }
             left &= !(1 << lane);
-            self.exact_test(&triangle_in, lane);
+            self.exact_test(|| widened(&triangle_in, lane), |_| {});
         }
     }
 
+    /// Shows `offered` the contact, if the collector is offered one.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
-    fn exact_test(&mut self, triangle_in: &impl Fn(usize) -> Triangle, lane: usize) {
-        let &(primitive, ref triangle) = &widened(triangle_in, lane);
+    fn exact_test(
+        &mut self,
+        triangle: impl FnOnce() -> (u32, Polygon<[Vector; 3]>),
+        offered: impl FnOnce(&Contact),
+    ) {
+        let &(primitive, ref triangle) = &triangle();
         if primitive >= self.id_limit || !self.masks.admits(primitive, self.options.mask) {
             return;
         }
@@ -200,8 +191,9 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
         }
         self.offer(primitive, triangle, t, &contact);
         self.shape().offered(triangle);
+        offered(&contact);
         self.limit = self.limit.smaller(self.collector.limit());
-        self.distance = self.shape().distance(self.limit);
+        self.distance = distance_of(self.shape(), self.limit).smaller(self.distance);
         if self.limit <= self.shape().start() && !self.collector.wants(self.limit, primitive + 1) {
             self.id_limit = primitive;
         }
@@ -222,6 +214,12 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
             hit
         });
     }
+}
+
+/// A limit in a shape's own measure. It is negative if the limit is, even for a sweep that does not move.
+#[cfg_attr(optimized, inline(always))]
+fn distance_of(shape: &impl ShapeQuery, limit: f32) -> f32 {
+    if limit < 0.0 { -1.0 } else { shape.distance(limit) }
 }
 
 #[cfg_attr(for_speed, inline(always))]
@@ -247,43 +245,4 @@ fn nearest(mut lanes: u32, distances: &[f32; Block::LANES]) -> usize {
         lanes &= lanes - 1;
     }
     least as usize % Block::LANES
-}
-
-/// A mirror swaps two corners of each triangle. This names them as the mesh does again, before the
-/// predicate or the collector sees a hit.
-struct Unmirrored<'a> {
-    predicate: Option<&'a dyn Predicate>,
-    collector: &'a mut dyn Collector,
-}
-
-impl Collector for Unmirrored<'_> {
-    fn limit(&self) -> f32 {
-        self.collector.limit()
-    }
-
-    fn take(&mut self, hit: &Hit) {
-        let mut hit = *hit;
-        hit.barycentrics.swap(1, 2);
-        hit.feature = match hit.feature {
-            Feature::Vertex(corner) => Feature::Vertex((3 - corner) % 3),
-            Feature::Edge(edge) => Feature::Edge(2 - edge),
-            other => other,
-        };
-        if self.predicate.is_none_or(|predicate| predicate.accepts(&hit)) {
-            self.collector.take(&hit);
-        }
-    }
-
-    fn take_without_details(&mut self) -> bool {
-        self.predicate.is_none() && self.collector.take_without_details()
-    }
-
-    #[cfg(not(microcontroller))]
-    fn needs_contacts(&self) -> bool {
-        self.predicate.is_some() || self.collector.needs_contacts()
-    }
-
-    fn wants(&self, t: f32, primitive: u32) -> bool {
-        self.collector.wants(t, primitive)
-    }
 }

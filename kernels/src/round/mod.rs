@@ -17,7 +17,7 @@ pub use gauge::{Ahead, Around, Gauge};
 pub use near::NearKernel;
 pub use sweep::SweepKernel;
 
-use crate::{Backend, Lanes, Node, Real, Vec3};
+use crate::{Backend, Entered, Lanes, Node, Real, Vec3};
 
 /// The margin, as a fraction of the distance from the query to a triangle's farthest corner.
 const MARGIN: f32 = 1.0 / (1 << 19) as f32;
@@ -26,6 +26,20 @@ const MARGIN: f32 = 1.0 / (1 << 19) as f32;
 /// `SMALLEST`, and a triangle is bounded by its box alone if it, the radius or the axis is over `LARGEST`.
 const SMALLEST: f32 = 1.0 / (1 << 28) as f32;
 const LARGEST: f32 = (1 << 28) as f32;
+
+/// The triangles of a block that a query may touch.
+#[derive(Clone, Copy, Debug)]
+pub struct Candidates {
+    /// Which they are, and for each a distance before which it is not touched.
+    pub found: Entered<8>,
+    /// For each, a distance that its exact test almost certainly brings the search's limit within.
+    pub estimates: [f32; 8],
+}
+
+impl Candidates {
+    const NONE: Self =
+        Self { found: Entered { slots: 0, distances: [0.0; 8] }, estimates: [0.0; 8] };
+}
 
 /// The box around a triangle in each lane, in the query's frame.
 #[derive(Clone, Copy)]

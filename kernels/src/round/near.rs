@@ -2,7 +2,10 @@
 //!
 //! Distances in and out are squared, and measured from the centre or the axis.
 
-use super::{Around, Extent, Gauge, LARGEST, MARGIN, heights, least_margin, slot_boxes};
+use super::{
+    Around, Candidates, Extent, Fuse, Gauge, LARGEST, MARGIN, SMALLEST, heights, least_margin,
+    slot_boxes,
+};
 use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Vec3, padding};
 
 /// A sphere or capsule, ready to be tested against nodes and blocks.
@@ -85,8 +88,9 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
         block: &Block,
         count: usize,
         limit: f32,
-    ) -> Entered<8> {
-        let mut found = Entered { slots: 0, distances: [0.0; 8] };
+    ) -> Candidates {
+        let Candidates { mut found, mut estimates } = Candidates::NONE;
+        let reach = backend.splat(limit.square_root());
         let (limit, zero, mut first) = (backend.splat(limit), backend.splat(0.0), 0);
         let center = self.center.broadcast(limit);
         while first < count.min(Block::LANES) {
@@ -97,23 +101,52 @@ impl<const CAPSULE: bool> NearKernel<CAPSULE> {
             ];
             let extent = Extent::of_triangle(corners);
             let margin = extent.margin(self.margin);
-            let grown = Extent {
-                low: extent.low - Vec3::splat(margin),
-                high: extent.high + Vec3::splat(margin),
-            };
             let near =
-                self.box_distance(grown).less_equal(limit).bits() & ((1 << count) - 1) >> first;
+                self.is_near(corners, extent, reach + margin).bits() & ((1 << count) - 1) >> first;
             if near != 0 {
                 let gap = (self.triangle_distance(corners, margin) - margin).larger(zero);
                 let in_range =
                     extent.magnitude().larger(backend.splat(self.half_axis.largest_magnitude()));
                 let distance = Real::select(in_range.less(backend.splat(LARGEST)), gap * gap, zero);
                 distance.store(&mut found.distances, first);
+                let estimate = margin.fused(backend.splat(4.0), gap + backend.splat(self.slack()));
+                (estimate * estimate).store(&mut estimates, first);
                 found.slots |= (near & distance.less_equal(limit).bits()) << first;
             }
             first += B::Lanes::WIDTH;
         }
-        found
+        Candidates { found, estimates }
+    }
+
+    /// More than the padding that [`distance`](Self::distance) adds.
+    #[cfg_attr(optimized, inline(always))]
+    fn slack(&self) -> f32 {
+        2.0 * padding(self.center.largest_magnitude() + self.radius)
+    }
+
+    /// No less than the distance of a candidate that the shape touches.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn start(&self) -> f32 {
+        self.distance(0.0)
+    }
+
+    /// The early exit: whether each triangle is within `reach`, along the way to the nearest point of its
+    /// box. That rules out all that the box does, and far more where a triangle faces the query.
+    #[cfg_attr(optimized, inline(always))]
+    fn is_near<L: Lanes>(&self, corners: [Vec3<L>; 3], extent: Extent<L>, reach: L) -> L::Mask {
+        let (Extent { mut low, mut high }, zero) = (extent, reach.constant(0.0));
+        if CAPSULE {
+            let size = self.half_axis.abs().broadcast(zero);
+            (low, high) = (low - size, high + size);
+        }
+        let way = Vec3::splat(zero).larger(low).smaller(high);
+        let (mut height, _) = heights(corners, way);
+        if CAPSULE {
+            height = height - way.fused_dot(self.half_axis.broadcast(zero)).abs();
+        }
+        // The left side cannot underflow, and if it overflows nothing is ruled out.
+        let length_squared = way.fused_dot(way) + zero.constant(SMALLEST * SMALLEST);
+        !(reach * reach * length_squared).less(height * height.abs())
     }
 
     /// The distance from the axis to each triangle, not squared.

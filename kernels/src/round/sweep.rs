@@ -3,7 +3,9 @@
 //! Triangles are turned so that the path runs along z through the origin. Distances in and out are
 //! those of [`Slabs`].
 
-use super::{Ahead, Extent, Fuse, Gauge, LARGEST, heights, into_frame, least_margin, slot_boxes};
+use super::{
+    Ahead, Candidates, Extent, Fuse, Gauge, LARGEST, heights, into_frame, least_margin, slot_boxes,
+};
 use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Slabs, Vec3, padding};
 
 /// A sphere or capsule on a straight path, ready to be tested against nodes and blocks.
@@ -156,8 +158,10 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
         block: &Block,
         count: usize,
         limit: f32,
-    ) -> Entered<8> {
-        let mut found = Entered { slots: 0, distances: [0.0; 8] };
+    ) -> Candidates {
+        /// The more glancing a touch, the longer its margin takes to cross. Few take as long as this.
+        const MARGINS: f32 = 64.0;
+        let Candidates { mut found, mut estimates } = Candidates::NONE;
         let (start, end) =
             (backend.splat(self.slabs.start * self.stride), backend.splat(limit * self.stride));
         let mut first = 0;
@@ -181,11 +185,20 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
                 let distance = (travel * backend.splat(self.per_stride))
                     .larger(backend.splat(self.slabs.start));
                 distance.store(&mut found.distances, first);
+                let slack = (radius - backend.splat(self.radius))
+                    .fused(backend.splat(MARGINS), backend.splat(self.node_radius - self.radius));
+                (distance + slack).store(&mut estimates, first);
                 found.slots |= (near & distance.less_equal(backend.splat(limit)).bits()) << first;
             }
             first += B::Lanes::WIDTH;
         }
-        found
+        Candidates { found, estimates }
+    }
+
+    /// The distance of a candidate that the shape may touch where it starts.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn start(&self) -> f32 {
+        self.slabs.start
     }
 
     /// The early exit: whether the path from `start` to `end` comes near each triangle's box.

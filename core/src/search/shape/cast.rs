@@ -2,11 +2,11 @@
 
 use super::query::{LARGEST, ShapeQuery, in_range};
 use super::travel::{Cast, ROUNDING, SLIDING, Travel};
-use crate::contact::{Contact, Convex, Path, Round, Vector};
+use crate::contact::{Contact, Convex, Path, Polygon, Round, Vector};
 use crate::geometry::{Frame, Ray};
 use crate::search::time::Redirection;
 use crate::tree::BoxTest;
-use hitscan_kernels::{Backend, Block, Entered, Node, Real, SweepKernel, Vec3};
+use hitscan_kernels::{Backend, Block, Candidates, Entered, Node, Real, SweepKernel, Vec3};
 
 /// A sweep. Its `t` is that of its path.
 #[derive(Clone, Copy, Debug)]
@@ -123,6 +123,7 @@ impl<const CAPSULE: bool> BoxTest for ShapeCast<CAPSULE> {
 
 impl<const CAPSULE: bool> ShapeQuery for ShapeCast<CAPSULE> {
     const SWEEPS: bool = true;
+    const ESTIMATES: bool = true;
 
     #[cfg_attr(optimized, inline(always))]
     fn start(&self) -> f32 {
@@ -142,7 +143,24 @@ impl<const CAPSULE: bool> ShapeQuery for ShapeCast<CAPSULE> {
         count: usize,
         distance: f32,
     ) -> Entered<8> {
-        self.kernel.candidates(backend, block, count, distance)
+        self.kernel.candidates(backend, block, count, distance).found
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn estimates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        distance: f32,
+    ) -> (Candidates, f32) {
+        (self.kernel.candidates(backend, block, count, distance), self.kernel.start())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn earliest(&self, triangle: &Polygon<[Vector; 3]>, normal: Vector) -> f32 {
+        let length = triangle.least_travel(&self.path, self.radius, normal);
+        self.travel.t_after(length, f32::MAX).unwrap_or(f32::INFINITY)
     }
 
     #[inline]

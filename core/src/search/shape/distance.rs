@@ -1,10 +1,10 @@
 //! A sphere or capsule at rest, and what lies within a distance of it.
 
 use super::query::{LARGEST, ShapeQuery, at_rest, in_range, scaled_limit};
-use crate::contact::{Contact, Convex, Round, perpendiculars};
+use crate::contact::{Contact, Convex, Polygon, Round, Vector, perpendiculars};
 use crate::geometry::{Frame, Ray};
 use crate::tree::BoxTest;
-use hitscan_kernels::{Backend, Block, Entered, NearKernel, Node, Real, Vec3};
+use hitscan_kernels::{Backend, Block, Candidates, Entered, NearKernel, Node, Real, Vec3};
 
 /// An overlap or distance query. Its `t` is the gap between the surfaces, and zero in contact.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,7 @@ impl<const CAPSULE: bool> BoxTest for DistanceQuery<CAPSULE> {
 
 impl<const CAPSULE: bool> ShapeQuery for DistanceQuery<CAPSULE> {
     const SWEEPS: bool = false;
+    const ESTIMATES: bool = true;
 
     #[cfg_attr(optimized, inline(always))]
     fn start(&self) -> f32 {
@@ -72,7 +73,23 @@ impl<const CAPSULE: bool> ShapeQuery for DistanceQuery<CAPSULE> {
         count: usize,
         distance: f32,
     ) -> Entered<8> {
-        self.kernel.candidates(backend, block, count, distance)
+        self.kernel.candidates(backend, block, count, distance).found
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn estimates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        distance: f32,
+    ) -> (Candidates, f32) {
+        (self.kernel.candidates(backend, block, count, distance), self.kernel.start())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn earliest(&self, triangle: &Polygon<[Vector; 3]>, normal: Vector) -> f32 {
+        triangle.least_distance(&self.shape, normal) as f32
     }
 
     #[inline]

@@ -4,11 +4,11 @@
 //! [`ShapeQuery::candidates`], and gives those that remain [`ShapeQuery::test`]. The first two never
 //! discard what the third would accept, so they decide the speed and nothing else.
 
-use crate::contact::{Contact, Convex, Round, Vector};
+use crate::contact::{Contact, Convex, Polygon, Round, Vector};
 use crate::geometry::{Aabb, Frame, Ray};
 use crate::search::time::Redirection;
 use crate::tree::BoxTest;
-use hitscan_kernels::{Backend, Block, Entered, Vec3};
+use hitscan_kernels::{Backend, Block, Candidates, Entered, Vec3};
 
 /// The largest radius, size or coordinate of a query. Any larger, and the box tests could overflow.
 pub(super) const LARGEST: f64 = (1u64 << 62) as f64;
@@ -27,6 +27,9 @@ pub trait ShapeQuery: BoxTest + Copy {
     /// Whether it may heed [`offered`](Self::offered).
     const IS_OBSERVED: bool = false;
 
+    /// Whether it has [`estimates`](Self::estimates).
+    const ESTIMATES: bool = false;
+
     /// The least `t` that a hit can have.
     fn start(&self) -> f32;
 
@@ -42,6 +45,26 @@ pub trait ShapeQuery: BoxTest + Copy {
         count: usize,
         distance: f32,
     ) -> Entered<8>;
+
+    /// The [`candidates`](Self::candidates) with their estimates, and the greatest distance of one that
+    /// it may touch at the very start.
+    #[cfg_attr(optimized, inline(always))]
+    fn estimates<B: Backend>(
+        &self,
+        backend: B,
+        block: &Block,
+        count: usize,
+        distance: f32,
+    ) -> (Candidates, f32) {
+        let found = self.candidates(backend, block, count, distance);
+        (Candidates { found, estimates: [f32::INFINITY; _] }, f32::INFINITY)
+    }
+
+    /// A `t` before which the exact test finds nothing, from a plane with this unit normal.
+    #[cfg_attr(optimized, inline(always))]
+    fn earliest(&self, _triangle: &Polygon<[Vector; 3]>, _normal: Vector) -> f32 {
+        self.start()
+    }
 
     /// The exact test: `t` and the contact, if there is one no later than `limit`, which is itself
     /// no later than [`limit`](Self::limit).
