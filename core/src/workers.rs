@@ -17,7 +17,7 @@ pub(crate) const MAX_TASKS: usize = 32;
 
 /// The threads for one step of a build, or none.
 #[derive(Clone, Copy)]
-pub(crate) struct Scheduler(Option<&'static dyn Workers>);
+pub struct Scheduler(Option<&'static dyn Workers>);
 
 impl Scheduler {
     pub const SERIAL: Self = Self(None);
@@ -39,8 +39,19 @@ impl Scheduler {
         Self(self.0.filter(|_| items >= 1 << 9))
     }
 
+    /// The same threads, for a small step whose shared form is not worth a microcontroller's flash.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn unless_microcontroller(self) -> Self {
+        if cfg!(microcontroller) { Self::SERIAL } else { self }
+    }
+
     pub fn is_serial(self) -> bool {
         self.0.is_none()
+    }
+
+    /// How many tasks can run at once.
+    pub fn threads(self) -> usize {
+        self.0.map_or(1, Workers::count)
     }
 
     /// The length, never zero, of the pieces into which to cut this many items.
@@ -82,7 +93,7 @@ impl Scheduler {
 
 impl fmt::Debug for Scheduler {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_tuple("Scheduler").field(&self.0.map_or(1, Workers::count)).finish()
+        f.debug_tuple("Scheduler").field(&self.threads()).finish()
     }
 }
 

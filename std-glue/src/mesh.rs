@@ -95,9 +95,7 @@ impl<L: Layout> Mesh<L> {
         builder: Builder<L>,
         source: &impl TriangleSource,
     ) -> Result<Self, BuildError> {
-        /// Fewer are built sooner than a thread wakes.
-        const MIN_TRIANGLES: usize = 1 << 13;
-        if source.triangle_count() < MIN_TRIANGLES {
+        if source.triangle_count() < crate::parallel::MIN_TRIANGLES {
             return Self::build_with(builder, source);
         }
         // From inside the pool, the steps of a build need not each wake it.
@@ -117,7 +115,7 @@ impl<L: Layout> Mesh<L> {
         let tree = plan.write(allocate(plan.lines()))?;
         let mut mesh = Mesh::of(tree);
         if !builder.is_morton() {
-            mesh.list_open_edges_in(&mut scratch);
+            mesh.list_open_edges_in(builder, &mut scratch);
         }
         Ok(mesh)
     }
@@ -133,7 +131,7 @@ impl<L: Layout> Mesh<L> {
     pub fn list_open_edges(&mut self) {
         // Only a closed mesh can be listed in no room at all.
         if self.view().list_open_edges(&mut []).is_none() {
-            self.list_open_edges_in(&mut zeroed_lines(self.open_edge_room()));
+            self.list_open_edges_in(Builder::default(), &mut zeroed_lines(self.open_edge_room()));
         }
     }
 
@@ -142,9 +140,9 @@ impl<L: Layout> Mesh<L> {
         self.triangle_count() * 3 / 4
     }
 
-    fn list_open_edges_in(&mut self, scratch: &mut [Line]) {
+    fn list_open_edges_in(&mut self, builder: Builder<L>, scratch: &mut [Line]) {
         let room = scratch.len().min(self.open_edge_room());
-        let lines = self.view().list_open_edges(&mut scratch[..room]);
+        let lines = builder.list_open_edges(&self.view(), &mut scratch[..room]);
         self.open_edges = scratch[..lines.unwrap_or(0)].into();
     }
 

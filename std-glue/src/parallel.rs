@@ -18,6 +18,9 @@ impl Workers for Threads {
     }
 }
 
+/// Fewer triangles are built sooner than a thread wakes.
+pub(crate) const MIN_TRIANGLES: usize = 1 << 13;
+
 /// Enough queries that filling and draining a batch costs little, and few enough to share work out.
 const CHUNK: usize = 2048;
 

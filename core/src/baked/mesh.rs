@@ -6,6 +6,7 @@ use super::frame::{Kind, Tag};
 use super::write::{Contents, Writer};
 use crate::memory::Line;
 use crate::mesh::{Attributes, Header, Layout, MeshRef};
+use crate::workers::Scheduler;
 
 pub(super) const HEADER: Tag = *b"HEAD";
 const TREE: Tag = *b"TREE";
@@ -38,7 +39,7 @@ impl<'a> Reader<'a> {
         }
         let mut mesh = MeshRef::from_parts(header, lines, true);
         mesh.validate().map_err(|cause| self.tree_fault(cause))?;
-        mesh.may_be_open = mesh.check_edges();
+        mesh.may_be_open = mesh.check_edges(Scheduler::SERIAL);
         mesh.attributes = Attributes::new()
             .with_masks(self.column(MASKS, header)?)
             .with_materials(self.column(MATERIALS, header)?)

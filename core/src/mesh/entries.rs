@@ -3,7 +3,7 @@
 use super::compact::layout::Compact;
 use super::fast::Fast;
 use super::layout::LayoutImpl;
-use super::open_edges::{IsOpen, List};
+use super::open_edges;
 use super::traverse::ShapeBatch;
 use super::validate::Validate;
 use super::view::{Layout, LayoutEntries, MeshRef};
@@ -16,6 +16,7 @@ use crate::search::{
 };
 use crate::tree::TreeError;
 use crate::triangles::Triangle;
+use crate::workers::Scheduler;
 use hitscan_kernels::{Isa, Job, Node};
 
 macro_rules! entries {
@@ -34,12 +35,16 @@ macro_rules! entries {
                 Validate(mesh).dispatch(Isa::detect())
             }
 
-            fn is_open(mesh: &MeshRef<Self>) -> bool {
-                IsOpen(mesh).dispatch(Options::new().isa)
+            fn is_open(mesh: &MeshRef<Self>, scheduler: Scheduler) -> bool {
+                open_edges::is_open(mesh, scheduler)
             }
 
-            fn list_open_edges(mesh: &MeshRef<Self>, storage: &mut [Line]) -> Option<usize> {
-                List { mesh, storage }.dispatch(Options::new().isa)
+            fn list_open_edges(
+                mesh: &MeshRef<Self>,
+                scheduler: Scheduler,
+                storage: &mut [Line],
+            ) -> Option<usize> {
+                open_edges::list(mesh, scheduler, storage)
             }
 
             fn visit(

@@ -9,7 +9,7 @@ use super::layout::{Header, LayoutImpl, is_least_id};
 use super::source::TriangleSource;
 use crate::geometry::Aabb;
 use crate::memory::{Line, lines_for, take, take_mut};
-use crate::tree::{self, TreeError};
+use crate::tree::{self, Branch, TreeError};
 use crate::triangles::{Holes, Leaves, Triangle};
 use hitscan_kernels::{Backend, Block, Node, Real};
 
@@ -64,7 +64,7 @@ impl LayoutImpl for Fast {
         _: &dyn TriangleSource,
     ) -> Result<(usize, usize), BuildError> {
         tree::collapse::<8>(sorted.binary_nodes, &sorted.root, sorted.scheduler);
-        Ok(tree::count_nodes::<8>(sorted.binary_nodes, &sorted.root))
+        Ok(tree::count_nodes::<8>(sorted.binary_nodes, &sorted.root, sorted.scheduler))
     }
 
     fn write(
@@ -75,22 +75,18 @@ impl LayoutImpl for Fast {
     ) -> Result<(), BuildError> {
         let nodes = take_mut::<Node<8>>(&mut lines, header.nodes as usize);
         let blocks = take_mut::<Block>(&mut lines, header.elements as usize);
-        let mut written = 0;
-        tree::flatten(sorted.binary_nodes, &sorted.root, nodes, Self::ORDERS_SLOTS, &mut |leaf| {
+        let write_leaf = |leaf: &Branch, number: usize, block: &mut Block| {
             let ids = sorted.ids_of(leaf);
-            for (lane, id) in blocks[written].ids.iter_mut().enumerate() {
+            for (lane, id) in block.ids.iter_mut().enumerate() {
                 *id = ids[lane.min(ids.len() - 1)];
             }
-            let value = (written * Block::LANES + ids.len() - 1) as u32;
-            let least = blocks[written].ids.into_iter().fold(u32::MAX, u32::min);
-            written += 1;
-            (value, leaf.bounds.padded(), least)
-        });
-        let pieces = blocks.chunks_mut(sorted.scheduler.piece(written));
-        sorted
-            .scheduler
-            .reduce(pieces, |piece| source.read_blocks(piece), Result::and)
-            .unwrap_or(Ok(()))
+            let value = (number * Block::LANES + ids.len() - 1) as u32;
+            (value, leaf.bounds.padded(), block.ids.into_iter().fold(u32::MAX, u32::min))
+        };
+        let (binary, scheduler) = ((&*sorted.binary_nodes, &sorted.root), sorted.scheduler);
+        tree::flatten_shared(binary, (nodes, blocks), Self::ORDERS_SLOTS, scheduler, write_leaf);
+        let pieces = blocks.chunks_mut(scheduler.piece(blocks.len()));
+        scheduler.reduce(pieces, |piece| source.read_blocks(piece), Result::and).unwrap_or(Ok(()))
     }
 
     fn refit(
@@ -138,8 +134,8 @@ impl LayoutImpl for Fast {
         data.nodes
     }
 
-    fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32> {
-        tree::leaves(data.nodes)
+    fn leaves(nodes: &[Node<8>]) -> impl Iterator<Item = u32> {
+        tree::leaves(nodes)
     }
 
     #[cfg_attr(optimized, inline(always))]

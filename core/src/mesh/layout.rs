@@ -54,7 +54,7 @@ impl Header {
 /// How a [`Layout`](super::Layout) stores its tree and triangles.
 pub trait LayoutImpl: Leaves {
     /// A `Node<4>` or a `Node<8>`.
-    type Node;
+    type Node: Sync + 'static;
     /// Triangles in lanes: borrowed, or gathered for the occasion.
     type Loaded<'a>: Borrow<Block>;
 
@@ -105,8 +105,8 @@ pub trait LayoutImpl: Leaves {
     /// The tree, root first.
     fn nodes<'a>(data: &Self::Data<'a>) -> &'a [Self::Node];
 
-    /// Every leaf's value, in depth-first order or not.
-    fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32>;
+    /// The value of every leaf that is a child of one of these nodes.
+    fn leaves(nodes: &[Self::Node]) -> impl Iterator<Item = u32>;
 
     /// Up to eight of a leaf's triangles, from the one at `first` on. Unused lanes repeat a used one.
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a>;
@@ -123,16 +123,16 @@ pub(super) fn is_least_id(parent: u32, child: u32) -> bool {
     parent <= child
 }
 
-/// Shows `test` all of a mesh's triangles, a block at a time, and how many each block has.
+/// Shows `test` the triangles that hang from `nodes`, a block at a time, and how many each block has.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn for_each_block<L: LayoutImpl, B: Backend>(
     backend: B,
-    data: &L::Data<'_>,
+    (data, nodes): (&L::Data<'_>, &[L::Node]),
     stats: Stats,
     mut test: impl FnMut(&Block, usize),
 ) {
     let mut room = Block::ZERO;
-    for leaf in L::leaves(*data) {
+    for leaf in L::leaves(nodes) {
         let len = L::leaf_len(leaf);
         stats.primitives(len);
         for first in (0..len.div_ceil(Block::LANES)).map(|run| run * Block::LANES) {

@@ -26,6 +26,7 @@ mod fast;
 mod layout;
 mod open_edges;
 mod pieces;
+mod signature;
 mod source;
 mod stored;
 mod traverse;

@@ -1,79 +1,64 @@
 //! Finds the edges that no edge in the opposite direction cancels, by their ends' positions.
 //!
-//! Each edge has a signature of 64 bits, which changes sign when the edge is reversed. A sum of
-//! signatures is zero if the edges all cancel, and otherwise only by a chance of about 2⁻⁶⁰. So one
-//! pass with no memory tells whether a mesh is closed, and sums in buckets tell where it is open.
+//! By summing the edges' signatures, one pass with no memory tells whether a mesh is closed, and sums in
+//! buckets tell where it is open.
 
 use super::layout::for_each_block;
+use super::signature::{hash, sign, sign_block};
 use super::view::{Layout, MeshRef};
 use crate::memory::{Line, lines_for, take_mut};
+use crate::search::Options;
 use crate::tree::Stats;
 use crate::triangles::Edges;
+use crate::workers::Scheduler;
+use bytemuck::cast_slice_mut;
 use core::array::from_fn;
+use core::iter::once;
 use hitscan_kernels::{Backend, Block, Job};
 
 type Edge = [[f32; 3]; 2];
 
-/// Where a vertex is put in a plane, as if at random.
-#[cfg_attr(optimized, inline(always))]
-fn hash([x, y, z]: [f32; 3]) -> [u32; 2] {
-    let mix = |word: u32| {
-        let product = word.wrapping_mul(0x9E37_79B1);
-        product ^ product >> 15
-    };
-    // Adding zero makes the two zeros one. The seed keeps the origin from going to the plane's, where
-    // every edge that touched it would sweep no area.
-    let first = mix(0x2545_F491 ^ (x + 0.0).to_bits());
-    let second = mix(first ^ (y + 0.0).to_bits());
-    let third = mix(second ^ (z + 0.0).to_bits());
-    [third, mix(third.wrapping_add(first)) ^ second]
+/// The triangles that hang from a run of a mesh's nodes: one thread's share of a pass.
+struct Share<'a, L: Layout> {
+    data: L::Data<'a>,
+    nodes: &'a [L::Node],
 }
 
-/// An edge's signature, which is the area that it sweeps in that plane, and a key that is the same in
-/// either direction.
-#[cfg_attr(optimized, inline(always))]
-fn sign(a: [u32; 2], b: [u32; 2]) -> (u64, u32) {
-    let product = |a: u32, b: u32| u64::from(a) * u64::from(b);
-    (product(a[0], b[1]).wrapping_sub(product(a[1], b[0])), a[1].wrapping_add(b[1]))
+impl<'a, L: Layout> Share<'a, L> {
+    /// At most `count` of them, in order.
+    fn all(mesh: &MeshRef<'a, L>, count: usize) -> impl Iterator<Item = Self> {
+        let (data, nodes) = (mesh.data(), L::nodes(&mesh.data()));
+        nodes.chunks(nodes.len().div_ceil(count).max(1)).map(move |nodes| Share { data, nodes })
+    }
+
+    /// Shows `visit` each block, and how many triangles it has. `visit` must be forced inline.
+    fn for_each_block(&self, visit: impl FnMut(&Block, usize)) {
+        Pass(self, visit).dispatch(Options::new().isa);
+    }
 }
 
-/// The signatures and keys of the edges from each corner of a block. Unused lanes' signatures are zero.
-#[cfg_attr(optimized, inline(always))]
-fn sign_block(block: &Block, count: usize) -> ([[u64; 8]; 3], [[u32; 8]; 3]) {
-    // A comparison with `count` in its place would keep the compiler from taking the hash in lanes.
-    const USED: [[u32; 8]; 2] = [[u32::MAX; 8], [0; 8]];
-    let used = &USED.as_flattened()[8 - count.min(8)..][..8];
-    let ([x, y, z], mut hashes) = (&block.rows, [[[0; 8]; 2]; 3]);
-    for corner in 0..3 {
-        for lane in 0..8 {
-            let [u, v] = hash([x[corner][lane], y[corner][lane], z[corner][lane]]);
-            (hashes[corner][0][lane], hashes[corner][1][lane]) = (u, v & used[lane]);
-        }
+struct Pass<'s, 'a, L: Layout, F>(&'s Share<'a, L>, F);
+
+impl<L: Layout, F: FnMut(&Block, usize)> Job for Pass<'_, '_, L, F> {
+    type Output = ();
+
+    #[cfg_attr(optimized, inline(always))]
+    fn run<B: Backend>(self, backend: B) {
+        for_each_block::<L, B>(backend, (&self.0.data, self.0.nodes), Stats::NONE, self.1);
     }
-    let (mut signatures, mut keys) = ([[0; 8]; 3], [[0; 8]; 3]);
-    for corner in 0..3 {
-        let ([s, t], [u, v]) = (&hashes[corner], &hashes[(corner + 1) % 3]);
-        for lane in 0..8 {
-            (signatures[corner][lane], keys[corner][lane]) =
-                sign([s[lane], t[lane]], [u[lane], v[lane]]);
-        }
-    }
-    (signatures, keys)
+}
+
+/// How many shares to make of a pass. The room of the list holds three more sets of buckets.
+fn share_count(scheduler: Scheduler) -> usize {
+    scheduler.threads().clamp(1, 4)
 }
 
 /// Whether a mesh has an open edge.
-pub(super) struct IsOpen<'m, 'a, L: Layout>(pub &'m MeshRef<'a, L>);
-
-impl<L: Layout> Job for IsOpen<'_, '_, L> {
-    type Output = bool;
-
-    #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, backend: B) -> bool {
+pub(super) fn is_open<L: Layout>(mesh: &MeshRef<L>, scheduler: Scheduler) -> bool {
+    let scheduler = scheduler.unless_microcontroller();
+    let sum = |share: Share<L>| {
         let mut sums = [0u64; Block::LANES];
-        for_each_block::<L, B>(
-            backend,
-            &self.0.data(),
-            Stats::NONE,
+        share.for_each_block(
             #[cfg_attr(optimized, inline(always))]
             |block, count| {
                 for signatures in &sign_block(block, count).0 {
@@ -83,77 +68,107 @@ impl<L: Layout> Job for IsOpen<'_, '_, L> {
                 }
             },
         );
-        sums.into_iter().fold(0, u64::wrapping_add) != 0
-    }
+        sums.into_iter().fold(0, u64::wrapping_add)
+    };
+    let shares = Share::all(mesh, share_count(scheduler));
+    scheduler.reduce(shares, sum, u64::wrapping_add).is_some_and(|sum| sum != 0)
 }
 
-/// Sums of signatures, by key. An edge in a bucket whose sum is zero is not open.
-struct Buckets<'a> {
-    sums: &'a mut [u64],
-    /// Odd. Another deals the keys out afresh.
-    factor: u32,
+/// Where a key's sum is among `count` buckets. Another `factor`, which is odd, deals the keys out afresh.
+///
+/// An edge in a bucket whose sum is zero is not open.
+#[cfg_attr(optimized, inline(always))]
+fn bucket(key: u32, factor: u32, count: usize) -> usize {
+    ((u64::from(key.wrapping_mul(factor)) * count as u64) >> 32) as usize
 }
 
-impl Buckets<'_> {
-    #[cfg_attr(optimized, inline(always))]
-    fn of(&mut self, key: u32) -> &mut u64 {
-        let index = (u64::from(key.wrapping_mul(self.factor)) * self.sums.len() as u64) >> 32;
-        &mut self.sums[index as usize]
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn add(&mut self, (signature, key): (u64, u32)) {
-        let sum = self.of(key);
-        *sum = sum.wrapping_add(signature);
-    }
+#[cfg_attr(optimized, inline(always))]
+fn add(sums: &mut [u64], factor: u32, (signature, key): (u64, u32)) {
+    let sum = &mut sums[bucket(key, factor, sums.len())];
+    *sum = sum.wrapping_add(signature);
 }
 
 /// Lists a mesh's open edges at the start of `storage`, and gives how many lines they take, unless
-/// there is too little room. A few pairs that cancel are listed too.
-pub(super) struct List<'m, 'a, L: Layout> {
-    pub mesh: &'m MeshRef<'a, L>,
-    pub storage: &'m mut [Line],
+/// there is too little room. A few pairs that cancel are listed too. The list is the same on any threads.
+pub(super) fn list<L: Layout>(
+    mesh: &MeshRef<L>,
+    scheduler: Scheduler,
+    mut storage: &mut [Line],
+) -> Option<usize> {
+    let scheduler = scheduler.unless_microcontroller();
+    // The list has room for one edge for each bucket.
+    let groups = (storage.len() / 4).min(2 * mesh.triangle_count());
+    let list = take_mut::<Edges>(&mut storage, Some(groups).filter(|&groups| groups > 0)?);
+    let sums = take_mut::<u64>(&mut storage, 8 * groups);
+    sum_edges(mesh, scheduler, sums, cast_slice_mut(list));
+    // The list would overflow, so spare the second pass.
+    let open = sums.iter().filter(|&&sum| sum != 0).count() as u64;
+    if open * 3 * mesh.triangle_count() as u64 > (8 * groups as u64).pow(2) {
+        return None;
+    }
+
+    let mut pick = |scheduler| pick_edges(mesh, scheduler, sums, list);
+    // One share may overflow its part of a list that would hold them all.
+    let mut len = match pick(scheduler) {
+        None if !scheduler.is_serial() => pick(Scheduler::SERIAL),
+        len => len,
+    }?;
+    for factor in [0x85EB_CA6B, 0xC2B2_AE35] {
+        len = thin(list, len, &mut sums[..(8 * groups).min(16 * len + 1)], factor);
+    }
+    Some(lines_for::<Edges>(len.div_ceil(8)))
 }
 
-impl<L: Layout> Job for List<'_, '_, L> {
-    type Output = Option<usize>;
+/// Sums every edge's signature in its bucket. Each share but the first has buckets of its own in `spare`.
+fn sum_edges<L: Layout>(
+    mesh: &MeshRef<L>,
+    scheduler: Scheduler,
+    sums: &mut [u64],
+    spare: &mut [u64],
+) {
+    let others = spare.chunks_exact_mut(sums.len());
+    let tasks = Share::all(mesh, share_count(scheduler)).zip(once(sums).chain(others));
+    scheduler.reduce(
+        tasks,
+        |(share, sums)| {
+            sums.fill(0);
+            share.for_each_block(
+                #[cfg_attr(optimized, inline(always))]
+                |block, count| {
+                    let (signatures, keys) = sign_block(block, count);
+                    for (&signature, &key) in
+                        signatures.as_flattened().iter().zip(keys.as_flattened())
+                    {
+                        add(sums, 1, (signature, key));
+                    }
+                },
+            );
+            sums
+        },
+        |sums, others| {
+            sums.iter_mut().zip(others).for_each(|(sum, other)| *sum = sum.wrapping_add(*other));
+            sums
+        },
+    );
+}
 
-    #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, backend: B) -> Option<usize> {
-        let (data, mut storage) = (&self.mesh.data(), self.storage);
-        // The list has room for one edge for each bucket.
-        let groups = (storage.len() / 4).min(2 * self.mesh.triangle_count());
-        let list = take_mut::<Edges>(&mut storage, Some(groups).filter(|&groups| groups > 0)?);
-        let buckets = &mut Buckets { sums: take_mut(&mut storage, 8 * groups), factor: 1 };
-        buckets.sums.fill(0);
-        for_each_block::<L, B>(
-            backend,
-            data,
-            Stats::NONE,
-            #[cfg_attr(optimized, inline(always))]
-            |block, count| {
-                let (signatures, keys) = sign_block(block, count);
-                for (&signature, &key) in signatures.as_flattened().iter().zip(keys.as_flattened())
-                {
-                    buckets.add((signature, key));
-                }
-            },
-        );
-        // The list would overflow, so spare the second pass.
-        let open = buckets.sums.iter().filter(|&&sum| sum != 0).count() as u64;
-        if open * 3 * self.mesh.triangle_count() as u64 > (8 * groups as u64).pow(2) {
-            return None;
-        }
-
+/// Lists the edges whose buckets do not sum to zero, and gives their number if they fit.
+fn pick_edges<L: Layout>(
+    mesh: &MeshRef<L>,
+    scheduler: Scheduler,
+    sums: &[u64],
+    list: &mut [Edges],
+) -> Option<usize> {
+    let shares = share_count(scheduler);
+    let (room, mut lens) = (Some(list.len() / shares).filter(|&room| room > 0)?, [0; 4]);
+    let tasks = Share::all(mesh, shares).zip(list.chunks_mut(room)).zip(&mut lens);
+    scheduler.each(tasks, |((share, list), total)| {
         let mut len = 0;
-        for_each_block::<L, B>(
-            backend,
-            data,
-            Stats::NONE,
+        share.for_each_block(
             #[cfg_attr(optimized, inline(always))]
             |block, count| {
                 for (place, &key) in sign_block(block, count).1.as_flattened().iter().enumerate() {
-                    if *buckets.of(key) != 0 && place % 8 < count {
+                    if sums[bucket(key, 1, sums.len())] != 0 && place % 8 < count {
                         let corners = block.triangle(place % 8);
                         set(list, len, [corners[place / 8], corners[(place / 8 + 1) % 3]]);
                         len += 1;
@@ -161,36 +176,40 @@ impl<L: Layout> Job for List<'_, '_, L> {
                 }
             },
         );
-        if len > 8 * groups {
-            return None;
-        }
-        for factor in [0x85EB_CA6B, 0xC2B2_AE35] {
-            let sums = &mut buckets.sums[..(8 * groups).min(16 * len + 1)];
-            len = thin(list, len, &mut Buckets { sums, factor });
-        }
-        Some(lines_for::<Edges>(len.div_ceil(8)))
+        *total = len;
+    });
+    if lens.iter().any(|&len| len > 8 * room) {
+        return None;
     }
+    let mut total = lens[0];
+    for (share, len) in lens.into_iter().enumerate().skip(1) {
+        (0..len).for_each(|index| set(list, total + index, get(list, 8 * room * share + index)));
+        total += len;
+    }
+    Some(total)
 }
 
 /// Drops most of the edges that only shared a bucket with an open one, and returns how many are left.
 #[inline(never)]
-fn thin(list: &mut [Edges], len: usize, buckets: &mut Buckets) -> usize {
-    let get = |list: &[Edges], index: usize| -> Edge {
-        from_fn(|end| from_fn(|axis| list[index / 8][end][axis][index % 8]))
-    };
+fn thin(list: &mut [Edges], len: usize, sums: &mut [u64], factor: u32) -> usize {
     let signed = |[a, b]: Edge| sign(hash(a), hash(b));
-    buckets.sums.fill(0);
-    (0..len).for_each(|index| buckets.add(signed(get(list, index))));
+    sums.fill(0);
+    (0..len).for_each(|index| add(sums, factor, signed(get(list, index))));
     let mut kept = 0;
     for index in 0..len {
         let edge = get(list, index);
         set(list, kept, edge);
-        kept += usize::from(*buckets.of(signed(edge).1) != 0);
+        kept += usize::from(sums[bucket(signed(edge).1, factor, sums.len())] != 0);
     }
     // Only within the mesh's bounds is a vertex sure not to overflow.
     let [vertex, _] = get(list, 0);
     (kept..kept.next_multiple_of(8)).for_each(|index| set(list, index, [vertex; 2]));
     kept
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn get(list: &[Edges], index: usize) -> Edge {
+    from_fn(|end| from_fn(|axis| list[index / 8][end][axis][index % 8]))
 }
 
 /// Writes an edge, if the list reaches that far.

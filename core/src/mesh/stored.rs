@@ -6,6 +6,7 @@ use super::layout::Header;
 use super::source::{TriangleSource, checked_corners};
 use super::view::{Layout, MeshRef};
 use crate::memory::Line;
+use crate::workers::Scheduler;
 use core::marker::PhantomData;
 
 /// A mesh that holds its storage `S`: a `&mut [Line]`, an array, or with std a box.
@@ -77,14 +78,14 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
         }
         (0..triangles).try_for_each(|triangle| checked_corners(source, triangle).map(drop))?;
         let outcome = L::refit(source, &mut self.header, self.storage.as_mut());
-        self.check_edges();
+        self.check_edges(Scheduler::SERIAL);
         outcome
     }
 
     /// Notes whether the triangles, as they now are, leave an edge open.
-    pub(super) fn check_edges(&mut self) {
+    pub(super) fn check_edges(&mut self, scheduler: Scheduler) {
         let mesh = MeshRef::<L>::from_parts(&self.header, self.storage.as_mut(), true);
-        self.may_be_open = mesh.check_edges();
+        self.may_be_open = mesh.check_edges(scheduler);
     }
 
     /// A copy of a mesh, without its attributes, in the storage that `allocate` gives for so many

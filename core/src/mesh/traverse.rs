@@ -158,7 +158,8 @@ impl<L: Layout<Node = Node<W>>, const W: usize> Surface for MeshRef<'_, L> {
         stats: Stats,
         test: impl FnMut(&Block, usize),
     ) {
-        for_each_block::<L, B>(backend, &self.data(), stats, test);
+        let data = &self.data();
+        for_each_block::<L, B>(backend, (data, L::nodes(data)), stats, test);
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -9,6 +9,7 @@ use crate::memory::Line;
 use crate::search::{Flow, Options, Target};
 use crate::tree::TreeError;
 use crate::triangles::Triangle;
+use crate::workers::Scheduler;
 use core::fmt::{self, Debug};
 use core::marker::PhantomData;
 
@@ -34,12 +35,16 @@ pub trait LayoutEntries: Sized {
         Self: Layout;
 
     /// Whether a valid mesh has an open edge, whatever it says itself.
-    fn is_open(mesh: &MeshRef<Self>) -> bool
+    fn is_open(mesh: &MeshRef<Self>, scheduler: Scheduler) -> bool
     where
         Self: Layout;
 
     /// [`MeshRef::list_open_edges`] of a mesh that has some.
-    fn list_open_edges(mesh: &MeshRef<Self>, storage: &mut [Line]) -> Option<usize>
+    fn list_open_edges(
+        mesh: &MeshRef<Self>,
+        scheduler: Scheduler,
+        storage: &mut [Line],
+    ) -> Option<usize>
     where
         Self: Layout;
 
@@ -87,14 +92,14 @@ impl<'a, L: Layout> MeshRef<'a, L> {
     /// What a valid mesh is to keep as `may_be_open`. A microcontroller leaves the check to the
     /// queries that need it, so that other firmware does not hold its code.
     #[cfg_attr(optimized, inline(always))]
-    pub(crate) fn check_edges(&self) -> bool {
-        cfg!(microcontroller) || L::is_open(self)
+    pub(crate) fn check_edges(&self, scheduler: Scheduler) -> bool {
+        cfg!(microcontroller) || L::is_open(self, scheduler)
     }
 
     /// Whether it has an open edge.
     pub(super) fn is_open(&self) -> bool {
         let is_unchecked = cfg!(microcontroller) && self.open_edges.is_empty();
-        self.may_be_open && (!is_unchecked || L::is_open(self))
+        self.may_be_open && (!is_unchecked || L::is_open(self, Scheduler::SERIAL))
     }
 
     /// The same mesh with these masks, materials, source polygons and UVs.
@@ -127,7 +132,15 @@ impl<'a, L: Layout> MeshRef<'a, L> {
     /// For an owning mesh: lists the open edges at the start of `storage`, and returns their lines.
     #[doc(hidden)]
     pub fn list_open_edges(&self, storage: &mut [Line]) -> Option<usize> {
-        if self.is_open() { L::list_open_edges(self, storage) } else { Some(0) }
+        self.list_open_edges_on(Scheduler::SERIAL, storage)
+    }
+
+    pub(super) fn list_open_edges_on(
+        &self,
+        scheduler: Scheduler,
+        storage: &mut [Line],
+    ) -> Option<usize> {
+        if self.is_open() { L::list_open_edges(self, scheduler, storage) } else { Some(0) }
     }
 
     /// For an owning mesh: lends again what [`list_open_edges`](Self::list_open_edges) wrote.
@@ -157,7 +170,7 @@ impl<'a, L: Layout> MeshRef<'a, L> {
     /// Every triangle, in no promised order.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + use<'a, L> {
         let data = self.data();
-        L::leaves(data).flat_map(move |leaf| {
+        L::leaves(L::nodes(&data)).flat_map(move |leaf| {
             (0..L::leaf_len(leaf)).map(move |index| L::triangle(&data, leaf, index))
         })
     }

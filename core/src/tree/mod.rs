@@ -28,7 +28,7 @@ pub(crate) use collapse::{BinaryNode, Branch, MAX_HEIGHT, collapse};
 pub use counters::Counters;
 pub(crate) use counters::Stats;
 pub(crate) use dynamic::{DynamicTree, Pool, Rebuild};
-pub(crate) use flatten::{count_nodes, flatten};
+pub(crate) use flatten::{count_nodes, flatten, flatten_shared};
 pub(crate) use oversized::Sample;
 pub(crate) use pair_boxes::{Measure, PairBoxes};
 pub(crate) use pair_triangles::Spans;

@@ -1,4 +1,5 @@
-//! Builds what queries run on from what a file holds.
+//! Builds what queries run on from what a file holds: on the current rayon pool, unless the builder has
+//! workers of its own.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -37,7 +38,12 @@ impl MeshData {
     /// # Errors
     /// If a coordinate is out of range.
     pub fn to_mesh_with<L: Layout>(&self, builder: Builder<L>) -> Result<Mesh<L>, BuildError> {
-        let mut mesh = Mesh::build_with(builder, &Indexed::new(&self.vertices, &self.triangles))?;
+        let source = &Indexed::new(&self.vertices, &self.triangles);
+        let mut mesh = match builder {
+            #[cfg(feature = "rayon")]
+            _ if !builder.has_workers() => Mesh::par_build_with(builder, source),
+            _ => Mesh::build_with(builder, source),
+        }?;
         mesh.set_attributes(self.attributes())?;
         Ok(mesh)
     }
@@ -112,13 +118,22 @@ impl Asset {
         builder: Builder<L>,
         progress: &dyn Fn(f32),
     ) -> Result<Model<L>, LoadError> {
-        let total: usize = self.meshes.iter().map(|mesh| mesh.triangles.len()).sum();
+        /// How often progress is reported. The meshes between two reports are built side by side.
+        const STEPS: usize = 8;
+        let total = triangles_of(&self.meshes);
         let (mut meshes, mut done) = (Vec::new(), 0);
-        for (index, mesh) in self.meshes.iter().enumerate() {
+        while meshes.len() < self.meshes.len() {
             progress(done as f32 / total as f32);
-            let built = mesh.to_mesh_with(builder);
-            meshes.push(built.map_err(|e| out_of_range(e).about(&format!("mesh {index}")))?);
-            done += mesh.triangles.len();
+            let (rest, goal) = (&self.meshes[meshes.len()..], done + total / STEPS);
+            let ends_step = |mesh: &MeshData| {
+                done += mesh.triangles.len();
+                done >= goal
+            };
+            let last = rest.iter().position(ends_step).unwrap_or(rest.len() - 1);
+            for built in build_all(&rest[..=last], builder) {
+                let index = meshes.len();
+                meshes.push(built.map_err(|e| out_of_range(e).about(&format!("mesh {index}")))?);
+            }
         }
         let shield = self.shield.map(|mesh| (Part::new().mesh(mesh).shield(), "shield".to_owned()));
         let parts = self.parts.iter().map(|part| (part.to_part(), part.name.clone()));
@@ -130,6 +145,23 @@ impl Asset {
             .with_part_names(names)
             .with_material_names(self.materials.iter().map(|m| m.name.clone()).collect()))
     }
+}
+
+fn triangles_of(meshes: &[MeshData]) -> usize {
+    meshes.iter().map(|mesh| mesh.triangles.len()).sum()
+}
+
+fn build_all<L: Layout>(
+    meshes: &[MeshData],
+    builder: Builder<L>,
+) -> Vec<Result<Mesh<L>, BuildError>> {
+    let build = |mesh: &MeshData| mesh.to_mesh_with(builder);
+    #[cfg(feature = "rayon")]
+    if !builder.has_workers() && triangles_of(meshes) >= crate::parallel::MIN_TRIANGLES {
+        use rayon::prelude::*;
+        return meshes.par_iter().map(build).collect();
+    }
+    meshes.iter().map(build).collect()
 }
 
 fn out_of_range(cause: impl Display) -> LoadError {

@@ -12,7 +12,7 @@ use crate::mesh::fast::Fast;
 use crate::mesh::layout::Header;
 use crate::mesh::source::TriangleSource;
 use crate::mesh::stored::StoredMesh;
-use crate::mesh::view::Layout;
+use crate::mesh::view::{Layout, MeshRef};
 use crate::tree::{BinaryNode, BinaryTree, Branch, reinsert};
 use crate::workers::{Scheduler, Workers};
 use bytemuck::{Zeroable, cast_slice_mut};
@@ -68,6 +68,18 @@ impl<L: Layout> Builder<L> {
     pub const fn workers(mut self, workers: &'static dyn Workers) -> Self {
         self.scheduler = Scheduler::of(workers);
         self
+    }
+
+    /// Whether it has been given [`workers`](Self::workers).
+    #[doc(hidden)]
+    pub fn has_workers(&self) -> bool {
+        !self.scheduler.is_serial()
+    }
+
+    /// [`MeshRef::list_open_edges`] on its workers.
+    #[doc(hidden)]
+    pub fn list_open_edges(&self, mesh: &MeshRef<L>, storage: &mut [Line]) -> Option<usize> {
+        mesh.list_open_edges_on(self.scheduler.for_pass(mesh.triangle_count()), storage)
     }
 
     /// How many lines of scratch a build of this many triangles needs.
@@ -165,7 +177,7 @@ impl<L: Layout> Plan<'_, L> {
     pub fn write<S: AsMut<[Line]>>(&self, mut storage: S) -> Result<StoredMesh<S, L>, BuildError> {
         let header = self.write_to(storage.as_mut())?;
         let mut mesh = StoredMesh::from_parts(header, true, storage);
-        mesh.check_edges();
+        mesh.check_edges(self.sorted.scheduler);
         Ok(mesh)
     }
 
@@ -209,7 +221,7 @@ impl<S: AsMut<[Line]>, L: Layout> StoredMesh<S, L> {
         scratch: &mut [Line],
     ) -> Result<(), BuildError> {
         self.header = builder.plan(source, scratch)?.write_to(self.storage.as_mut())?;
-        self.check_edges();
+        self.check_edges(builder.scheduler.for_pass(source.triangle_count()));
         Ok(())
     }
 }

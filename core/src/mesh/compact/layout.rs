@@ -57,7 +57,8 @@ impl LayoutImpl for Compact {
         source: &dyn TriangleSource,
     ) -> Result<(usize, usize), BuildError> {
         tree::collapse::<4>(sorted.binary_nodes, &sorted.root, sorted.scheduler);
-        let (nodes, _) = tree::count_nodes::<4>(sorted.binary_nodes, &sorted.root);
+        let (nodes, _) =
+            tree::count_nodes::<4>(sorted.binary_nodes, &sorted.root, sorted.scheduler);
         Ok((nodes, weld::number_corners(sorted, source)?))
     }
 
@@ -137,8 +138,8 @@ impl LayoutImpl for Compact {
         data.nodes
     }
 
-    fn leaves(data: Self::Data<'_>) -> impl Iterator<Item = u32> {
-        tree::leaves(data.nodes)
+    fn leaves(nodes: &[Node<4>]) -> impl Iterator<Item = u32> {
+        tree::leaves(nodes)
     }
 
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a> {
