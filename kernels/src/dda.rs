@@ -55,9 +55,9 @@ impl Dda {
         let doubt = start.abs() * all(PADDING / 4.0) + all(PADDING * Self::REACH);
         let is_inside = (off_center.abs() + doubt).less(all(0.5));
 
-        let velocity = direction.abs() / size;
-        let speed = velocity.greatest();
-        let pace = (speed / velocity).smaller(all(SLOWEST));
+        // Neither division waits for the other.
+        let speed = (direction.abs() / size).greatest();
+        let pace = (size / direction.abs() * speed).smaller(all(SLOWEST));
         let first = (all(0.5) - off_center * all(1.0).signed_as(direction)) * pace;
         let error = doubt * pace;
         let may_cross = (first - error).less(all(Self::REACH + 1.0));

@@ -67,7 +67,8 @@ impl<'a> GridRef<'a> {
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn admits(&self, material: Material, mask: u32) -> bool {
         let own = self.masks.get(usize::from(material)).copied().unwrap_or(u32::MAX);
-        own & mask != 0 && (self.ignored.is_empty() || !self.ignored.contains(&material))
+        // `contains` is a call, around which a ray's steps would have to save their registers.
+        own & mask != 0 && self.ignored.iter().all(|&ignored| ignored != material)
     }
 
     /// Whether a query with this mask certainly sees every material.

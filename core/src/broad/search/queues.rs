@@ -149,13 +149,13 @@ impl<T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Job for Drain<'_, '_, '_
     }
 }
 
-/// For each set of four lanes, their numbers in rising order.
-const SET_LANES: [[u64; 4]; 16] = {
-    let mut table = [[0; 4]; 16];
+/// For each set of lanes, their numbers in rising order.
+static SET_LANES: [[u8; LANES]; 256] = {
+    let mut table = [[0; LANES]; 256];
     let mut mask = 1;
-    while mask < 16 {
-        let [a, b, c, _] = table[mask & (mask - 1)];
-        table[mask] = [mask.trailing_zeros() as u64, a, b, c];
+    while mask < 256 {
+        let later = u64::from_le_bytes(table[mask & (mask - 1)]);
+        table[mask] = (later << 8 | mask.trailing_zeros() as u64).to_le_bytes();
         mask += 1;
     }
     table
@@ -174,13 +174,9 @@ fn expand<B: Backend>(places: &mut [u64], first: u64, mask: u32) -> usize {
         return count;
     }
     // Every place is written, wanted or not, which makes two vector additions and no branch.
-    let (low, high) = (usize::from(mask & 15), usize::from(mask >> 4));
-    let middle = low.count_ones() as usize;
-    for place in 0..4 {
-        places[place] = first + SET_LANES[low][place];
-    }
-    for place in 0..4 {
-        places[middle + place] = first + 4 + SET_LANES[high][place];
+    let lanes = &SET_LANES[usize::from(mask)];
+    for place in 0..LANES {
+        places[place] = first + u64::from(lanes[place]);
     }
     mask.count_ones() as usize
 }
