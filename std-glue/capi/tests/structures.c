@@ -45,6 +45,13 @@ static void refitting_leaves_instances_alone(uint32_t layout) {
     hs_free(scene);
 }
 
+#ifdef _WIN32
+#define aligned_alloc(alignment, size) _aligned_malloc(size, alignment)
+#define free_aligned _aligned_free
+#else
+#define free_aligned free
+#endif
+
 // Bakes a collider into aligned memory, and frees it.
 static char *baked(hs_collider *collider, size_t *size) {
     OK(hs_bake(collider, NULL, 0, size));
@@ -81,7 +88,7 @@ static void loading_and_baking(uint32_t layout) {
     FAILS(hs_open_baked(bytes, size, &square), HS_ERROR_DAMAGED, "checksum");
     memmove(bytes + 4, bytes, size - 4);
     FAILS(hs_open_baked(bytes + 4, size - 4, &square), HS_ERROR_ARGUMENT, "aligned to 64");
-    free(bytes);
+    free_aligned(bytes);
     FAILS(hs_load_bytes(obj, strlen(obj), &options, &square), HS_ERROR_LIMIT, "triangles");
     FAILS(hs_load_bytes("v 0 0 0\nf 1 2 3", 15, NULL, &square), HS_ERROR_DAMAGED, "line 2");
     FAILS(hs_load_bytes("PK\3\4", 4, NULL, &square), HS_ERROR_UNSUPPORTED, "zip");
@@ -105,7 +112,7 @@ static void refitting_a_loaded_mesh(uint32_t layout) {
     OK(hs_material_name(mesh, NULL, 0, &name));
     EXPECT(drop(mesh, 1, 1, NULL).t == 4 && strcmp(name, "stone") == 0);
     hs_free(mesh);
-    free(bytes);
+    free_aligned(bytes);
 }
 
 static void voxels(void) {
@@ -130,7 +137,7 @@ static void voxels(void) {
     OK(hs_get_surface(grid, &hit, &surface));
     EXPECT(hit.t == 3 && surface.material == 7 && info_of(grid, NULL).kind == HS_KIND_VOXELS);
     hs_free(grid);
-    free(bytes);
+    free_aligned(bytes);
 }
 
 static hs_collider *fixture(const char *folder, const char *name) {
@@ -148,7 +155,7 @@ static void solids(const char *folder) {
     OK(hs_open_baked(bytes, size, &set));
     EXPECT(info_of(set, NULL).kind == HS_KIND_SOLIDS && drop(set, 0, 0, NULL).t == 4);
     hs_free(set);
-    free(bytes);
+    free_aligned(bytes);
 }
 
 static void named_solids(const char *folder) {
@@ -168,7 +175,7 @@ static void named_solids(const char *folder) {
     FAILS(hs_part_name(set, NULL, nodes, &name), HS_ERROR_NOT_FOUND, "no part");
     FAILS(hs_part_set_state(set, NULL, moon, HS_STATE_OFF), HS_ERROR_KIND, "not a model");
     hs_free(set);
-    free(bytes);
+    free_aligned(bytes);
 }
 
 static void ship_from_a_file(const char *folder) {
@@ -221,7 +228,7 @@ static void selecting_parts(uint32_t layout) {
     EXPECT(about(drop(robot, 0, 0, FILTER(.flags = HS_FILTER_PART_BOXES)).t, 4));
     EXPECT(drop(robot, 1.5f, 0, FILTER(.flags = HS_FILTER_BOUNDING_SPHERE)).found);
     hs_free(robot);
-    free(bytes);
+    free_aligned(bytes);
 }
 
 static void posing(hs_collider *collider, const hs_instance *instance) {
