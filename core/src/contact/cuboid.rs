@@ -9,11 +9,16 @@ use super::separating::{LeastOverlap, Mean};
 use super::shapes::{Cuboid, Path, Round};
 use super::vector::{AXES, THINNEST, TOUCHING, Vector, ZERO, is_thin, perpendiculars};
 use crate::geometry::{Aabb, Feature, OrientedBox};
+use bytemuck::cast;
 use hitscan_kernels::{Real, Vec3};
 
 impl From<OrientedBox> for Cuboid {
     fn from(OrientedBox { center, axes, half_size }: OrientedBox) -> Cuboid {
         let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
+        // Squaring up these axes would change no bit of them.
+        if cast::<_, [u32; 9]>(axes) == cast::<_, [u32; 9]>(AXES.map(Vec3::to_result)) {
+            return Cuboid { center: widen(center), axes: AXES, half_size: widen(half_size) };
+        }
         Cuboid::new(widen(center), axes.map(widen), widen(half_size))
     }
 }

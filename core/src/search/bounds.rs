@@ -24,7 +24,7 @@ pub enum ColliderKind {
 
 /// Every hit lies within `margin + slack * padding(q)` of `bounds`, where q is the magnitude of the
 /// query's coordinates and size.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InstanceBounds {
     pub(crate) bounds: Aabb,
     pub(crate) margin: f32,
@@ -53,6 +53,7 @@ impl InstanceBounds {
     };
 
     /// Of primitives within `bounds`, which may be empty or infinite, under a padded tree.
+    #[inline]
     pub(crate) fn new(bounds: Aabb, kind: ColliderKind) -> Self {
         let new = Self { bounds, slack: 1.0, kind, ..Self::NOTHING };
         if bounds.is_empty() {

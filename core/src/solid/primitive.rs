@@ -13,7 +13,7 @@ use crate::search::{
     Winding, for_each_query,
 };
 use crate::tree::Stats;
-use hitscan_kernels::Real;
+use hitscan_kernels::{Real, Vec3, padding};
 
 /// One sphere, capsule, box, hull or other [`Solid`] by itself. It answers as a set that held only that
 /// would, and is what a scene holds for a character, a crate or a trigger.
@@ -26,7 +26,10 @@ use hitscan_kernels::Real;
 /// # Ok::<(), hitscan_core::solid::Flaw>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Primitive<'a>(Solid<'a>);
+pub struct Primitive<'a> {
+    solid: Solid<'a>,
+    own: InstanceBounds,
+}
 
 impl<'a> Primitive<'a> {
     /// From a solid, or a shape that converts into one.
@@ -36,13 +39,40 @@ impl<'a> Primitive<'a> {
     #[inline]
     pub fn new(solid: impl Into<Solid<'a>>) -> Result<Self, Flaw> {
         let solid = solid.into();
-        solid.form.checked_bounds().map(|_| Self(solid))
+        solid.form.checked_bounds().map(|bounds| Self::within(solid, bounds))
+    }
+
+    /// With no `bounds`, it has no end.
+    fn within(solid: Solid<'a>, bounds: Option<Aabb>) -> Self {
+        let own = match bounds {
+            Some(bounds) => InstanceBounds::new(bounds, ColliderKind::Rigid),
+            None => InstanceBounds::unbounded(
+                Body::from(solid.form).magnitude() as f32,
+                ColliderKind::Rigid,
+            ),
+        };
+        Self { solid, own }
+    }
+
+    /// Whether a ray's line passes its bounds by more than any rounding. It does the work of a set's tree.
+    #[cfg_attr(for_speed, inline(always))]
+    fn is_passed_by(&self, ray: &Ray) -> bool {
+        let [low, high, origin, direction] =
+            [self.own.bounds.min, self.own.bounds.max, ray.origin, ray.direction]
+                .map(|vector| Vec3::from(vector).widen());
+        let magnitude = (low.abs().larger(high.abs()) + origin.abs()).largest_magnitude();
+        // Lengths are doubled.
+        let (size, along) = (high - low + Vec3::splat(4.0 * padding(magnitude)), direction.abs());
+        let gap = (low + high - origin * 2.0).cross(direction).abs();
+        (gap.x > size.y * along.z + size.z * along.y)
+            | (gap.y > size.z * along.x + size.x * along.z)
+            | (gap.z > size.x * along.y + size.y * along.x)
     }
 
     /// What it was made from.
     #[inline]
     pub fn solid(&self) -> Solid<'a> {
-        self.0
+        self.solid
     }
 
     /// Offers `collector` the hit of a query whose greatest `t` is `limit`.
@@ -55,7 +85,7 @@ impl<'a> Primitive<'a> {
         collector: &mut dyn Collector,
     ) {
         let limit = limit.smaller(collector.limit());
-        if limit < 0.0 || self.0.mask & options.mask == 0 {
+        if limit < 0.0 || self.solid.mask & options.mask == 0 {
             return;
         }
         Stats(options.counters).primitives(1);
@@ -73,19 +103,20 @@ impl<'a> From<crate::hull::HullRef<'a>> for Primitive<'a> {
     /// The hull in its own frame.
     #[inline]
     fn from(hull: crate::hull::HullRef<'a>) -> Self {
-        Self(crate::hull::OrientedHull::new(hull, [0.0; 3]).into())
+        let solid = Solid::from(crate::hull::OrientedHull::new(hull, [0.0; 3]));
+        Self::within(solid, solid.form.checked_bounds().ok().flatten())
     }
 }
 
 impl Named for Primitive<'_> {
     #[cfg_attr(optimized, inline(always))]
     fn shape(&self) -> Option<Form<'_>> {
-        Some(self.0.form)
+        Some(self.solid.form)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn sign(&self, hit: Hit) -> Hit {
-        let Solid { form, id, part, .. } = self.0;
+        let Solid { form, id, part, .. } = self.solid;
         let hollow = matches!(form, Form::InverseSphere(_));
         Hit { primitive: id.unwrap_or(0), part, solid: 1, hollow, ..hit }
     }
@@ -98,7 +129,7 @@ pub(super) trait PrimitiveQuery {
 
 impl PrimitiveQuery for Ray {
     fn search(&self, solid: &Primitive, options: &Options, collector: &mut dyn Collector) {
-        if self.is_castable() {
+        if !solid.is_passed_by(self) && self.is_castable() {
             let test = RayTest { ray: self, origin_errors: options.origin_errors };
             solid.offer(test, self.t_max.smaller(f32::MAX), options, collector);
         }
@@ -113,9 +144,9 @@ impl<S: ShapeQuery> PrimitiveQuery for S {
 
 impl PrimitiveQuery for PieceQuery<'_> {
     fn search(&self, solid: &Primitive, options: &Options, collector: &mut dyn Collector) {
-        if solid.0.mask & options.mask != 0 {
+        if solid.solid.mask & options.mask != 0 {
             self.show_solid(
-                Body::from(solid.0.form).into(),
+                Body::from(solid.solid.form).into(),
                 &|hit| solid.sign(hit),
                 options,
                 collector,
@@ -138,16 +169,14 @@ for_each_query! { Q =>
 
 impl Target for Primitive<'_> {
     fn extent(&self) -> Aabb {
-        let bounds = self.0.form.checked_bounds().ok().flatten();
-        bounds.unwrap_or(Aabb::new([f32::NEG_INFINITY; 3], [f32::INFINITY; 3]))
+        match self.own.is_unbounded() {
+            true => Aabb::new([f32::NEG_INFINITY; 3], [f32::INFINITY; 3]),
+            false => self.own.bounds,
+        }
     }
 
+    #[inline]
     fn instance_bounds(&self) -> InstanceBounds {
-        match InstanceBounds::new(self.extent(), ColliderKind::Rigid) {
-            bounds if bounds.is_unbounded() => {
-                InstanceBounds::unbounded(Body::from(self.0.form).magnitude() as f32, bounds.kind)
-            }
-            bounds => bounds,
-        }
+        self.own
     }
 }
