@@ -63,16 +63,9 @@ impl Frame {
         /// Where a round trip magnifies rounding by this much, next to nothing of a point survives.
         const SINGULAR: f64 = (1 << 20) as f64;
 
-        let (Matrix([x, y, z]), translation) = (Matrix::of_axes(&axes), Vec3::from(position));
-        // Any NaN or infinity stays one in this sum, and nothing else overflows it.
-        if !(x + y + z + translation * 0.125).dot(Vec3::splat(1.0)).is_finite() {
-            return Err(TransformError::NotFinite);
-        }
-        let determinant = x.dot(y.cross(z));
-        if determinant == 0.0 {
-            return Err(TransformError::NotInvertible);
-        }
-        let inverse = Matrix([x, y, z]).inverse();
+        let (linear @ Matrix([x, y, z]), translation) =
+            (Matrix::of_axes(&axes), Vec3::from(position));
+        let (determinant, inverse) = (x.dot(y.cross(z)), linear.inverse());
 
         // The columns' products with each other: the square of the scale times the identity, if even.
         let squares = Vec3::new(x.dot(x), y.dot(y), z.dot(z));
@@ -88,14 +81,21 @@ impl Frame {
             mirrors: determinant < 0.0,
         };
 
-        if frame.round_trip_gain() > SINGULAR {
-            return Err(TransformError::NotInvertible);
+        // A rotation with a modest scale passes every check.
+        let is_near = position.iter().fold(true, |all, x| all & (x.abs() <= RANGE));
+        if is_near & (frame.unevenness <= Self::DRIFTED) & (1.0 / RANGE..=RANGE).contains(&mean) {
+            return Ok(frame);
         }
-        let offset = frame.translation().largest_magnitude();
-        if frame.linear().gain().larger(inverse.gain()).larger(offset) > RANGE {
-            return Err(TransformError::OutOfRange);
+        // Any NaN or infinity stays one in this sum, and nothing else overflows it.
+        if !(x + y + z + translation * 0.125).dot(Vec3::splat(1.0)).is_finite() {
+            Err(TransformError::NotFinite)
+        } else if determinant == 0.0 || frame.round_trip_gain() > SINGULAR {
+            Err(TransformError::NotInvertible)
+        } else if !is_near || linear.gain().larger(inverse.gain()) > RANGE {
+            Err(TransformError::OutOfRange)
+        } else {
+            Ok(frame)
         }
-        Ok(frame)
     }
 
     #[cfg_attr(optimized, inline(always))]

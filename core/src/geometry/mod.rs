@@ -22,7 +22,7 @@ pub(crate) use frame::{Frame, RANGE};
 pub(crate) use matrix::Matrix;
 pub use motion::Motion;
 pub(crate) use motion::Pace;
-pub(crate) use motion::stray_between;
+pub(crate) use motion::rotation;
 pub(crate) use orientation::{area_normal, determinant, orient2d, orient3d, signed_volume};
 pub use range::MAX_COORDINATE;
 pub(crate) use range::within;

@@ -59,6 +59,9 @@ impl Motion {
     /// The greatest angle of one step, which is about forty turns.
     const MAX_ANGLE: f64 = 256.0;
 
+    /// One whose shape changes by no more than this fraction is rigid but for rounding.
+    pub(crate) const RIGID: f64 = 1.0 / (1 << 19) as f64;
+
     /// Stays at one placement.
     #[inline]
     pub const fn still(at: Transform) -> Motion {
@@ -180,6 +183,12 @@ impl Motion {
         }
     }
 
+    /// Its angular velocity if it is [rigid](Self::RIGID), or else zero.
+    pub(crate) fn rigid_spin(&self) -> [f32; 3] {
+        let is_rigid = self.growth().stretch() <= Self::RIGID * Matrix::of(&self.end).stretch();
+        if is_rigid { (self.axis * self.angle).to_result() } else { [0.0; 3] }
+    }
+
     /// How far its origin moves.
     #[inline]
     pub(crate) fn travel(&self) -> Vector {
@@ -219,6 +228,11 @@ impl Motion {
         (self.angle * self.stretch() + self.growth().stretch()) * reach
     }
 
+    /// How far from where it ends such a point can be, at a `reach` of 1.
+    pub(crate) fn stray(&self) -> f64 {
+        self.angle.smaller(2.0) * Matrix::of(&self.end).stretch() + self.growth().stretch()
+    }
+
     /// No less than the most by which it ever multiplies a length.
     pub(crate) fn stretch(&self) -> f64 {
         Matrix::of(&self.start).stretch().larger(Matrix::of(&self.end).stretch())
@@ -232,13 +246,19 @@ impl Motion {
         Matrix(matrix.0.map(self.turn(t)))
     }
 
-    /// Its rotation at `t`, by Rodrigues' formula.
+    /// Its rotation at `t`.
     fn turn(&self, t: f64) -> impl Fn(Vector) -> Vector {
-        let (axis, (sine, cosine)) = (self.axis, libm::sincos(self.angle * t));
-        move |vector| {
-            let across = axis.cross(vector);
-            vector + across * sine + axis.cross(across) * (1.0 - cosine)
-        }
+        rotation(self.axis, self.angle * t)
+    }
+}
+
+/// The rotation about a unit vector, by Rodrigues' formula.
+#[inline]
+pub(crate) fn rotation(axis: Vector, angle: f64) -> impl Fn(Vector) -> Vector {
+    let (sine, cosine) = libm::sincos(angle);
+    move |vector| {
+        let across = axis.cross(vector);
+        vector + across * sine + axis.cross(across) * (1.0 - cosine)
     }
 }
 
@@ -247,17 +267,6 @@ impl From<Transform> for Motion {
     fn from(at: Transform) -> Motion {
         Motion::still(at)
     }
-}
-
-/// How far a point at a distance of 1 from the origin can be from where it ends, as the axes of one
-/// transform go to those of another by [`Motion::between`]. It needs no angle, and so is cheap.
-pub(crate) fn stray_between(start: &Transform, end: &Transform) -> f64 {
-    let (from, to) = (orthonormal(start), orthonormal(end));
-    let ([start, end], axes) = ([start, end].map(Matrix::of), [0, 1, 2]);
-    let growth = axes.map(|axis| end.0[axis] - to.times(from.dots(start.0[axis])));
-    // The chord of the whole angle. A rotation moves a frame's axes by √2 times that, in all.
-    let squares: f64 = axes.map(|axis| (to.0[axis] - from.0[axis]).length_squared()).iter().sum();
-    Matrix(growth).stretch() + (0.5 * squares).square_root() * end.stretch()
 }
 
 /// The rotation of a transform, by Gram and Schmidt. What is left is triangular, so a blend of two such

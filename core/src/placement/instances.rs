@@ -3,9 +3,11 @@
 use super::group::{
     Group, GroupQuery, Member, Tolerance, Walk, overhang_at, search_member, search_moving_member,
 };
+use super::moving::time_at;
 use super::pairs::{Masked, touching_leaves};
 use super::placed::Placement;
 use super::prefetch::Addresses;
+use super::put::Start;
 use super::shift::Shift;
 use super::to_world::MemberId;
 use super::top::TopTree;
@@ -22,7 +24,7 @@ pub(crate) trait Slots<Q> {
     fn placement(&self, index: u32) -> Option<&Placement>;
 
     /// Where that instance was when the step began, if it moves.
-    fn start(&self, index: u32) -> Option<&Transform64>;
+    fn start(&self, index: u32) -> Option<&Start>;
 
     /// Searches what that instance holds.
     fn search(&self, index: u32, query: &Q, options: &Options, collector: &mut dyn Collector);
@@ -42,6 +44,13 @@ pub(crate) struct Outlook<'a> {
 }
 
 impl Outlook<'_> {
+    /// Makes queries meet everything at a moment of the step, or with none, all through it.
+    #[inline]
+    pub fn set_time(&mut self, moment: Option<f32>) {
+        self.time = Some(time_at(moment));
+        self.addresses.iter_mut().for_each(|addresses| addresses.has_starts = true);
+    }
+
     /// A box around everything that can be hit.
     pub fn extent(&self) -> Aabb {
         let stray = if self.time.is_some() { self.top.contents.margin } else { 0.0 };
@@ -209,7 +218,7 @@ impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q> {
         match options.time.and_then(|time| Some((time, self.slots.start(index)?))) {
             Some((time, start)) => {
                 let joints =
-                    &|visit: JointVisitor| visit(outlook.joint(Some(start), &stored.frame));
+                    &|visit: JointVisitor| visit(outlook.joint(Some(&start.at), &stored.frame));
                 search_moving_member(self, (member, joints), (query, time), options, collector);
             }
             None => search_member(self, member, query, options, collector),

@@ -8,7 +8,7 @@ use hitscan_kernels::{Real, Vec3};
 
 /// A moment of the step, or with none the whole of it.
 #[inline]
-pub(crate) fn time_at(moment: Option<f32>) -> Time {
+pub(super) fn time_at(moment: Option<f32>) -> Time {
     Time { moment: moment.map(|time| if time < 0.0 { 0.0 } else { time }), search: search_moving }
 }
 

@@ -1,36 +1,28 @@
 //! Where a part or an instance is: its frame, and its bounds as seen from outside that.
 
-use super::error::SceneError;
-use super::swept::Stray;
-use super::tight::tighten;
-use crate::geometry::{Aabb, Affine, Frame, RANGE, Transform, Transform64, TransformError};
+use super::swept::{Stray, reach_of};
+use crate::geometry::{Aabb, Affine, Frame, RANGE, Transform, TransformError};
 use crate::search::{ColliderKind, InstanceBounds, Movement};
-use hitscan_kernels::{Node, PADDING, Real, Vec3, padding};
+use hitscan_kernels::{PADDING, Vec3, padding};
 
 /// A collider's place in a tree.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[repr(C)] // What queries read comes last, beside the collider.
 pub(crate) struct Placement {
-    /// The tree's box. It comes first, beside `outer`, since each rebuild reads just those two.
+    /// The tree's box. An instance's depends on where it has been, so it must never reach a result.
     pub padded: Aabb,
+    /// How far the collider is from leaving that box, at the least. Negative if that is not known.
+    pub clearance: f32,
+    /// If it moves, how far it reaches from its origin in its own frame.
+    pub reach: f32,
     /// In the frame of the pose or scene.
     pub outer: InstanceBounds,
     /// Whether `padded` leaves out the rounding that grows with distance from the origin. Queries must
     /// then [shift](super::shift) the boxes, which adds what their own base calls for.
     pub is_far: bool,
-    /// If it moves, how far it reaches from its origin in its own frame.
-    pub reach: f32,
+    /// Whether a scene's tree already has this box, with the instance's mask.
+    pub is_in_tree: bool,
     pub frame: Frame,
-}
-
-/// Where an instance is put.
-pub(crate) struct Way {
-    /// Where it is when the step begins, if it moves.
-    pub start: Option<Transform64>,
-    pub end: Transform64,
-    /// Whether it may be [far](Placement::is_far). That is for positions in `f64`, and would only slow
-    /// the queries of a program that has none.
-    pub may_be_far: bool,
 }
 
 impl Placement {
@@ -40,98 +32,43 @@ impl Placement {
         outer: InstanceBounds::NOTHING,
         frame: Frame::IDENTITY,
         is_far: false,
+        is_in_tree: false,
+        clearance: -1.0,
         reach: 0.0,
     };
 
-    /// Becomes the place of an instance whose own tree has these `nodes`, or on an error stays as it is.
-    /// `index` is for the error.
-    pub fn put(
-        &mut self,
-        inner: &InstanceBounds,
-        nodes: &[Node<8>],
-        way: &Way,
-        index: Option<u32>,
-    ) -> Result<(), SceneError> {
-        if inner.kind == ColliderKind::Scene {
-            return Err(SceneError::Nested);
-        }
-        let unfit = |cause| SceneError::Transform { instance: index, cause };
-        let frame = Frame::of(&way.end).map_err(unfit)?;
-        let outer = inner.through(&frame).map_err(unfit)?;
-        let start = way.start.as_ref().map(|start| slack_at_start(inner, start, frame.mirrors()));
-        let start = way.start.as_ref().zip(start.transpose().map_err(unfit)?);
-
-        (self.padded, self.outer, self.frame, self.is_far) = (outer.padded(), outer, frame, false);
-        if !(way.may_be_far && self.place_far(inner, nodes)) {
-            tighten(&mut self.padded, &self.frame, outer.margin, nodes);
-        }
-        if let Some((start, slack)) = start {
-            self.sweep(inner, &[*start, way.end], slack);
-        }
-        Ok(())
-    }
-
-    /// Takes its box as if it were at the origin, and then moves that, if it is far enough to gain.
-    #[inline(never)]
-    fn place_far(&mut self, inner: &InstanceBounds, nodes: &[Node<8>]) -> bool {
-        /// Nearer than this, rounding adds no more than a few hundredths to a box.
-        const FAR: f64 = 8192.0;
-
-        if self.frame.translation().largest_magnitude() > FAR
-            && self.holds_anything()
-            && !self.outer.is_unbounded()
-            && let frame = self.frame.at(Vec3::splat(0.0))
-            && let Ok(own) = inner.through(&frame)
-        {
-            let mut padded = own.padded();
-            tighten(&mut padded, &frame, own.margin, nodes);
-            // Its origin may be this much farther from a base than its box is.
-            let padded = padded.grown(own.slack * padding(own.bounds.largest_magnitude()));
-            (self.padded, self.is_far) = (padded.shifted(self.frame.translation()), true);
-        }
-        self.is_far
-    }
-
-    /// Grows an instance's box to hold it all the way from the start of `joint`, where it has this `slack`.
-    #[inline(never)]
-    fn sweep(&mut self, inner: &InstanceBounds, joint: &[Transform64; 2], slack: f32) {
-        let mut stray = Stray::at_rest(inner);
-        stray.carry(joint);
-        let growth = self.allow_for(&stray, slack.larger(self.outer.slack), stray.swing());
-        if self.holds_anything() && !self.outer.is_unbounded() {
-            let first =
-                self.padded.shifted(Vec3::from(joint[0].position) - self.frame.translation());
-            self.padded = self.padded.union(first).grown(growth).shifted(Vec3::splat(0.0));
-        }
-    }
-
-    /// Grows a part's box to hold it all through the step.
-    pub fn sweep_part(&mut self, stray: &Stray) {
-        self.allow_for(stray, self.outer.slack, 0.0);
+    /// Grows the box of a part with these bounds of its `own`, to hold it all through the step.
+    pub fn sweep_part(&mut self, own: &InstanceBounds, stray: &Stray) {
+        self.allow_for(own, stray, self.outer.slack);
         self.padded = self.outer.padded();
     }
 
     /// Makes `outer` allow for a motion between two ends that have no more than this `slack`. Returns
-    /// `distance` with what rounding and turning add to it.
-    fn allow_for(&mut self, stray: &Stray, slack: f32, distance: f64) -> f32 {
+    /// what rounding and the tolerance of turning add to that motion.
+    pub(super) fn allow_for(&mut self, own: &InstanceBounds, stray: &Stray, slack: f32) -> f64 {
         // A rotation on the way may mix the axes that those at the ends keep apart.
         let mixing = if stray.movement == Movement::Turns { 3.0 } else { 1.0 };
-        (self.reach, self.outer.slack) = (stray.own_reach as f32, mixing * slack);
+        (self.reach, self.outer.slack) = (reach_of(own), mixing * slack);
         self.outer.movement = self.outer.movement.max(stray.movement);
         if self.outer.is_unbounded() {
             return 0.0;
         }
+        let (reach, whole) = (f64::from(self.reach), stray.whole(self.reach.into()));
         let offset = if self.is_far { 0.0 } else { self.frame.translation().largest_magnitude() };
-        let magnitude = offset + stray.whole() + self.frame.linear().stretch() * stray.own_reach;
-        let rounding = f64::from(4.0 * self.outer.slack) * padding(magnitude) + stray.tolerance();
-        self.outer.margin += (stray.whole() + rounding) as f32;
-        (distance + rounding) as f32
+        let magnitude = offset + whole + self.frame.linear().stretch() * reach;
+        let rounding =
+            f64::from(4.0 * self.outer.slack) * padding(magnitude) + stray.tolerance(reach);
+        self.outer.margin += (whole + rounding) as f32;
+        rounding
     }
 
     /// The same, as seen from `base`.
     #[inline]
     pub fn relative_to(&self, base: Vec3<f64>) -> Self {
-        let outer = InstanceBounds { bounds: self.padded.shifted(-base), ..self.outer };
+        // A query's own padding covers the rounding of the sides that are near it.
+        let moved = |corner: [f32; 3]| (Vec3::from(corner).widen() - base).narrow().to_array();
+        let bounds = Aabb::new(moved(self.padded.min), moved(self.padded.max));
+        let outer = InstanceBounds { bounds, ..self.outer };
         Self { outer, frame: self.frame.at(self.frame.translation() - base), ..*self }
     }
 
@@ -166,21 +103,8 @@ impl Placement {
     pub fn new(inner: &InstanceBounds, transform: Transform) -> Result<Self, TransformError> {
         let frame = Frame::of(&transform.into())?;
         let outer = inner.through(&frame)?;
-        Ok(Self { padded: outer.padded(), outer, frame, is_far: false, reach: 0.0 })
+        Ok(Self { padded: outer.padded(), outer, frame, ..Self::IDENTITY })
     }
-}
-
-/// The slack of an instance at the start of its motion, if that can place it and can lead to an end
-/// that `mirrors` or does not.
-#[inline(never)]
-fn slack_at_start(
-    inner: &InstanceBounds,
-    start: &Transform64,
-    mirrors: bool,
-) -> Result<f32, TransformError> {
-    let start = Frame::of(start)?;
-    let slack = inner.through(&start)?.slack;
-    if start.mirrors() == mirrors { Ok(slack) } else { Err(TransformError::NotInvertible) }
 }
 
 impl ColliderKind {
@@ -199,7 +123,7 @@ impl ColliderKind {
 impl InstanceBounds {
     /// The same bounds, seen from outside `frame`.
     #[cfg_attr(for_speed, inline(always))]
-    fn through(&self, frame: &Frame) -> Result<Self, TransformError> {
+    pub(super) fn through(&self, frame: &Frame) -> Result<Self, TransformError> {
         /// What rounding a query on the way in, and its hit on the way out, adds to the padding.
         const ROUNDING: f64 = 0.25;
 

@@ -8,7 +8,7 @@ use super::placed::Placement;
 use super::storage::Slot;
 use super::swept::Stray;
 use super::top::TopTree;
-use crate::geometry::{Matrix, Transform, TransformError};
+use crate::geometry::{Matrix, Transform, Transform64, TransformError};
 use crate::memory::Line;
 use crate::search::{InstanceBounds, JointVisitor};
 
@@ -26,8 +26,8 @@ pub struct PartSlot {
     pub(crate) state: PartState,
     /// Whether `to_model` and `placement` are out of date.
     moved: bool,
-    /// Whether it or an ancestor moves within the step.
-    in_motion: bool,
+    /// How it moves within the model, if it or an ancestor moves within the step.
+    stray: Option<Stray>,
     /// Whether it is attached: itself, perhaps, switched off, but not its descendants.
     attached: bool,
 }
@@ -48,7 +48,7 @@ impl Slot for PartSlot {
         own: InstanceBounds::NOTHING,
         to_parent: Transform::IDENTITY,
         start: Start::Untimed,
-        in_motion: false,
+        stray: None,
         to_model: Transform::IDENTITY,
         state: PartState::On,
         moved: true,
@@ -67,6 +67,13 @@ impl PartSlot {
         self.attached && self.state == PartState::On && !self.own.bounds.is_empty()
     }
 
+    /// The transform to its parent, at the step's start and at its end.
+    #[inline]
+    fn joint(&self) -> [Transform64; 2] {
+        let start = if let Start::At(start) = self.start { start } else { self.to_parent };
+        [start.into(), self.to_parent.into()]
+    }
+
     /// Its place, if it collides.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn colliding(&self) -> Option<&Placement> {
@@ -77,18 +84,18 @@ impl PartSlot {
 /// Shows `visit` the transforms that lead from a part's frame to the model's.
 pub(super) fn joints(parts: &[Part], slots: &[PartSlot], part: u32, visit: JointVisitor) {
     for part in core::iter::successors(Some(part), |&part| parts[part as usize].parent()) {
-        let PartSlot { start, to_parent: end, .. } = slots[part as usize];
-        visit([if let Start::At(start) = start { start } else { end }, end].map(Into::into));
+        visit(slots[part as usize].joint());
     }
 }
 
 /// Grows the box of a part that has just been placed, to hold it all through the step.
 #[inline(never)]
-fn sweep(parts: &[Part], slots: &mut [PartSlot], index: usize) {
-    let mut stray = Stray::at_rest(&slots[index].own);
-    joints(parts, slots, index as u32, &mut |joint| stray.carry(&joint));
-    if let Ok(placement) = &mut slots[index].placement {
-        placement.sweep_part(&stray);
+fn sweep(slot: &mut PartSlot, parent: Option<&PartSlot>) {
+    let at_rest = || Stray::at_rest(parent.map_or(&Transform::IDENTITY, |parent| &parent.to_model));
+    let stray = parent.and_then(|parent| parent.stray).unwrap_or_else(at_rest).after(&slot.joint());
+    slot.stray = Some(stray);
+    if let Ok(placement) = &mut slot.placement {
+        placement.sweep_part(&slot.own, &stray);
     }
 }
 
@@ -104,13 +111,13 @@ fn place(parts: &[Part], slots: &mut [PartSlot], index: usize) {
     slot.moved |= parent.is_some_and(|parent| parent.moved);
     if slot.moved {
         slot.to_model = parent.map_or(slot.to_parent, |parent| parent.to_model * slot.to_parent);
-        slot.in_motion =
-            matches!(slot.start, Start::At(_)) || parent.is_some_and(|parent| parent.in_motion);
         if !slot.own.bounds.is_empty() {
             slot.placement = Placement::new(&slot.own, slot.to_model);
-            if slot.in_motion {
-                sweep(parts, slots, index);
-            }
+        }
+        slot.stray = None;
+        if matches!(slot.start, Start::At(_)) || parent.is_some_and(|parent| parent.stray.is_some())
+        {
+            sweep(slot, parent);
         }
     }
 }
@@ -153,7 +160,7 @@ impl PoseEdit<'_> {
     /// parts jump.
     pub fn begin_step(&mut self) {
         for slot in &mut *self.slots {
-            slot.moved |= slot.in_motion;
+            slot.moved |= slot.stray.is_some();
             slot.start = Start::Same;
         }
     }

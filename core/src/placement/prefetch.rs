@@ -14,14 +14,21 @@ pub(crate) struct Addresses {
     nodes: usize,
     slots: usize,
     size: NonZero<usize>,
+    /// Whether the query also reads where each instance starts.
+    pub has_starts: bool,
 }
 
 impl Addresses {
-    /// `None` for a small scene.
+    /// `None` for a small scene. Queries read each slot from `offset` on.
     #[cfg_attr(optimized, inline(always))]
-    pub fn of<S>(lines: &[Line], slots: &[S]) -> Option<Self> {
+    pub fn of<S>(lines: &[Line], slots: &[S], offset: usize) -> Option<Self> {
         let size = NonZero::new(size_of::<S>()).filter(|_| slots.len() > SMALL)?;
-        Some(Self { nodes: lines.as_ptr().addr(), slots: slots.as_ptr().addr(), size })
+        Some(Self {
+            nodes: lines.as_ptr().addr(),
+            slots: slots.as_ptr().addr() + offset,
+            size,
+            has_starts: false,
+        })
     }
 }
 
@@ -37,7 +44,7 @@ impl<T: BoxTest> BoxTest for Prefetching<'_, T> {
         distance: f32,
     ) -> Entered<W> {
         let entered = self.0.enter(backend, node, distance);
-        if let Some(&Addresses { nodes, slots, size }) = self.1 {
+        if let Some(&Addresses { nodes, slots, size, has_starts }) = self.1 {
             let mut left = entered.slots;
             while left != 0 {
                 let child = node.children[left.trailing_zeros() as usize % W];
@@ -50,9 +57,13 @@ impl<T: BoxTest> BoxTest for Prefetching<'_, T> {
                 let start = core::ptr::without_provenance::<u8>(
                     first.wrapping_add(size.wrapping_mul(child.value() as usize)),
                 );
-                // What a query reads of a slot is as long as a node, but need not be aligned.
-                for line in 0..5 {
+                // What a query reads of a slot lies in no more lines than a node has.
+                for line in 0..4 {
                     backend.prefetch(start.wrapping_add(64 * line));
+                }
+                if has_starts {
+                    backend.prefetch(start.wrapping_sub(64));
+                    backend.prefetch(start.wrapping_add(64 * 4));
                 }
             }
         }

@@ -29,6 +29,8 @@ pub(crate) trait Leaves {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SceneTree {
     pub top: TopTree,
+    /// Whether so few instances changed in the last commit that fattening their boxes hardly slows a query.
+    pub changes_little: bool,
     pool: Pool,
     /// How many slots the lines are laid out for.
     capacity: usize,
@@ -36,8 +38,13 @@ pub(crate) struct SceneTree {
 }
 
 impl SceneTree {
-    pub const EMPTY: Self =
-        Self { top: TopTree::EMPTY, pool: Pool::EMPTY, capacity: 0, witnesses: [0; _] };
+    pub const EMPTY: Self = Self {
+        top: TopTree::EMPTY,
+        changes_little: false,
+        pool: Pool::EMPTY,
+        capacity: 0,
+        witnesses: [0; _],
+    };
 
     /// Takes in the slots that have `changed`, of which there are `count`. `room` is how many slots
     /// the storage has.
@@ -50,7 +57,11 @@ impl SceneTree {
         /// Moving a leaf costs up to this many times as much as building with it.
         const MOVE: usize = 3;
 
+        /// One instance in this many is few.
+        const FEW: usize = 16;
+
         let used = leaves.used();
+        self.changes_little = FEW * count <= used;
         if count > 0
             && (used > self.capacity
                 || MOVE * count > used
@@ -72,20 +83,25 @@ impl SceneTree {
         let (mut tree, used) =
             (DynamicTree::new(&mut self.pool, nodes, self.capacity, rest), leaves.used());
         tree.link(self.top.nodes as usize);
+        // Most of those that move a little are still in their boxes.
+        let mut outdated = changed.filter(|&value| {
+            leaves.leaf(value).is_none_or(|(placement, mask)| {
+                contents.raise(value, &placement.outer);
+                self.top.allow_for(placement, mask);
+                !placement.is_in_tree
+            })
+        });
         let mut batch = [0; 32];
         while let count @ 1.. =
-            batch.iter_mut().zip(&mut *changed).map(|(to, slot)| *to = slot).count()
+            batch.iter_mut().zip(&mut outdated).map(|(to, slot)| *to = slot).count()
         {
-            if count == batch.len() && used > SMALL {
+            if 2 * count > batch.len() && used > SMALL {
                 tree.fetch(&batch);
             }
             for &value in &batch[..count] {
-                if let Some((placement, mask)) = leaves.leaf(value) {
-                    tree.set(Item { bounds: placement.padded, mask, value })?;
-                    contents.raise(value, &placement.outer);
-                    self.top.allow_for(placement, mask);
-                } else {
-                    tree.remove(value)?;
+                match leaves.leaf(value) {
+                    Some((at, mask)) => tree.set(Item { bounds: at.padded, mask, value })?,
+                    None => tree.remove(value)?,
                 }
             }
             // Leaves that jump cost more than was reckoned with.

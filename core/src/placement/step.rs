@@ -2,9 +2,13 @@
 
 use super::group::{Group, GroupQuery, Member};
 use super::instances::{Instances, Slots};
+use super::spinning::Spinning;
+use super::to_world::MemberId;
 use crate::contact::Round;
 use crate::geometry::Sphere;
-use crate::search::{Cast, Collector, Entry, Options, Redirection, SphereCast, for_each_query};
+use crate::search::{
+    Cast, Collector, Entry, InstanceBounds, Options, Redirection, SphereCast, for_each_query,
+};
 use hitscan_kernels::Vec3;
 
 /// A scene, ready for queries of type `Q` through the step.
@@ -12,6 +16,8 @@ pub(crate) struct Step<'a, Q> {
     pub instances: Instances<'a, Q>,
     /// A ray meets what turns as a sphere does, since that can be grown.
     pub spheres: &'a dyn Slots<SphereCast>,
+    /// The bounds of what the instance in a slot holds, in its own frame.
+    pub own_bounds: &'a dyn Fn(u32) -> InstanceBounds,
 }
 
 for_each_query! { Q =>
@@ -35,6 +41,12 @@ impl<Q> Step<'_, Q> {
         let as_sphere =
             |member: Member, ray: &Q, options: &Options, collector: &mut dyn Collector| {
                 let Some(path) = ray.course().map(|course| course.path) else { return };
+                let scene = (self.instances.outlook, self.spheres);
+                if let MemberId::Instance(index) = member.id
+                    && let Some(spinning) = &Spinning::new(scene, (index, member.placement), &path)
+                {
+                    return spinning.cast(|| (self.own_bounds)(index), options, collector);
+                }
                 let (point, motion) =
                     (Round::from(Sphere::new(path.origin, 0.0)), Vec3::from(path.direction));
                 let Some(sphere) =

@@ -1,69 +1,82 @@
 //! How far something that moves can be, within the step, from where it ends.
 
-use crate::geometry::{Matrix, Pace, Transform64, stray_between};
+use crate::geometry::{Matrix, Motion, Pace, Transform, Transform64};
 use crate::search::{InstanceBounds, Movement};
 use hitscan_kernels::{Real, Vec3};
 
 /// A member's share of how early a cast may meet it while it turns, as a fraction of its reach.
 pub(super) const TOLERANCE: f64 = 1.0 / (1 << 13) as f64;
 
-/// Bounds for the points of a member, in the frame that some of its joints lead to.
+/// How far a collider's hits reach from its origin.
+pub(super) fn reach_of(own: &InstanceBounds) -> f32 {
+    match own.is_unbounded() {
+        true => f32::INFINITY,
+        false => {
+            rounded_up(Pace::of_box(own.bounds).reach + f64::from(2.0 * own.margin + own.radius))
+        }
+    }
+}
+
+/// Bounds for the points of a frame, as some joints move it. A point at a distance `r` from its origin is
+/// never farther than `swing * r + travel` from where it ends.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Stray {
-    /// How far they reach from the member's origin, in its own frame.
-    pub own_reach: f64,
     pub movement: Movement,
     /// The most by which the joints multiply a length.
-    stretch: f64,
-    /// How far they ever are from this frame's origin.
-    reach: f64,
-    /// How far they ever are from where they end: for the last joint's translation, and for all else.
-    travel: f64,
-    swing: f64,
+    stretch: f32,
+    pub swing: f32,
+    travel: f32,
 }
 
 impl Stray {
-    pub fn at_rest(of: &InstanceBounds) -> Self {
-        let reach = match of.is_unbounded() {
-            true => f64::INFINITY,
-            false => Pace::of_box(of.bounds).reach + f64::from(2.0 * of.margin + of.radius),
-        };
-        let movement = Movement::Still;
-        Self { own_reach: reach, movement, stretch: 1.0, reach, travel: 0.0, swing: 0.0 }
+    /// Of a frame that stays at one placement.
+    pub fn at_rest(at: &Transform) -> Self {
+        let stretch = rounded_up(Matrix::of(at).stretch());
+        Self { movement: Movement::Still, stretch, swing: 0.0, travel: 0.0 }
     }
 
-    /// Goes out through one more joint.
-    pub fn carry(&mut self, [start, end]: &[Transform64; 2]) {
-        let (from, to) = (Vec3::from(start.position), Vec3::from(end.position));
-        let mut stretch = Matrix::of_axes(&end.axes).stretch();
-        let mut swing = 0.0;
-        if start.axes != end.axes {
-            stretch = stretch.larger(Matrix::of_axes(&start.axes).stretch());
-            swing = stray_between(&start.at_origin(), &end.at_origin()) * self.reach;
-            self.movement = Movement::Turns;
-        } else if start.position != end.position {
-            self.movement = self.movement.max(Movement::Slides);
+    /// Of one joint, with the joint's angular velocity if it turns as a rigid body, or else zero.
+    pub fn of([start, end]: &[Transform64; 2]) -> (Self, [f32; 3]) {
+        let travel = rounded_up((Vec3::from(end.position) - start.position.into()).length());
+        if start.axes == end.axes {
+            let movement = if start == end { Movement::Still } else { Movement::Slides };
+            return (Self { movement, travel, ..Self::at_rest(&end.at_origin()) }, [0.0; 3]);
         }
-        (self.swing, self.travel) = (swing + stretch * self.whole(), (to - from).length());
-        self.reach = stretch * self.reach + from.length().larger(to.length());
-        self.stretch *= stretch;
+        let turn = Motion::between(start.at_origin(), end.at_origin());
+        let [stretch, swing] = [turn.stretch(), turn.stray()].map(rounded_up);
+        (Self { movement: Movement::Turns, stretch, swing, travel }, turn.rigid_spin())
     }
 
-    /// How far they ever are from where they end.
-    pub fn whole(&self) -> f64 {
-        self.travel + self.swing
+    /// Of one more joint, which leads into this frame.
+    pub fn after(&self, joint: &[Transform64; 2]) -> Self {
+        let (inner, _) = Self::of(joint);
+        let [first, last] = joint.map(|at| Vec3::from(at.position).length());
+        let carried = |distance: f32| f64::from(self.stretch) * f64::from(distance);
+        Self {
+            movement: self.movement.max(inner.movement),
+            stretch: rounded_up(carried(inner.stretch)),
+            swing: rounded_up(
+                carried(inner.swing) + f64::from(self.swing) * f64::from(inner.stretch),
+            ),
+            travel: rounded_up(carried(inner.travel) + self.whole(first.larger(last))),
+        }
     }
 
-    /// The same, once the last joint's translation is taken away.
-    pub fn swing(&self) -> f64 {
-        self.swing
+    /// How far the points within `reach` ever are from where they end.
+    pub fn whole(&self, reach: f64) -> f64 {
+        f64::from(self.swing) * reach + f64::from(self.travel)
     }
 
     /// How much farther off they may be met.
-    pub fn tolerance(&self) -> f64 {
+    pub fn tolerance(&self, reach: f64) -> f64 {
         if self.movement == Movement::Turns {
-            TOLERANCE * self.stretch * self.own_reach
+            TOLERANCE * f64::from(self.stretch) * reach
         } else {
             0.0
         }
     }
+}
+
+fn rounded_up(length: f64) -> f32 {
+    (length * (1.0 + f64::from(f32::EPSILON))) as f32
 }

@@ -5,14 +5,18 @@
 //! must never reach a result.
 
 use crate::geometry::{Aabb, Frame, Transform};
+use crate::search::InstanceBounds;
 use hitscan_kernels::{Child, Node, Vec3};
 
-/// Shrinks `padded` to a box round the images of the boxes two levels down in `nodes`.
+/// The tree's box for a collider in `frame`, with these bounds outside it. If it has `nodes`, that is
+/// shrunk to a box round the images of those two levels down.
 #[inline]
-pub(super) fn tighten(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[Node<8>]) {
+pub(super) fn tightened(outer: &InstanceBounds, frame: &Frame, nodes: &[Node<8>]) -> Aabb {
+    let mut padded = outer.padded();
     if !nodes.is_empty() {
-        tighten_to(padded, frame, margin, nodes);
+        tighten_to(&mut padded, frame, outer.margin, nodes);
     }
+    padded
 }
 
 #[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]

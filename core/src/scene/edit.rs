@@ -91,7 +91,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         // A slot that has run out of generations retires, so that no handle comes round again.
         if let Some(generation) = slot.generation.checked_add(1) {
             (slot.generation, slot.next_vacant) = (generation, first_vacant);
-            self.scene.first_vacant = Some(handle.index);
+            self.scene.first_vacant = Next(handle.index);
         }
         self.scene.len -= 1;
         Ok(instance.item)
@@ -114,7 +114,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         handle: Handle,
         transform: Transform,
     ) -> Result<(), SceneError> {
-        self.instance(handle)?.put(&at_rest(transform.into(), false), Some(handle.index))
+        self.put(handle, at_rest(transform.into(), false))
     }
 
     /// The same, with a position in `f64`.
@@ -123,7 +123,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         handle: Handle,
         transform: Transform64,
     ) -> Result<(), SceneError> {
-        self.instance(handle)?.put(&at_rest(transform, true), Some(handle.index))
+        self.put(handle, at_rest(transform, true))
     }
 
     /// Begins a step: each instance that moved in the last one is now at rest where it ended. Poses
@@ -168,8 +168,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         end: impl Into<Transform64>,
     ) -> Result<(), SceneError> {
         let (start, end) = (start.into(), end.into());
-        let way = Way { start: (start != end).then_some(start), end, may_be_far: true };
-        self.instance(handle)?.put(&way, Some(handle.index))?;
+        self.put(handle, Way { start: (start != end).then_some(start), ..at_rest(end, true) })?;
         let slot = &mut self.scene.storage.get_mut().0[handle.index as usize];
         self.scene.moving.add(handle.index, &mut slot.next_moving);
         Ok(())
@@ -177,7 +176,8 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
 
     /// Lets only queries that share a bit with `mask` meet an instance.
     pub fn set_mask(&mut self, handle: Handle, mask: u32) -> Result<(), SceneError> {
-        self.instance(handle)?.mask = mask;
+        let instance = self.instance(handle)?;
+        (instance.mask, instance.placement.is_in_tree) = (mask, false);
         Ok(())
     }
 
@@ -201,7 +201,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
     pub fn get_mut(&mut self, handle: Handle) -> Result<&mut T, SceneError> {
         self.scene.has_stale = true;
         let instance = self.instance(handle)?;
-        instance.is_stale = true;
+        (instance.is_stale, instance.placement.clearance) = (true, -1.0);
         Ok(&mut instance.item)
     }
 
@@ -223,7 +223,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         let scene = &mut *self.scene;
         let mut instance = Instance::new(item, mask, user_data);
         instance.put(at, None)?;
-        let index = match scene.first_vacant {
+        let index = match scene.first_vacant.slot() {
             Some(index) => index,
             None => {
                 let needed = scene.used + 1;
@@ -240,6 +240,12 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         scene.first_vacant = slot.next_vacant;
         scene.len += 1;
         Ok(slot.handle(index))
+    }
+
+    #[inline]
+    fn put(&mut self, handle: Handle, mut way: Way) -> Result<(), SceneError> {
+        way.may_fatten = self.scene.tree.changes_little;
+        self.instance(handle)?.put(&way, Some(handle.index))
     }
 
     /// A handle's slot, which now counts as changed.
@@ -273,8 +279,10 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         while let Some(index) = next.slot() {
             let slot = &mut slots[index as usize];
             next = core::mem::replace(&mut slot.next_changed, Next::UNLISTED);
-            if *has_stale && slot.instance.as_ref().is_some_and(|instance| instance.is_stale) {
-                changed.add(index, &mut slot.next_changed);
+            match &mut slot.instance {
+                Some(Instance { is_stale: true, .. }) => changed.add(index, &mut slot.next_changed),
+                Some(instance) => instance.placement.is_in_tree = true,
+                None => {}
             }
         }
         outcome
@@ -283,7 +291,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
 
 #[inline]
 fn at_rest(end: Transform64, may_be_far: bool) -> Way {
-    Way { start: None, end, may_be_far }
+    Way { start: None, end, may_be_far, may_fatten: false }
 }
 
 /// Places anew the listed instances whose items may have changed. The error is the lowest slot's.
@@ -293,10 +301,9 @@ fn place_stale<T: Collider>(slots: &mut [InstanceSlot<T>], list: &List) -> Resul
         let slot = &mut slots[index as usize];
         next = slot.next_changed;
         if let Some(instance) = slot.instance.as_mut().filter(|instance| instance.is_stale) {
-            let (end, may_be_far) =
-                (instance.placement.frame.transform(), instance.placement.is_far);
-            let outcome = instance
-                .put(&Way { start: instance.start().copied(), end, may_be_far }, Some(index));
+            let end = at_rest(instance.placement.frame.transform(), instance.placement.is_far);
+            let outcome =
+                instance.put(&Way { start: instance.start().copied(), ..end }, Some(index));
             if outcome.is_err() && index < first.0 {
                 first = (index, outcome);
             }

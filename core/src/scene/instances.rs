@@ -3,7 +3,7 @@
 //! The tree always matches the instances, except while a [`SceneEdit`](super::SceneEdit) holds the only borrow.
 
 use super::scene_view::SceneRef;
-use super::slot::{Instance, InstanceSlot, List};
+use super::slot::{Instance, InstanceSlot, List, Next};
 use super::step_view::StepRef;
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Transform, Transform64};
@@ -34,7 +34,7 @@ pub struct StoredScene<T, S> {
     /// How many slots have ever held an instance. What the others hold means nothing.
     pub(super) used: usize,
     pub(super) len: usize,
-    pub(super) first_vacant: Option<u32>,
+    pub(super) first_vacant: Next,
     /// The slots that the tree has yet to take in.
     pub(super) changed: List,
     /// Whether one of those may be [stale](Instance::is_stale).
@@ -64,7 +64,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
             storage,
             used: 0,
             len: 0,
-            first_vacant: None,
+            first_vacant: Next::END,
             changed: List::EMPTY,
             has_stale: false,
             moving: List::EMPTY,
@@ -195,7 +195,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for StoredScene<T, S> {
             outlook: Outlook {
                 top: &self.shown,
                 lines,
-                addresses: Addresses::of(lines, &slots[..self.used]),
+                addresses: Addresses::of(lines, &slots[..self.used], InstanceSlot::<T>::QUERIED),
                 selection: None,
                 base: None,
                 time: None,

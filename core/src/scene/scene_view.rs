@@ -3,8 +3,8 @@
 use super::member::search_view;
 use super::slot::{Instance, InstanceSlot};
 use crate::collider::{Collider, own_view};
-use crate::geometry::{Aabb, Affine, Transform, Transform64};
-use crate::placement::{Instances, Outlook, Placement, Slots, Trajectory, time_at};
+use crate::geometry::{Aabb, Affine, Transform};
+use crate::placement::{Instances, Outlook, Placement, Slots, Start, Trajectory};
 use crate::search::{
     Collector, ColliderKind, Entry, Handle, Hit, InstanceBounds, JointVisitor, Movement, Options,
     Resolve, Target, for_each_query,
@@ -34,8 +34,8 @@ for_each_query! { Q =>
             self.chosen(index)
         }
 
-        fn start(&self, index: u32) -> Option<&Transform64> {
-            self.instance(index)?.start()
+        fn start(&self, index: u32) -> Option<&Start> {
+            self.instance(index).filter(|instance| instance.moves).map(|instance| &instance.start)
         }
 
         fn search(&self, index: u32, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
@@ -64,7 +64,10 @@ impl<'a, T> SceneRef<'a, T> {
     #[inline]
     #[must_use]
     pub fn at_time(mut self, time: f32) -> Self {
-        self.outlook.time = if time >= 1.0 { None } else { Some(time_at(Some(time))) };
+        match time >= 1.0 {
+            true => self.outlook.time = None,
+            false => self.outlook.set_time(Some(time)),
+        }
         self
     }
 

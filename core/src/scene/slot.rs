@@ -2,17 +2,18 @@
 
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Transform, Transform64};
-use crate::placement::{Leaves, Placement, SceneError, Slot, Way};
+use crate::placement::{Leaves, Placement, SceneError, Slot, Start, Way};
 use crate::search::{Handle, Resolve, Target};
+use core::mem::offset_of;
 
 /// What a [`StoredScene`](super::StoredScene) keeps for one instance.
 #[derive(Clone, Debug)]
-#[repr(C)] // What commits and queries read comes first.
+#[repr(C)] // What commits and queries read lies together.
 pub struct InstanceSlot<T> {
     /// How many instances have been removed from it.
     pub(super) generation: u32,
     /// If it is vacant, the vacant slot to use after it.
-    pub(super) next_vacant: Option<u32>,
+    pub(super) next_vacant: Next,
     /// Its link in the scene's list of changed slots.
     pub(super) next_changed: Next,
     /// Its link in the list of those that have moved in this step.
@@ -26,7 +27,7 @@ impl<T> Slot for InstanceSlot<T> {
     const EMPTY: Self = Self {
         instance: None,
         generation: 0,
-        next_vacant: None,
+        next_vacant: Next::END,
         next_changed: Next::UNLISTED,
         next_moving: Next::UNLISTED,
         revision: 0,
@@ -34,6 +35,10 @@ impl<T> Slot for InstanceSlot<T> {
 }
 
 impl<T> InstanceSlot<T> {
+    /// The offset of the first byte that a query reads: of the kind and the movement that end `outer`.
+    pub(super) const QUERIED: usize =
+        offset_of!(Self, instance) + offset_of!(Placement, is_far) - 4;
+
     /// The handle of what it holds, given that it is slot `index`.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn handle(&self, index: u32) -> Handle {
@@ -75,11 +80,11 @@ impl List {
 
 /// A link of a [`List`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Next(u32);
+pub(super) struct Next(pub u32);
 
 impl Next {
     pub const UNLISTED: Self = Self(u32::MAX);
-    const END: Self = Self(u32::MAX - 1);
+    pub const END: Self = Self(u32::MAX - 1);
 
     /// The slot that it leads to.
     #[inline]
@@ -91,30 +96,31 @@ impl Next {
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Instance<T> {
+    pub placement: Placement,
+    pub item: T,
     /// Whether the item may have changed since it was placed, or could not be placed since.
     pub is_stale: bool,
     /// Whether it moves within the step.
     pub moves: bool,
     pub mask: u32,
-    pub placement: Placement,
-    pub item: T,
-    pub user_data: u64,
     /// Where it then begins. As an `Option`, it would make every query read this far into the slot.
-    start: Transform64,
+    pub start: Start,
+    pub user_data: u64,
 }
 
 impl<T> Instance<T> {
     /// One that has yet to be [put](Self::put) anywhere.
     #[inline]
     pub fn new(item: T, mask: u32, user_data: u64) -> Self {
-        let (placement, start) = (Placement::IDENTITY, Transform::IDENTITY.into());
+        let (placement, start) =
+            (Placement::IDENTITY, Start { at: Transform::IDENTITY.into(), spin: [0.0; 3] });
         Self { is_stale: true, moves: false, mask, placement, item, user_data, start }
     }
 
     /// Where it was when the step began, if it moves.
     #[inline]
     pub fn start(&self) -> Option<&Transform64> {
-        self.moves.then_some(&self.start)
+        self.moves.then_some(&self.start.at)
     }
 
     /// Its bounds in the world, which are empty while it cannot be placed.
@@ -127,16 +133,9 @@ impl<T: Collider> Instance<T> {
     /// On an error it stays as it was. `index` is for the error.
     pub fn put(&mut self, at: &Way, index: Option<u32>) -> Result<(), SceneError> {
         let view = self.item.view();
-        self.placement.put(
-            &view.target().instance_bounds(),
-            view.target().wide_nodes(),
-            at,
-            index,
-        )?;
+        let own = (&view.target().instance_bounds(), view.target().wide_nodes());
+        self.placement.put(own, at, &mut self.start, index)?;
         (self.is_stale, self.moves) = (false, at.start.is_some());
-        if let Some(start) = at.start {
-            self.start = start;
-        }
         Ok(())
     }
 }

@@ -1,11 +1,13 @@
 //! The borrowed scene for rays and sweeps that take the whole step.
 
 use super::scene_view::SceneRef;
+use super::slot::Instance;
 use crate::collider::{Collider, own_view};
 use crate::geometry::Aabb;
-use crate::placement::{Instances, Step, time_at};
+use crate::placement::{Instances, Step};
 use crate::search::{
-    Collector, Entry, Hit, InstanceBounds, JointVisitor, Movement, Options, Target, for_each_query,
+    Collector, Entry, Hit, InstanceBounds, JointVisitor, Movement, Options, Resolve, Target,
+    for_each_query,
 };
 use core::fmt;
 
@@ -23,8 +25,16 @@ impl<'a, T> SceneRef<'a, T> {
     /// The same view, for rays and sweeps that take the whole step.
     #[inline]
     pub fn through_step(mut self) -> StepRef<'a, T> {
-        self.outlook.time = Some(time_at(None));
+        self.outlook.set_time(None);
         StepRef(self)
+    }
+}
+
+impl<T: Collider> SceneRef<'_, T> {
+    /// The bounds of what an instance holds, in its own frame.
+    fn own_bounds(&self, index: u32) -> InstanceBounds {
+        let bounds = |it: &Instance<T>| it.item.view().target().instance_bounds();
+        self.instance(index).map_or(InstanceBounds::NOTHING, bounds)
     }
 }
 
@@ -35,7 +45,8 @@ for_each_query! { Q =>
         #[inline]
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             let instances = Instances { outlook: &self.0.outlook, slots: &self.0 };
-            Step { instances, spheres: &self.0 }.general(query, options, collector);
+            let own_bounds = &|index| self.0.own_bounds(index);
+            Step { instances, spheres: &self.0, own_bounds }.general(query, options, collector);
         }
     }
 }

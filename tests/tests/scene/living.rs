@@ -3,7 +3,7 @@
 use hitscan::scene::{Handle, InstanceOptions, InstanceSlot, Selection, Slices, Slot, Storage};
 use hitscan::scene::{SceneRef, StoredScene, tree_lines_for};
 use hitscan::{Aabb, Collider, Counters, Hit, Line, Mesh, Ray, Scene, Transform};
-use hitscan_tests::shapes::{DOWN, T, blob, cube};
+use hitscan_tests::shapes::{DOWN, T, blob, cube, cuboid};
 use hitscan_tests::{Digest, Rng, allocations, fleet};
 
 use crate::world::random_transform;
@@ -132,6 +132,44 @@ fn case_55_edits_down_to_empty_and_back_leave_the_bits_of_a_fresh_scene() {
         }
     }
     assert!(times_empty > 3);
+}
+
+#[test]
+fn instance_that_creeps_through_a_still_scene_is_met_at_every_corner() {
+    let (triangles, rng) = (blob(1, 1), &mut Rng::new(2));
+    let (rock, small) = (mesh(&triangles), mesh(&cuboid([0.2; 3])));
+    for round in 0..48 {
+        let (site, sweeps) = ([[0.0; 3], [8192.0, 0.0, 0.0], [1e6; 3]][round % 3], round % 2 == 1);
+        let mut scene = scene_of((0..32).map(|i| (&rock, at([i as f32, -100.0, 0.0]))));
+        let (handle, mut place) = (scene.handle(0).unwrap(), fleet::turn(rng));
+        let velocity = rng.point([0.0, 0.01, 0.05][round / 6 % 3]);
+        let turn = Transform::from_axis_angle(rng.direction(), [0.001, 0.03][rng.below(2)]);
+        for frame in 0..40 {
+            let mut edit = scene.edit();
+            edit.begin_step();
+            if frame < 20 && frame % 19 == 0 {
+                *edit.get_mut(handle).unwrap() = if frame == 0 { &small } else { &rock };
+            }
+            let mask = 1 << (frame / 13);
+            if frame % 13 == 0 {
+                edit.set_mask(handle, mask).unwrap();
+            }
+            place = (place * turn).translated(velocity);
+            match sweeps && frame > 0 {
+                true => edit.move_to(handle, place.at(site)).unwrap(),
+                false => edit.set_transform64(handle, place.at(site)).unwrap(),
+            }
+            edit.commit().unwrap();
+
+            let then = scene.relative_to(site).at_time((frame % 2) as f32);
+            let corners = if frame < 19 { &cuboid([0.2; 3]) } else { &triangles };
+            for &corner in corners.as_flattened().iter().step_by(2) {
+                let corner = then.transform(handle).unwrap().point(corner);
+                let hit = then.query().mask(mask).closest_point(corner, 1e-4);
+                assert!(hit.is_some(), "round {round}, frame {frame}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -166,6 +166,55 @@ fn shots_at_fast_ships_miss_no_hit_and_never_strike_from_inside() {
     assert!(hits > 500 && early < 5, "{hits} hits, of which {early} are near misses");
 }
 
+#[test]
+fn shot_that_only_touches_a_corner_of_what_turns_is_not_late() {
+    let rng = &mut Rng::new(6);
+    for round in 0..3000 {
+        let corner = rng.point(3.0);
+        let near = |rng: &mut Rng| narrow(wide(corner) + wide(rng.point(1e-3)));
+        let specks = mesh(&[[corner, near(rng), near(rng)], [rng.point(3.0); 3]]);
+        let (position, spin) = (rng.point(0.5), [1e-4, 0.02, 0.3, 3.0][round % 4]);
+        let scale = [V::ONE, V::new(-2.0, 2.0, 2.0), V::new(0.7, 1.0, 1.5)][round % 3];
+        let flight = Flight { scale, ..Flight::random(rng, position, 2.0, spin) };
+        let (scene, _) = moving(&specks, flight.transform(0.0), flight.transform(1.0));
+
+        let (time, speed) = (f64::from(rng.range(0.0, 0.99)), [0.1, 10.0, 300.0][rng.below(3)]);
+        let velocity = narrow(wide(rng.direction()) * speed);
+        let from = flight.at(time).transform_point3(wide(corner)) - wide(velocity) * time;
+        let (shot, world) = (Ray::new(narrow(from), velocity), scene.through_step());
+        let hit = world.cast_ray(shot).unwrap_or_else(|| panic!("round {round} is a miss"));
+        assert!(f64::from(hit.t) <= time + 1e-7, "round {round}: {} for {time}", hit.t);
+        assert!(wide(hit.point).distance(wide(shot.at(hit.t))) < 3e-3, "round {round} is early");
+        assert_eq!(world.query().filter(|it| *it == hit).cast_ray(shot), Some(hit));
+    }
+}
+
+#[test]
+fn end_of_a_long_chain_of_moving_parts_stays_in_its_box() {
+    const LINKS: u32 = 60;
+    let rng = &mut Rng::new(7);
+    let links = (1..LINKS).map(|part| Part::new().child_of(part - 1).at([2.0, 0.0, 0.0]).mesh(0));
+    let parts: Vec<_> = [Part::new()].into_iter().chain(links).collect();
+    let model = Model::new(parts, vec![mesh(&cuboid([0.1; 3]))]).unwrap();
+    for round in 0..24 {
+        // Joints that all bend one way add up to the most.
+        let (mut pose, axis) = (Pose::new(model.clone()).unwrap(), rng.direction());
+        let mut edit = pose.edit();
+        edit.begin_step();
+        for part in (rng.below(30) as u32..LINKS).step_by(1 + round % 4) {
+            match round % 3 {
+                0 => edit.set_translation(part, axis.map(|x| 0.1 * x)).unwrap(),
+                _ => edit.set_rotation(part, Transform::from_axis_angle(axis, 0.01)).unwrap(),
+            }
+        }
+        edit.commit().unwrap();
+        let scene = scene_of([(pose, Transform::IDENTITY)]);
+        let (then, part) = (scene.at_time(rng.range(0.0, 0.2)), LINKS - 1 - rng.below(9) as u32);
+        let corner = then.part_transform(scene.handle(0).unwrap(), part).unwrap().point([0.1; 3]);
+        assert_eq!(then.closest_point(corner, 1e-3).map(|hit| hit.part), Some(part));
+    }
+}
+
 /// A ship with a turret and a barrel, which move as the last two of `flights` say.
 fn ship(flights: &[Flight; 3]) -> (Scene<Pose>, Handle) {
     let parts =

@@ -57,6 +57,6 @@ pub const ALL: &[Scenario] = &[
     Scenario { name: "baked", run: baked::run, digest: 0x48d6_39d7_8e5f_f89b },
     Scenario { name: "sweeps", run: sweeps::sweeps, digest: 0xd113_d4e4_13d3_9988 },
     Scenario { name: "winding", run: winding::numbers, digest: 0x4bbc_bba3_81bc_6297 },
-    Scenario { name: "living scene", run: living::steps, digest: 0x29b1_63b3_1f44_19c4 },
+    Scenario { name: "living scene", run: living::steps, digest: 0xe9e3_dda7_5d11_1a52 },
     Scenario { name: "scene", run: scene::moving, digest: 0xa76e_e84f_f380_4045 },
 ];

@@ -1,0 +1,165 @@
+//! Putting an instance in its place, and giving it a box for the scene's tree.
+//!
+//! The box of one that moves a little at a time is fattened, as in Box2D. While the instance stays within
+//! that, a move neither takes a new box nor touches the tree.
+
+use super::error::SceneError;
+use super::placed::Placement;
+use super::swept::Stray;
+use super::tight::tightened;
+use crate::geometry::{Aabb, Frame, Transform64, TransformError};
+use crate::search::{ColliderKind, InstanceBounds};
+use hitscan_kernels::{Node, Real, Vec3, padding};
+
+/// Where an instance is put.
+pub(crate) struct Way {
+    /// Where it is when the step begins, if it moves.
+    pub start: Option<Transform64>,
+    pub end: Transform64,
+    /// Whether it may be [far](Placement::is_far). That is for positions in `f64`, and would only slow
+    /// the queries of a program that has none.
+    pub may_be_far: bool,
+    /// Whether its box may be made larger than it need be, to last for the next few moves.
+    pub may_fatten: bool,
+}
+
+/// Where an instance that moves was when the step began.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    pub at: Transform64,
+    /// Its angular velocity if it turns as a rigid body, or else zero.
+    pub spin: [f32; 3],
+}
+
+impl Placement {
+    /// Becomes the place of an instance whose own tree has these `nodes`, and if that moves, writes its
+    /// `start`. On an error both stay as they are. `index` is for the error.
+    pub fn put(
+        &mut self,
+        (inner, nodes): (&InstanceBounds, &[Node<8>]),
+        way: &Way,
+        start: &mut Start,
+        index: Option<u32>,
+    ) -> Result<(), SceneError> {
+        /// Nearer than this, rounding adds no more than a few hundredths to a box.
+        const FAR: f64 = 8192.0;
+
+        if inner.kind == ColliderKind::Scene {
+            return Err(SceneError::Nested);
+        }
+        let unfit = |cause| SceneError::Transform { instance: index, cause };
+        let frame = Frame::of(&way.end).map_err(unfit)?;
+        let outer = inner.through(&frame).map_err(unfit)?;
+        let slack = way.start.as_ref().map(|start| slack_at_start(inner, start, frame.mirrors()));
+        let moves = way.start.as_ref().zip(slack.transpose().map_err(unfit)?);
+
+        let (size, offset) =
+            (inner.bounds.largest_magnitude(), frame.translation().largest_magnitude());
+        // Empty bounds have no finite size either.
+        let is_bounded = size < f32::MAX;
+        let is_far = way.may_be_far & is_bounded & (offset > FAR);
+        let (mut moved, mut left) = (0.0, 0.0);
+        if way.may_fatten & is_bounded & (is_far == self.is_far) & (self.clearance >= 0.0) {
+            moved = distance(&self.frame.transform(), &way.end, size + inner.margin);
+            // No less than all that a new box would be padded by.
+            let gain = frame.linear().gain() as f32;
+            let magnitude = gain * size + if is_far { 0.0 } else { offset as f32 };
+            left = self.clearance - 4.0 * (gain * inner.margin + outer.slack * padding(magnitude));
+        }
+        (self.outer, self.frame, self.is_far) = (outer, frame, is_far);
+
+        let sweep = moves.map(|(at, slack)| self.begin_at(at, inner, slack, start));
+        let swept = sweep.map_or(0.0, |(back, growth)| back.largest_magnitude() as f32 + growth);
+        // One that has come to rest gets a close box again.
+        if moved > 0.0 && moved + swept < left {
+            self.clearance = (self.clearance - moved) * (1.0 - f32::EPSILON);
+        } else {
+            self.enclose((inner, nodes), outer.margin, sweep.filter(|_| is_bounded));
+            if moved > 0.0 {
+                self.fatten(moved + swept);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a close box. `margin` is that of its bounds at the end alone. If it moves, `sweep` is the way
+    /// back to its start, and how far it can be from that straight line.
+    #[inline(never)]
+    fn enclose(
+        &mut self,
+        (inner, nodes): (&InstanceBounds, &[Node<8>]),
+        margin: f32,
+        sweep: Option<(Vec3<f64>, f32)>,
+    ) {
+        let far = if self.is_far { self.far_box(inner, nodes) } else { None };
+        let near = || tightened(&InstanceBounds { margin, ..self.outer }, &self.frame, nodes);
+        let mut padded = far.unwrap_or_else(near);
+        if let Some((back, growth)) = sweep {
+            padded = padded.union(padded.shifted(back)).grown(growth).shifted(Vec3::splat(0.0));
+        }
+        (self.padded, self.clearance, self.is_in_tree) = (padded, 0.0, false);
+    }
+
+    /// Grows its box, if that will last for some moves that each take this much clearance.
+    #[inline(never)]
+    fn fatten(&mut self, pace: f32) {
+        /// It is grown for this many moves, but by no more than this fraction of its shortest side.
+        const MOVES: f32 = 8.0;
+        const FATTEST: f32 = 0.125;
+
+        let ([x, y, z], magnitude) = (self.padded.size(), self.padded.largest_magnitude());
+        let clearance = (FATTEST * x.smaller(y).smaller(z)).smaller(MOVES * pace);
+        let rounding = f32::EPSILON * magnitude;
+        if pace + rounding < clearance {
+            (self.padded, self.clearance) = (self.padded.grown(clearance), clearance - rounding);
+        }
+    }
+
+    /// Its box as if it were at the origin, and then moved.
+    #[inline(never)]
+    fn far_box(&self, inner: &InstanceBounds, nodes: &[Node<8>]) -> Option<Aabb> {
+        let frame = self.frame.at(Vec3::splat(0.0));
+        let own = inner.through(&frame).ok()?;
+        // Its origin may be this much farther from a base than its box is.
+        let growth = own.slack * padding(own.bounds.largest_magnitude());
+        Some(tightened(&own, &frame, nodes).grown(growth).shifted(self.frame.translation()))
+    }
+
+    /// Allows for an instance's motion from `at`, where it has this `slack`. Returns the way back there,
+    /// and how far it can be from that straight line.
+    #[inline(never)]
+    fn begin_at(
+        &mut self,
+        at: &Transform64,
+        inner: &InstanceBounds,
+        slack: f32,
+        start: &mut Start,
+    ) -> (Vec3<f64>, f32) {
+        let (stray, spin) = Stray::of(&[*at, self.frame.transform()]);
+        *start = Start { at: *at, spin };
+        let rounding = self.allow_for(inner, &stray, slack.larger(self.outer.slack));
+        let swing = f64::from(stray.swing) * f64::from(self.reach);
+        (Vec3::from(at.position) - self.frame.translation(), (swing + rounding) as f32)
+    }
+}
+
+/// How far, on any axis, a point with no coordinate beyond `size` goes from one transform to another.
+#[cfg_attr(for_speed, inline(always))]
+fn distance(from: &Transform64, to: &Transform64, size: f32) -> f32 {
+    let turn = |axis: usize| (Vec3::from(to.axes[axis]) - from.axes[axis].into()).abs();
+    let slide = (Vec3::from(to.position) - from.position.into()).abs().narrow();
+    (slide + (turn(0) + turn(1) + turn(2)) * size).largest_magnitude()
+}
+
+/// The slack of an instance at the start of its motion, if that can place it and can lead to an end
+/// that `mirrors` or does not.
+#[inline(never)]
+fn slack_at_start(
+    inner: &InstanceBounds,
+    start: &Transform64,
+    mirrors: bool,
+) -> Result<f32, TransformError> {
+    let start = Frame::of(start)?;
+    let slack = inner.through(&start)?.slack;
+    if start.mirrors() == mirrors { Ok(slack) } else { Err(TransformError::NotInvertible) }
+}
