@@ -125,7 +125,7 @@ impl Transform {
 
     #[inline]
     pub(crate) fn is_finite(&self) -> bool {
-        self.columns.as_flattened().iter().fold(true, |all, value| all & value.is_finite())
+        self.columns.as_flattened().iter().fold(true, |all, value| all & (value.abs() <= f32::MAX))
     }
 
     /// Sums in f64, where the products are exact, so that large terms may cancel without loss.
@@ -155,10 +155,16 @@ impl From<[[f32; 3]; 4]> for Transform {
 impl Mul for Transform {
     type Output = Self;
 
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(not(for_speed), inline)]
     fn mul(self, first: Self) -> Self {
         let [x, y, z, origin] = first.columns;
-        Self::from_columns([self.vector(x), self.vector(y), self.vector(z), self.point(origin)])
+        Self::from_columns([
+            self.apply(x, [0.0; 3]),
+            self.apply(y, [0.0; 3]),
+            self.apply(z, [0.0; 3]),
+            self.apply(origin, self.columns[3]),
+        ])
     }
 }
 

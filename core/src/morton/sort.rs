@@ -20,7 +20,7 @@ pub(crate) fn sort<K: Key>(keys: &mut [K], scratch: &mut [K]) {
         // The counters live on the stack, of which small targets have little.
         sorted_above = if keys.len() > 4096 {
             sort_leading_bits::<K, 2048>(keys, scratch, highest + 1)
-        } else if keys.len() > 512 {
+        } else if keys.len() > 128 {
             sort_leading_bits::<K, 256>(keys, scratch, highest + 1)
         } else {
             sort_leading_bits::<K, 64>(keys, scratch, highest + 1)

@@ -100,6 +100,7 @@ impl Placement {
         self.outer.kind.uniform_scale(&self.frame)
     }
 
+    #[cfg_attr(for_speed, inline(always))]
     pub fn new(inner: &InstanceBounds, transform: Transform) -> Result<Self, TransformError> {
         let frame = Frame::of(&transform.into())?;
         let outer = inner.through(&frame)?;

@@ -7,10 +7,11 @@ use super::part::{Part, PartState};
 use super::placed::Placement;
 use super::storage::Slot;
 use super::swept::Stray;
-use super::top::TopTree;
+use super::top::{TopBuilder, TopTree};
 use crate::geometry::{Matrix, Transform, Transform64, TransformError};
 use crate::memory::Line;
 use crate::search::{InstanceBounds, JointVisitor};
+use core::mem::take;
 
 /// What a [`StoredPose`](crate::scene::StoredPose) keeps for one part.
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub struct PartSlot {
     pub(crate) state: PartState,
     /// Whether `to_model` and `placement` are out of date.
     moved: bool,
+    /// Whether the last commit placed it anew, and so its children too.
+    was_placed: bool,
     /// How it moves within the model, if it or an ancestor moves within the step.
     stray: Option<Stray>,
     /// Whether it is attached: itself, perhaps, switched off, but not its descendants.
@@ -52,6 +55,7 @@ impl Slot for PartSlot {
         to_model: Transform::IDENTITY,
         state: PartState::On,
         moved: true,
+        was_placed: false,
         attached: false,
     };
 }
@@ -99,8 +103,9 @@ fn sweep(slot: &mut PartSlot, parent: Option<&PartSlot>) {
     }
 }
 
-/// Brings a part up to date, given that all before it are.
-fn place(parts: &[Part], slots: &mut [PartSlot], index: usize) {
+/// Brings a part's state and transform up to date, given that those of all before it are.
+#[cfg_attr(for_speed, inline(always))]
+fn inherit(parts: &[Part], slots: &mut [PartSlot], index: usize) {
     let part = &parts[index];
     let is_due = part.replaces().is_none_or(|of| slots[of as usize].state == PartState::Destroyed);
     let (earlier, rest) = slots.split_at_mut(index);
@@ -108,9 +113,21 @@ fn place(parts: &[Part], slots: &mut [PartSlot], index: usize) {
     slot.attached = is_due
         && matches!(slot.state, PartState::On | PartState::Off)
         && parent.is_none_or(|parent| parent.attached);
-    slot.moved |= parent.is_some_and(|parent| parent.moved);
-    if slot.moved {
-        slot.to_model = parent.map_or(slot.to_parent, |parent| parent.to_model * slot.to_parent);
+    slot.was_placed = take(&mut slot.moved) | parent.is_some_and(|parent| parent.was_placed);
+    if slot.was_placed {
+        slot.to_model = match parent {
+            Some(parent) => parent.to_model * slot.to_parent,
+            None => slot.to_parent,
+        };
+    }
+}
+
+/// Gives a part whose transform is new its frame and its box, given that all before it have theirs.
+#[cfg_attr(for_speed, inline(always))]
+fn place(parts: &[Part], slots: &mut [PartSlot], index: usize) {
+    let (earlier, rest) = slots.split_at_mut(index);
+    let (slot, parent) = (&mut rest[0], parts[index].parent().map(|at| &earlier[at as usize]));
+    if slot.was_placed {
         if !slot.own.bounds.is_empty() {
             slot.placement = Placement::new(&slot.own, slot.to_model);
         }
@@ -120,6 +137,40 @@ fn place(parts: &[Part], slots: &mut [PartSlot], index: usize) {
             sweep(slot, parent);
         }
     }
+}
+
+/// Places the parts that moved, and lists those of the hull that collide. The error is the first part's.
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
+fn place_all(
+    parts: &[Part],
+    slots: &mut [PartSlot],
+    hull: &mut TopBuilder,
+) -> Result<(), ModelError> {
+    /// A part waits for its parent's transform and then for its own inverse. Taking a few through each of
+    /// those in turn lets the waits overlap, while their slots stay in the cache.
+    const RUN: usize = 16;
+
+    let mut outcome = Ok(());
+    for first in (0..parts.len()).step_by(RUN) {
+        let run = first..parts.len().min(first + RUN);
+        for index in run.clone() {
+            inherit(parts, slots, index);
+        }
+        for index in run.clone() {
+            place(parts, slots, index);
+        }
+        for index in run {
+            let (part, slot) = (&parts[index], &slots[index]);
+            match (&slot.placement, slot.is_on()) {
+                (Ok(at), true) if !part.is_shield() => hull.add(index as u32, at, part.mask_bits()),
+                (&Err(cause), true) if outcome.is_ok() => {
+                    outcome = Err(ModelError::Transform { part: index as u32, cause });
+                }
+                _ => {}
+            }
+        }
+    }
+    outcome
 }
 
 /// A [`StoredPose`](crate::scene::StoredPose) that is being changed. Dropping it commits too, but hides any error.
@@ -205,6 +256,7 @@ impl PoseEdit<'_> {
         self.rebuild()
     }
 
+    #[inline]
     fn part(&mut self, part: u32) -> Result<(&Part, &mut PartSlot), ModelError> {
         let found = self.parts.get(part as usize).zip(self.slots.get_mut(part as usize));
         found.ok_or(ModelError::NoSuchPart { part, parts: self.parts.len() })
@@ -213,53 +265,45 @@ impl PoseEdit<'_> {
     /// Places the parts that moved, and builds both trees anew.
     fn rebuild(&mut self) -> Result<(), ModelError> {
         let (parts, slots) = (self.parts, &mut *self.slots);
-        let (mut outcome, mut shields) = (Ok(()), 0);
-        for (index, part) in parts.iter().enumerate() {
-            place(parts, slots, index);
-            shields += usize::from(part.is_shield());
-            if let (Ok(()), Err(cause), true) =
-                (outcome, &slots[index].placement, slots[index].is_on())
-            {
-                outcome = Err(ModelError::Transform { part: index as u32, cause: *cause });
-            }
-        }
-        slots.iter_mut().for_each(|slot| slot.moved = false);
+        let shields = parts.iter().filter(|part| part.is_shield()).count();
+        let mut hull = TopTree::EMPTY.begin_after(self.lines, parts.len() - shields);
+        let outcome = place_all(parts, slots, &mut hull);
+        let hull = hull.finish();
 
-        let mut last = TopTree::EMPTY;
-        for (is_shield, most) in [(false, parts.len() - shields), (true, shields)] {
-            let mut builder = last.begin_after(self.lines, most);
-            for (index, (part, slot)) in
-                (0..).zip(parts.iter().zip(&*slots)).take_while(|_| most > 0)
-            {
-                if part.is_shield() == is_shield
-                    && let Some(placement) = slot.colliding()
-                {
-                    builder.add(index, placement, part.mask_bits());
-                }
+        let mut shield = hull.begin_after(self.lines, shields);
+        let chosen = (0..).zip(parts).filter(|(_, part)| part.is_shield());
+        for (index, part) in chosen.take(shields) {
+            if let Some(placement) = slots[index as usize].colliding() {
+                shield.add(index, placement, part.mask_bits());
             }
-            last = builder.finish();
-            self.trees[usize::from(is_shield)] = last;
         }
+        *self.trees = [hull, shield.finish()];
         outcome
     }
 }
 
-/// Whether one transform can become the other without flattening space.
+/// Whether one transform differs from the other, and can become it without flattening space.
+#[inline(never)]
 fn has_a_way(start: &Transform, end: &Transform) -> bool {
-    let [start, end] = [start, end].map(Matrix::of).map(|Matrix([x, y, z])| x.dot(y.cross(z)));
-    start * end > 0.0
+    let volume = |Matrix([x, y, z])| x.dot(y.cross(z));
+    start != end && volume(Matrix::of(start)) * volume(Matrix::of(end)) > 0.0
 }
 
+/// Inlined, since a transform that is written a number at a time is slow to read back in larger pieces.
+#[cfg_attr(for_speed, inline(always))]
 fn move_to(slot: &mut PartSlot, part: u32, to_parent: Transform) -> Result<(), ModelError> {
     if !to_parent.is_finite() {
         return Err(ModelError::Transform { part, cause: TransformError::NotFinite });
     }
-    if let Start::Same | Start::At(_) = slot.start {
-        let start = if let Start::At(start) = slot.start { start } else { slot.to_parent };
-        let moves = start != to_parent && has_a_way(&start, &to_parent);
-        slot.start = if moves { Start::At(start) } else { Start::Same };
+    if let Start::Same = slot.start {
+        slot.start = Start::At(slot.to_parent);
     }
     (slot.to_parent, slot.moved) = (to_parent, true);
+    if let Start::At(start) = &slot.start
+        && !has_a_way(start, &slot.to_parent)
+    {
+        slot.start = Start::Same;
+    }
     Ok(())
 }
 
