@@ -31,6 +31,7 @@ pub(crate) struct Frame {
     /// The fraction by which the scale in some direction may differ from the mean.
     unevenness: f32,
     mirrors: bool,
+    is_identity: bool,
 }
 
 impl Frame {
@@ -51,6 +52,7 @@ impl Frame {
         scale: 1.0,
         unevenness: 0.0,
         mirrors: false,
+        is_identity: true,
     };
 
     pub fn new(transform: Transform) -> Result<Self, TransformError> {
@@ -79,6 +81,7 @@ impl Frame {
             scale: mean.square_root() as f32,
             unevenness: (0.5 * stray / mean) as f32,
             mirrors: determinant < 0.0,
+            is_identity: position == [0.0; 3] && axes == Self::IDENTITY.axes,
         };
 
         // A rotation with a modest scale passes every check.
@@ -106,13 +109,19 @@ impl Frame {
     /// The same frame, with its origin somewhere else.
     #[cfg_attr(optimized, inline(always))]
     pub fn at(&self, translation: Vec3<f64>) -> Self {
-        Self { translation, ..*self }
+        Self { translation, is_identity: false, ..*self }
     }
 
     /// The same frame, taken to be at least as even as `other`.
     #[inline]
     pub fn as_even_as(&self, other: &Frame) -> Self {
         Self { unevenness: self.unevenness.smaller(other.unevenness), ..*self }
+    }
+
+    /// Whether it is known to change nothing, which is usual for a ship's hull.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn is_identity(&self) -> bool {
+        self.is_identity
     }
 
     /// Whether it turns a triangle's corners the other way round.

@@ -36,8 +36,7 @@ impl Matrix {
     /// same side of the surface even under a mirror.
     #[cfg_attr(optimized, inline(always))]
     pub fn normal_to_local(&self, normal: [f32; 3]) -> [f32; 3] {
-        let normal = self.dots(Vec3::from(normal).widen());
-        normal.normalized().unwrap_or(normal).to_result()
+        unit_result(self.dots(Vec3::from(normal).widen()))
     }
 
     /// The determinant must not be zero.
@@ -69,5 +68,47 @@ impl Matrix {
     #[cfg_attr(optimized, inline(always))]
     pub fn gain(&self) -> f64 {
         self.spread(Vec3::splat(1.0)).largest_magnitude()
+    }
+}
+
+/// The unit vector in this direction, if it has one, rounded for a result.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn unit_result(vector: Vec3<f64>) -> [f32; 3] {
+    /// Within this of 1, the terms that the series leaves out are below 2⁻⁵⁵.
+    const NEAR: f64 = 1.0 / (1 << 18) as f64;
+    /// More than the series and the root with its division can differ by, with all their roundings.
+    const ERROR: f64 = 1.0 / (1u64 << 49) as f64;
+
+    // A normal that has only been turned needs no root. Rounding keeps numbers in order, so if factors on
+    // either side of the true one give the same bits, so does that.
+    let excess = vector.length_squared() - 1.0;
+    let change = excess * (0.375 * excess - 0.5);
+    let low = (vector * (change + (1.0 - ERROR))).to_result();
+    let high = (vector * (change + (1.0 + ERROR))).to_result();
+    if cfg!(for_speed) && excess.abs() < NEAR && low == high {
+        return low;
+    }
+    vector.normalized().unwrap_or(vector).to_result()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearly_unit_vectors_round_as_if_divided_by_their_length() {
+        for step in 0..20_000 {
+            let angle = f64::from(step);
+            let unit =
+                Vec3::new(libm::sin(angle), libm::cos(0.7 * angle), 0.3).normalized().unwrap();
+            // Half of them have an x that is all but midway between two `f32`.
+            let x = unit.x as f32;
+            let midway = 0.5 * (f64::from(x) + f64::from(x.next_up()));
+            let rest = Vec3::new(midway, unit.y, 0.0);
+            let tied = Vec3 { z: libm::sqrt(1.0 - rest.length_squared()), ..rest };
+            for vector in [unit, tied].map(|unit| unit * (1.0 + 3e-6 * libm::sin(1.3 * angle))) {
+                assert_eq!(unit_result(vector), vector.normalized().unwrap().to_result());
+            }
+        }
     }
 }

@@ -19,7 +19,7 @@ pub(crate) use affine::Affine;
 pub(crate) use face::{Face, Side};
 pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
-pub(crate) use matrix::Matrix;
+pub(crate) use matrix::{Matrix, unit_result};
 pub use motion::Motion;
 pub(crate) use motion::Pace;
 pub(crate) use motion::rotation;

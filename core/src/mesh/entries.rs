@@ -12,12 +12,13 @@ use crate::geometry::{Aabb, Ray};
 use crate::memory::Line;
 use crate::search::{
     Batch, CapsuleCast, Collector, ColliderKind, Entry, Flow, Hit, InstanceBounds, Options,
-    SphereCast, SphereDistance, Target, for_each_query, ray_entries, run_general, run_plain,
+    SphereCast, SphereDistance, Target, WideMesh, for_each_query, ray_entries, run_general,
+    run_plain,
 };
 use crate::tree::TreeError;
 use crate::triangles::Triangle;
 use crate::workers::Scheduler;
-use hitscan_kernels::{Isa, Job, Node};
+use hitscan_kernels::{Isa, Job};
 
 macro_rules! entries {
     ($layout:ty) => {
@@ -81,8 +82,14 @@ macro_rules! entries {
                 InstanceBounds { may_be_open: self.may_be_open, ..bounds }
             }
 
-            fn wide_nodes(&self) -> &[Node<8>] {
-                <$layout>::wide_nodes(self.data())
+            #[inline]
+            fn wide_mesh<'a>(&self) -> Option<WideMesh<'a>>
+            where
+                Self: 'a,
+            {
+                let (nodes, blocks) = <$layout>::wide(self.data())?;
+                let (masks, materials) = (self.attributes.masks.0, self.attributes.materials());
+                (!nodes.is_empty()).then_some(WideMesh { nodes, blocks, masks, materials })
             }
 
             fn material_at(&self, hit: &Hit) -> Option<u32> {

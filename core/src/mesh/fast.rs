@@ -125,8 +125,8 @@ impl LayoutImpl for Fast {
     }
 
     #[inline]
-    fn wide_nodes<'a>(data: Self::Data<'a>) -> &'a [Node<8>] {
-        data.nodes
+    fn wide<'a>(data: Self::Data<'a>) -> Option<(&'a [Node<8>], &'a [Block])> {
+        Some((data.nodes, data.blocks))
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -111,9 +111,9 @@ pub trait LayoutImpl: Leaves {
     /// Up to eight of a leaf's triangles, from the one at `first` on. Unused lanes repeat a used one.
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a>;
 
-    /// The nodes, if they are 8-wide.
-    fn wide_nodes<'a>(_data: Self::Data<'a>) -> &'a [Node<8>] {
-        &[]
+    /// The nodes and the blocks, if it is the fast layout.
+    fn wide<'a>(_data: Self::Data<'a>) -> Option<(&'a [Node<8>], &'a [Block])> {
+        None
     }
 }
 

@@ -13,6 +13,7 @@ use crate::tree::{BoxTest, FnVisitor, Stats, walk};
 use hitscan_kernels::{Backend, Job, Node, Real, padding};
 
 /// A part or an instance, as one query meets it.
+#[derive(Clone, Copy)]
 pub(super) struct Member<'a> {
     pub id: MemberId,
     pub placement: &'a Placement,
@@ -194,7 +195,7 @@ impl<Q: GroupQuery, G: Group<Q>> Job for Traversal<'_, Walk<'_, G>, Q, dyn Colle
         let Some(descent) = &mut Descent::new(group, query, options, collector) else { return };
         for index in 0..G::TREES {
             let Some((top, nodes)) = group.tree(index) else { continue };
-            let mask = (options.mask & top.shared_bits == 0).then_some(options.mask);
+            let mask = top.mask_to_test(options.mask);
             let mut visitor = FnVisitor::new(
                 Prefetching(
                     Shifted(query.boxes(group.tolerance(), mask, options), group.shift()),

@@ -1,5 +1,6 @@
 //! The instances of a scene that one query may meet.
 
+use super::first_hit::{FirstIn, RayEntries, RayGroup, first_hit_entries};
 use super::group::{
     Group, GroupQuery, Member, Tolerance, Walk, overhang_at, search_member, search_moving_member,
 };
@@ -11,10 +12,11 @@ use super::put::Start;
 use super::shift::Shift;
 use super::to_world::MemberId;
 use super::top::TopTree;
-use crate::geometry::{Aabb, Frame, RANGE, Transform64};
+use crate::geometry::{Aabb, Frame, RANGE, Ray, Transform64};
 use crate::memory::Line;
 use crate::search::{
-    Collector, Entry, JointVisitor, Movement, Options, Selection, Time, for_each_query, run_general,
+    Collector, Entry, Hit, JointVisitor, Movement, Options, Selection, Time, for_each_query,
+    run_general,
 };
 use hitscan_kernels::{Node, Vec3};
 
@@ -105,6 +107,28 @@ for_each_query! { Q =>
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             self.walk(None, query, options, collector);
         }
+    }
+}
+
+impl<'a> Instances<'a, Ray> {
+    first_hit_entries!(Chosen<Ray>);
+
+    #[cfg_attr(optimized, inline(always))]
+    fn first_in(
+        &self,
+        entries: &'a dyn RayEntries,
+        options: &Options,
+    ) -> Option<FirstIn<'a, Chosen<'a, Ray>>> {
+        let group = self.chosen();
+        let is_simple = !(group.displaces | self.outlook.top.has_far | options.predicate.is_some());
+        is_simple.then_some(FirstIn { group, entries })
+    }
+}
+
+impl RayGroup for Chosen<'_, Ray> {
+    #[cfg_attr(optimized, inline(always))]
+    fn entry(&self, member: MemberId) -> (u32, &[u32]) {
+        (member.number(), &[])
     }
 }
 

@@ -6,6 +6,7 @@
 
 mod contents;
 mod error;
+mod first_hit;
 mod group;
 mod instances;
 mod moving;
@@ -35,6 +36,7 @@ mod turning;
 mod winding;
 
 pub use error::{ModelError, SceneError};
+pub(crate) use first_hit::RayEntries;
 pub(crate) use instances::{Instances, Outlook, Slots};
 pub(crate) use part::check_parts;
 pub use part::{Part, PartState};

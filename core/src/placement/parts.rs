@@ -1,5 +1,6 @@
 //! The parts of a pose that one query may meet: where a [`Selection`] takes effect.
 
+use super::first_hit::{FirstIn, RayEntries, RayGroup, first_hit_entries};
 use super::group::{
     Group, GroupQuery, Member, Tolerance, Walk, overhang_at, search_member, search_moving_member,
 };
@@ -9,7 +10,7 @@ use super::pose::{PartSlot, joints};
 use super::proxy::{Proxy, sphere_round};
 use super::to_world::MemberId;
 use super::top::TopTree;
-use crate::geometry::{Aabb, Affine, Frame, Sphere};
+use crate::geometry::{Aabb, Affine, Frame, Ray, Sphere};
 use crate::memory::Line;
 use crate::search::{
     Collector, ColliderKind, Entry, Hit, InstanceBounds, JointVisitor, Movement, Options,
@@ -155,6 +156,27 @@ for_each_query! { Q =>
     }
 }
 
+impl<'a> Parts<'a, Ray> {
+    first_hit_entries!(Chosen<Ray>);
+
+    #[cfg_attr(optimized, inline(always))]
+    fn first_in(
+        &self,
+        entries: &'a dyn RayEntries,
+        options: &Options<'a>,
+    ) -> Option<FirstIn<'a, Chosen<'a, Ray>>> {
+        let Parts { posed, meshes } = *self;
+        let selection = options.selection.unwrap_or(posed.selection);
+        // A solid set breaks ties by its own parts, whose numbers give way to the pose's.
+        let is_simple = posed.trees.iter().all(|tree| tree.contents.kind == ColliderKind::Mesh)
+            & (selection.proxy == ProxyKind::Triangles)
+            & options.predicate.is_none()
+            & options.time.is_none();
+        let group = Chosen { posed, meshes, selection, sphere: None, time: None, overhang: 0.0 };
+        is_simple.then_some(FirstIn { group, entries })
+    }
+}
+
 /// The parts that one query may meet.
 struct Chosen<'a, Q> {
     posed: &'a Posed<'a>,
@@ -251,29 +273,53 @@ where
         options: &Options,
         collector: &mut dyn Collector,
     ) {
-        let (MemberId::Part { part, detail }, Posed { parts, slots, invisible, .. }) =
-            (member, self.posed)
-        else {
-            return;
-        };
+        let (part, slots) = (member.number(), self.posed.slots);
         if self.selection.proxy != ProxyKind::Triangles {
             let proxy = self
                 .sphere
                 .map_or_else(|| Proxy::Box(slots[part as usize].own.bounds), Proxy::Sphere);
             return proxy.general(query, options, collector);
         }
-        let part = &parts[part as usize];
-        let mesh = part.mesh_of_level(detail.into());
-        if invisible.is_empty() || self.selection.invisible || part.collides_invisible() {
-            return self.meshes.search(mesh, query, options, collector);
+        self.with_mesh(
+            member,
+            options,
+            #[cfg_attr(optimized, inline(always))]
+            |mesh, options| self.meshes.search(mesh, query, options, collector),
+        );
+    }
+}
+
+impl RayGroup for Chosen<'_, Ray> {
+    #[cfg_attr(optimized, inline(always))]
+    fn entry(&self, member: MemberId) -> (u32, &[u32]) {
+        self.mesh(member)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn with_entry(&self, member: MemberId, options: &Options, ask: impl FnOnce(u32, &Options)) {
+        self.with_mesh(member, options, ask);
+    }
+}
+
+impl<Q> Chosen<'_, Q> {
+    /// A part's mesh at its level of detail, and the materials to pass through there.
+    #[cfg_attr(optimized, inline(always))]
+    fn mesh(&self, member: MemberId) -> (u32, &[u32]) {
+        let part = &self.posed.parts[member.number() as usize];
+        let detail = if let MemberId::Part { detail, .. } = member { detail } else { 0 };
+        let meets_all = self.selection.invisible | part.collides_invisible();
+        (part.mesh_of_level(detail.into()), if meets_all { &[] } else { self.posed.invisible })
+    }
+
+    /// Gives `search` that mesh, and options that pass through those materials.
+    #[cfg_attr(optimized, inline(always))]
+    fn with_mesh(&self, member: MemberId, options: &Options, search: impl FnOnce(u32, &Options)) {
+        let (mesh, invisible) = self.mesh(member);
+        if invisible.is_empty() {
+            return search(mesh, options);
         }
         let visible = Visible { meshes: self.meshes, mesh, invisible, outer: options.predicate };
-        self.meshes.search(
-            mesh,
-            query,
-            &Options { predicate: Some(&visible), ..*options },
-            collector,
-        );
+        search(mesh, &Options { predicate: Some(&visible), ..*options });
     }
 }
 

@@ -23,8 +23,7 @@ impl GroupQuery for Ray {
         mask: Option<u32>,
         _: &Options<'a>,
     ) -> impl BoxTest + 'a {
-        let reach = tolerance.at(Vec3::from(self.origin).largest_magnitude());
-        MaskedSlabs { slabs: Slabs::new(self.origin, self.direction, self.t_min, [reach; 3]), mask }
+        slabs_in(self, tolerance, mask)
     }
 
     #[inline]
@@ -47,28 +46,49 @@ impl GroupQuery for Ray {
     ) {
         let (frame, Descent { outer, inner, to_world }) = (&member.placement.frame, descent);
         to_world.begin(member.id, Some(frame));
-        let (mut ray, mut options) = (ray_in(self, frame), &*inner);
-        let (errors, with_errors);
-        if let Some(error) = ray.leaving {
-            errors = origin_errors(
-                outer.origin_errors.map_or([error; 3], |&errors| errors),
-                &ray,
-                frame,
-            );
-            ray.leaving = Some(Vec3::from(errors).largest_magnitude());
-            with_errors = Options { origin_errors: Some(&errors), ..*inner };
-            options = &with_errors;
-        }
-        group.search(member.id, &ray, options, to_world);
+        enter_frame(
+            self,
+            frame,
+            (outer, inner),
+            #[cfg_attr(optimized, inline(always))]
+            |ray, options| group.search(member.id, ray, options, to_world),
+        );
     }
 }
 
-pub(super) struct MaskedSlabs {
-    pub slabs: Slabs,
+/// A ray's test of a group's boxes.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn slabs_in(ray: &Ray, tolerance: Tolerance, mask: Option<u32>) -> MaskedSlabs {
+    let reach = tolerance.at(Vec3::from(ray.origin).largest_magnitude());
+    MaskedSlabs { slabs: Slabs::new(ray.origin, ray.direction, ray.t_min, [reach; 3]), mask }
+}
+
+/// Gives `search` the ray in a member's frame, and the `inner` options with what that frame adds.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn enter_frame(
+    ray: &Ray,
+    frame: &Frame,
+    (outer, inner): (&Options, &Options),
+    search: impl FnOnce(&Ray, &Options),
+) {
+    let (mut ray, mut options) = (ray_in(ray, frame), inner);
+    let (errors, with_errors);
+    if let Some(error) = ray.leaving {
+        errors =
+            origin_errors(outer.origin_errors.map_or([error; 3], |&errors| errors), &ray, frame);
+        ray.leaving = Some(Vec3::from(errors).largest_magnitude());
+        with_errors = Options { origin_errors: Some(&errors), ..*inner };
+        options = &with_errors;
+    }
+    search(&ray, options);
+}
+
+pub(super) struct MaskedSlabs<S = Slabs> {
+    pub slabs: S,
     pub mask: Option<u32>,
 }
 
-impl BoxTest for MaskedSlabs {
+impl<S: BoxTest> BoxTest for MaskedSlabs<S> {
     #[cfg_attr(optimized, inline(always))]
     fn enter<B: Backend, const W: usize>(
         &self,
@@ -84,7 +104,7 @@ impl BoxTest for MaskedSlabs {
             }
             None => node,
         };
-        backend.enter(&self.slabs, node, distance)
+        self.slabs.enter(backend, node, distance)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -113,7 +133,12 @@ fn mask_out_children<const W: usize>(node: &Node<W>, mask: u32) -> Node<W> {
 }
 
 #[cfg_attr(optimized, inline(always))]
-fn ray_in(ray: &Ray, frame: &Frame) -> Ray {
+pub(super) fn ray_in(ray: &Ray, frame: &Frame) -> Ray {
+    if frame.is_identity() {
+        // As any result of the arithmetic below, it has no −0.
+        let tidied = |vector: [f32; 3]| (Vec3::from(vector) + Vec3::splat(0.0)).to_array();
+        return Ray { origin: tidied(ray.origin), direction: tidied(ray.direction), ..*ray };
+    }
     let origin = frame.point_in(Vec3::from(ray.origin).widen()).to_result();
     let direction = frame.vector_in(Vec3::from(ray.direction).widen()).to_result();
     Ray { origin, direction, ..*ray }

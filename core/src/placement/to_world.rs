@@ -1,6 +1,6 @@
 //! The way back from a part or an instance, for its hits.
 
-use crate::geometry::Frame;
+use crate::geometry::{Frame, unit_result};
 use crate::search::{Collector, Hit, Predicate};
 use hitscan_kernels::{Real, Vec3};
 
@@ -9,6 +9,38 @@ use hitscan_kernels::{Real, Vec3};
 pub(super) enum MemberId {
     Instance(u32),
     Part { part: u32, detail: u8 },
+}
+
+impl MemberId {
+    /// The number of the instance or the part.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn number(self) -> u32 {
+        let (Self::Instance(number) | Self::Part { part: number, .. }) = self;
+        number
+    }
+}
+
+/// Names the member that a hit is on, and takes it out of that member's frame if it is in one.
+#[cfg_attr(for_speed, inline(always))]
+pub(super) fn move_out(hit: &mut Hit, id: MemberId, frame: Option<&Frame>) {
+    if let Some(frame) = frame {
+        let mut face_normal = Vec3::from(hit.face_normal).widen();
+        if !frame.is_identity() {
+            hit.point = frame.point_out(Vec3::from(hit.point).widen()).to_result();
+            face_normal = frame.inverse().dots(face_normal);
+        }
+        let face_normal = unit_result(face_normal);
+        // Which side was struck is not worth a branch.
+        let side = f32::from(2 * i8::from(hit.front_face) - 1);
+        let facing = |[x, y, z]: [f32; 3]| [x * side + 0.0, y * side + 0.0, z * side + 0.0];
+        let is_of_face = hit.normal == facing(hit.face_normal);
+        hit.normal = if is_of_face { facing(face_normal) } else { frame.normal_out(hit.normal) };
+        hit.face_normal = face_normal;
+    }
+    match id {
+        MemberId::Instance(instance) => hit.instance = instance,
+        MemberId::Part { part, detail } => (hit.part, hit.detail) = (part, detail),
+    }
 }
 
 /// Takes a member's hits, and gives them to the group's collector in the group's frame.
@@ -65,21 +97,7 @@ impl Collector for ToWorld<'_> {
         let mut hit = *hit;
         hit.t *= self.t_scale;
         hit.depth *= self.depth_scale;
-        if let Some(frame) = self.frame {
-            hit.point = frame.point_out(Vec3::from(hit.point).widen()).to_result();
-            let face_normal = frame.normal_out(hit.face_normal);
-            let reversed = |[x, y, z]: [f32; 3]| [0.0 - x, 0.0 - y, 0.0 - z];
-            hit.normal = match hit.normal {
-                normal if normal == hit.face_normal => face_normal,
-                normal if normal == reversed(hit.face_normal) => reversed(face_normal),
-                normal => frame.normal_out(normal),
-            };
-            hit.face_normal = face_normal;
-        }
-        match self.id {
-            MemberId::Instance(instance) => hit.instance = instance,
-            MemberId::Part { part, detail } => (hit.part, hit.detail) = (part, detail),
-        }
+        move_out(&mut hit, self.id, self.frame);
         if hit.t <= self.outer_limit
             && self.predicate.is_none_or(|predicate| predicate.accepts(&hit))
         {

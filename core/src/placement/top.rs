@@ -1,12 +1,13 @@
 //! The top-level tree, over the parts of a pose or the instances of a scene, and how a pose builds its own.
 
 use super::placed::Placement;
+use crate::geometry::Aabb;
 use crate::memory::{self, Line, take, take_mut};
 use crate::morton::Key30;
 use crate::search::InstanceBounds;
 use crate::tree::build_unsorted;
 use crate::tree::morton::{Item, nodes_for};
-use hitscan_kernels::{Node, STACK_ENTRIES};
+use hitscan_kernels::{Child, Node, STACK_ENTRIES, Stack};
 
 /// The nodes come first, and stay. The rest is 48 bytes each, for scratch and for a scene's links.
 pub(crate) const fn lines_for(items: usize) -> usize {
@@ -28,6 +29,25 @@ pub(crate) struct TopTree {
     pub shared_bits: u32,
     /// Whether a leaf may be [far](Placement::is_far).
     pub has_far: bool,
+    pub largest: Option<Largest>,
+}
+
+/// A part whose box is most of the pose's, as a hull's is. Nearly every ray enters that box, so one that
+/// wants its first hit goes there without a test.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Largest {
+    pub leaf: u32,
+    /// A copy of the root without that leaf, if it has other children.
+    pub others: Option<Child>,
+}
+
+impl Largest {
+    /// Where a walk starts, with the others left to wait on its `stack`.
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn start(self, stack: &mut Stack) -> Child {
+        self.others.into_iter().for_each(|others| stack.push(others, 0.0));
+        Child::leaf(self.leaf)
+    }
 }
 
 impl TopTree {
@@ -37,7 +57,14 @@ impl TopTree {
         contents: InstanceBounds::NOTHING,
         shared_bits: u32::MAX,
         has_far: false,
+        largest: None,
     };
+
+    /// A query's mask, unless every leaf shares a bit with it.
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn mask_to_test(&self, mask: u32) -> Option<u32> {
+        (mask & self.shared_bits == 0).then_some(mask)
+    }
 
     /// Allows for a leaf, in all but `contents`.
     #[cfg_attr(optimized, inline(always))]
@@ -77,7 +104,7 @@ pub(crate) struct TopBuilder<'a> {
 
 impl TopBuilder<'_> {
     /// Adds the leaf with this value, unless it holds nothing.
-    #[inline]
+    #[cfg_attr(for_speed, inline(always))]
     pub fn add(&mut self, value: u32, placement: &Placement, mask: u32) {
         if placement.holds_anything() {
             self.items[self.count] = Item { bounds: placement.padded, mask, value };
@@ -90,7 +117,27 @@ impl TopBuilder<'_> {
     pub fn finish(self) -> TopTree {
         let TopBuilder { tree, nodes, items, keys, count } = self;
         let (items, keys) = (&items[..count], &mut keys[..count]);
-        let nodes = build_unsorted(items, tree.contents.bounds, keys, STACK_ENTRIES, nodes) as u32;
-        TopTree { nodes, ..tree }
+        let used = build_unsorted(items, tree.contents.bounds, keys, STACK_ENTRIES, nodes);
+        let largest =
+            if used == 0 || cfg!(microcontroller) { None } else { set_largest_apart(nodes, used) };
+        let copies = usize::from(largest.is_some_and(|largest| largest.others.is_some()));
+        TopTree { nodes: (used + copies) as u32, largest, ..tree }
     }
+}
+
+/// Finds such a leaf in the root, and copies the rest of that to the node after the `used` ones.
+fn set_largest_apart(nodes: &mut [Node<8>], used: usize) -> Option<Largest> {
+    let mut root = nodes[0];
+    let area = |slot| Aabb::from_corners(root.corners(slot)).half_area();
+    let is_leaf =
+        |&slot: &usize| root.children[slot].is_leaf() && root.children[slot] != Child::NONE;
+    let slot = (0..8).filter(is_leaf).max_by_key(|&slot| area(slot).to_bits());
+    let slot = slot.filter(|&slot| 2.0 * area(slot) >= Aabb::of_node(&root).half_area())?;
+    let leaf = core::mem::replace(&mut root.children[slot], Child::NONE).value();
+    if root.children == [Child::NONE; 8] {
+        return Some(Largest { leaf, others: None });
+    }
+    root.set_corners(slot, Aabb::EMPTY.corners());
+    *nodes.get_mut(used)? = root;
+    Some(Largest { leaf, others: Some(Child::node(used as u32)) })
 }

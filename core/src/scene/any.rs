@@ -7,11 +7,10 @@ use crate::height::HeightFieldRef;
 use crate::mesh::{Compact, MeshRef};
 use crate::search::{
     Batch, CapsuleCast, Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, SphereCast,
-    SphereDistance, Target, for_each_query,
+    SphereDistance, Target, WideMesh, for_each_query,
 };
 use crate::solid::{Primitive, SetRef};
 use crate::voxel::GridRef;
-use hitscan_kernels::Node;
 
 /// Any kind of collider that can be an instance. A program that names it holds the code of them all.
 ///
@@ -77,10 +76,17 @@ macro_rules! forward {
 }
 
 impl<M: Collider, C: Collider> Target for AnyRef<'_, M, C> {
+    #[inline]
+    fn wide_mesh<'a>(&self) -> Option<WideMesh<'a>>
+    where
+        Self: 'a,
+    {
+        if let AnyRef::Mesh(mesh) = self { mesh.wide_mesh() } else { None }
+    }
+
     forward! {
         fn extent() -> Aabb;
         fn instance_bounds() -> InstanceBounds;
-        fn wide_nodes() -> &[Node<8>];
         fn local_hit(hit: &Hit) -> Option<Hit>;
         fn joints_of_part(part: u32, visit: JointVisitor) -> Option<()>;
         fn material_at(hit: &Hit) -> Option<u32>;

@@ -1,11 +1,12 @@
 //! The borrowed pose that queries run on.
 
-use super::member::search_view;
+use super::member::{first_hits, search_view, wide_mesh_of, with_options};
 use crate::collider::{Collider, own_view};
-use crate::geometry::Aabb;
-use crate::placement::{Meshes, Parts, Posed};
+use crate::geometry::{Aabb, Ray};
+use crate::placement::{Meshes, Parts, Posed, RayEntries};
 use crate::search::{
-    Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, Resolve, Target, for_each_query,
+    Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, Resolve, Target, WideMesh,
+    for_each_query,
 };
 use core::fmt;
 
@@ -37,7 +38,28 @@ for_each_query! { Q =>
     }
 }
 
-impl<M> PoseRef<'_, M> {
+impl<M: Collider> RayEntries for PoseRef<'_, M> {
+    fn wide_mesh<'a>(&'a self, index: u32, mesh: &mut WideMesh<'a>) -> bool {
+        wide_mesh_of(&self.meshes[index as usize].view(), mesh)
+    }
+
+    fn closest_hit(&self, mesh: u32, ray: &Ray, options: &Options, closest: &mut Option<Hit>) {
+        let view = &self.meshes[mesh as usize].view();
+        with_options(view, options, |target, options| target.closest_hit(ray, options, closest));
+    }
+
+    fn any_hit(&self, mesh: u32, ray: &Ray, options: &Options, any: &mut bool) {
+        let view = &self.meshes[mesh as usize].view();
+        with_options(view, options, |target, options| target.any_hit(ray, options, any));
+    }
+}
+
+impl<M: Collider> PoseRef<'_, M> {
+    #[inline]
+    fn rays(&self) -> Parts<'_, Ray> {
+        Parts { posed: &self.posed, meshes: self }
+    }
+
     /// The mesh that a hit is on.
     fn mesh_of(&self, hit: &Hit) -> Option<&M> {
         self.meshes.get(self.posed.mesh_of(hit)? as usize)
@@ -72,6 +94,8 @@ impl<M: Collider> Target for PoseRef<'_, M> {
     fn joints_of_part(&self, part: u32, visit: JointVisitor) -> Option<()> {
         self.posed.joints(part, visit)
     }
+
+    first_hits!();
 }
 
 impl<M> Clone for PoseRef<'_, M> {

@@ -1,13 +1,13 @@
 //! The borrowed scene that queries run on.
 
-use super::member::search_view;
+use super::member::{first_hits, search_view, wide_mesh_of, with_options};
 use super::slot::{Instance, InstanceSlot};
 use crate::collider::{Collider, own_view};
-use crate::geometry::{Aabb, Affine, Transform};
-use crate::placement::{Instances, Outlook, Placement, Slots, Start, Trajectory};
+use crate::geometry::{Aabb, Affine, Ray, Transform};
+use crate::placement::{Instances, Outlook, Placement, RayEntries, Slots, Start, Trajectory};
 use crate::search::{
     Collector, ColliderKind, Entry, Handle, Hit, InstanceBounds, JointVisitor, Movement, Options,
-    Resolve, Target, for_each_query,
+    Resolve, Target, WideMesh, for_each_query,
 };
 use core::fmt;
 use hitscan_kernels::Vec3;
@@ -42,6 +42,26 @@ for_each_query! { Q =>
             if let Some(instance) = &self.slots[index as usize].instance {
                 search_view(&instance.item.view(), query, options, collector);
             }
+        }
+    }
+}
+
+impl<T: Collider> RayEntries for SceneRef<'_, T> {
+    fn wide_mesh<'a>(&'a self, index: u32, mesh: &mut WideMesh<'a>) -> bool {
+        self.instance(index).is_some_and(|instance| wide_mesh_of(&instance.item.view(), mesh))
+    }
+
+    fn closest_hit(&self, index: u32, ray: &Ray, options: &Options, closest: &mut Option<Hit>) {
+        if let Some(Instance { item, .. }) = self.instance(index) {
+            with_options(&item.view(), options, |it, options| {
+                it.closest_hit(ray, options, closest)
+            });
+        }
+    }
+
+    fn any_hit(&self, index: u32, ray: &Ray, options: &Options, any: &mut bool) {
+        if let Some(Instance { item, .. }) = self.instance(index) {
+            with_options(&item.view(), options, |it, options| it.any_hit(ray, options, any));
         }
     }
 }
@@ -181,6 +201,11 @@ impl<T: Collider> SceneRef<'_, T> {
         self.along(self.named(handle)?, part, |way| way.velocity_at(self.moment(1.0), point))
     }
 
+    #[inline]
+    fn rays(&self) -> Instances<'_, Ray> {
+        Instances { outlook: &self.outlook, slots: self }
+    }
+
     /// Asks about the way that a part of an instance takes.
     fn along<R>(
         &self,
@@ -228,6 +253,8 @@ impl<T: Collider> Target for SceneRef<'_, T> {
         }
         item.in_part_frame(&hit.to_local(&Affine::new(&self.outlook.frame_of(placement), None)))
     }
+
+    first_hits!();
 }
 
 impl<T> Clone for SceneRef<'_, T> {

@@ -133,7 +133,8 @@ impl<T: Collider> Instance<T> {
     /// On an error it stays as it was. `index` is for the error.
     pub fn put(&mut self, at: &Way, index: Option<u32>) -> Result<(), SceneError> {
         let view = self.item.view();
-        let own = (&view.target().instance_bounds(), view.target().wide_nodes());
+        let nodes = view.target().wide_mesh().unwrap_or_default().nodes;
+        let own = (&view.target().instance_bounds(), nodes);
         self.placement.put(own, at, &mut self.start, index)?;
         (self.is_stale, self.moves) = (false, at.start.is_some());
         Ok(())

@@ -20,6 +20,7 @@ mod target;
 mod time;
 mod traversal;
 mod view;
+mod wide_mesh;
 mod winding;
 
 pub(crate) use bounds::{ColliderKind, InstanceBounds};
@@ -52,4 +53,5 @@ pub(crate) use time::{Chain, Course, JointVisitor, Movement, Moving, Redirection
 pub(crate) use traversal::{Traversal, ray_entries, run_general, run_plain};
 pub use view::View;
 pub(crate) use view::{MaybeCounters, Resolve, Search};
+pub(crate) use wide_mesh::WideMesh;
 pub(crate) use winding::{TURN, Winding, adds_no_winding};

@@ -15,9 +15,9 @@ use super::shape::convex_distance::ConvexDistance;
 use super::shape::distance::{CapsuleDistance, SphereDistance};
 use super::shape::overlap::BoxOverlap;
 use super::time::JointVisitor;
+use super::wide_mesh::WideMesh;
 use super::winding::Winding;
 use crate::geometry::{Aabb, Ray};
-use hitscan_kernels::Node;
 
 /// Repeats some items with `$Q<'q>` as each kind of query, where `'q` is how long it borrows its shape.
 macro_rules! for_each_query {
@@ -83,9 +83,12 @@ pub trait Target:
         InstanceBounds::new(self.extent(), ColliderKind::Rigid)
     }
 
-    /// Its tree, root first, if it has an 8-wide one from which a scene can take a tighter box.
-    fn wide_nodes(&self) -> &[Node<8>] {
-        &[]
+    /// What it is made of, if it is a mesh of the fast layout. That outlives the view.
+    fn wide_mesh<'a>(&self) -> Option<WideMesh<'a>>
+    where
+        Self: 'a,
+    {
+        None
     }
 
     /// One of its hits, in the frame of the part or instance that it is on.

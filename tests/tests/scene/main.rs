@@ -5,6 +5,7 @@ mod cases;
 mod contacts;
 mod editing;
 mod far;
+mod first_hits;
 mod living;
 mod memory;
 mod models;
