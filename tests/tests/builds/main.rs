@@ -1,5 +1,6 @@
 //! What the mesh builder promises beyond right answers: full leaves, and the same bytes on any threads.
 
+use hitscan::load::{self, MeshData};
 use hitscan::mesh::{BuildError, Builder, Layout, Soup};
 use hitscan::{Collider, Line, Mesh, Threads};
 use hitscan_tests::Triangle;
@@ -56,6 +57,45 @@ fn a_threaded_build_is_the_plain_one_and_names_the_first_bad_triangle() {
     }
     (soup[7777][1][2], soup[19_000][0][0]) = (f32::NAN, f32::INFINITY);
     assert!(matches!(build(&soup), Err(BuildError::BadVertex { triangle: 7777, .. })));
+}
+
+#[test]
+fn threads_list_the_same_open_edges() {
+    let closed = shapes::blob(5, 3);
+    // Loose triangles in one place crowd one thread's part of the list.
+    let loose = shapes::soup(700, 4).into_iter().map(|loose| shapes::moved(loose, [3.0, 0.0, 0.0]));
+    let holed =
+        closed.iter().copied().enumerate().filter(|(at, _)| at % 97 != 0).map(|kept| kept.1);
+    for triangles in [holed.collect(), closed.iter().copied().chain(loose).collect(), closed] {
+        let alone = Mesh::from_soup(&triangles).unwrap();
+        let shared =
+            on_threads(4, || Mesh::par_build_with(Builder::new(), &Soup::new(&triangles)).unwrap());
+        assert!(triangles.len() >= 8192, "too few for threads");
+        assert_eq!(shared.size_in_bytes(), alone.size_in_bytes());
+        for point in [[0.1, 0.2, 0.3], [2.0, 0.1, 0.0], [0.0, -1.5, 0.2]] {
+            assert_eq!(shared.winding_number(point), alone.winding_number(point));
+        }
+    }
+}
+
+#[test]
+fn a_file_gives_the_same_meshes_on_any_threads_and_names_the_first_bad_one() {
+    let mut asset = load::parse(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
+    for (count, seed) in [500, 0, 9000, 300, 7, 400].into_iter().zip(0..) {
+        let mut mesh = MeshData::default();
+        mesh.vertices = shapes::soup(count, seed).concat();
+        mesh.triangles = (0..count as u32).map(|at| [0, 1, 2].map(|k| 3 * at + k)).collect();
+        asset.meshes.push(mesh);
+    }
+    let model = on_threads(3, || asset.to_model()).unwrap();
+    assert_eq!(model.meshes().len(), asset.meshes.len());
+    for (shared, data) in model.meshes().iter().zip(&asset.meshes) {
+        let alone = Mesh::build(&data.vertices, &data.triangles).unwrap();
+        assert!(shared.view().triangles().eq(alone.view().triangles()));
+    }
+    (asset.meshes[1].vertices[9][0], asset.meshes[3].vertices[0][0]) = (f32::NAN, f32::NAN);
+    let error = on_threads(3, || asset.to_model()).unwrap_err().to_string();
+    assert!(error.contains("mesh 1"), "{error}");
 }
 
 #[test]

@@ -206,6 +206,14 @@ fn threaded_batches_agree_and_need_room() {
     assert!(hits.iter().map(Option::is_some).eq(blocked));
     let error = mesh.cast_sweeps(&sweeps, &mut hits[..10]).unwrap_err();
     assert_eq!((error.queries, error.room), (5000, 10));
+
+    let mut points: Vec<_> = sweeps.iter().map(|sweep| sweep.path().origin()).collect();
+    points[7][1] = f32::NAN;
+    mesh.par_closest_points(&points, 0.25, &mut hits).unwrap();
+    assert!(points.iter().zip(&hits).all(|(&point, hit)| mesh.closest_point(point, 0.25) == *hit));
+    assert!(hits[7].is_none() && hits.iter().any(Option::is_some));
+    let error = mesh.closest_points(&points, 0.25, &mut hits[..10]).unwrap_err();
+    assert_eq!((error.queries, error.room), (5000, 10));
 }
 
 #[test]

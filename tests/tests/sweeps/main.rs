@@ -2,6 +2,7 @@
 
 mod cases;
 mod character;
+mod closest;
 mod contract;
 mod oracle;
 mod properties;

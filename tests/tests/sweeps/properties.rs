@@ -307,10 +307,12 @@ fn box_overlaps_agree_with_clipping() {
 fn closest_point_agrees_with_the_oracle() {
     let mut rng = Rng::new(16);
     for triangles in meshes() {
-        let mesh = mesh(&triangles);
+        let (mesh, mut points, mut closest) = (mesh(&triangles), Vec::new(), Vec::new());
         for _ in 0..400 {
             let point = moving(&mut rng, &triangles, false).path.origin();
             let hit = mesh.closest_point(point, f32::INFINITY).unwrap();
+            points.push(point);
+            closest.push(hit);
             let triangle = &triangles[hit.primitive as usize];
             let tolerance = Moving::at_rest(point, [0.0; 3], 0.0).tolerance(triangle);
             let least = triangles
@@ -340,6 +342,16 @@ fn closest_point_agrees_with_the_oracle() {
                 }
                 assert_eq!(mesh.closest_point(point, hit.t.next_down()), None);
             }
+        }
+        for isa in backends() {
+            let (mesh, mut hits) = (mesh.query().isa(isa), vec![Some(Hit::default()); 400]);
+            mesh.closest_points(&points, f32::INFINITY, &mut hits).unwrap();
+            let found: Vec<_> = hits.iter().flatten().copied().collect();
+            assert_eq!(digests(&found), digests(&closest));
+
+            let (odd, within) = (mesh.filter(|hit| hit.primitive % 2 == 1), closest[0].t);
+            odd.closest_points(&points, within, &mut hits).unwrap();
+            assert!(points.iter().map(|&point| odd.closest_point(point, within)).eq(hits));
         }
     }
 }

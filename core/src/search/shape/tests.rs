@@ -148,6 +148,10 @@ fn check_hit<S: ShapeQuery + Debug>(shape: &S, triangle: [[f32; 3]; 3]) -> bool 
     };
     assert!((contact.normal.length() - 1.0).abs() < 1e-3, "{triangle:?} {contact:?} {shape:?}");
     assert!(shape.test(&Polygon::triangle(triangle), t).is_some_and(|(again, _)| again == t));
+    for normal in [contact.normal, contact.face_normal, -contact.face_normal] {
+        let earliest = shape.earliest(&Polygon::triangle(triangle), normal);
+        assert!(earliest <= t, "{earliest} is after {t}: {triangle:?} {normal:?} {shape:?}");
+    }
     let (bounds, around) = (shape.bounds(t), Aabb::around(triangle).padded());
     assert!(
         (0..3).all(
