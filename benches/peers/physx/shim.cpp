@@ -1,4 +1,4 @@
-// PhysX's box sweeps against a mesh, behind a C interface.
+// PhysX's box sweeps and closest points on a mesh, behind a C interface.
 
 #include "GuCooking.h"
 #include "cooking/PxCooking.h"
@@ -70,6 +70,16 @@ void physx_cast_boxes(PxTriangleMesh *mesh, const PxVec3 *half_size, const Cast 
                                                   PxTransform(casts[i].origin, casts[i].rotation), geometry,
                                                   PxTransform(PxIdentity), hit, flags, 0.0f, PxGeometryQueryFlags());
         distances[i] = found ? hit.distance : std::numeric_limits<float>::infinity();
+    }
+}
+
+void physx_distances(PxTriangleMesh *mesh, const PxVec3 *points, size_t count, float *distances) {
+    const PxTriangleMeshGeometry geometry(mesh);
+    for (size_t i = 0; i < count; ++i) {
+        PxVec3 closest;
+        PxU32 triangle;
+        distances[i] = PxSqrt(PxGeometryQuery::pointDistance(points[i], geometry, PxTransform(PxIdentity), &closest,
+                                                             &triangle, PxGeometryQueryFlags()));
     }
 }
 }

@@ -19,4 +19,5 @@ pub mod surface_nets;
 pub mod sweeps;
 pub mod table;
 pub mod timing;
+pub mod uniform_grid;
 pub mod voxels;

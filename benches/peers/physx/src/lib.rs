@@ -33,6 +33,12 @@ unsafe extern "C" {
         count: usize,
         distances: *mut f32,
     );
+    fn physx_distances(
+        mesh: NonNull<c_void>,
+        points: *const [f32; 3],
+        count: usize,
+        distances: *mut f32,
+    );
 }
 
 /// A `PxTriangleMesh`.
@@ -62,6 +68,13 @@ impl Mesh {
         let (count, distances) = (casts.len(), distances.as_mut_ptr());
         // SAFETY: the mesh lives until `drop`, and both slices have the length given.
         unsafe { physx_cast_boxes(self.0, &half_size, casts.as_ptr(), count, distances) }
+    }
+
+    /// Writes the distance from each point to its closest point on the mesh.
+    pub fn distances(&self, points: &[[f32; 3]], distances: &mut [f32]) {
+        assert_eq!(points.len(), distances.len());
+        // SAFETY: the mesh lives until `drop`, and both slices have the length given.
+        unsafe { physx_distances(self.0, points.as_ptr(), points.len(), distances.as_mut_ptr()) }
     }
 }
 

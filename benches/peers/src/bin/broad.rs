@@ -1,6 +1,6 @@
-//! The broad phase against parry: a rebuild over moved spheres, and all the pairs that touch.
+//! The broad phase against parry and a uniform grid: a rebuild over moved spheres, and all the pairs that touch.
 //!
-//! Words on the command line choose tables: `small`, `large`, `threads` and `traversals`.
+//! Words on the command line choose tables: `small`, `large`, `grid`, `threads` and `traversals`.
 
 use hitscan::broad::{Found, Options, Tree};
 use hitscan::{Isa, Sphere, Threads};
@@ -11,16 +11,18 @@ use peers::parry_pairs::ParryPairs;
 use peers::table::Column::{Figure, Ratio};
 use peers::table::Table;
 use peers::timing::{race, race_wall};
+use peers::uniform_grid::UniformGrid;
 
 #[global_allocator]
 static ALLOCATOR: allocations::Counting = allocations::Counting;
 
 fn main() {
     println!("backend: {}", Isa::detect());
-    for table in models::chosen(&["small", "large", "threads", "traversals"]) {
+    for table in models::chosen(&["small", "large", "grid", "threads", "traversals"]) {
         match table {
             "small" => against_parry(100_000, &Spread::ALL),
             "large" => against_parry(1_000_000, &[Spread::Uniform]),
+            "grid" => against_grid(),
             "threads" => threads(1_000_000),
             _ => traversals(100_000),
         }
@@ -78,6 +80,30 @@ fn against_parry(count: usize, spreads: &[Spread]) {
         let ratio = by_bins.min(by_ploc) / ours;
         let row = [found.len() as f64, ours, by_bins, by_ploc, ratio, allocated as f64];
         table.row(&format!("{spread:?}"), &row);
+    }
+}
+
+/// The grid takes only spheres of one radius.
+fn against_grid() {
+    let columns = [Figure("hitscan, ms", 2), Figure("grid, ms", 2), Ratio("against the grid")];
+    let mut table = Table::new("Rebuild and all pairs of equal spheres", &columns);
+    for (spread, count) in
+        [(Spread::Uniform, 100_000), (Spread::Clustered, 100_000), (Spread::Uniform, 1_000_000)]
+    {
+        let frames = frames(spread, count);
+        let (mut tree, mut found): (Tree, _) = (Tree::default(), Found::new());
+        let mut grid = UniformGrid::default();
+        let [ours, theirs] = race([
+            &mut stepping(&frames, |spheres| {
+                tree.rebuild(spheres).expect("the spheres are sound");
+                found.fill(tree.pairs());
+            }),
+            &mut stepping(&frames, |spheres| grid.step(spheres)),
+        ]);
+        found.sort_unstable();
+        grid.pairs.sort_unstable();
+        assert!(*found == grid.pairs, "{} pairs against {}", found.len(), grid.pairs.len());
+        table.row(&format!("{count} {spread:?}"), &[ours * 1e3, theirs * 1e3, theirs / ours]);
     }
 }
 

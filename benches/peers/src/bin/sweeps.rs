@@ -1,6 +1,7 @@
-//! Sphere and capsule sweeps against Jolt, and closest points against parry.
+//! Sphere and capsule sweeps against Jolt, and closest points against parry and PhysX.
 //!
-//! Words on the command line choose tables (`spheres`, `capsules`, `closest`) and models.
+//! Words on the command line choose tables (`spheres`, `capsules`, `closest`) and models. PhysX is
+//! measured only if the feature `physx` is on.
 
 use hitscan::{Collider, Hit, Isa, Mesh, Ray, Sweep, Swept};
 use hitscan_tests::Rng;
@@ -122,19 +123,53 @@ fn against_jolt<S: Swept>(
 }
 
 fn closest(models: &[Model]) {
-    let columns = [Figure("parry, µs", 2), Figure("hitscan, µs", 2), Ratio("Closest point")];
-    let mut table = Table::new("Closest point, against parry", &columns);
+    let columns = [
+        Figure("parry, µs", 2),
+        #[cfg(feature = "physx")]
+        Figure("PhysX, µs", 2),
+        Figure("hitscan, µs", 2),
+        Ratio("Single"),
+        Ratio("Batched"),
+    ];
+    let peers = if cfg!(feature = "physx") { "the faster of parry and PhysX" } else { "parry" };
+    let mut table = Table::new(&format!("Closest point, against {peers}"), &columns);
     for model in models {
         let (mesh, parry, mut rng) = (mesh_of(model), Parry::new(model), Rng::new(4));
         let points: Vec<_> = (0..POINTS).map(|_| rng.point_in(model.bounds)).collect();
         let [mut ours, mut theirs] = [(); 2].map(|()| vec![0.0; POINTS]);
+        let mut hits = vec![None; POINTS];
+        #[cfg(feature = "physx")]
+        let [mut default, mut tuned] = [false, true].map(|tuned| {
+            (physx_peer::Mesh::new(&model.vertices, &model.triangles, tuned), vec![0.0; POINTS])
+        });
         let nearest = |point| t_of(black_box(&mesh.closest_point(point, f32::INFINITY)));
-        let [peer, single] = race([&mut || parry.distances(&points, &mut theirs), &mut || {
-            points.iter().zip(&mut ours).for_each(|(&point, t)| *t = nearest(point));
-        }]);
+        let [single, batched, by_parry, by_physx @ ..] = race([
+            &mut || points.iter().zip(&mut ours).for_each(|(&point, t)| *t = nearest(point)),
+            &mut || mesh.closest_points(&points, f32::INFINITY, &mut hits).expect("there is room"),
+            &mut || parry.distances(&points, &mut theirs),
+            #[cfg(feature = "physx")]
+            &mut || default.0.distances(&points, &mut default.1),
+            #[cfg(feature = "physx")]
+            &mut || tuned.0.distances(&points, &mut tuned.1),
+        ])
+        .map(|seconds| seconds * 1e6 / POINTS as f64);
+        assert!(hits.iter().map(t_of).eq(ours.iter().copied()), "the batch disagrees");
         check_agreement("parry", &ours, theirs.into_iter());
-        let micros = 1e6 / POINTS as f64;
-        table.row(model.name, &[peer * micros, single * micros, peer / single]);
+        #[cfg(feature = "physx")]
+        for (_, theirs) in [default, tuned] {
+            check_agreement("PhysX", &ours, theirs.into_iter());
+        }
+        let by_physx = by_physx.into_iter().fold(f64::INFINITY, f64::min);
+        let peer = by_parry.min(by_physx);
+        let row = [
+            by_parry,
+            #[cfg(feature = "physx")]
+            by_physx,
+            single,
+            peer / single,
+            peer / batched,
+        ];
+        table.row(model.name, &row);
     }
     table.finish();
 }

@@ -44,6 +44,7 @@ fn rays(hills: &Hills, grid: &VoxelGrid, bitset: &Bitset, workloads: &[(&str, Ve
         Column::Figure("hitscan, ns", 0),
         Column::Figure("batched, ns", 0),
         Column::Ratio("stepper"),
+        Column::Ratio("stepper, batched"),
         Column::Ratio("parry"),
     ];
     let mut table = Table::new("Rays", &columns);
@@ -73,7 +74,8 @@ fn rays(hills: &Hills, grid: &VoxelGrid, bitset: &Bitset, workloads: &[(&str, Ve
         }
         let count = rays.len() as f64;
         let hits = ts[0].iter().filter(|t| t.is_finite()).count() as f64;
-        let ratios = [branching.min(branchless), parry].map(|peer| peer / single);
+        let stepper = branching.min(branchless);
+        let ratios = [stepper / single, stepper / batched, parry / single];
         table.row(
             name,
             &[&[100.0 * hits / count, single * 1e9 / count, batched * 1e9 / count][..], &ratios]
