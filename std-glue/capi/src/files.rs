@@ -11,7 +11,7 @@ use hitscan::load::{self, Format, Limits, Loader};
 use hitscan::mesh::{Builder, Compact, Fast};
 use hitscan::scene::{AnyRef, AsModel};
 use hitscan::solid::Labels;
-use hitscan::{Collider, Line, MeshRef, SolidSet};
+use hitscan::{Collider, Line, MeshRef, SolidSet, Workers};
 
 use crate::collider::{Content, hs_collider, wrong_kind};
 use crate::float_mode::in_host_mode;
@@ -132,6 +132,20 @@ fn open_owned(buffer: Buffer) -> std::result::Result<Item, BakedError> {
     Ok(Item { owner: Some(buffer), ..item })
 }
 
+/// Keeps a loader from starting threads of its own.
+struct ThisThread;
+
+impl Workers for ThisThread {
+    fn count(&self) -> usize {
+        1
+    }
+
+    fn join(&self, left: &mut (dyn FnMut() + Send), right: &mut (dyn FnMut() + Send)) {
+        left();
+        right();
+    }
+}
+
 fn parse(
     loader: &Loader,
     is_compact: bool,
@@ -147,10 +161,11 @@ fn parse(
         }
         _ => {
             let asset = loader.parse(bytes)?;
+            let builder = Builder::new().workers(&ThisThread);
             let shape = if is_compact {
-                asset.to_shape_with(Builder::new().compact())
+                asset.to_shape_with(builder.compact())
             } else {
-                asset.to_shape()
+                asset.to_shape_with(builder)
             };
             let material_names = Names::new(asset.materials.iter().map(|material| &material.name));
             drop(asset);

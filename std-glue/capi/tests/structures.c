@@ -337,9 +337,26 @@ static void broad_phase(void) {
     hs_broad_free(crates);
 }
 
+// Rust would share so large a build among threads, which valgrind would then count as a leak.
+static void loading_starts_no_threads(void) {
+    enum { TRIANGLES = 8192, HEADER = 84, STRIDE = 50 };
+    char *stl = calloc(1, HEADER + TRIANGLES * STRIDE);
+    memcpy(stl + HEADER - 4, &(uint32_t){TRIANGLES}, 4);
+    for (int i = 0; i < TRIANGLES; ++i) {
+        const float x = (float)i, normal_and_corners[12] = {0, 0, 1, x, 0, 0, x + 1, 0, 0, x, 1, 0};
+        memcpy(stl + HEADER + i * STRIDE, normal_and_corners, sizeof normal_and_corners);
+    }
+    hs_collider *mesh;
+    OK(hs_load_bytes(stl, HEADER + TRIANGLES * STRIDE, NULL, &mesh));
+    EXPECT(drop(mesh, 8000.25f, 0.25f, NULL).primitive == 8000);
+    hs_free(mesh);
+    free(stl);
+}
+
 int main(int count, char **arguments) {
     EXPECT(count == 2);
     strided_soup();
+    loading_starts_no_threads();
     voxels();
     solids(arguments[1]);
     named_solids(arguments[1]);
