@@ -143,7 +143,10 @@ pub trait Backend: Copy + sealed::Sealed {
         entered: &Entered<W>,
         marked: bool,
     ) -> Option<Child> {
-        if entered.slots == 0 {
+        if cfg!(microcontroller) {
+            self.push_sorted(stack, node, entered, marked);
+        }
+        if cfg!(microcontroller) || entered.slots == 0 {
             return stack.pop();
         }
         let first = entered.slots.trailing_zeros() as usize % W;

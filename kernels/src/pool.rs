@@ -31,10 +31,11 @@ impl<'a> Pool<'a> {
     /// The vertices from number `base` on, if there are any.
     #[cfg_attr(optimized, inline(always))]
     pub fn starting_at(self, base: usize) -> Option<Self> {
-        (base < self.len).then(
-            #[cfg_attr(optimized, inline(always))]
-            || Pool { floats: &self.floats[3 * base..], len: self.len - base },
-        )
+        if base < self.len {
+            Some(Pool { floats: &self.floats[3 * base..], len: self.len - base })
+        } else {
+            None
+        }
     }
 
     /// Whether there is such a vertex.

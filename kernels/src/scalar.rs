@@ -1,6 +1,7 @@
 //! The portable backend: one box or triangle at a time, leaving each as early as it can.
 
 use crate::backend::sealed::Sealed;
+use crate::shear::is_missed;
 use crate::{Backend, Block, Entered, Job, Node, Real, Shear, Slabs, Stack, Vec3};
 
 pub(crate) const NAME: &str = "scalar";
@@ -105,9 +106,7 @@ impl Backend for Scalar {
     fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32 {
         let mut lanes = 0;
         for lane in 0..count.min(Block::LANES) {
-            let [u, v, w] = shear.edge_values(self, block, lane);
-            let missed = (u < 0.0 || v < 0.0 || w < 0.0) && (u > 0.0 || v > 0.0 || w > 0.0);
-            lanes |= u32::from(!missed) << lane;
+            lanes |= u32::from(!is_missed(shear.edge_values(self, block, lane))) << lane;
         }
         lanes
     }

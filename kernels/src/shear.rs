@@ -71,7 +71,7 @@ impl Shear {
     }
 
     /// Takes a vertex, its axes already permuted, to where the ray is the z axis.
-    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(crate) fn project<T: Real>(&self, x: T, y: T, z: T) -> Vec3<T> {
         let Shear { origin, slope, .. } = self;
         let depth = z - z.constant(self.pick(origin, 2));
@@ -113,12 +113,18 @@ impl Shear {
     }
 }
 
+/// Whether a triangle with these edge values is missed.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn is_missed([u, v, w]: [f32; 3]) -> bool {
+    (u < 0.0 || v < 0.0 || w < 0.0) && (u > 0.0 || v > 0.0 || w > 0.0)
+}
+
 /// Positive if the ray passes to the left of the edge from `p` to `q`. The ray misses a triangle
 /// exactly when one of its edges gives a positive value and another a negative one.
 ///
 /// Rounding keeps the two products in order, so it can turn the value to zero but never to the wrong
 /// sign. A fused multiply would break that. On `f32` inputs widened to `f64`, the sign is exact.
-#[cfg_attr(for_speed, inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn edge_value<T: Real>(p: Vec3<T>, q: Vec3<T>) -> T {
     p.x * q.y - p.y * q.x
 }

@@ -73,17 +73,49 @@ impl Slabs {
         /// A flatter slope is steepened to this, which bends the ray by far less than the padding.
         const STEEPEST_INVERSE: f32 = (1u64 << 32) as f32;
 
+        /// The inverse and the two offsets, on one axis or on all.
+        #[cfg_attr(optimized, inline(always))]
+        fn planes<T: Real>(
+            [origin, direction, reach, scale]: [T; 4],
+            signed_as: impl Fn(T, T) -> T,
+        ) -> [T; 3] {
+            let inverse = (scale / direction.abs()).smaller(scale.constant(STEEPEST_INVERSE));
+            let (inverse, grow) = (signed_as(inverse, direction), signed_as(reach, direction));
+            [inverse, (-origin - grow) * inverse, (grow - origin) * inverse]
+        }
+
+        if cfg!(microcontroller) {
+            let (mut scale, mut magnitude, mut signs) = (0.0, 0.0, 0);
+            for axis in 0..3 {
+                scale = direction[axis].abs().larger(scale);
+                magnitude = (origin[axis].abs() + reach[axis]).larger(magnitude);
+                signs |= usize::from(direction[axis].is_sign_negative()) << axis;
+            }
+            let (rows, start, unset) =
+                (ROWS[signs % 8], t_min * scale, [scale, scale, scale, scale]);
+            let mut slabs =
+                Slabs { inverse: unset, near_offset: unset, far_offset: unset, rows, start, scale };
+            for axis in 0..3 {
+                let given =
+                    [origin[axis], direction[axis], reach[axis] + padding(magnitude), scale];
+                [slabs.inverse[axis], slabs.near_offset[axis], slabs.far_offset[axis]] =
+                    planes(given, f32::copysign);
+            }
+            return slabs;
+        }
         let (origin, direction, reach) = (Xyz::of(origin), Xyz::of(direction), Xyz::of(reach));
         let scale = direction.abs().greatest();
-        let inverse = (scale / direction.abs())
-            .smaller(scale.constant(STEEPEST_INVERSE))
-            .signed_as(direction);
-        let grow = (reach + padding((origin.abs() + reach).greatest())).signed_as(direction);
+        let reach = reach + padding((origin.abs() + reach).greatest());
+        let [inverse, near, far] = planes(
+            [origin, direction, reach, scale],
+            #[cfg_attr(optimized, inline(always))]
+            |value, sign| value.signed_as(sign),
+        );
         let [scale, ..] = scale.to_array();
         Slabs {
             inverse: inverse.to_array(),
-            near_offset: ((-origin - grow) * inverse).to_array(),
-            far_offset: ((grow - origin) * inverse).to_array(),
+            near_offset: near.to_array(),
+            far_offset: far.to_array(),
             rows: ROWS[direction.signs() as usize % 8],
             start: t_min * scale,
             scale,
@@ -105,12 +137,13 @@ impl Slabs {
         node: &'a Node<W>,
         axis: usize,
     ) -> (&'a [f32; W], &'a [f32; W]) {
-        let row = |which: usize| {
-            let offset = usize::from(self.rows[2 * axis + which]) * W;
-            // SAFETY: `rows` is private and holds multiples of 4 below 24, so the offset is that of
-            // one of the six rows, each of which has 4 W bytes.
-            unsafe { &*(&raw const node.planes).byte_add(offset).cast::<[f32; W]>() }
-        };
-        (row(0), row(1))
+        (self.row(node, 2 * axis), self.row(node, 2 * axis + 1))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn row<'a, const W: usize>(&self, node: &'a Node<W>, which: usize) -> &'a [f32; W] {
+        // SAFETY: `rows` is private and holds multiples of 4 below 24, so the offset is that of
+        // one of the six rows, each of which has 4 W bytes.
+        unsafe { &*(&raw const node.planes).byte_add(usize::from(self.rows[which]) * W).cast() }
     }
 }

@@ -79,6 +79,7 @@ impl<T: Real> Vec3<T> {
 
     /// The greatest magnitude among the components.
     #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn largest_magnitude(self) -> T {
         self.x.abs().larger(self.y.abs()).larger(self.z.abs())
     }
@@ -96,9 +97,9 @@ impl<T: Real> Vec3<T> {
 
 impl Vec3<f32> {
     /// The same vector in double precision.
-    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub fn widen(self) -> Vec3<f64> {
-        Vec3::new(self.x.into(), self.y.into(), self.z.into())
+        Vec3::widened(&self.to_array())
     }
 
     /// This vector in every lane. `proof` is any value of the lanes wanted.
@@ -109,16 +110,32 @@ impl Vec3<f32> {
 }
 
 impl Vec3<f64> {
+    /// From single precision.
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    pub fn widened(&[x, y, z]: &[f32; 3]) -> Self {
+        Vec3::new(x.into(), y.into(), z.into())
+    }
+
     /// The nearest vector in single precision.
     #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn narrow(self) -> Vec3<f32> {
         Vec3::new(self.x as f32, self.y as f32, self.z as f32)
     }
 
     /// Rounded for a result: to the nearest `f32`, and never to −0.
     #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn to_result(self) -> [f32; 3] {
-        [self.x as f32 + 0.0, self.y as f32 + 0.0, self.z as f32 + 0.0]
+        (self.narrow() + Vec3::splat(0.0)).to_array()
+    }
+
+    /// The sum of three vectors, each times its weight.
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    pub fn combination(&[a, b, c]: &[Self; 3], weights: Self) -> Self {
+        a * weights.x + b * weights.y + c * weights.z
     }
 
     /// The unit vector in this direction, unless it has none.
@@ -156,7 +173,8 @@ operator!(Div div, T, |divisor| [divisor, divisor, divisor]);
 impl<T: Real> Neg for Vec3<T> {
     type Output = Self;
 
-    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y, -self.z)
     }

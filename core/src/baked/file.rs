@@ -27,7 +27,7 @@ impl<'a> File<'a> {
         if cfg!(target_endian = "big") {
             return Err(BakedError::BigEndian);
         }
-        if bytes.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
+        if bytes.iter().zip(&MAGIC).any(|(byte, magic)| byte != magic) {
             return Err(BakedError::NotBaked);
         }
         let cut_short = |needed| BakedError::CutShort { found: bytes.len(), needed };
@@ -63,7 +63,7 @@ impl<'a> File<'a> {
 
     /// Whether it holds meshes of the layout `L`.
     pub fn has_layout<L: Layout>(&self) -> bool {
-        self.preamble.layout == layout_field(L::NAME)
+        self.preamble.layout == const { layout_field(L::NAME) }
     }
 
     /// The sections, if it holds the `expected` kind.
@@ -134,6 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The tag of the next section that must be understood.
+    #[inline(never)]
     fn peek(&mut self) -> Option<Tag> {
         while self.entries.first()?.tag[0].is_ascii_lowercase() {
             self.advance();
@@ -141,14 +142,20 @@ impl<'a> Reader<'a> {
         Some(self.entries[0].tag)
     }
 
-    /// The next section if it has this tag, and otherwise no values: an empty one is never written.
-    pub(crate) fn values<T: Pod>(&mut self, tag: Tag) -> Result<&'a [T], BakedError> {
-        if self.peek() != Some(tag) {
+    /// The next section if it has this tag, and otherwise no bytes: an empty one is never written.
+    #[inline(never)]
+    fn bytes(&mut self, tag: Tag) -> &'a [u8] {
+        let bytes = if self.peek() == Some(tag) { self.advance() } else { None };
+        bytes.unwrap_or_else(|| {
             self.last = (tag, self.offset);
-            return Ok(&[]);
-        }
-        let values = self.advance().and_then(|bytes| bytemuck::try_cast_slice(bytes).ok());
-        values.ok_or(self.fault("it is not a whole number of values"))
+            Line::bytes(&[])
+        })
+    }
+
+    /// The same as values.
+    pub(crate) fn values<T: Pod>(&mut self, tag: Tag) -> Result<&'a [T], BakedError> {
+        let values = bytemuck::try_cast_slice(self.bytes(tag));
+        values.map_err(|_| self.fault("it is not a whole number of values"))
     }
 
     /// The next section, which must have this tag and hold one value.
@@ -170,7 +177,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Fails if a section is left that must be understood.
-    pub(crate) fn finish(mut self) -> Result<(), BakedError> {
+    pub(crate) fn finish(&mut self) -> Result<(), BakedError> {
         self.peek().map_or(Ok(()), |tag| Err(BakedError::Unknown { tag }))
     }
 }

@@ -41,8 +41,10 @@ pub(super) struct Entry {
 }
 const _: () = assert!(size_of::<Entry>() == 16);
 
-pub(super) fn layout_field(name: &str) -> [u8; 8] {
-    core::array::from_fn(|at| name.as_bytes().get(at).copied().unwrap_or(0))
+pub(super) const fn layout_field(name: &str) -> [u8; 8] {
+    let mut field = [0; 8];
+    field.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+    field
 }
 
 /// What a baked file holds.

@@ -77,9 +77,7 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
     /// The normal of a touch with this offset, unless the shape is too thin to have one.
     #[inline]
     pub(super) fn normal(&self, offset: &Vector, radius: f64, size: f64) -> Option<Vector> {
-        let [x, y, z] = &self.axes;
-        (!is_thin(radius, size))
-            .then(|| (*x * offset.x + *y * offset.y + *z * offset.z) * (-1.0 / radius))
+        (!is_thin(radius, size)).then(|| Vec3::combination(&self.axes, *offset) * (-1.0 / radius))
     }
 
     /// The normal where the bare axis touches a primitive, whose `separation` is given, after `distance`. At the touch their nearest

@@ -15,29 +15,32 @@ pub(crate) struct Polygon<C>(pub(crate) C);
 
 impl Polygon<[Vector; 3]> {
     #[inline]
-    pub(crate) fn triangle([a, b, c]: [[f32; 3]; 3]) -> Self {
-        Polygon([Vec3::from(a).widen(), Vec3::from(b).widen(), Vec3::from(c).widen()])
+    pub(crate) fn triangle(corners: [[f32; 3]; 3]) -> Self {
+        let [a, b, c] = &corners;
+        Polygon([Vec3::widened(a), Vec3::widened(b), Vec3::widened(c)])
     }
 
     /// The weights of the corners that give a contact's point.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn barycentrics(&self, contact: &Contact) -> [f32; 3] {
-        let mut weights = [0.0; 3];
+        let mut weights = [0.0, 0.0, 0.0];
         match contact.feature {
             Feature::Vertex(corner) => weights[usize::from(corner) % 3] = 1.0,
             Feature::Edge(edge) => {
                 let edge = usize::from(edge) % 3;
-                let [from, to] = self.edge(edge);
-                weights[edge] = (to - contact.point).dot(to - from).larger(0.0);
-                weights[(edge + 1) % 3] = (contact.point - from).dot(to - from).larger(0.0);
+                let [from, to] = self.ends(edge);
+                let along = *to - *from;
+                weights[edge] = (*to - contact.point).dot(along);
+                weights[self.next(edge)] = (contact.point - *from).dot(along);
             }
             _ => {
                 for edge in 0..3 {
                     weights[(edge + 2) % 3] =
-                        self.edge_value(edge, &contact.point, &contact.face_normal).larger(0.0);
+                        self.edge_value(edge, &contact.point, &contact.face_normal);
                 }
             }
         }
+        weights.iter_mut().for_each(|weight| *weight = weight.larger(0.0));
         let sum = weights[0] + weights[1] + weights[2];
         if sum > 0.0 { (Vec3::from(weights) * (1.0 / sum)).to_result() } else { [1.0, 0.0, 0.0] }
     }
@@ -96,6 +99,12 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
     pub(super) fn locate(&self, point: &Vector, front: &Vector) -> Result<Feature, Edges> {
         let (mut outside, mut feature) = (0, Feature::Face);
         for edge in 0..self.corners().len() {
+            if cfg!(microcontroller)
+                && let Some(is_outside) = is_outside(self.ends(edge), point, front)
+            {
+                outside |= u32::from(is_outside) << edge.min(31);
+                continue;
+            }
             let value = self.edge_value(edge, point, front);
             outside |= u32::from(value < 0.0) << edge.min(31);
             if value == 0.0 {
@@ -124,7 +133,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         (contact.point, contact.feature) = match along {
             0.0 => (*from, Feature::Vertex(edge as u8)),
             1.0 => (*to, Feature::Vertex(self.next(edge) as u8)),
-            _ => (*from + (*to - *from) * along, Feature::Edge(edge as u8)),
+            _ => (from.advanced(*to - *from, along), Feature::Edge(edge as u8)),
         };
     }
 
@@ -189,6 +198,24 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
             }
         }
     }
+}
+
+/// Whether [`Polygon::edge_value`] is negative, if `f32` is enough to tell. That takes a quarter of the
+/// instructions where `f64` is done in software.
+///
+/// With u = 2⁻²⁴, `size` the sum of the largest components of the two steps, and M a bound on the
+/// coordinates, rounding moves each step by at most 4 u M and the value by 72 u M `size` + 96 u² M².
+/// The value is less than M `size`, so the bound overflows before it does.
+#[inline(never)]
+fn is_outside([from, to]: [&Vector; 2], point: &Vector, front: &Vector) -> Option<bool> {
+    const SLACK: f32 = 1.0 / (1 << 16) as f32;
+    let from = from.narrow();
+    let (along, aside) = (to.narrow() - from, point.narrow() - from);
+    let size = along.largest_magnitude() + aside.largest_magnitude();
+    let magnitude = from.largest_magnitude() + size;
+    let bound = magnitude * (size + magnitude * SLACK) * SLACK + f32::MIN_POSITIVE;
+    let value = along.cross(aside).dot(front.narrow());
+    (value.abs() > bound).then_some(value < 0.0)
 }
 
 /// The edges on which the best point can lie. The last bit stands for all the rest.

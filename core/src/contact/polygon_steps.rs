@@ -142,7 +142,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
     #[cfg_attr(microcontroller, inline(never))]
     fn drop_onto_face(&self, front: &Vector, contact: &mut Contact) -> Result<(), Edges> {
         contact.feature = self.locate(&contact.point, front)?;
-        contact.point = contact.point - *front * self.height(&contact.point, front);
+        contact.point = contact.point.advanced(*front, -self.height(&contact.point, front));
         Ok(())
     }
 
@@ -186,7 +186,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
             return Arrival::Never;
         }
         contact.distance = gap / closing;
-        contact.point = contact.point + *direction * contact.distance;
+        contact.point = contact.point.advanced(*direction, contact.distance);
         Arrival::Later
     }
 

@@ -127,10 +127,7 @@ impl HeightFieldRef<'_> {
     /// Fills a block with any leaf, a triangle at a time.
     #[inline(never)]
     fn gather_any(&self, leaf: u32, block: &mut Block) {
-        for lane in 0..Block::LANES {
-            let Triangle { primitive, corners } = Cells::triangle(self, leaf, lane);
-            block.set(lane, primitive, corners);
-        }
+        Cells::gather_in_turn(self, leaf, 0, block);
     }
 
     /// Does the same in lanes, for a leaf that is wholly in the grid.

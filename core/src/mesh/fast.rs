@@ -129,6 +129,10 @@ impl LayoutImpl for Fast {
         Some((data.nodes, data.blocks))
     }
 
+    fn stored_len(_: u32) -> usize {
+        Block::LANES
+    }
+
     #[cfg_attr(optimized, inline(always))]
     fn nodes<'a>(data: &Self::Data<'a>) -> &'a [Node<8>] {
         data.nodes

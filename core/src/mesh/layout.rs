@@ -102,6 +102,11 @@ pub trait LayoutImpl: Leaves {
         leaf_bounds: impl FnMut(u32, u32) -> Option<Aabb>,
     ) -> Result<usize, TreeError>;
 
+    /// How many triangles a leaf stores, with those that only fill its block.
+    fn stored_len(leaf: u32) -> usize {
+        Self::leaf_len(leaf)
+    }
+
     /// The tree, root first.
     fn nodes<'a>(data: &Self::Data<'a>) -> &'a [Self::Node];
 

@@ -5,7 +5,7 @@ use crate::geometry::{Aabb, MAX_COORDINATE};
 use crate::tree::TreeError;
 use core::borrow::Borrow;
 use core::ops::Range;
-use hitscan_kernels::{Backend, Block, Job, Lanes, Mask};
+use hitscan_kernels::{Backend, Block, Job, Lanes, Mask, Real, padding};
 
 pub(super) struct Validate<'m, 'a, L: Layout>(pub &'m MeshRef<'a, L>);
 
@@ -20,22 +20,75 @@ impl<L: Layout> Job for Validate<'_, '_, L> {
             data,
             #[cfg_attr(optimized, inline(always))]
             |leaf, least_id| {
-                let mut corners = Corners::new(backend);
-                for block in 0..L::MAX_LEAF / Block::LANES {
-                    if block * Block::LANES < L::leaf_len(leaf) {
-                        let block = L::load(&data, leaf, block * Block::LANES);
-                        corners.add(backend, block.borrow(), least_id..mesh.header.triangles);
-                    }
-                }
-                let leaf_bounds = corners.bounds()?;
+                let ids = least_id..mesh.header.triangles;
                 triangles += L::leaf_len(leaf);
-                bounds = bounds.union(leaf_bounds);
-                Some(leaf_bounds.padded())
+                match cfg!(microcontroller) {
+                    true => check_in_turn::<L>(&data, leaf, ids, &mut bounds),
+                    false => check_in_lanes::<L>(backend, &data, leaf, ids, &mut bounds),
+                }
             },
         )?;
         let adds_up = triangles == mesh.triangle_count() && bounds == mesh.corner_bounds();
         if adds_up { Ok(deepest) } else { Err(TreeError::Totals) }
     }
+}
+
+/// The padded box around a leaf, if every coordinate and id is in range. It adds the leaf to `whole`.
+#[cfg_attr(optimized, inline(always))]
+fn check_in_lanes<L: Layout>(
+    backend: impl Backend,
+    data: &L::Data<'_>,
+    leaf: u32,
+    ids: Range<u32>,
+    whole: &mut Aabb,
+) -> Option<Aabb> {
+    let mut corners = Corners::new(backend);
+    for block in 0..L::MAX_LEAF / Block::LANES {
+        if block * Block::LANES < L::leaf_len(leaf) {
+            let block = L::load(data, leaf, block * Block::LANES);
+            corners.add(backend, block.borrow(), ids.clone());
+        }
+    }
+    let bounds = corners.bounds()?;
+    *whole = whole.union(bounds);
+    Some(bounds.padded())
+}
+
+/// The same, with little code and no block on the stack.
+#[cfg_attr(optimized, inline(always))]
+fn check_in_turn<L: Layout>(
+    data: &L::Data<'_>,
+    leaf: u32,
+    ids: Range<u32>,
+    whole: &mut Aabb,
+) -> Option<Aabb> {
+    let (mut bounds, mut magnitude) = (Aabb::EMPTY, 0.0);
+    for index in 0..L::stored_len(leaf) {
+        let triangle = &L::triangle(data, leaf, index);
+        ids.contains(&triangle.primitive).then_some(())?;
+        for corner in &triangle.corners {
+            for (axis, &value) in corner.iter().enumerate() {
+                (value.abs() <= MAX_COORDINATE).then_some(())?;
+                include(&mut bounds, axis, value);
+            }
+        }
+    }
+    for axis in 0..3 {
+        for value in [bounds.min[axis], bounds.max[axis]] {
+            magnitude = value.abs().larger(magnitude);
+            include(whole, axis, value);
+        }
+    }
+    for axis in 0..3 {
+        bounds.min[axis] -= padding(magnitude);
+        bounds.max[axis] += padding(magnitude);
+    }
+    Some(bounds)
+}
+
+fn include(bounds: &mut Aabb, axis: usize, value: f32) {
+    bounds.min[axis] = value.smaller(bounds.min[axis]);
+    bounds.max[axis] = value.larger(bounds.max[axis]);
 }
 
 /// What each lane has seen of a leaf.

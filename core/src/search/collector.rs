@@ -59,7 +59,8 @@ impl Collector for Option<Hit> {
         self.as_ref().map_or(f32::INFINITY, |best| best.t)
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     fn take(&mut self, hit: &Hit) {
         if self.as_ref().is_none_or(|best| hit.t < best.t || hit.order(best).is_lt()) {
             *self = Some(*hit);

@@ -6,7 +6,7 @@ use core::cmp::Ordering;
 use hitscan_kernels::Vec3;
 
 /// Where a query met a surface. It holds the same bits on every CPU, and no −0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// How far along the ray or path, in lengths of its direction.
@@ -45,6 +45,33 @@ pub struct Hit {
     pub(crate) solid: u32,
     /// Whether the surface curves towards the query, as an inverse sphere's does.
     pub(crate) hollow: bool,
+}
+
+/// Not derived, so that it is always inlined: most of a new hit is then never written twice.
+impl Default for Hit {
+    #[cfg_attr(optimized, inline(always))]
+    fn default() -> Hit {
+        const ZERO: [f32; 3] = [0.0; 3];
+        Hit {
+            t: 0.0,
+            point: ZERO,
+            normal: ZERO,
+            face_normal: ZERO,
+            barycentrics: ZERO,
+            depth: 0.0,
+            primitive: 0,
+            part: 0,
+            detail: 0,
+            instance: 0,
+            cell: [0, 0, 0],
+            feature: Feature::default(),
+            front_face: false,
+            site: 0,
+            side: Side::default(),
+            solid: 0,
+            hollow: false,
+        }
+    }
 }
 
 impl Hit {

@@ -105,10 +105,9 @@ fn round_cast<const CAPSULE: bool>(
     half_axis: [f32; 3],
     radius: f32,
 ) -> Option<ShapeCast<CAPSULE>> {
-    let Ray { origin, direction, t_min, t_max, .. } = *path;
-    let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
-    let shape = Round { center: widen(origin), half_axis: widen(half_axis), radius: radius.into() };
-    ShapeCast::new(shape, widen(direction), [t_min, t_max])
+    let (center, half_axis) = (Vec3::widened(&path.origin), Vec3::widened(&half_axis));
+    let shape = Round { center, half_axis, radius: radius.into() };
+    ShapeCast::new(shape, Vec3::widened(&path.direction), [path.t_min, path.t_max])
 }
 
 /// Likewise, for a shape that is at the origin of `path`.

@@ -23,9 +23,41 @@ trait Rounds:
 impl<V: View> Rounds for V {}
 
 /// Any view, as boxes meet it.
-trait Boxes: Search<ConvexCast<'static>> + Search<ConvexDistance<'static>> {}
+trait Boxes {
+    fn near(&self, _: &Cuboid, _within: f32, _: &mut dyn Collector) {}
+    fn sweep(&self, _: &Cuboid, _step: Vector, _: &mut dyn Collector) {}
+}
 
-impl<V: View> Boxes for V {}
+impl<V: View> Boxes for V {
+    fn near(&self, cuboid: &Cuboid, within: f32, collector: &mut dyn Collector) {
+        near_box(self, cuboid, within, collector);
+    }
+
+    fn sweep(&self, cuboid: &Cuboid, step: Vector, collector: &mut dyn Collector) {
+        sweep_box(self, cuboid, step, collector);
+    }
+}
+
+/// For a character that is no box. A `None` would not do, as the compiler keeps the unused table in it.
+impl Boxes for () {}
+
+fn near_box(
+    view: &dyn Search<ConvexDistance<'static>>,
+    cuboid: &Cuboid,
+    within: f32,
+    collector: &mut dyn Collector,
+) {
+    search(view, &ConvexDistance::new(&(*cuboid).into(), within), collector);
+}
+
+fn sweep_box(
+    view: &dyn Search<ConvexCast<'static>>,
+    cuboid: &Cuboid,
+    step: Vector,
+    collector: &mut dyn Collector,
+) {
+    search(view, &ConvexCast::new(&(*cuboid).into(), step, [0.0, 1.0]), collector);
+}
 
 /// How firmly a surface holds its place. Where a character has no room, the later ones give way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -48,7 +80,7 @@ pub(super) type Ranks<'a> = &'a dyn Fn(&Hit) -> Option<Rank>;
 #[derive(Clone, Copy)]
 pub(crate) struct World<'a> {
     rounds: &'a dyn Rounds,
-    boxes: Option<&'a dyn Boxes>,
+    boxes: &'a dyn Boxes,
     ranks: Option<Ranks<'a>>,
 }
 
@@ -56,11 +88,7 @@ impl<'a> World<'a> {
     /// Where the character is known not to be a box, the queries of boxes are not linked.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn new(view: &'a impl View, character: &Character) -> Self {
-        World {
-            rounds: view,
-            boxes: if character.is_box() { Some(view) } else { None },
-            ranks: None,
-        }
+        World { rounds: view, boxes: if character.is_box() { view } else { &() }, ranks: None }
     }
 
     /// The same world with other ranks.
@@ -83,16 +111,13 @@ impl<'a> World<'a> {
         match *shape {
             Shape::Round { half_axis: ZERO, radius } => {
                 let query = SphereDistance::new(Round { center, half_axis: ZERO, radius }, within);
-                search(Some(self.rounds), &query, collector);
+                search(self.rounds, &query, collector);
             }
             Shape::Round { half_axis, radius } => {
                 let query = CapsuleDistance::new(Round { center, half_axis, radius }, within);
-                search(Some(self.rounds), &query, collector);
+                search(self.rounds, &query, collector);
             }
-            Shape::Box(cuboid) => {
-                let query = ConvexDistance::new(&Cuboid { center, ..cuboid }.into(), within);
-                search(self.boxes, &query, collector);
-            }
+            Shape::Box(cuboid) => self.boxes.near(&Cuboid { center, ..cuboid }, within, collector),
         }
     }
 
@@ -119,16 +144,13 @@ impl<'a> World<'a> {
         match *shape {
             Shape::Round { half_axis: ZERO, radius } => {
                 let query = SphereCast::new(Round { center, half_axis: ZERO, radius }, step, span);
-                search(Some(self.rounds), &query, collector);
+                search(self.rounds, &query, collector);
             }
             Shape::Round { half_axis, radius } => {
                 let query = CapsuleCast::new(Round { center, half_axis, radius }, step, span);
-                search(Some(self.rounds), &query, collector);
+                search(self.rounds, &query, collector);
             }
-            Shape::Box(cuboid) => {
-                let query = ConvexCast::new(&Cuboid { center, ..cuboid }.into(), step, span);
-                search(self.boxes, &query, collector);
-            }
+            Shape::Box(cuboid) => self.boxes.sweep(&Cuboid { center, ..cuboid }, step, collector),
         }
         first
     }
@@ -151,12 +173,8 @@ impl<'a> World<'a> {
     }
 }
 
-fn search<Q>(
-    view: Option<&(impl Search<Q> + ?Sized)>,
-    query: &Option<Q>,
-    collector: &mut dyn Collector,
-) {
-    if let (Some(view), Some(query)) = (view, query) {
+fn search<Q>(view: &(impl Search<Q> + ?Sized), query: &Option<Q>, collector: &mut dyn Collector) {
+    if let Some(query) = query {
         view.search(query, collector);
     }
 }

@@ -29,6 +29,16 @@ pub trait Leaves {
         room: &'a mut Block,
     ) -> &'a Block;
 
+    /// Gathers them one at a time, which takes the least code. Unused lanes repeat the last.
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
+    fn gather_in_turn(data: &Self::Data<'_>, leaf: u32, first: usize, block: &mut Block) {
+        for lane in 0..Block::LANES {
+            let triangle = Self::triangle(data, leaf, (first + lane).min(Self::leaf_len(leaf) - 1));
+            block.set(lane, triangle.primitive, triangle.corners);
+        }
+    }
+
     /// Where a leaf's data starts, for any value of `leaf`.
     fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;
 }
@@ -70,7 +80,7 @@ impl<'d, 'a, L: Leaves> Run<'d, 'a, L> {
     /// Shows `test` the triangles as a block, and how many there are.
     ///
     /// A microcontroller lacks the stack for a gathered block under an exact test. There `test` only
-    /// picks candidates, and the caller reads those again with [`triangle`](Self::triangle).
+    /// picks a shape's candidates, which the caller reads again with [`triangle`](Self::triangle).
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
     pub fn with_block<B: Backend, R>(
@@ -78,11 +88,13 @@ impl<'d, 'a, L: Leaves> Run<'d, 'a, L> {
         backend: B,
         test: impl FnOnce(&Block, usize) -> R,
     ) -> R {
-        let (mut room, count) = (Block::ZERO, L::leaf_len(self.leaf) - self.first);
-        test(
-            L::gather(self.data, backend, self.leaf, self.first, &mut room),
-            count.min(Block::LANES),
-        )
+        let mut room = Block::ZERO;
+        test(L::gather(self.data, backend, self.leaf, self.first, &mut room), self.count())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn count(&self) -> usize {
+        (L::leaf_len(self.leaf) - self.first).min(Block::LANES)
     }
 
     /// Its leaf, and the place in that of its first triangle.

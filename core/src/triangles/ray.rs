@@ -53,7 +53,8 @@ pub(crate) struct RayTest<'a, C: ?Sized> {
 }
 
 impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
-    #[cfg_attr(optimized, inline(always))]
+    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(microcontroller, inline(never))]
     pub fn new(
         ray: &'a Ray,
         limit: f32,
@@ -76,12 +77,12 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend, L: Leaves>(&mut self, backend: B, run: &Run<L>) {
         if cfg!(microcontroller) {
-            let lanes = run
-                .with_block(backend, |block, count| backend.candidates(&self.shear, block, count))
-                & run.filled_lanes();
-            for lane in (0..Block::LANES).filter(|lane| lanes >> lane & 1 != 0) {
-                let triangle = run.triangle(lane);
-                self.exact_test(triangle.primitive, &triangle.corners);
+            let filled = run.filled_lanes();
+            for lane in 0..run.count() {
+                let triangle = &run.triangle(lane);
+                if filled >> lane & 1 != 0 && self.shear.is_candidate(&triangle.corners) {
+                    self.exact_test(triangle.primitive, &triangle.corners);
+                }
             }
             return;
         }
@@ -119,14 +120,16 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
     #[cfg_attr(microcontroller, inline(never))]
     fn exact_test(&mut self, id: u32, triangle: impl Corners) {
         let (ray, options) = (self.ray, self.options);
-        let Some(exact) = self.shear.exact_test(triangle, ray.t_min) else { return };
+        let Some(exact) = &self.shear.exact_test(triangle, ray.t_min) else { return };
         let counts = (ray.t_min <= exact.t) & (exact.t <= self.limit)
             && !(options.cull_back_faces && exact.facing > 0.0)
             && self.masks.admits(id, options.mask)
+            // A hit that loses a tie is dear to describe where `f64` is done in software.
+            && (!cfg!(microcontroller) || self.collector.wants(exact.t, id))
             && (ray.leaving.is_none()
                 || !is_left(ray, options.origin_errors, triangle.get(), exact.facing));
         if counts {
-            self.offer(id, triangle, &exact);
+            self.offer(id, triangle, exact);
         }
     }
 

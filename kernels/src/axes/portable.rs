@@ -52,7 +52,7 @@ impl Mask for Xyz<bool> {
 impl Real for Xyz {
     type Mask = Xyz<bool>;
     inlined! {
-        fn constant(self, value: f32) -> Self { Xyz([value; 3]) }
+        fn constant(self, value: f32) -> Self { Xyz([value, value, value]) }
         fn abs(self) -> Self { by_axis!(a = self => a.abs()) }
         fn square_root(self) -> Self { by_axis!(a = self => a.square_root()) }
         fn less(self, other: Self) -> Xyz<bool> { by_axis!(a = self, b = other => a < b) }

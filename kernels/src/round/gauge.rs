@@ -46,6 +46,7 @@ pub trait Gauge<T: Fuse>: Copy {
 
 /// Into 0 to 1, with 0 for a NaN.
 #[cfg_attr(for_speed, inline(always))]
+#[cfg_attr(microcontroller, inline(never))]
 fn clamp<T: Fuse>(value: T) -> T {
     value.larger(value.constant(0.0)).smaller(value.constant(1.0))
 }

@@ -141,7 +141,7 @@ impl<T: Fuse> Vec3<T> {
 
     /// `self + step * times`.
     #[cfg_attr(for_speed, inline(always))]
-    fn advanced(self, step: Self, times: T) -> Self {
+    pub fn advanced(self, step: Self, times: T) -> Self {
         Self::new(
             step.x.fused(times, self.x),
             step.y.fused(times, self.y),

@@ -8,6 +8,9 @@ use super::{
 };
 use crate::{Backend, Block, Entered, Lanes, Mask, Node, Real, Slabs, Vec3, padding};
 
+/// Rounding off only saves time, and a microcontroller would rather have its kilobyte.
+const ROUNDS_OFF: bool = !cfg!(microcontroller);
+
 /// A sphere or capsule on a straight path, ready to be tested against nodes and blocks.
 #[derive(Clone, Copy, Debug)]
 pub struct SweepKernel<const CAPSULE: bool> {
@@ -40,7 +43,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     ) -> Self {
         let reach = half_axis.abs() + Vec3::splat(radius);
         let size = reach.largest_magnitude();
-        let scale = direction.largest_magnitude();
+        let scale = if ROUNDS_OFF { direction.largest_magnitude() } else { 0.0 };
         let heading = if scale > 0.0 { direction / scale } else { direction };
         let per_stride = axes[2].largest_magnitude();
         Self {
@@ -60,7 +63,10 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
                 ),
             },
             radius,
-            node_radius: radius + padding(origin.largest_magnitude() + 2.0 * size),
+            node_radius: match ROUNDS_OFF {
+                true => radius + padding(origin.largest_magnitude() + 2.0 * size),
+                false => radius,
+            },
             block_radius: radius + least_margin(size),
             small: 6.0 * size,
         }
@@ -82,8 +88,7 @@ impl<const CAPSULE: bool> SweepKernel<CAPSULE> {
     ) -> Entered<W> {
         let mut entered = backend.enter(&self.slabs, node, limit);
         let mut first = 0;
-        // Rounding off only saves time, and a microcontroller would rather have its kilobyte.
-        while first < W && !cfg!(microcontroller) {
+        while first < W && ROUNDS_OFF {
             let boxes = slot_boxes(backend, node, first);
             let size = boxes.high - boxes.low;
             let is_small = (size.x + size.y + size.z).less(backend.splat(self.small));

@@ -127,7 +127,7 @@ impl LayoutImpl for Compact {
                 let read = data.triples.get(span.start..)?;
                 let read = read.get(..span.len().next_multiple_of(Block::LANES))?;
                 let pool = data.pool_of(span.start)?;
-                let in_pool = read.iter().flat_map(|triple| &triple.corners).all(|&i| pool.has(i));
+                let in_pool = read.iter().all(|triple| triple.corners.iter().all(|&i| pool.has(i)));
                 if is_next && in_pool { leaf_bounds(leaf, least_id) } else { None }
             },
         )
@@ -144,10 +144,7 @@ impl LayoutImpl for Compact {
 
     fn load<'a>(data: &Self::Data<'a>, leaf: u32, first: usize) -> Self::Loaded<'a> {
         let mut block = Block::ZERO;
-        for lane in 0..Block::LANES {
-            let triangle = Self::triangle(data, leaf, (first + lane).min(Self::leaf_len(leaf) - 1));
-            block.set(lane, triangle.primitive, triangle.corners);
-        }
+        Self::gather_in_turn(data, leaf, first, &mut block);
         block
     }
 }
@@ -166,11 +163,12 @@ impl Leaves for Compact {
     fn triangle(data: &Data<'_>, leaf: u32, index: usize) -> Triangle {
         let first = span(leaf).start;
         let Some(pool) = data.pool_of(first) else { unreachable!() };
-        let corners = data.triples[first + index].corners.map(|index| {
-            let &[x, y, z, _] = pool.point(index);
-            [x, y, z]
-        });
-        Triangle { primitive: sections::id(data.triples, data.high_ids, first + index), corners }
+        let [a, b, c] = data.triples[first + index].corners;
+        let (a, b, c) = (pool.point(a), pool.point(b), pool.point(c));
+        Triangle {
+            primitive: sections::id(data.triples, data.high_ids, first + index),
+            corners: [[a[0], a[1], a[2]], [b[0], b[1], b[2]], [c[0], c[1], c[2]]],
+        }
     }
 
     #[cfg_attr(for_speed, inline(always))]
@@ -181,6 +179,10 @@ impl Leaves for Compact {
         first: usize,
         room: &'a mut Block,
     ) -> &'a Block {
+        if cfg!(microcontroller) {
+            Self::gather_in_turn(data, leaf, first, room);
+            return room;
+        }
         let span = span(leaf);
         let place = span.start + first;
         let (Some(pool), Some(triples)) =

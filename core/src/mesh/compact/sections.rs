@@ -94,7 +94,7 @@ impl<'a> Data<'a> {
     }
 
     /// The vertices as the leaf whose first triple is at `place` numbers them.
-    #[cfg_attr(for_speed, inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     pub(super) fn pool_of(&self, place: usize) -> Option<Pool<'a>> {
         self.pool.starting_at(*self.bases.get(place / GROUP)? as usize)
     }

@@ -30,7 +30,7 @@ impl<const CAPSULE: bool> ShapeCast<CAPSULE> {
         [t_min, t_max]: [f32; 2],
     ) -> Option<Self> {
         let Round { center, half_axis, radius } = shape;
-        let start = if t_min == 0.0 { center } else { center + motion * f64::from(t_min) };
+        let start = if t_min == 0.0 { center } else { center.advanced(motion, t_min.into()) };
         let sound = in_range(center)
             & in_range(start)
             & (!CAPSULE || in_range(half_axis))

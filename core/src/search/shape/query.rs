@@ -16,7 +16,12 @@ pub(super) const LARGEST: f64 = (1u64 << 62) as f64;
 /// Whether every component is a number, and small enough for a query.
 #[cfg_attr(for_speed, inline(always))]
 pub(super) fn in_range(vector: Vector) -> bool {
-    (vector.x.abs() <= LARGEST) & (vector.y.abs() <= LARGEST) & (vector.z.abs() <= LARGEST)
+    // Magnitudes are in the order of their bits, with NaN last, and those need no `f64` in software.
+    let fits = |value: f64| match cfg!(microcontroller) {
+        true => value.abs().to_bits() <= LARGEST.to_bits(),
+        false => value.abs() <= LARGEST,
+    };
+    fits(vector.x) & fits(vector.y) & fits(vector.z)
 }
 
 /// A sweep, overlap or distance query. Methods that take a backend are inlined into its entry.

@@ -87,7 +87,7 @@ pub trait Cast: ShapeQuery {
     /// The depth of a starting contact if the motion leaves it or slides along it, or else zero.
     #[inline]
     fn depth_left(&self, start: &Hit) -> f32 {
-        if self.leaves(Vec3::from(start.normal).widen()) { start.depth } else { 0.0 }
+        if self.leaves(Vec3::widened(&start.normal)) { start.depth } else { 0.0 }
     }
 
     /// Skips contacts that never get deeper than `depth` returns. `depth` is given this cast cut to
