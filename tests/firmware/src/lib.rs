@@ -3,6 +3,9 @@
 #![no_std]
 #![cfg(target_arch = "arm")]
 
+#[path = "../../qemu/marks.rs"]
+mod marks;
+
 use core::arch::asm;
 use core::ptr::with_exposed_provenance_mut;
 use cortex_m_rt::{ExceptionFrame, exception};
@@ -17,13 +20,13 @@ pub fn is_in_flash(bytes: &[u8]) -> bool {
     bytes.as_ptr_range().end.addr() <= RAM
 }
 
-/// Runs `work`, and returns how many bytes of stack it used. It paints `room` bytes below its own
-/// frame, and afterwards finds the lowest word that has changed.
+/// Runs `work`, has QEMU count its instructions, and reports its name and the bytes of stack that it
+/// used. It paints `room` bytes below its own frame, and afterwards finds the lowest word that has changed.
 ///
 /// # Panics
 /// If the work came near the end of the paint, since it may then have stepped over it.
 #[inline(never)]
-pub fn stack_used(room: usize, work: &mut dyn FnMut()) -> usize {
+pub fn measure(name: &str, room: usize, work: &mut dyn FnMut()) {
     let top: usize;
     // SAFETY: this only reads the stack pointer.
     unsafe { asm!("mov {}, sp", out(reg) top, options(nomem, nostack, preserves_flags)) };
@@ -35,24 +38,32 @@ pub fn stack_used(room: usize, work: &mut dyn FnMut()) -> usize {
         // SAFETY: the word is between the statics and the stack pointer, and no interrupt is on.
         unsafe { with_exposed_provenance_mut::<u32>(at).write_volatile(PAINT) };
     }
+    marks::start_count();
     core::hint::black_box(work)();
+    marks::stop_count();
     // SAFETY: as above.
     while at < top && unsafe { with_exposed_provenance_mut::<u32>(at).read_volatile() } == PAINT {
         at += 4;
     }
     assert!(top - at <= room / 2);
-    top - at
+    report(name, top - at);
+}
+
+/// Ends the program with a reason.
+pub fn fail(why: &str) -> ! {
+    [why.as_bytes(), b"\n"].into_iter().for_each(print);
+    exit(1)
 }
 
 /// Writes to the host's standard output.
-pub fn print(text: &[u8]) {
+fn print(text: &[u8]) {
     if semihosting::io::stdout().and_then(|mut out| out.write_all(text)).is_err() {
         exit(2);
     }
 }
 
 /// Writes a line of a name and a number, without the kilobytes of `core::fmt`.
-pub fn report(name: &str, mut value: usize) {
+fn report(name: &str, mut value: usize) {
     let (mut digits, mut start) = ([b'\n'; 11], 10);
     while value > 0 || start == 10 {
         start -= 1;

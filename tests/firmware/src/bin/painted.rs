@@ -1,4 +1,4 @@
-//! The queries of `minimal`, by the hundred and on a painted stack. It reports the most that each took.
+//! The queries of `spheres`, by the hundred, each of them measured.
 
 #![no_std]
 #![no_main]
@@ -7,35 +7,25 @@
 #[path = "../../../src/portable/mod.rs"]
 mod portable;
 
-use firmware::{is_in_flash, print, report, stack_used};
+use firmware::{fail, is_in_flash, measure};
 use hitscan_core::MeshRef;
 use hitscan_core::mesh::Compact;
-use portable::scenarios::compact::{CASTS, Cast, GROUND, digest_casts};
+use portable::scenarios::compact::{CASTS, GROUND, digest_casts};
 use semihosting::process::exit;
+
+const ROOM: usize = 8192;
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
     assert!(is_in_flash(GROUND));
     let mut mesh = None;
-    let opening = stack_used(16384, &mut || mesh = MeshRef::<Compact>::from_bytes(GROUND).ok());
-    let Some(mesh) = mesh else { fail(b"the baked mesh was refused\n") };
-
-    let mut deepest = [0; 2];
-    let digest = digest_casts(&mesh, |cast, query| {
-        deepest[cast as usize] = deepest[cast as usize].max(stack_used(16384, query));
-    });
-    report("stack to open", opening);
-    report("stack of a ray", deepest[Cast::Ray as usize]);
-    report("stack of a sphere", deepest[Cast::Sphere as usize]);
-    if digest.0 == CASTS { exit(0) } else { fail(b"the digest is not the desktop's\n") }
-}
-
-fn fail(why: &[u8]) -> ! {
-    print(why);
-    exit(1)
+    measure("open", ROOM, &mut || mesh = MeshRef::<Compact>::from_bytes(GROUND).ok());
+    let Some(mesh) = mesh else { fail("the baked mesh was refused") };
+    let digest = digest_casts(&mesh, |name, query| measure(name, ROOM, query));
+    if digest.0 == CASTS { exit(0) } else { fail("the digest is not the desktop's") }
 }
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
-    fail(b"panicked\n")
+    fail("panicked")
 }

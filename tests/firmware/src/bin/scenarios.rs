@@ -1,4 +1,4 @@
-//! All of core on a Cortex-M: each scenario must give the desktop's digest. It reports their stacks.
+//! All of core on a Cortex-M: each scenario must give the desktop's digest. Each is measured.
 
 #![no_std]
 #![no_main]
@@ -7,12 +7,12 @@
 #[path = "../../../src/portable/mod.rs"]
 mod portable;
 
-use firmware::{is_in_flash, stack_used};
+use firmware::{is_in_flash, measure};
 use hitscan_core::mesh::Fast;
 use hitscan_core::{Collider, Isa, Line, fixed_mesh};
 use portable::Digest;
 use portable::scenarios::{self, Scenario, compact, mesh};
-use semihosting::println;
+use semihosting::eprintln;
 use semihosting::process::exit;
 
 const TRIANGLES: usize = 400;
@@ -37,14 +37,15 @@ fn main() -> ! {
 
 fn check(name: &str, expected: u64, mut run: impl FnMut() -> Digest) -> bool {
     let mut digest = 0;
-    let stack = stack_used(512 * 1024, &mut || digest = run().0);
-    let verdict = if digest == expected { "as on the desktop" } else { "WRONG" };
-    println!("{name:<20} {stack:>6} bytes of stack, digest {digest:016x} {verdict}");
+    measure(name, 512 * 1024, &mut || digest = run().0);
+    if digest != expected {
+        eprintln!("{name} has the digest {digest:016x}, which is not the desktop's");
+    }
     digest == expected
 }
 
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo) -> ! {
-    println!("{info}");
+    eprintln!("{info}");
     exit(1)
 }

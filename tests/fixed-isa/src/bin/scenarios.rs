@@ -1,11 +1,17 @@
-//! Every scenario on the best backend of the build, whose name it prints.
+//! Every scenario, and single casts in each layout, on the backend that `HITSCAN_EXPECTED_ISA` names.
+//! Each is marked for QEMU to count, and then named.
+
+#[path = "../../../qemu/marks.rs"]
+mod marks;
 
 #[allow(dead_code, reason = "some of it serves only the desktop")]
 #[path = "../../../src/portable/mod.rs"]
 mod portable;
 
+use hitscan_core::mesh::Builder;
 use hitscan_core::{Isa, Line};
-use portable::scenarios;
+use portable::scenarios::compact::{CASTS, digest_casts};
+use portable::scenarios::{self, mesh::ground};
 use std::hint::black_box;
 
 fn main() {
@@ -16,10 +22,27 @@ fn main() {
     #[cfg(target_arch = "aarch64")]
     black_box(core::arch::aarch64::vrbitq_u8 as unsafe fn(_) -> _);
 
-    let mut memory = vec![Line::ZERO; scenarios::MEMORY];
+    assert_eq!(std::env::var("HITSCAN_EXPECTED_ISA").as_deref(), Ok(Isa::detect().name()));
+    let memory = &mut vec![Line::ZERO; scenarios::MEMORY];
     for scenario in scenarios::ALL {
-        let digest = (scenario.run)(Isa::detect(), &mut memory);
-        assert_eq!(digest.0, scenario.digest, "{}", scenario.name);
+        count("scenarios", scenario.name, &mut || {
+            assert_eq!(
+                (scenario.run)(Isa::detect(), memory).0,
+                scenario.digest,
+                "{}",
+                scenario.name
+            );
+        });
     }
-    println!("{}", Isa::detect());
+    let (fast, rest) = ground(Builder::new(), memory);
+    let (compact, _) = ground(Builder::new().compact(), rest);
+    assert_eq!(digest_casts(&fast, |name, query| count("fast", name, query)).0, CASTS);
+    assert_eq!(digest_casts(&compact, |name, query| count("compact", name, query)).0, CASTS);
+}
+
+fn count(group: &str, name: &str, work: &mut dyn FnMut()) {
+    marks::start_count();
+    black_box(work)();
+    marks::stop_count();
+    println!("{group}/{name}");
 }

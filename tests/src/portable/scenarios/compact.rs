@@ -16,10 +16,10 @@ pub static OUTPOST: &[u8] = include_baked!("../../../fixtures/v1/outpost-compact
 /// What [`digest_casts`] gives on the ground.
 pub const CASTS: u64 = 0xff35_76bc_e2f1_212a;
 
-/// Digests rays and spheres, and nothing else. Each query is run through `run`, which may measure it.
+/// Digests rays and spheres, and nothing else. Each query is named and run by `run`, which may measure it.
 pub fn digest_casts(
     collider: &impl Collider,
-    mut run: impl FnMut(Cast, &mut dyn FnMut()),
+    mut run: impl FnMut(&str, &mut dyn FnMut()),
 ) -> Digest {
     let (mut rng, mut digest) = (Rng::new(4), Digest::default());
     for _ in 0..100 {
@@ -27,20 +27,13 @@ pub fn digest_casts(
         // Starting at the surface brings in the code for contacts, edges and corners.
         let leaving = outward.starting_at(1.0).leaving_surface();
         for path in [outward, leaving] {
-            run(Cast::Ray, &mut || digest.hit(collider.cast_ray(path).as_ref()));
-            run(Cast::Sphere, &mut || digest.hit(collider.cast_sphere(path, radius).as_ref()));
+            let mut hits = [None; 2];
+            run("ray", &mut || hits[0] = collider.cast_ray(path));
+            run("sphere", &mut || hits[1] = collider.cast_sphere(path, radius));
+            hits.iter().for_each(|hit| digest.hit(hit.as_ref()));
         }
     }
     digest
-}
-
-/// The kind of a query of [`digest_casts`].
-#[derive(Clone, Copy, Debug)]
-pub enum Cast {
-    /// `cast_ray`.
-    Ray,
-    /// `cast_sphere`.
-    Sphere,
 }
 
 fn ground() -> MeshRef<'static, Compact> {

@@ -33,7 +33,7 @@ impl TriangleSource for Ground {
 }
 
 /// Builds the ground at the start of `memory`, and returns the rest too.
-pub(super) fn ground<L: Layout>(
+pub fn ground<L: Layout>(
     builder: Builder<L>,
     memory: &mut [Line],
 ) -> (StoredMesh<&mut [Line], L>, &mut [Line]) {

@@ -1,4 +1,4 @@
-//! The least that is useful, for its size: it opens a baked compact mesh, and casts a ray and a sphere.
+//! Rays and spheres, for the size of their code: it opens a baked compact mesh, and casts a ray and a sphere.
 
 #![no_std]
 #![no_main]
