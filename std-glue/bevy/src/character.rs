@@ -139,6 +139,10 @@ pub(crate) fn move_characters(
     mut stuck: Local<EntityHashSet>,
 ) {
     let seconds = time.delta_secs();
+    if seconds == 0.0 {
+        // No velocity could be worked out from the motion.
+        return;
+    }
     let were_stuck = std::mem::take(&mut *stuck);
     let mut refuse = |entity: Entity, cause: &dyn std::fmt::Display| {
         if stuck.insert(entity) && !were_stuck.contains(&entity) {

@@ -212,3 +212,27 @@ fn one_that_cannot_move_is_warned_of_once_and_stops_no_other() {
     assert_warned_once("\"wild\"", "NaN");
     assert_warned_once("\"egg\"", "evenly scaled");
 }
+
+#[test]
+fn a_step_that_takes_no_time_leaves_its_velocity() {
+    let mut game = with_floor();
+    let player = game.spawn(person(0.0, 0.0, 0.0));
+    controller(&mut game, player).velocity = Vec3::X;
+    game.insert_resource(Time::<()>::default());
+    game.world_mut().run_schedule(FixedPostUpdate);
+    assert_eq!(controller(&mut game, player).velocity, Vec3::X);
+}
+
+#[test]
+fn it_can_be_held_until_the_level_is_ready() {
+    let is_ready = |level: Single<Entity, With<Mesh3d>>, it: Hitscan| it.is_ready(*level);
+    let mut game = Game::new();
+    game.configure_sets(FixedPostUpdate, HitscanSystems::Characters.run_if(is_ready));
+    let mesh = game.meshes().reserve_handle();
+    let level = game.spawn((Mesh3d(mesh.clone()), Collider::Meshes));
+    let player = game.spawn(person(0.0, 1.0, 0.0));
+    game.run(STEPS_A_SECOND);
+    game.meshes().insert(&mesh, Plane3d::default().into()).unwrap();
+    game.until(|game| game.get::<CharacterState>(player).is_grounded());
+    assert_eq!(game.get::<CharacterState>(player).ground.unwrap().owner, level);
+}

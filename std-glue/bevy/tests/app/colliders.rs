@@ -82,6 +82,12 @@ fn uneven_scale_and_shear_go_into_convex_shapes() {
 fn a_bad_shape_or_transform_warns_once_and_can_be_corrected() {
     let mut game = Game::new();
     game.spawn((Name::new("hollow"), Collider::sphere(-1.0)));
+    let solids = hitscan::SolidSet::build(&[hitscan::Sphere::new(Vec3::ZERO, 1.0).into()]).unwrap();
+    game.spawn((
+        Name::new("squashed"),
+        Collider::custom(solids),
+        Transform::from_scale(vec3(1.0, 2.0, 1.0)),
+    ));
     let flat = game.spawn((Name::new("flattened"), Collider::sphere(1.0)));
     let lost = game.spawn((Name::new("lost"), Collider::sphere(1.0), Kinematic));
     game.update();
@@ -92,6 +98,7 @@ fn a_bad_shape_or_transform_warns_once_and_can_be_corrected() {
     }
     assert!(game.hitscan().scene().is_empty());
     assert_warned_once("hollow", "negative");
+    assert_warned_once("squashed", "unevenly");
     assert_warned_once("flattened", "is a scale zero?");
     assert_warned_once("\"lost\"", "NaN");
 
