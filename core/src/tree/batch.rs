@@ -7,8 +7,7 @@
 use super::counters::Stats;
 use super::visitor::{BoxTest, Visitor};
 use super::walk::{Reach, prefetch, walk};
-use core::hint::select_unpredictable;
-use hitscan_kernels::{Backend, Child, Lanes, Node, Stack};
+use hitscan_kernels::{Backend, Child, Lanes, Node, STACK_ENTRIES, Stack};
 
 /// One bit for each query in flight. 32 hide a cache miss, and their stacks still fit in L1.
 type Queue = u32;
@@ -29,15 +28,21 @@ struct Flight<V> {
     stack: Stack,
 }
 
-/// The flights that are at a leaf or finished, and those that are finished. The rest are at a node.
-#[derive(Default)]
+/// Lies at the bottom of each stack. Popping it ends the flight, with no branch on the stack's depth. No
+/// slot leads to the root, and it is safe to prefetch.
+const END: Child = Child::node(0);
+
+/// A tree of up to so many nodes stays in the cache with its leaves, so prefetching would only cost time.
+const CACHED_NODES: usize = 512;
+
+/// The flights that are at a leaf, and those that are finished. The rest are at a node.
 struct Queues {
-    not_at_node: Queue,
+    at_leaf: Queue,
     finished: Queue,
 }
 
 impl Queues {
-    /// Takes a flight on to the top of its stack, and starts to fetch what it will need there.
+    /// Queues a flight that has come to `at`, and starts to fetch what it will need there.
     #[cfg_attr(optimized, inline(always))]
     fn advance<B: Backend, const W: usize>(
         &mut self,
@@ -45,14 +50,13 @@ impl Queues {
         nodes: &[Node<W>],
         visitor: &impl Visitor,
         number: usize,
-        stack: &mut Stack,
-    ) -> Child {
-        let at = stack.pop().unwrap_or(Child::NONE);
-        self.not_at_node |= Queue::from(at.is_leaf()) << number;
-        self.finished |= Queue::from(at == Child::NONE) << number;
-        let wanted = select_unpredictable(at == Child::NONE, Child::node(0), at);
-        prefetch(backend, nodes, visitor, wanted);
-        at
+        at: Child,
+    ) {
+        self.at_leaf |= Queue::from(at.is_leaf()) << number;
+        self.finished |= Queue::from(at == END) << number;
+        if nodes.len() > CACHED_NODES {
+            prefetch(backend, nodes, visitor, at);
+        }
     }
 }
 
@@ -82,7 +86,7 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
         at: Child::NONE,
         stack: Stack::new(),
     });
-    let mut queues = Queues { not_at_node: Queue::MAX, finished: Queue::MAX };
+    let mut queues = Queues { at_leaf: 0, finished: Queue::MAX };
     loop {
         let mut queue = queues.finished;
         while let Some(number) = take_one(&mut queue) {
@@ -92,39 +96,40 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
             }
             let Some(visitor) = &flight.visitor else { if V::DEFERS { continue } else { break } };
             (flight.reach, flight.at) = (Reach::of(visitor), Child::node(0));
-            // Popping this ends the flight, with no branch on the stack's depth.
-            flight.stack.push(Child::NONE, 0.0);
+            flight.stack.push(END, 0.0);
             queues.finished ^= 1 << number;
-            queues.not_at_node ^= 1 << number;
         }
         if queues.finished == Queue::MAX {
             return;
         }
 
-        let mut queue = !queues.not_at_node;
+        let mut queue = !(queues.at_leaf | queues.finished);
         while let Some(number) = take_one(&mut queue) {
             let Flight { visitor: Some(visitor), reach, at, stack } = &mut flights[number] else {
                 continue;
             };
             let node = &nodes[at.index()];
+            // Checked first, so that no branch parts the test of the boxes from the push and the pop.
+            assert!((1..=STACK_ENTRIES + 1).contains(&stack.depth()));
             let boxes = visitor.boxes();
             let entered = boxes.enter(backend, node, reach.distance);
             match V::IN_SLOT_ORDER {
                 true => backend.push_in_order(stack, node, entered.slots),
                 false => backend.push_sorted(stack, node, &entered, boxes.is_slab_test()),
             }
-            *at = queues.advance(backend, nodes, visitor, number, stack);
+            *at = stack.pop().unwrap_or(END);
+            queues.advance(backend, nodes, visitor, number, *at);
         }
 
-        let mut queue = queues.not_at_node ^ queues.finished;
-        queues.not_at_node = queues.finished;
+        let mut queue = core::mem::take(&mut queues.at_leaf);
         while let Some(number) = take_one(&mut queue) {
             let Flight { visitor: Some(visitor), reach, at, stack } = &mut flights[number] else {
                 continue;
             };
             visitor.leaf(backend, at.value());
             reach.update(backend, visitor, stack);
-            *at = queues.advance(backend, nodes, visitor, number, stack);
+            *at = stack.pop().unwrap_or(END);
+            queues.advance(backend, nodes, visitor, number, *at);
         }
     }
 }
