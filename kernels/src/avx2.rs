@@ -2,6 +2,7 @@
 
 use crate::backend::sealed::Sealed;
 use crate::real::{intrinsics, operators};
+use crate::shear::mixed_signs;
 use crate::{
     Backend, Block, Child, Entered, Job, Lanes, Mask, Node, Real, Shear, Slabs, Stack, Vec3, Window,
 };
@@ -222,6 +223,38 @@ impl Backend for Avx2 {
     }
 
     #[cfg_attr(optimized, inline(always))]
+    fn columns(self, rows: &[[f32; 8]; 8]) -> [[f32; 8]; 8] {
+        let mut columns = [[0.0; 8]; 8];
+        for (half, columns) in columns.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let from = |row: usize| rows[row][4 * half..].as_ptr();
+            // SAFETY: `self` proves AVX2, and each load takes one half of a row.
+            *columns = bytemuck::cast(unsafe {
+                let a = _mm256_loadu2_m128(from(4), from(0));
+                let b = _mm256_loadu2_m128(from(5), from(1));
+                let c = _mm256_loadu2_m128(from(6), from(2));
+                let d = _mm256_loadu2_m128(from(7), from(3));
+                let (low_ab, low_cd) = (_mm256_unpacklo_ps(a, b), _mm256_unpacklo_ps(c, d));
+                let (high_ab, high_cd) = (_mm256_unpackhi_ps(a, b), _mm256_unpackhi_ps(c, d));
+                [
+                    _mm256_shuffle_ps::<0x44>(low_ab, low_cd),
+                    _mm256_shuffle_ps::<0xEE>(low_ab, low_cd),
+                    _mm256_shuffle_ps::<0x44>(high_ab, high_cd),
+                    _mm256_shuffle_ps::<0xEE>(high_ab, high_cd),
+                ]
+            });
+        }
+        columns
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn pick(self, row: &[f32; 8], lanes: &[u32; 8]) -> [f32; 8] {
+        // SAFETY: `self` proves AVX2.
+        bytemuck::cast(unsafe {
+            _mm256_permutevar8x32_ps(self.load(row, 0).0, self.load_words(lanes))
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn widen(self, row: &[u16; 8]) -> [f32; 8] {
         // SAFETY: `self` proves AVX2, and the row is 16 bytes long.
         bytemuck::cast(unsafe {
@@ -357,9 +390,7 @@ impl Backend for Avx2 {
 
     #[cfg_attr(optimized, inline(always))]
     fn candidates(self, shear: &Shear, block: &Block, count: usize) -> u32 {
-        let [u, v, w] = shear.edge_values(self, block, 0);
-        let zero = self.splat(0.0);
-        let missed = u.smaller(v).smaller(w).less(zero) & zero.less(u.larger(v).larger(w));
+        let missed = mixed_signs(shear.edge_values(self, block, 0));
         !missed.bits() & ((1 << count) - 1)
     }
 }

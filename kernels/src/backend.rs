@@ -67,6 +67,18 @@ pub trait Backend: Copy + sealed::Sealed {
     /// For each lane, the first three floats of `point(lane)`.
     fn transpose<'a>(self, point: impl Fn(usize) -> &'a [f32; 4]) -> Vec3<Self::Lanes>;
 
+    /// The columns of a square, as rows.
+    #[cfg_attr(optimized, inline(always))]
+    fn columns(self, rows: &[[f32; 8]; 8]) -> [[f32; 8]; 8] {
+        core::array::from_fn(|column| core::array::from_fn(|row| rows[row][column]))
+    }
+
+    /// For each of `lanes`, the item of `row` that its lowest three bits name.
+    #[cfg_attr(optimized, inline(always))]
+    fn pick(self, row: &[f32; 8], lanes: &[u32; 8]) -> [f32; 8] {
+        core::array::from_fn(|i| row[lanes[i] as usize % 8])
+    }
+
     /// Eight whole numbers as floats.
     #[cfg_attr(optimized, inline(always))]
     fn widen(self, row: &[u16; 8]) -> [f32; 8] {

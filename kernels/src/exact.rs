@@ -68,14 +68,8 @@ impl Shear {
         if cfg!(microcontroller) {
             return self.test_any(triangle, t_min);
         }
-        let flat = Flat::new(self, triangle);
-        let weights @ [u, v, w] = flat.edges();
-        if u.smaller(v).smaller(w) * u.larger(v).larger(w) > 0.0 {
-            return Some(TriangleHit {
-                t: flat.t_at(&weights),
-                weights,
-                facing: flat.times_along(&weights),
-            });
+        if let (hit, true) = inner_test(Flat::new(self, triangle).corners, self.along) {
+            return Some(hit);
         }
         // Taken apart, so that the common case stays in registers.
         let TriangleHit { t, weights: [u, v, w], facing } = self.test_any(triangle, t_min)?;
@@ -95,6 +89,16 @@ impl Shear {
         let [x, y, z] = triangle.turned(self, corner);
         self.project(x, y, z)
     }
+}
+
+/// The test of projected corners with no branch: a hit, which holds only if the ray passes strictly
+/// inside, and whether it does.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn inner_test(corners: [Vec3<f32>; 3], along: f32) -> (TriangleHit, bool) {
+    let flat = Flat { corners, along };
+    let weights @ [u, v, w] = flat.edges();
+    let hit = TriangleHit { t: flat.t_at(&weights), weights, facing: flat.times_along(&weights) };
+    (hit, u.smaller(v).smaller(w) * u.larger(v).larger(w) > 0.0)
 }
 
 /// A triangle where the ray is the z axis.

@@ -20,6 +20,7 @@ mod exact;
 mod height;
 mod isa;
 mod node;
+mod packet;
 mod pool;
 mod real;
 mod round;
@@ -39,6 +40,10 @@ pub use exact::{Corners, TriangleHit};
 pub use height::{Window, leaf_ranges};
 pub use isa::{Isa, IsaError};
 pub use node::{Child, Node};
+pub use packet::{
+    Frustum, GROUP, Heading, PACKET_RAYS, PacketEntered, PacketHits, PacketRays, PacketShear,
+    PacketSlabs,
+};
 pub use pool::{Pool, Triple};
 pub use real::{Lanes, Mask, Real};
 pub use round::{Ahead, Around, Candidates, Gauge, NearKernel, SweepKernel};

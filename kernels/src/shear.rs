@@ -74,11 +74,14 @@ impl Shear {
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn project<T: Real>(&self, x: T, y: T, z: T) -> Vec3<T> {
         let Shear { origin, slope, .. } = self;
-        let depth = z - z.constant(self.pick(origin, 2));
-        Vec3::new(
-            x - z.constant(self.pick(origin, 0)) - z.constant(self.pick(slope, 0)) * depth,
-            y - z.constant(self.pick(origin, 1)) - z.constant(self.pick(slope, 1)) * depth,
-            depth,
+        project(
+            [x, y, z],
+            [
+                z.constant(self.pick(origin, 0)),
+                z.constant(self.pick(origin, 1)),
+                z.constant(self.pick(origin, 2)),
+            ],
+            [z.constant(self.pick(slope, 0)), z.constant(self.pick(slope, 1))],
         )
     }
 
@@ -117,6 +120,20 @@ impl Shear {
 #[cfg_attr(optimized, inline(always))]
 pub(crate) fn is_missed([u, v, w]: [f32; 3]) -> bool {
     (u < 0.0 || v < 0.0 || w < 0.0) && (u > 0.0 || v > 0.0 || w > 0.0)
+}
+
+/// Takes a vertex to where a ray is the z axis. The axes of all three are already permuted.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn project<T: Real>([x, y, z]: [T; 3], origin: [T; 3], slope: [T; 2]) -> Vec3<T> {
+    let depth = z - origin[2];
+    Vec3::new(x - origin[0] - slope[0] * depth, y - origin[1] - slope[1] * depth, depth)
+}
+
+/// Where one of three edge values is negative and another positive.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn mixed_signs<T: Real>([u, v, w]: [T; 3]) -> T::Mask {
+    let zero = u.constant(0.0);
+    u.smaller(v).smaller(w).less(zero) & zero.less(u.larger(v).larger(w))
 }
 
 /// Positive if the ray passes to the left of the edge from `p` to `q`. The ray misses a triangle

@@ -12,6 +12,12 @@ use crate::{Mask, Node, Real};
 /// How far boxes and queries are grown, as a fraction of their own largest coordinate.
 pub const PADDING: f32 = 1.0 / (1 << 20) as f32;
 
+/// The greatest magnitude of an origin's coordinates.
+pub(crate) const MAX_ORIGIN: f32 = (1u128 << 64) as f32;
+
+/// A flatter slope is steepened to this, which bends the ray by far less than the padding.
+pub(crate) const STEEPEST_INVERSE: f32 = (1u64 << 32) as f32;
+
 /// The padding for a box or query whose largest coordinate has this magnitude.
 #[cfg_attr(optimized, inline(always))]
 pub fn padding<T: Real>(magnitude: T) -> T {
@@ -19,11 +25,18 @@ pub fn padding<T: Real>(magnitude: T) -> T {
     magnitude * magnitude.constant(PADDING) + magnitude.constant(f32::MIN_POSITIVE)
 }
 
+/// [`Slabs::distance`], where the direction's longest component has the magnitude `scale`.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn distance<T: Real>(t: T, scale: T) -> T {
+    // A `t` that underflowed may stand for anything up to the least normal number.
+    ((t + t.constant(f32::MIN_POSITIVE)) * scale).smaller(t.constant(f32::MAX))
+}
+
 /// Whether the direction is finite and the origin is within 2⁶⁴, so that no test overflows.
 #[cfg_attr(optimized, inline(always))]
 pub fn is_in_range(origin: [f32; 3], direction: [f32; 3]) -> bool {
     let (origin, direction) = (Xyz::of(origin).abs(), Xyz::of(direction).abs());
-    let near = origin.less_equal(origin.constant((1u128 << 64) as f32));
+    let near = origin.less_equal(origin.constant(MAX_ORIGIN));
     !(!(near & direction.less_equal(direction.constant(f32::MAX)))).any()
 }
 
@@ -70,9 +83,6 @@ impl Slabs {
     /// A zero direction finds the boxes that hold the origin.
     #[cfg_attr(for_speed, inline(always))]
     pub fn new(origin: [f32; 3], direction: [f32; 3], t_min: f32, reach: [f32; 3]) -> Slabs {
-        /// A flatter slope is steepened to this, which bends the ray by far less than the padding.
-        const STEEPEST_INVERSE: f32 = (1u64 << 32) as f32;
-
         /// The inverse and the two offsets, on one axis or on all.
         #[cfg_attr(optimized, inline(always))]
         fn planes<T: Real>(
@@ -126,8 +136,7 @@ impl Slabs {
     /// `t` is well below zero.
     #[cfg_attr(for_speed, inline(always))]
     pub fn distance(&self, t: f32) -> f32 {
-        // A `t` that underflowed may stand for anything up to the least normal number.
-        ((t + f32::MIN_POSITIVE) * self.scale).smaller(f32::MAX)
+        distance(t, self.scale)
     }
 
     /// The node's rows of planes on one axis: the one that the ray meets first, then the other.

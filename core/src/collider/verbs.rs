@@ -100,7 +100,8 @@ pub trait Collider {
     }
 
     /// [`cast_ray`](Collider::cast_ray) for each ray. With SIMD, many are kept in flight, which is
-    /// faster than a loop and takes about 25 KB of stack.
+    /// faster than a loop and takes about 35 KB of stack. At a mesh, neighbours in `rays` that stay
+    /// close together also share their steps, so keep a camera's or a lidar's rays in order.
     ///
     /// # Errors
     /// If `hits` is shorter than `rays`. Nothing is cast.

@@ -25,6 +25,7 @@ mod error;
 mod fast;
 mod layout;
 mod open_edges;
+mod packets;
 mod pieces;
 mod signature;
 mod source;

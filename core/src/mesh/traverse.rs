@@ -1,6 +1,7 @@
 //! Each query's way through a mesh's tree, to the tests of its triangles.
 
 use super::layout::for_each_block;
+use super::packets::RayBatch;
 use super::view::{Layout, MeshRef};
 use crate::geometry::{Aabb, Ray};
 use crate::search::{Batch, Collector, Options, RayCollector, ShapeQuery, Traversal, Winding};
@@ -43,13 +44,13 @@ where
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let Traversal { target: mesh, query: rays, options, collector: collectors } = self;
-        let (data, mut rays, mut collectors) = (&mesh.data(), rays.iter(), collectors.iter_mut());
+        let (data, mut batch) = (&mesh.data(), RayBatch::new(mesh, options, rays, collectors));
         walk_batch(
             backend,
             L::nodes(data),
             #[cfg_attr(optimized, inline(always))]
             || loop {
-                let (ray, collector) = (rays.next()?, collectors.next()?);
+                let (ray, collector) = batch.next_loose_ray(backend)?;
                 *collector = C::default();
                 if ray.is_castable() {
                     let test =

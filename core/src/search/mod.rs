@@ -35,7 +35,7 @@ pub(crate) use pieces::{
     Arrival, Contents, ENDLESS, Lone, Member, Piece, PieceQuery, Solids, Triangles, drift,
     shows_pieces,
 };
-pub(crate) use ray_triangle::{is_left, triangle_hit};
+pub(crate) use ray_triangle::{HitGeometry, is_left, triangle_hit};
 pub use region::{ConvexShape, Region};
 pub(crate) use region::{OverlapEntry, near_points, near_sphere};
 pub use selection::{Handle, Selection};

@@ -48,8 +48,44 @@ pub(crate) fn is_left(
     height * height <= tolerance.length_squared()
 }
 
-/// Fills in a hit. The point comes from the corners, not from the ray, so it is on the surface to
-/// within its own rounding however far the ray has come.
+/// What a hit says of the triangle where it is struck.
+pub(crate) struct HitGeometry {
+    /// It comes from the corners, not from the ray, so it is on the surface to within its own rounding
+    /// however far the ray has come.
+    pub point: [f32; 3],
+    pub normal: [f32; 3],
+    pub face_normal: [f32; 3],
+    pub barycentrics: [f32; 3],
+    pub front_face: bool,
+}
+
+impl HitGeometry {
+    /// `without_area` gives both normals of a triangle that has none of its own.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn of(
+        corners: &[[f32; 3]; 3],
+        exact: &TriangleHit,
+        without_area: impl FnOnce() -> Vec3<f64>,
+    ) -> HitGeometry {
+        let [u, v, w] = exact.weights;
+        let weights = Vec3::from(exact.weights) * (1.0 / (u + v + w));
+        let wide = &widen(corners);
+        let front_face = exact.facing <= 0.0;
+        let (face_normal, side) = match area_normal(wide).normalized() {
+            Some(front) => (front, if front_face { 1.0 } else { -1.0 }),
+            None => (without_area(), 1.0),
+        };
+        HitGeometry {
+            point: Vec3::combination(wide, weights).to_result(),
+            normal: (face_normal * side).to_result(),
+            face_normal: face_normal.to_result(),
+            barycentrics: weights.to_result(),
+            front_face,
+        }
+    }
+}
+
+/// Fills in a hit.
 #[cfg_attr(optimized, inline(always))]
 pub(crate) fn triangle_hit(
     ray: &Ray,
@@ -58,24 +94,19 @@ pub(crate) fn triangle_hit(
     exact: &TriangleHit,
 ) -> Hit {
     let [u, v, w] = exact.weights;
-    let weights = Vec3::from(exact.weights) * (1.0 / (u + v + w));
-    let wide = &widen(&corners);
-    let front_face = exact.facing <= 0.0;
-    let (face_normal, side) = match area_normal(wide).normalized() {
-        Some(front) => (front, if front_face { 1.0 } else { -1.0 }),
-        None => (against(ray), 1.0),
-    };
     // Where `f64` is done in software, this product costs more than the search.
     let (feature, site) = match cfg!(microcontroller) || u * v * w == 0.0 {
         true => boundary(corners, exact.weights),
         false => (Feature::Face, 0),
     };
+    let HitGeometry { point, normal, face_normal, barycentrics, front_face } =
+        HitGeometry::of(&corners, exact, || against(ray));
     Hit {
         t: exact.t,
-        point: Vec3::combination(wide, weights).to_result(),
-        normal: (face_normal * side).to_result(),
-        face_normal: face_normal.to_result(),
-        barycentrics: weights.to_result(),
+        point,
+        normal,
+        face_normal,
+        barycentrics,
         primitive,
         feature,
         front_face,

@@ -43,9 +43,19 @@ pub(super) fn prefetch<B: Backend, const W: usize>(
     visitor: &impl Visitor,
     child: Child,
 ) {
+    prefetch_child(backend, nodes, child, visitor.address(child.value()));
+}
+
+/// [`prefetch`], given where the child's data would start if it were a leaf.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn prefetch_child<B: Backend, const W: usize>(
+    backend: B,
+    nodes: &[Node<W>],
+    child: Child,
+    leaf: Option<*const u8>,
+) {
     let node = nodes.as_ptr().wrapping_add(child.index()).cast();
     // Prefetching an address that is not mapped would walk the page tables.
-    let leaf = visitor.address(child.value());
     let address =
         select_unpredictable(child.is_leaf(), leaf.unwrap_or(nodes.as_ptr().cast()), node);
     for line in 0..W / 2 + usize::from(leaf.is_some()) {

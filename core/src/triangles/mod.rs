@@ -6,6 +6,7 @@
 mod deferred;
 mod leaf;
 mod masks;
+mod packet;
 mod ray;
 mod shape;
 mod shape_walk;
@@ -16,6 +17,7 @@ mod winding;
 
 pub(crate) use leaf::{Holes, Leaves, Run, TriangleVisitor};
 pub(crate) use masks::Masks;
+pub(crate) use packet::{PacketTest, PacketTriangles};
 pub(crate) use ray::RayTest;
 pub(crate) use shape::ShapeTest;
 pub(crate) use shape_walk::query_shape;

@@ -19,12 +19,12 @@ impl<L: Leaves, C: RayCollector + ?Sized, const GENERAL: bool> Visitor
 
     #[cfg_attr(optimized, inline(always))]
     fn limit(&self) -> f32 {
-        self.test.limit
+        self.test.triangles.limit
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn leaf<B: Backend>(&mut self, backend: B, leaf: u32) {
-        let test = &mut self.test;
+        let test = &mut self.test.triangles;
         Run::<L>::for_each(
             self.data,
             leaf,
@@ -43,13 +43,7 @@ impl<L: Leaves, C: RayCollector + ?Sized, const GENERAL: bool> Visitor
 /// A castable ray, ready for boxes and triangles.
 pub(crate) struct RayTest<'a, C: ?Sized> {
     slabs: Slabs,
-    shear: Shear,
-    /// The least of the ray's end and the collector's limit, and finite.
-    limit: f32,
-    ray: &'a Ray,
-    masks: &'a Masks<'a>,
-    options: &'a Options<'a>,
-    collector: &'a mut C,
+    triangles: TriangleTest<'a, C>,
 }
 
 impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
@@ -64,6 +58,32 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
     ) -> Self {
         RayTest {
             slabs: Slabs::new(ray.origin, ray.direction, ray.t_min, [0.0; 3]),
+            triangles: TriangleTest::new(ray, limit, masks, options, collector),
+        }
+    }
+}
+
+/// A castable ray, ready for triangles.
+pub(super) struct TriangleTest<'a, C: ?Sized> {
+    shear: Shear,
+    /// The least of the ray's end and the collector's limit, and finite.
+    limit: f32,
+    ray: &'a Ray,
+    masks: &'a Masks<'a>,
+    options: &'a Options<'a>,
+    collector: &'a mut C,
+}
+
+impl<'a, C: Collector + ?Sized> TriangleTest<'a, C> {
+    #[cfg_attr(optimized, inline(always))]
+    pub fn new(
+        ray: &'a Ray,
+        limit: f32,
+        masks: &'a Masks<'a>,
+        options: &'a Options<'a>,
+        collector: &'a mut C,
+    ) -> Self {
+        TriangleTest {
             shear: Shear::new(ray.origin, ray.direction),
             limit: ray.t_max.smaller(f32::MAX).smaller(limit),
             ray,
@@ -98,6 +118,13 @@ impl<'a, C: Collector + ?Sized> RayTest<'a, C> {
                 }
             },
         );
+    }
+
+    /// Gives the triangle in one lane the exact test and the filters, and returns the limit.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn lane(mut self, block: &Block, lane: usize) -> f32 {
+        self.exact_test(block.ids[lane % Block::LANES], (block, lane));
+        self.limit
     }
 
     /// A function of its own, which leaves the registers to the loop over nodes.

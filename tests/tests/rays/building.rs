@@ -108,6 +108,7 @@ fn lopsided_trees_hold_the_stack_bound_and_fit_the_stated_storage() {
         let outward = Ray::new([0.0; 3], [1.0, 1.1, 1.2]);
         let innermost = subject.cast_ray(outward).unwrap();
         assert_eq!(innermost.primitive as usize, (count - 1) * copies);
+        assert_eq!(subject.cast_all(&[outward; 40]), [Some(innermost); 40]);
         for isa in Isa::available() {
             let (counters, mut hits) = (Counters::new(), 0);
             subject.mesh.query().isa(isa).count(&counters).for_each_hit(outward, |_| hits += 1);

@@ -6,6 +6,7 @@ mod contract;
 mod dispatch;
 mod golden;
 mod leaks;
+mod packets;
 mod properties;
 
 use hitscan::mesh::{Builder, Compact, Layout, Soup};
