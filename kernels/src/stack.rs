@@ -66,6 +66,12 @@ impl Stack {
         self.len -= usize::from(!wanted);
     }
 
+    /// Drops the top entry, if there is one and it is `unwanted`, with no branch.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn pop_if(&mut self, unwanted: bool) {
+        self.len = self.len.saturating_sub(unwanted.into());
+    }
+
     /// The top entry, or else `other`, with no branch.
     #[cfg_attr(optimized, inline(always))]
     pub fn top_or(&self, other: Child) -> Child {

@@ -175,6 +175,11 @@ impl Leaves for Fast {
     }
 
     #[cfg_attr(optimized, inline(always))]
+    fn stored_block<'a>(data: &Self::Data<'a>, leaf: u32) -> Option<&'a Block> {
+        Some(Self::load(data, leaf, 0))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn address(data: &Data<'_>, leaf: u32) -> *const u8 {
         data.blocks.as_ptr().wrapping_add(leaf as usize / Block::LANES).cast()
     }

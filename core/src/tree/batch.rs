@@ -1,12 +1,14 @@
 //! The traversal of many queries, interleaved.
 //!
 //! A single walk spends most of its time on mispredicted branches and cache misses. Here each query
-//! waits in one of three queues (at a node, at a leaf, finished), and each queue is its own loop with
-//! no branch on what a query finds. While the others take their step, a query's next data arrives.
+//! waits in one of four queues (at a node, at a leaf, with candidates for the exact test, finished), and
+//! each queue is its own loop with hardly a branch on what a query finds. While the others take their
+//! step, a query's next data arrives.
 
 use super::counters::Stats;
 use super::visitor::{BoxTest, Visitor};
 use super::walk::{Reach, prefetch, walk};
+use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Child, Lanes, Node, STACK_ENTRIES, Stack};
 
 /// One bit for each query in flight. 32 hide a cache miss, and their stacks still fit in L1.
@@ -25,6 +27,8 @@ struct Flight<V> {
     visitor: Option<V>,
     reach: Reach,
     at: Child,
+    /// At a leaf, which of its primitives may be hit.
+    candidates: u32,
     stack: Stack,
 }
 
@@ -84,6 +88,7 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
         visitor: None,
         reach: Reach::default(),
         at: Child::NONE,
+        candidates: 0,
         stack: Stack::new(),
     });
     let mut queues = Queues { at_leaf: 0, finished: Queue::MAX };
@@ -105,7 +110,8 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
 
         let mut queue = !(queues.at_leaf | queues.finished);
         while let Some(number) = take_one(&mut queue) {
-            let Flight { visitor: Some(visitor), reach, at, stack } = &mut flights[number] else {
+            let Flight { visitor: Some(visitor), reach, at, stack, .. } = &mut flights[number]
+            else {
                 continue;
             };
             let node = &nodes[at.index()];
@@ -122,11 +128,30 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
         }
 
         let mut queue = core::mem::take(&mut queues.at_leaf);
+        let mut with_candidates = queue;
         while let Some(number) = take_one(&mut queue) {
-            let Flight { visitor: Some(visitor), reach, at, stack } = &mut flights[number] else {
+            let Flight { visitor: Some(visitor), at, candidates, stack, .. } = &mut flights[number]
+            else {
                 continue;
             };
-            visitor.leaf(backend, at.value());
+            let Some(found) = visitor.candidates(backend, at.value()) else { break };
+            let (is_missed, next) = (found == 0, stack.top_or(END));
+            stack.pop_if(is_missed);
+            (*at, *candidates) = (select_unpredictable(is_missed, next, *at), found);
+            with_candidates ^= Queue::from(is_missed) << number;
+            queues.advance(backend, nodes, visitor, number, next);
+        }
+        // These have not left their leaves yet.
+        queues.at_leaf &= !with_candidates;
+        queues.finished &= !with_candidates;
+
+        while let Some(number) = take_one(&mut with_candidates) {
+            let Flight { visitor: Some(visitor), reach, at, candidates, stack } =
+                &mut flights[number]
+            else {
+                continue;
+            };
+            visitor.test_candidates(backend, at.value(), *candidates);
             reach.update(backend, visitor, stack);
             *at = stack.pop().unwrap_or(END);
             queues.advance(backend, nodes, visitor, number, *at);

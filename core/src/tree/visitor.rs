@@ -82,6 +82,19 @@ pub(crate) trait Visitor {
     /// Tests the leaf with this value, which may lower the limit.
     fn leaf<B: Backend>(&mut self, backend: B, leaf: u32);
 
+    /// The first half of [`leaf`](Self::leaf), if it has one with no branch: which of the leaf's
+    /// primitives may be hit, a bit for each.
+    #[cfg_attr(optimized, inline(always))]
+    fn candidates<B: Backend>(&self, _backend: B, _leaf: u32) -> Option<u32> {
+        None
+    }
+
+    /// The second half, given the candidates; or the whole, if there is no first half.
+    #[cfg_attr(optimized, inline(always))]
+    fn test_candidates<B: Backend>(&mut self, backend: B, leaf: u32, _candidates: u32) {
+        self.leaf(backend, leaf);
+    }
+
     /// Where a leaf's data starts, for prefetching. Any `leaf` may be asked about.
     fn address(&self, leaf: u32) -> Option<*const u8>;
 

@@ -39,6 +39,12 @@ pub trait Leaves {
         }
     }
 
+    /// A leaf, if each is stored as one block with no holes.
+    #[cfg_attr(optimized, inline(always))]
+    fn stored_block<'a>(_data: &Self::Data<'a>, _leaf: u32) -> Option<&'a Block> {
+        None
+    }
+
     /// Where a leaf's data starts, for any value of `leaf`.
     fn address(data: &Self::Data<'_>, leaf: u32) -> *const u8;
 }

@@ -35,6 +35,20 @@ impl<L: Leaves, C: RayCollector + ?Sized, const GENERAL: bool> Visitor
     }
 
     #[cfg_attr(optimized, inline(always))]
+    fn candidates<B: Backend>(&self, backend: B, leaf: u32) -> Option<u32> {
+        let block = L::stored_block(self.data, leaf)?;
+        Some(backend.candidates(&self.test.triangles.shear, block, L::leaf_len(leaf)))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn test_candidates<B: Backend>(&mut self, backend: B, leaf: u32, candidates: u32) {
+        match L::stored_block(self.data, leaf) {
+            Some(block) => self.test.triangles.exact_tests(block, candidates),
+            None => self.leaf(backend, leaf),
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     fn address(&self, leaf: u32) -> Option<*const u8> {
         Some(L::address(self.data, leaf))
     }
@@ -114,7 +128,11 @@ impl<'a, C: Collector + ?Sized> TriangleTest<'a, C> {
                 backend.prefetch(block.ids.as_ptr().cast());
                 let lanes = backend.candidates(&self.shear, block, count) & run.filled_lanes();
                 if lanes != 0 {
-                    self.exact_tests(backend, block, lanes);
+                    // A function of its own, which leaves the registers to the loop over nodes.
+                    backend.out_of_line(
+                        #[cfg_attr(optimized, inline(always))]
+                        move || self.exact_tests(block, lanes),
+                    );
                 }
             },
         );
@@ -127,19 +145,13 @@ impl<'a, C: Collector + ?Sized> TriangleTest<'a, C> {
         self.limit
     }
 
-    /// A function of its own, which leaves the registers to the loop over nodes.
     #[cfg_attr(optimized, inline(always))]
-    fn exact_tests(&mut self, backend: impl Backend, block: &Block, mut lanes: u32) {
-        backend.out_of_line(
-            #[cfg_attr(optimized, inline(always))]
-            move || {
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize % Block::LANES;
-                    lanes &= lanes - 1;
-                    self.exact_test(block.ids[lane], (block, lane));
-                }
-            },
-        );
+    fn exact_tests(&mut self, block: &Block, mut lanes: u32) {
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % Block::LANES;
+            lanes &= lanes - 1;
+            self.exact_test(block.ids[lane], (block, lane));
+        }
     }
 
     /// Gives one triangle the exact test and the filters.
