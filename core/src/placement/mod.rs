@@ -44,7 +44,7 @@ pub(crate) use parts::{Meshes, Parts, Posed};
 pub(crate) use placed::Placement;
 pub use pose::{PartSlot, PoseEdit};
 pub(crate) use prefetch::Addresses;
-pub(crate) use put::{Start, Way};
+pub(crate) use put::{Start, Way, put};
 pub(crate) use scene_tree::{Leaves, SceneTree};
 pub(crate) use step::Step;
 pub(crate) use storage::make_room;

@@ -31,57 +31,59 @@ pub(crate) struct Start {
     pub spin: [f32; 3],
 }
 
-impl Placement {
-    /// Becomes the place of an instance whose own tree has these `nodes`, and if that moves, writes its
-    /// `start`. On an error both stay as they are. `index` is for the error.
-    pub fn put(
-        &mut self,
-        (inner, nodes): (&InstanceBounds, &[Node<8>]),
-        way: &Way,
-        start: &mut Start,
-        index: Option<u32>,
-    ) -> Result<(), SceneError> {
-        /// Nearer than this, rounding adds no more than a few hundredths to a box.
-        const FAR: f64 = 8192.0;
+/// Places an instance whose own tree has these `nodes`, and if that moves, writes its
+/// `start`. On an error both stay as they are. `index` is for the error.
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
+pub(crate) fn put(
+    placement: &mut Placement,
+    inner: &InstanceBounds,
+    nodes: &[Node<8>],
+    way: &Way,
+    start: &mut Start,
+    index: Option<u32>,
+) -> Result<(), SceneError> {
+    /// Nearer than this, rounding adds no more than a few hundredths to a box.
+    const FAR: f64 = 8192.0;
 
-        if inner.kind == ColliderKind::Scene {
-            return Err(SceneError::Nested);
-        }
-        let unfit = |cause| SceneError::Transform { instance: index, cause };
-        let frame = Frame::of(&way.end).map_err(unfit)?;
-        let outer = inner.through(&frame).map_err(unfit)?;
-        let slack = way.start.as_ref().map(|start| slack_at_start(inner, start, frame.mirrors()));
-        let moves = way.start.as_ref().zip(slack.transpose().map_err(unfit)?);
-
-        let (size, offset) =
-            (inner.bounds.largest_magnitude(), frame.translation().largest_magnitude());
-        // Empty bounds have no finite size either.
-        let is_bounded = size < f32::MAX;
-        let is_far = way.may_be_far & is_bounded & (offset > FAR);
-        let (mut moved, mut left) = (0.0, 0.0);
-        if way.may_fatten & is_bounded & (is_far == self.is_far) & (self.clearance >= 0.0) {
-            moved = distance(&self.frame.transform(), &way.end, size + inner.margin);
-            // No less than all that a new box would be padded by.
-            let gain = frame.linear().gain() as f32;
-            let magnitude = gain * size + if is_far { 0.0 } else { offset as f32 };
-            left = self.clearance - 4.0 * (gain * inner.margin + outer.slack * padding(magnitude));
-        }
-        (self.outer, self.frame, self.is_far) = (outer, frame, is_far);
-
-        let sweep = moves.map(|(at, slack)| self.begin_at(at, inner, slack, start));
-        let swept = sweep.map_or(0.0, |(back, growth)| back.largest_magnitude() as f32 + growth);
-        // One that has come to rest gets a close box again.
-        if moved > 0.0 && moved + swept < left {
-            self.clearance = (self.clearance - moved) * (1.0 - f32::EPSILON);
-        } else {
-            self.enclose((inner, nodes), outer.margin, sweep.filter(|_| is_bounded));
-            if moved > 0.0 {
-                self.fatten(moved + swept);
-            }
-        }
-        Ok(())
+    if inner.kind == ColliderKind::Scene {
+        return Err(SceneError::Nested);
     }
+    let unfit = |cause| SceneError::Transform { instance: index, cause };
+    let frame = Frame::of(&way.end).map_err(unfit)?;
+    let outer = inner.through(&frame).map_err(unfit)?;
+    let slack = way.start.as_ref().map(|start| slack_at_start(inner, start, frame.mirrors()));
+    let moves = way.start.as_ref().zip(slack.transpose().map_err(unfit)?);
 
+    let (size, offset) =
+        (inner.bounds.largest_magnitude(), frame.translation().largest_magnitude());
+    // Empty bounds have no finite size either.
+    let is_bounded = size < f32::MAX;
+    let is_far = way.may_be_far & is_bounded & (offset > FAR);
+    let (mut moved, mut left) = (0.0, 0.0);
+    if way.may_fatten & is_bounded & (is_far == placement.is_far) & (placement.clearance >= 0.0) {
+        moved = distance(&placement.frame.transform(), &way.end, size + inner.margin);
+        // No less than all that a new box would be padded by.
+        let gain = frame.linear().gain() as f32;
+        let magnitude = gain * size + if is_far { 0.0 } else { offset as f32 };
+        left = placement.clearance - 4.0 * (gain * inner.margin + outer.slack * padding(magnitude));
+    }
+    (placement.outer, placement.frame, placement.is_far) = (outer, frame, is_far);
+
+    let sweep = moves.map(|(at, slack)| placement.begin_at(at, inner, slack, start));
+    let swept = sweep.map_or(0.0, |(back, growth)| back.largest_magnitude() as f32 + growth);
+    // One that has come to rest gets a close box again.
+    if moved > 0.0 && moved + swept < left {
+        placement.clearance = (placement.clearance - moved) * (1.0 - f32::EPSILON);
+    } else {
+        placement.enclose((inner, nodes), outer.margin, sweep.filter(|_| is_bounded));
+        if moved > 0.0 {
+            placement.fatten(moved + swept);
+        }
+    }
+    Ok(())
+}
+
+impl Placement {
     /// Takes a close box. `margin` is that of its bounds at the end alone. If it moves, `sweep` is the way
     /// back to its start, and how far it can be from that straight line.
     #[inline(never)]

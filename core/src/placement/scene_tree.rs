@@ -23,6 +23,22 @@ pub(crate) trait Leaves {
 
     /// The place and the mask of the instance in any slot, if that holds something to hit.
     fn leaf(&self, slot: u32) -> Option<(&Placement, u32)>;
+
+    /// Writes the leaves of one block of slots to `items`, and makes `top` allow for them. Returns how many
+    /// they are, and their bounds. As a method, it is compiled with `leaf` inlined.
+    fn list(&self, block: usize, items: &mut [Item], top: &mut TopTree) -> (usize, InstanceBounds) {
+        let (mut count, mut all) = (0, InstanceBounds::NOTHING);
+        for value in (block * BLOCK) as u32..self.used().min((block + 1) * BLOCK) as u32 {
+            if let Some((placement, mask)) = self.leaf(value) {
+                items[count] = Item { bounds: placement.padded, mask, value };
+                (all, count) = (all.union(placement.outer), count + 1);
+                top.allow_for(placement, mask);
+            }
+        }
+        // A scene keeps no count of kinds or of movements.
+        let InstanceBounds { kind, movement, .. } = InstanceBounds::NOTHING;
+        (count, InstanceBounds { kind, movement, ..all })
+    }
 }
 
 /// What the tree keeps outside its lines.
@@ -121,14 +137,8 @@ impl SceneTree {
         let (items, keys) = (take_mut(scratch, used), take_mut(scratch, used));
         let (mut top, mut count) = (TopTree::EMPTY, 0);
         contents.fill(|block| {
-            let mut all = InstanceBounds::NOTHING;
-            for value in (block * BLOCK) as u32..used.min((block + 1) * BLOCK) as u32 {
-                if let Some((placement, mask)) = leaves.leaf(value) {
-                    items[count] = Item { bounds: placement.padded, mask, value };
-                    (all, count) = (all.union(placement.outer), count + 1);
-                    top.allow_for(placement, mask);
-                }
-            }
+            let (listed, all) = leaves.list(block, &mut items[count..], &mut top);
+            count += listed;
             all
         });
         top.contents = contents.all();

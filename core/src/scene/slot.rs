@@ -2,7 +2,7 @@
 
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Transform, Transform64};
-use crate::placement::{Leaves, Placement, SceneError, Slot, Start, Way};
+use crate::placement::{Leaves, Placement, SceneError, Slot, Start, Way, put};
 use crate::search::{Handle, Resolve, Target};
 use core::mem::offset_of;
 
@@ -51,6 +51,7 @@ impl<T> Leaves for &[InstanceSlot<T>] {
         self.len()
     }
 
+    #[inline]
     fn leaf(&self, slot: u32) -> Option<(&Placement, u32)> {
         let Instance { is_stale, mask, placement, .. } =
             self.get(slot as usize)?.instance.as_ref()?;
@@ -134,8 +135,8 @@ impl<T: Collider> Instance<T> {
     pub fn put(&mut self, at: &Way, index: Option<u32>) -> Result<(), SceneError> {
         let view = self.item.view();
         let nodes = view.target().wide_mesh().unwrap_or_default().nodes;
-        let own = (&view.target().instance_bounds(), nodes);
-        self.placement.put(own, at, &mut self.start, index)?;
+        let inner = &view.target().instance_bounds();
+        put(&mut self.placement, inner, nodes, at, &mut self.start, index)?;
         (self.is_stale, self.moves) = (false, at.start.is_some());
         Ok(())
     }
