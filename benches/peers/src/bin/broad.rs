@@ -85,25 +85,32 @@ fn against_parry(count: usize, spreads: &[Spread]) {
 
 /// The grid takes only spheres of one radius.
 fn against_grid() {
-    let columns = [Figure("hitscan, ms", 2), Figure("grid, ms", 2), Ratio("against the grid")];
+    let columns = [
+        Figure("hitscan, ms", 2),
+        Ratio("against the plain grid"),
+        Ratio("against the grid in lanes"),
+    ];
     let mut table = Table::new("Rebuild and all pairs of equal spheres", &columns);
     for (spread, count) in
         [(Spread::Uniform, 100_000), (Spread::Clustered, 100_000), (Spread::Uniform, 1_000_000)]
     {
         let frames = frames(spread, count);
         let (mut tree, mut found): (Tree, _) = (Tree::default(), Found::new());
-        let mut grid = UniformGrid::default();
-        let [ours, theirs] = race([
+        let [mut plain, mut in_lanes] = [(); 2].map(|()| UniformGrid::default());
+        let [ours, by_plain, by_lanes] = race([
             &mut stepping(&frames, |spheres| {
                 tree.rebuild(spheres).expect("the spheres are sound");
                 found.fill(tree.pairs());
             }),
-            &mut stepping(&frames, |spheres| grid.step(spheres)),
+            &mut stepping(&frames, |spheres| plain.step_plain(spheres)),
+            &mut stepping(&frames, |spheres| in_lanes.step_in_lanes(spheres)),
         ]);
         found.sort_unstable();
-        grid.pairs.sort_unstable();
-        assert!(*found == grid.pairs, "{} pairs against {}", found.len(), grid.pairs.len());
-        table.row(&format!("{count} {spread:?}"), &[ours * 1e3, theirs * 1e3, theirs / ours]);
+        for mut theirs in [plain.pairs, in_lanes.pairs] {
+            theirs.sort_unstable();
+            assert!(*found == theirs, "{} pairs against the grid's {}", found.len(), theirs.len());
+        }
+        table.row(&format!("{count} {spread:?}"), &[ours * 1e3, by_plain / ours, by_lanes / ours]);
     }
 }
 
