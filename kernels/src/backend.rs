@@ -46,6 +46,9 @@ pub trait Backend: Copy + sealed::Sealed {
     /// As many `f32` as a register holds.
     type Lanes: Lanes;
 
+    /// Whether [`prefetch`](Self::prefetch) does anything.
+    const PREFETCHES: bool = true;
+
     /// Runs `job` in a function of its own that is compiled for this backend. Nothing is dispatched,
     /// so a job can call another this way to share its code. On x86 the compiler may still inline a
     /// job that has only one caller, as it ignores `inline(never)` beside `target_feature`.

@@ -4,11 +4,11 @@ use crate::axes::{Axes, F32x4, M32x4};
 use crate::backend::{Backend, Entered};
 use crate::block::Block;
 use crate::node::Node;
-use crate::real::{Lanes, Mask};
+use crate::real::{Lanes, Mask, Real};
 use crate::shear::Shear;
 use crate::slab::Slabs;
 
-/// The steps for which SSE4.1 and NEON each have their own best instructions.
+/// The steps for which SSE4.1, NEON and WebAssembly each have their own best instructions.
 pub(crate) trait FourLanes: Backend<Lanes = F32x4> {
     /// The latest entry distance, and the lanes where it is no later than the earliest exit. At least
     /// one of the entry distances is not negative.
@@ -18,7 +18,11 @@ pub(crate) trait FourLanes: Backend<Lanes = F32x4> {
     fn masked_out(self, words: [u32; 4], mask: u32) -> M32x4;
 
     /// Where one of three edge values is negative and another positive.
-    fn mixed_signs(self, edges: [F32x4; 3]) -> M32x4;
+    #[cfg_attr(optimized, inline(always))]
+    fn mixed_signs(self, [u, v, w]: [F32x4; 3]) -> M32x4 {
+        let zero = self.splat(0.0);
+        u.smaller(v).smaller(w).less(zero) & zero.less(u.larger(v).larger(w))
+    }
 
     /// One bit a lane from two masks.
     fn bits_of_eight(self, low: M32x4, high: M32x4) -> u32;

@@ -43,16 +43,17 @@ macro_rules! backends {
 }
 pub(crate) use backends;
 
-const NAMES: [&str; 4] = ["scalar", "sse4.1", "avx2", "neon"];
+const NAMES: [&str; 5] = ["scalar", "sse4.1", "avx2", "neon", "simd128"];
 
 /// An instruction set that this CPU is known to support.
 ///
 /// Every one gives the same bits, so choosing is a matter of speed alone. Queries use
-/// [`Isa::detect`] unless told otherwise. To force one, parse its name: `scalar`, `sse4.1`, `avx2`
-/// or `neon`.
+/// [`Isa::detect`] unless told otherwise. To force one, parse its name: `scalar`, `sse4.1`, `avx2`,
+/// `neon` or `simd128`.
 ///
 /// Without the `std` feature, a build whose target features guarantee SSE4.1, AVX2 or NEON holds
-/// that backend alone and detects nothing.
+/// that backend alone and detects nothing. WebAssembly cannot detect: it has `simd128` beside `scalar`
+/// if it is built with `-C target-feature=+simd128`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Isa(Kind);
 

@@ -77,6 +77,12 @@ cfg_if::cfg_if! {
         mod neon;
         mod scalar;
         isa::backends!(Kind::Neon => scalar::Scalar, neon::Neon);
+    } else if #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] {
+        // The scalar backend stays even without `std`, since programs for this target may ask for it.
+        mod four;
+        mod scalar;
+        mod simd128;
+        isa::backends!(Kind::Simd128 => scalar::Scalar, simd128::Simd128);
     } else {
         mod scalar;
         isa::backends!(only scalar::Scalar);

@@ -145,6 +145,7 @@ impl Lanes for f32 {
 macro_rules! intrinsics {
     ($($visibility:vis fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)+) => {$(
         #[cfg_attr(optimized, inline(always))]
+        #[cfg_attr(target_arch = "wasm32", allow(unused_unsafe, reason = "its intrinsics are safe"))]
         $visibility fn $name($($parameters)*) -> $output {
             // SAFETY: the target or an operand proves the instructions. No memory is touched.
             unsafe { $body }

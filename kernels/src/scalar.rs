@@ -23,6 +23,8 @@ impl Sealed for Scalar {}
 impl Backend for Scalar {
     type Lanes = f32;
 
+    const PREFETCHES: bool = false;
+
     #[inline(never)]
     fn call<J: Job>(self, job: J) -> J::Output {
         job.run(self)

@@ -29,6 +29,19 @@ cfg_if::cfg_if! {
             // SAFETY: the target has NEON.
             unsafe { vget_lane_f64::<0>(vsqrt_f64(vdup_n_f64(x))) }
         }
+    } else if #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] {
+        // Stable Rust gives WebAssembly's scalar square root only to std.
+        use core::arch::wasm32::*;
+
+        #[cfg_attr(optimized, inline(always))]
+        pub(crate) fn single(x: f32) -> f32 {
+            f32x4_extract_lane::<0>(f32x4_sqrt(f32x4_splat(x)))
+        }
+
+        #[cfg_attr(optimized, inline(always))]
+        pub(crate) fn double(x: f64) -> f64 {
+            f64x2_extract_lane::<0>(f64x2_sqrt(f64x2_splat(x)))
+        }
     } else if #[cfg(all(target_arch = "arm", target_abi = "eabihf"))] {
         #[cfg_attr(optimized, inline(always))]
         pub(crate) fn single(x: f32) -> f32 {

@@ -4,7 +4,7 @@ use crate::axes::{F32x4, M32x4};
 use crate::backend::sealed::Sealed;
 use crate::four::{self, FourLanes};
 use crate::real::intrinsics;
-use crate::{Backend, Block, Entered, Job, Mask, Node, Real, Shear, Slabs, Stack, Vec3};
+use crate::{Backend, Block, Entered, Job, Mask, Node, Shear, Slabs, Stack, Vec3};
 use core::arch::x86_64::*;
 
 pub(crate) const NAME: &str = "sse4.1";
@@ -42,12 +42,6 @@ impl FourLanes for Sse41 {
             let far = _mm_min_epi32(_mm_min_epi32(e.to_bits(), f.to_bits()), _mm_min_epi32(g.to_bits(), h.to_bits()));
             (F32x4(_mm_castsi128_ps(near)), !M32x4(_mm_castsi128_ps(_mm_cmpgt_epi32(near, far))))
         }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn mixed_signs(self, [u, v, w]: [F32x4; 3]) -> M32x4 {
-        let zero = self.splat(0.0);
-        u.smaller(v).smaller(w).less(zero) & zero.less(u.larger(v).larger(w))
     }
 
     #[cfg_attr(optimized, inline(always))]

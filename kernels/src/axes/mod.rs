@@ -35,6 +35,11 @@ cfg_if::cfg_if! {
         pub(crate) use neon::{F32x4, M32x4, words};
         /// The target's [`Axes`].
         pub type Xyz = F32x4;
+    } else if #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))] {
+        mod simd128;
+        pub(crate) use simd128::{F32x4, M32x4};
+        /// The target's [`Axes`].
+        pub type Xyz = F32x4;
     } else {
         mod portable;
         pub use portable::Xyz;

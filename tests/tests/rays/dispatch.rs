@@ -27,7 +27,7 @@ fn detection_picks_the_best_that_the_cpu_has() {
 
 #[test]
 fn forcing_a_backend_that_the_cpu_lacks_is_an_error() {
-    for name in ["scalar", "sse4.1", "avx2", "neon"] {
+    for name in ["scalar", "sse4.1", "avx2", "neon", "simd128"] {
         match name.to_uppercase().parse::<Isa>() {
             Ok(isa) => assert!(isa.name() == name && supported().contains(&name)),
             Err(error) => assert!(!supported().contains(&name) && error.to_string().contains(name)),

@@ -12,22 +12,42 @@ use portable::scenarios;
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
-    safe fn report(name: *const u8, length: usize, digest: u64, expected: u64);
+    safe fn report(
+        name: *const u8,
+        length: usize,
+        isa: *const u8,
+        isa_length: usize,
+        digest: u64,
+        expected: u64,
+    );
     safe fn panicked(file: *const u8, length: usize, line: u32) -> !;
 }
 
-/// Reports each scenario.
+/// Reports each scenario on each backend.
 ///
 /// # Safety
 /// No other call of it is under way.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn run() {
     static mut MEMORY: [Line; scenarios::MEMORY] = [Line::ZERO; scenarios::MEMORY];
+    let backends = if cfg!(target_feature = "simd128") { "scalar simd128" } else { "scalar" };
+    assert!(Isa::available().map(Ok).eq(backends.split(' ').map(str::parse)));
+    assert!(Isa::available().last() == Some(Isa::detect()));
+
     let memory = &raw mut MEMORY;
     for &scenarios::Scenario { name, run, digest } in scenarios::ALL {
-        // SAFETY: only this function can name the static, and the caller vouches that it runs alone.
-        let found = run(Isa::detect(), unsafe { &mut *memory });
-        report(name.as_ptr(), name.len(), found.0, digest);
+        for isa in Isa::available() {
+            // SAFETY: only this function can name the static, and the caller vouches that it runs alone.
+            let found = run(isa, unsafe { &mut *memory });
+            report(
+                name.as_ptr(),
+                name.len(),
+                isa.name().as_ptr(),
+                isa.name().len(),
+                found.0,
+                digest,
+            );
+        }
     }
 }
 
