@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hitscan::load::Format;
-use hitscan_tests::files::{samples, streams};
+use hitscan_tests::files::{maps, samples, streams};
 
 const TARGETS: [(&str, Format); 7] = [
     ("obj", Format::Obj),
@@ -32,6 +32,7 @@ fn main() -> std::io::Result<()> {
     let seeds = TARGETS.map(|(target, format)| (target, samples(format)));
     let others = [
         ("compressed", streams().into()),
+        ("heights", maps::grey_images().into()),
         ("table", TABLES.map(Vec::from).into()),
         ("toml_file", TOML_FILES.map(Vec::from).into()),
     ];

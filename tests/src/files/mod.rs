@@ -4,6 +4,7 @@ pub mod baked;
 mod compact;
 mod compressed;
 mod gltf;
+pub mod maps;
 mod pof;
 mod samples;
 mod simple;

@@ -6,6 +6,7 @@ use hitscan::{Collider, HeightField, HeightFieldRef, Shape, include_baked};
 use hitscan_tests::Rng;
 use hitscan_tests::files::baked::{forge, query_untrusted, sections};
 use hitscan_tests::files::height_samples;
+use hitscan_tests::files::maps::{SHADES, grey_images, load_untrusted, png};
 use png::{BitDepth, ColorType};
 
 use crate::ground::Ground;
@@ -59,42 +60,11 @@ fn a_forged_file_is_refused_or_answers_as_its_samples_do() {
     }
 }
 
-fn png(color: ColorType, depth: BitDepth, [width, height]: [u32; 2], pixels: &[u8]) -> Vec<u8> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width, height);
-    encoder.set_color(color);
-    encoder.set_depth(depth);
-    if color == ColorType::Indexed {
-        encoder.set_palette(&[9, 9, 9, 200, 200, 200, 255, 0, 0][..]);
-    }
-    encoder.write_header().unwrap().write_image_data(pixels).unwrap();
-    file
-}
-
 #[test]
 fn grey_images_give_their_shades_however_they_are_saved() {
-    let shades = [9, 200, 200, 9, 9, 9];
-    let eight = |color, pixels: &[u8]| png(color, BitDepth::Eight, [3, 2], pixels);
-    for file in [
-        eight(ColorType::Grayscale, &shades),
-        eight(ColorType::GrayscaleAlpha, shades.map(|shade| [shade, 255]).as_flattened()),
-        eight(ColorType::Rgba, shades.map(|shade| [shade, shade, shade, 255]).as_flattened()),
-        eight(ColorType::Indexed, &[0, 1, 1, 0, 0, 0]),
-        png(
-            ColorType::Grayscale,
-            BitDepth::Sixteen,
-            [3, 2],
-            shades.map(|shade| [0, shade]).as_flattened(),
-        ),
-        png(
-            ColorType::Rgb,
-            BitDepth::Sixteen,
-            [3, 2],
-            shades.map(|shade| [[0, shade]; 3]).as_flattened().as_flattened(),
-        ),
-    ] {
+    for file in grey_images() {
         let field = Loader::new().cell_size(2.0).height_scale(0.5).parse_heights(&file).unwrap();
-        assert_eq!(field.samples(), shades.map(u16::from));
+        assert_eq!(field.samples(), SHADES.map(u16::from));
         assert_eq!(
             [field.height_at(4.0, 0.0), field.height_at(4.0, 2.0)],
             [Some(100.0), Some(4.5)]
@@ -102,6 +72,36 @@ fn grey_images_give_their_shades_however_they_are_saved() {
         for length in 0..file.len() - 12 {
             assert!(Loader::new().parse_shape(&file[..length]).is_err(), "cut to {length}");
         }
+    }
+}
+
+/// An image whose chunk of `length` bytes at `start` has the right checksum again.
+fn resealed(mut file: Vec<u8>, start: usize, length: usize) -> Vec<u8> {
+    let step = |sum: u32, _| (sum >> 1) ^ ((sum & 1) * 0xEDB8_8320);
+    let add = |sum, &byte: &u8| (0..8).fold(sum ^ u32::from(byte), step);
+    let sum = !file[start + 4..][..4 + length].iter().fold(u32::MAX, add);
+    file[start + 8 + length..][..4].copy_from_slice(&sum.to_be_bytes());
+    file
+}
+
+/// The quick form of the fuzz target.
+#[test]
+fn a_forged_image_gives_sound_ground_or_an_error() {
+    for file in grey_images() {
+        let (mut start, mut refused) = (8, 0);
+        while let Some(&length) = file[start..].first_chunk() {
+            let length = u32::from_be_bytes(length) as usize;
+            assert_eq!(resealed(file.clone(), start, length), file);
+            for bit in 0..8 * (4 + length) {
+                let mut forged = file.clone();
+                forged[start + 4 + bit / 8] ^= 1 << (bit % 8);
+                let loaded = load_untrusted(Format::Png, &resealed(forged, start, length));
+                refused += usize::from(loaded.is_err());
+            }
+            start += 12 + length;
+        }
+        assert!(refused > 100, "only {refused} were refused");
+        load_untrusted(Format::Png, &file).unwrap();
     }
 }
 
