@@ -1,7 +1,8 @@
 //! Height fields against Jolt's: memory, rays and sweeps. Also edits, and how a build scales.
 //!
-//! Words on the command line choose tables (`rays`, `spheres`, `capsules`, `scale`) and sides (`1024`, `4096`).
+//! Words on the command line choose tables (`rays`, `batches`, `spheres`, `capsules`, `scale`) and sides (`1024`, `4096`).
 
+use glam::Vec3;
 use hitscan::height::Grid;
 use hitscan::{Collider, HeightField, Hit, Isa, Ray};
 use hitscan_tests::Rng;
@@ -58,7 +59,7 @@ impl Ground {
 
 fn main() {
     println!("backend: {}", Isa::detect());
-    let tables = chosen(&["rays", "spheres", "capsules", "scale"]);
+    let tables = chosen(&["rays", "batches", "spheres", "capsules", "scale"]);
     let sides = if tables == ["scale"] { Vec::new() } else { chosen(&["1024", "4096"]) };
     let grounds =
         Vec::from_iter(sides.iter().map(|side| Ground::new(side.parse().expect("it is a number"))));
@@ -68,7 +69,14 @@ fn main() {
                 "Rays",
                 &grounds,
                 (50_000, 0.0),
-                |field, ray| field.cast_ray(ray),
+                one_by_one(|field, ray| field.cast_ray(ray)),
+                |jolt, casts, out| jolt.cast_rays(casts, out),
+            ),
+            "batches" => against_jolt(
+                "Rays in batches, against Jolt's single rays",
+                &grounds,
+                (50_000, 0.0),
+                in_batches,
                 |jolt, casts, out| jolt.cast_rays(casts, out),
             ),
             "spheres" => RADII.into_iter().for_each(|(radius, count)| {
@@ -76,7 +84,7 @@ fn main() {
                     &format!("Spheres of radius {radius}"),
                     &grounds,
                     (count, 1.5 * radius),
-                    |field, path| field.cast_sphere(path, radius),
+                    one_by_one(|field, path| field.cast_sphere(path, radius)),
                     |jolt, casts, out| jolt.cast_spheres(radius, casts, out),
                 )
             }),
@@ -85,7 +93,7 @@ fn main() {
                     &format!("Capsules of radius {radius}"),
                     &grounds,
                     (count / 2, 2.5 * radius),
-                    |field, path| field.cast_capsule(path, [0.0, radius, 0.0], radius),
+                    one_by_one(|field, path| field.cast_capsule(path, [0.0, radius, 0.0], radius)),
                     |jolt, casts, out| jolt.cast_capsules(radius, radius, casts, out),
                 )
             }),
@@ -94,11 +102,31 @@ fn main() {
     }
 }
 
+fn t_of(hit: &Option<Hit>) -> f32 {
+    black_box(hit).as_ref().map_or(f32::INFINITY, |hit| hit.t)
+}
+
+fn one_by_one(
+    cast: impl Fn(&HeightField, Ray) -> Option<Hit>,
+) -> impl Fn(&HeightField, &[Ray], &mut [f32]) {
+    move |field, paths, ts| {
+        paths.iter().zip(ts).for_each(|(&path, t)| *t = t_of(&cast(field, path)))
+    }
+}
+
+fn in_batches(field: &HeightField, rays: &[Ray], ts: &mut [f32]) {
+    let mut hits = [None; 1000];
+    for (rays, ts) in rays.chunks(hits.len()).zip(ts.chunks_mut(hits.len())) {
+        field.cast_rays(rays, &mut hits).expect("there is room");
+        ts.iter_mut().zip(&hits).for_each(|(t, hit)| *t = t_of(hit));
+    }
+}
+
 fn against_jolt(
     title: &str,
     grounds: &[Ground],
     (count, lift): (usize, f32),
-    cast: impl Fn(&HeightField, Ray) -> Option<Hit>,
+    cast: impl Fn(&HeightField, &[Ray], &mut [f32]),
     jolt_cast: impl Fn(&jolt_peer::Mesh, &[Cast], &mut [f32]),
 ) {
     let columns = [
@@ -111,28 +139,29 @@ fn against_jolt(
     for ground in grounds {
         for (name, paths) in ground.paths(count, lift) {
             let length = paths[0].t_max();
-            let to_cast =
-                |path: &Ray| Cast::new(path.origin(), path.direction().map(|x| x * length));
-            let casts = Vec::from_iter(paths.iter().map(to_cast));
+            let to_cast = |path: &Ray, from: f32| {
+                let (origin, way) = (Vec3::from(path.origin()), Vec3::from(path.direction()));
+                Cast::new((origin + way * from).into(), (way * (length - from)).into())
+            };
+            let casts = Vec::from_iter(paths.iter().map(|path| to_cast(path, 0.0)));
             let [mut ours, mut by_default, mut by_coarse] = [(); 3].map(|()| vec![0.0; count]);
             let [default, coarse, own] = race([
                 &mut || jolt_cast(&ground.theirs[0], &casts, &mut by_default),
                 &mut || jolt_cast(&ground.theirs[1], &casts, &mut by_coarse),
-                &mut || {
-                    for (&path, t) in paths.iter().zip(&mut ours) {
-                        *t =
-                            black_box(&cast(&ground.ours, path)).map_or(f32::INFINITY, |hit| hit.t);
-                    }
-                },
+                &mut || cast(&ground.ours, &paths, &mut ours),
             ]);
-            // Jolt rounds its heights, which moves the hit of a path that grazes a slope, and its spheres
-            // stray as they go.
-            for theirs in [by_default, by_coarse] {
-                let differs = |&(&a, b): &(&f32, f32)| {
-                    a != b * length && (a - b * length).abs() > 0.5 + 0.01 * a.min(b * length)
+            for (jolt, fractions) in ground.theirs.iter().zip([by_default, by_coarse]) {
+                let recast = |path: &Ray, from: f32| {
+                    let mut fraction = [0.0];
+                    jolt_cast(jolt, &[to_cast(path, from)], &mut fraction);
+                    from + fraction[0] * (length - from)
                 };
-                let differ = ours.iter().zip(theirs).filter(differs).count();
-                assert!(differ * 100 <= count, "Jolt disagrees on {differ} of {count} queries");
+                let differ = (0..count)
+                    .filter(|&i| {
+                        !agree(ours[i], fractions[i] * length, |from| recast(&paths[i], from))
+                    })
+                    .count();
+                assert!(differ * 200 <= count, "Jolt disagrees on {differ} of {count} queries");
             }
             let hits = ours.iter().filter(|t| t.is_finite()).count() as f64;
             let (peer, nanos) = (default.min(coarse), 1e9 / count as f64);
@@ -141,6 +170,20 @@ fn against_jolt(
         }
     }
     table.finish();
+}
+
+/// Whether two hits are within half a cell. Jolt rounds its heights, which moves the hit of a path that
+/// grazes a slope. It also solves for a sphere's touch with an edge or a vertex from the start of the
+/// path, in `f32`, where the square of a long way swamps that of the radius. So where they differ,
+/// `recast` asks it again from shortly before the earlier of them.
+fn agree(ours: f32, mut theirs: f32, recast: impl Fn(f32) -> f32) -> bool {
+    let is_close = |theirs: f32| ours == theirs || (ours - theirs).abs() <= 0.5;
+    for _ in 0..4 {
+        if !is_close(theirs) {
+            theirs = recast((ours.min(theirs) - 8.0).max(0.0));
+        }
+    }
+    is_close(theirs)
 }
 
 /// Builds, queries and edits ridges that are the same at every size.
