@@ -59,10 +59,10 @@ impl Stack {
         self.len += 1;
     }
 
-    /// Adds an entry that is never culled if it is `wanted`, with no branch. There is room for it anyway.
+    /// Adds an entry if it is `wanted`, with no branch. There is room for it anyway.
     #[cfg_attr(optimized, inline(always))]
-    pub fn push_if(&mut self, wanted: bool, child: Child) {
-        self.push(child, 0.0);
+    pub fn push_if(&mut self, wanted: bool, child: Child, distance: f32) {
+        self.push(child, distance);
         self.len -= usize::from(!wanted);
     }
 

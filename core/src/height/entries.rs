@@ -8,7 +8,7 @@ use crate::search::{
     Collector, ColliderKind, Entry, Hit, InstanceBounds, Options, RayCollector, ShapeQuery, Target,
     Traversal, for_each_query, ray_entries, run_general,
 };
-use crate::tree::walk;
+use crate::tree::{interleave, walk};
 use crate::triangles::{Masks, RayTest, TriangleVisitor, query_shape};
 use hitscan_kernels::{Backend, Job, Real, Vec3};
 
@@ -45,21 +45,7 @@ impl Target for HeightFieldRef<'_> {
         Some(hit.primitive / 2).filter(|&cell| (cell as usize) < self.header.grid.cell_count())
     }
 
-    ray_entries!(closest_hit(Ray, Option<Hit>), any_hit(Ray, bool));
-
-    fn closest_hits(&self, rays: &[Ray], options: &Options, closest: &mut [Option<Hit>]) {
-        for (ray, closest) in rays.iter().zip(closest) {
-            *closest = None;
-            self.closest_hit(ray, options, closest);
-        }
-    }
-
-    fn any_hits(&self, rays: &[Ray], options: &Options, any: &mut [bool]) {
-        for (ray, any) in rays.iter().zip(any) {
-            *any = false;
-            self.any_hit(ray, options, any);
-        }
-    }
+    ray_entries!();
 }
 
 impl HeightFieldRef<'_> {
@@ -90,6 +76,43 @@ impl<C: RayCollector + ?Sized, const GENERAL: bool> Job
             let test = RayTest::new(ray, limit, &Masks::NONE, options, collector);
             let visitor = &mut TriangleVisitor::<Cells, _, GENERAL> { data: field, test };
             walk(backend, nodes, options.stats::<GENERAL>(), visitor);
+        }
+    }
+}
+
+impl<C: RayCollector + Default> Job for Traversal<'_, HeightFieldRef<'_>, [Ray], [C], false> {
+    type Output = ();
+
+    #[cfg_attr(optimized, inline(always))]
+    fn run<B: Backend>(self, backend: B) {
+        let Traversal { target: field, query: rays, options, collector: collectors } = self;
+        collectors.iter_mut().take(rays.len()).for_each(|collector| *collector = C::default());
+        let mut queries = rays.iter().zip(collectors);
+        if !B::PREFETCHES {
+            for (query, collector) in queries {
+                backend.call(Traversal::<_, _, C, false> {
+                    target: field,
+                    query,
+                    options,
+                    collector,
+                });
+            }
+        } else if let Some(nodes) = Nodes::<true>::along(backend, field, EVERYWHERE) {
+            interleave(
+                backend,
+                nodes,
+                #[cfg_attr(optimized, inline(always))]
+                |part| loop {
+                    let (ray, collector) = queries.next()?;
+                    if ray.is_castable()
+                        && let Some(own) = Nodes::along(backend, field, (Vec3::splat(0.0), *ray))
+                    {
+                        let test = RayTest::new(ray, f32::MAX, &Masks::NONE, options, collector);
+                        *part = own;
+                        return Some(TriangleVisitor::<Cells, _, false> { data: field, test });
+                    }
+                },
+            );
         }
     }
 }

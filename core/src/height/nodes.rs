@@ -7,9 +7,10 @@ use super::pyramid::Ranges;
 use super::sample::{SampleImpl, Samples, typed};
 use super::view::HeightFieldRef;
 use crate::geometry::{Aabb, Ray};
-use crate::tree::{Hierarchy, Visitor};
+use crate::tree::{BoxTest, Hierarchy, Visitor};
 use bytemuck::cast_slice;
 use core::hint::select_unpredictable;
+use core::mem::MaybeUninit;
 use hitscan_kernels::{
     Backend, Child, Lanes, Mask, Node, Real, Stack, Vec3, Window, leaf_ranges, padding,
 };
@@ -61,6 +62,7 @@ pub(super) const EVERYWHERE: (Vec3<f32>, Ray) = (
 );
 
 /// A field's tree for one query. A ray makes its nodes inline, and needs no ids in them.
+#[derive(Clone, Copy)]
 pub(super) struct Nodes<'a, const RAY: bool> {
     pub field: &'a HeightFieldRef<'a>,
     padding: f32,
@@ -68,6 +70,8 @@ pub(super) struct Nodes<'a, const RAY: bool> {
     level: u32,
     near: [u32; 2],
     far: [u32; 2],
+    /// On each side, the `t` at which the far blocks come within reach, and the near ones go out of it.
+    crossings: [[f32; 2]; 2],
 }
 
 impl<'a, const RAY: bool> Nodes<'a, RAY> {
@@ -89,8 +93,10 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
 
         let to_floor = (bounds.min[1] - reach[1] - origin[1]) / direction[1];
         let to_ceiling = (bounds.max[1] + reach[1] - origin[1]) / direction[1];
-        // A `t` that underflowed may stand for anything up to the least normal number.
-        let start = to_floor.smaller(to_ceiling).larger(path.t_min) - f32::MIN_POSITIVE;
+        // A `t` that underflowed may stand for anything up to the least normal number. A start of zero
+        // stays there, since products that are subnormal are slow.
+        let start =
+            (to_floor.smaller(to_ceiling).larger(path.t_min) - f32::MIN_POSITIVE).larger(0.0);
         let end =
             to_floor.larger(to_ceiling).smaller(path.t_max.smaller(f32::MAX)) + f32::MIN_POSITIVE;
         let mut is_missed = (start > end) | (bounds.min[1] > bounds.max[1]);
@@ -116,20 +122,36 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
         let level =
             spanning([near[0].abs_diff(far[0]), near[1].abs_diff(far[1])]).min(field.header.top);
         // The samples of a short path can be on their way while the ranges above them are.
-        if B::Lanes::WIDTH > 1 && (1..=FIRST_STORED).contains(&level) {
+        if B::PREFETCHES && (1..=FIRST_STORED).contains(&level) {
             let (x, z) = (near[0].min(far[0]), near[1].min(far[1]) & !3);
-            for row in z..(near[1].max(far[1]) | 3) + 2 {
-                backend.prefetch(field.address([x, row]));
-            }
+            field.prefetch_rows(backend, [x, z], (near[1].max(far[1]) | 3) + 2 - z);
         }
         let [x, z] = shifts(level);
         let (near, far) = ([near[0] >> x, near[1] >> z], [far[0] >> x, far[1] >> z]);
-        Some(Nodes { field, padding: own, level, near, far })
+        let mut crossings = [[0.0; 2]; 2];
+        // They only save time, and a microcontroller would rather have its flash.
+        for side in (0..2).filter(|_| cfg!(for_speed)) {
+            let axis = 2 * side;
+            let border = grid.coordinate(side, near[side].max(far[side]) << [x, z][side]);
+            let ahead = border - origin[axis];
+            let ahead = select_unpredictable(direction[axis] < 0.0, -ahead, ahead);
+            let speed = direction[axis].abs();
+            // A NaN, and all that is past, becomes a `t` that any query can measure.
+            crossings[side] =
+                [((ahead - reach[axis]) / speed).larger(-1.0), (ahead + reach[axis]) / speed];
+        }
+        Some(Nodes { field, padding: own, level, near, far, crossings })
     }
 
-    /// Fills in a node, given its children's [ranges](HeightFieldRef::ranges).
+    /// Makes a node in `room`.
     #[cfg_attr(for_speed, inline(always))]
-    fn make<B: Backend>(&self, backend: B, patch: Patch, ranges: Ranges<f32>, node: &mut Node<8>) {
+    fn make<'n, B: Backend>(
+        &self,
+        backend: B,
+        patch: Patch,
+        room: &'n mut MaybeUninit<Node<8>>,
+    ) -> &'n Node<8> {
+        let ranges = self.field.ranges(backend, patch);
         let (field, pad) = (self.field, backend.splat(self.padding));
         let (grid, corner) = (&field.header.grid, patch.corner());
         let worked_out;
@@ -140,6 +162,8 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
             &SLOTS[patch.level as usize - 1]
         };
 
+        // This follows all that could panic, so that the compiler can drop these first contents.
+        let node = room.write(Node::EMPTY);
         let mut unused = 0;
         for first in (0..8 / B::Lanes::WIDTH).map(|step| step * B::Lanes::WIDTH) {
             #[expect(clippy::needless_range_loop, reason = "the index serves several rows")]
@@ -170,15 +194,21 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
         if unused != 0 {
             clear(node, unused);
         }
+        node
     }
 
     /// [`make`](Self::make), in one copy for all the queries that have a size.
     #[cfg_attr(optimized, inline(always))]
-    pub fn make_shared(&self, backend: impl Backend, patch: Patch, node: &mut Node<8>) {
+    pub fn make_shared<'n>(
+        &self,
+        backend: impl Backend,
+        patch: Patch,
+        room: &'n mut MaybeUninit<Node<8>>,
+    ) -> &'n Node<8> {
         backend.out_of_line(
             #[cfg_attr(optimized, inline(always))]
-            move || self.make(backend, patch, self.field.ranges(backend, patch), node),
-        );
+            move || self.make(backend, patch, room),
+        )
     }
 }
 
@@ -201,12 +231,20 @@ fn rounded(number: f32) -> u32 {
 
 impl<const RAY: bool> Hierarchy<8> for Nodes<'_, RAY> {
     #[cfg_attr(optimized, inline(always))]
-    fn start(&self, stack: &mut Stack) -> Option<Child> {
-        let Nodes { level, near, far, .. } = *self;
+    fn start(&self, boxes: &impl BoxTest, stack: &mut Stack) -> Option<Child> {
+        let Nodes { level, near, far, crossings: [[x_in, x_out], [z_in, z_out]], .. } = *self;
         let (has_column, has_row) = (near[0] != far[0], near[1] != far[1]);
-        stack.push_if(has_column & has_row, Patch { level, at: far }.child());
-        stack.push_if(has_column, Patch { level, at: [far[0], near[1]] }.child());
-        stack.push_if(has_row, Patch { level, at: [near[0], far[1]] }.child());
+        // A path that leaves the near row before it comes to the far column misses where they meet.
+        let (skips_column, skips_row) = (has_row & (x_in > z_out), has_column & (z_in > x_out));
+        let [x, z] =
+            if cfg!(for_speed) { [boxes.distance(x_in), boxes.distance(z_in)] } else { [0.0; 2] };
+        stack.push_if(has_column & has_row, Patch { level, at: far }.child(), x.larger(z));
+        stack.push_if(
+            has_column & !skips_column,
+            Patch { level, at: [far[0], near[1]] }.child(),
+            x,
+        );
+        stack.push_if(has_row & !skips_row, Patch { level, at: [near[0], far[1]] }.child(), z);
         Some(Patch { level, at: near }.child())
     }
 
@@ -216,43 +254,66 @@ impl<const RAY: bool> Hierarchy<8> for Nodes<'_, RAY> {
         &'n self,
         backend: B,
         child: Child,
-        room: &'n mut Option<Node<8>>,
+        room: &'n mut MaybeUninit<Node<8>>,
     ) -> Option<&'n Node<8>> {
         if child.is_leaf() {
             return None;
         }
         let patch = Patch::of_node(child);
-        // Most of the pyramid is in its lowest level, which no cache holds.
-        if B::Lanes::WIDTH > 1 && patch.level == FIRST_STORED + 1 {
-            let first = self.field.address_of_node(patch.slot(0));
-            let second = self.field.address_of_node(patch.slot(4));
-            for address in [first, first.wrapping_add(96), second, second.wrapping_add(96)] {
-                backend.prefetch(address);
-            }
-        }
-        // Room is made last, so that nothing keeps the compiler from dropping its first contents.
-        let ranges = if RAY { Some(self.field.ranges(backend, patch)) } else { None };
-        let node = room.insert(Node::EMPTY);
-        match ranges {
-            Some(ranges) => self.make(backend, patch, ranges, node),
-            None => self.make_shared(backend, patch, node),
-        }
-        Some(node)
+        Some(if RAY {
+            self.make(backend, patch, room)
+        } else {
+            self.make_shared(backend, patch, room)
+        })
     }
 
+    /// A leaf's samples came with its node, and the higher levels stay in the cache.
     #[cfg_attr(optimized, inline(always))]
-    fn prefetch<B: Backend>(&self, backend: B, _: &impl Visitor, stack: &Stack) {
-        let next = stack.top_or(Child::NONE);
-        if B::Lanes::WIDTH > 1 && !next.is_leaf() && Patch::of_node(next).level == 1 {
-            let [x, z] = Patch { level: 1, ..Patch::of_node(next) }.corner();
-            for row in z..z + 5 {
-                backend.prefetch(self.field.address([x, row]));
+    fn prefetch<B: Backend>(&self, backend: B, _: &impl Visitor, child: Child) {
+        let (field, patch) = (self.field, Patch::of_node(child));
+        if patch.level == 1 {
+            field.prefetch_rows(backend, Patch { level: 1, ..patch }.corner(), 5);
+        } else {
+            let lowest = field.address_of_node(Patch { level: FIRST_STORED, ..patch });
+            let mapped = field.lines.as_ptr().cast();
+            backend.prefetch(select_unpredictable(patch.level == FIRST_STORED, lowest, mapped));
+        }
+    }
+
+    /// Most of a field is its samples and the lowest stored level, so those are fetched a level early.
+    #[cfg_attr(optimized, inline(always))]
+    fn look_ahead<B: Backend>(&self, backend: B, _: &impl Visitor, next: Child, _: &Stack) {
+        /// Most rows are fetched in vain, which pays only while they come from the last cache.
+        const CACHED_BYTES: usize = 10 << 20;
+
+        let (field, patch) = (self.field, Patch::of_node(next));
+        if B::PREFETCHES && patch.level == FIRST_STORED + 1 {
+            for slot in [0, 4] {
+                let row = field.address_of_node(patch.slot(slot));
+                backend.prefetch(row);
+                backend.prefetch(row.wrapping_add(96));
             }
+        } else if B::PREFETCHES
+            && patch.level == FIRST_STORED
+            && field.sample_bytes().len() < CACHED_BYTES
+        {
+            let [x, z] = patch.corner();
+            field.prefetch_rows(backend, [x + 8, z], 17);
         }
     }
 }
 
 impl HeightFieldRef<'_> {
+    /// Starts to fetch a sample, and those in the same column of the next rows.
+    #[cfg_attr(optimized, inline(always))]
+    fn prefetch_rows(&self, backend: impl Backend, first: [u32; 2], rows: u32) {
+        let (first, pitch) =
+            (self.address(first), self.header.grid.columns() * self.samples.width());
+        for row in 0..rows as usize {
+            backend.prefetch(first.wrapping_add(row * pitch));
+        }
+    }
+
     /// Where a stored node would be, for prefetching.
     #[cfg_attr(optimized, inline(always))]
     fn address_of_node(&self, node: Patch) -> *const u8 {
@@ -290,12 +351,9 @@ impl HeightFieldRef<'_> {
     #[cfg_attr(optimized, inline(always))]
     fn window<'a, T>(&self, samples: &'a [T], [x, z]: [u32; 2]) -> Window<'a, T> {
         let columns = self.header.grid.columns();
-        let start = z as usize * columns + x as usize;
+        let samples = &samples[z as usize * columns + x as usize..][..4 * columns + 9];
         let row = |row: usize| {
-            let Some(row) = samples.get(start + row * columns..).and_then(<[T]>::first_chunk)
-            else {
-                unreachable!()
-            };
+            let Some(row) = samples[row * columns..].first_chunk() else { unreachable!() };
             row
         };
         [row(0), row(1), row(2), row(3), row(4)]

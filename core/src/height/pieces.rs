@@ -8,6 +8,7 @@ use super::view::HeightFieldRef;
 use crate::geometry::Aabb;
 use crate::search::{Collector, Contents, PieceQuery, Traversal, Triangles};
 use crate::tree::{self, ImplicitTree, Subtree, Tree};
+use core::mem::MaybeUninit;
 use hitscan_kernels::{Backend, Block, Child, Job, Node};
 
 impl<const GENERAL: bool> Job
@@ -35,7 +36,12 @@ struct Implicit<'a, B> {
 impl<B: Backend> ImplicitTree for Implicit<'_, B> {
     fn node(&self, node: Child, room: &mut Node<8>) {
         if node != Child::node(0) {
-            return self.nodes.make_shared(self.backend, Patch::of_node(node), room);
+            *room = *self.nodes.make_shared(
+                self.backend,
+                Patch::of_node(node),
+                &mut MaybeUninit::uninit(),
+            );
+            return;
         }
         let header = self.nodes.field.header;
         *room = Node::EMPTY;

@@ -63,6 +63,7 @@ impl<'a> HeightFieldRef<'a> {
         agrees.then_some(()).ok_or("the ranges of heights are not those of the samples")
     }
 
+    #[inline]
     pub(crate) fn sample_bytes(&self) -> &'a [u8] {
         typed!(self.samples, samples => bytemuck::cast_slice(samples))
     }

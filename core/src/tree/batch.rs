@@ -7,9 +7,10 @@
 
 use super::counters::Stats;
 use super::visitor::{BoxTest, Visitor};
-use super::walk::{Reach, prefetch, walk};
+use super::walk::{Hierarchy, Reach, walk};
 use core::hint::select_unpredictable;
-use hitscan_kernels::{Backend, Child, Lanes, Node, STACK_ENTRIES, Stack};
+use core::mem::MaybeUninit;
+use hitscan_kernels::{Backend, Child, Node, STACK_ENTRIES, Stack};
 
 /// One bit for each query in flight. 32 hide a cache miss, and their stacks still fit in L1.
 type Queue = u32;
@@ -36,9 +37,6 @@ struct Flight<V> {
 /// slot leads to the root, and it is safe to prefetch.
 const END: Child = Child::node(0);
 
-/// A tree of up to so many nodes stays in the cache with its leaves, so prefetching would only cost time.
-const CACHED_NODES: usize = 512;
-
 /// The flights that are at a leaf, and those that are finished. The rest are at a node.
 struct Queues {
     at_leaf: Queue,
@@ -51,15 +49,15 @@ impl Queues {
     fn advance<B: Backend, const W: usize>(
         &mut self,
         backend: B,
-        nodes: &[Node<W>],
+        nodes: &impl Hierarchy<W>,
         visitor: &impl Visitor,
         number: usize,
         at: Child,
     ) {
         self.at_leaf |= Queue::from(at.is_leaf()) << number;
         self.finished |= Queue::from(at == END) << number;
-        if nodes.len() > CACHED_NODES {
-            prefetch(backend, nodes, visitor, at);
+        if !nodes.is_cached() {
+            nodes.prefetch(backend, visitor, at);
         }
     }
 }
@@ -72,8 +70,8 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
     nodes: &[Node<W>],
     mut next: impl FnMut() -> Option<V>,
 ) {
-    // A microcontroller has neither the stack for this nor the misses that it hides.
-    if B::Lanes::WIDTH == 1 {
+    // Without prefetching no miss is hidden. A microcontroller also lacks the stack.
+    if !B::PREFETCHES {
         while let Some(mut visitor) = next() {
             walk(backend, nodes, Stats::NONE, &mut visitor);
         }
@@ -83,7 +81,22 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
         while next().is_some() {}
         return;
     }
+    interleave(
+        backend,
+        nodes,
+        #[cfg_attr(optimized, inline(always))]
+        |_| next(),
+    );
+}
 
+/// Walks `nodes` for each visitor that `next` gives. It may narrow them to the part at which that one
+/// starts. Neither is empty.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn interleave<B: Backend, H: Hierarchy<W> + Copy, V: Visitor, const W: usize>(
+    backend: B,
+    nodes: H,
+    mut next: impl FnMut(&mut H) -> Option<V>,
+) {
     let mut flights: [Flight<V>; IN_FLIGHT] = core::array::from_fn(|_| Flight {
         visitor: None,
         reach: Reach::default(),
@@ -95,13 +108,15 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
     loop {
         let mut queue = queues.finished;
         while let Some(number) = take_one(&mut queue) {
-            let flight = &mut flights[number];
+            let (flight, mut part) = (&mut flights[number], nodes);
             if !V::DEFERS || flight.visitor.as_mut().is_none_or(V::finish) {
-                flight.visitor = next();
+                flight.visitor = next(&mut part);
             }
             let Some(visitor) = &flight.visitor else { if V::DEFERS { continue } else { break } };
-            (flight.reach, flight.at) = (Reach::of(visitor), Child::node(0));
             flight.stack.push(END, 0.0);
+            let start = part.start(visitor.boxes(), &mut flight.stack).unwrap_or(Child::node(0));
+            (flight.reach, flight.at) = (Reach::of(visitor), start);
+            queues.at_leaf |= Queue::from(start.is_leaf()) << number;
             queues.finished ^= 1 << number;
         }
         if queues.finished == Queue::MAX {
@@ -114,7 +129,8 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
             else {
                 continue;
             };
-            let node = &nodes[at.index()];
+            let room = &mut MaybeUninit::uninit();
+            let Some(node) = nodes.node(backend, *at, room) else { unreachable!() };
             // Checked first, so that no branch parts the test of the boxes from the push and the pop.
             assert!((1..=STACK_ENTRIES + 1).contains(&stack.depth()));
             let boxes = visitor.boxes();
@@ -124,7 +140,7 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
                 false => backend.push_sorted(stack, node, &entered, boxes.is_slab_test()),
             }
             *at = stack.pop().unwrap_or(END);
-            queues.advance(backend, nodes, visitor, number, *at);
+            queues.advance(backend, &nodes, visitor, number, *at);
         }
 
         let mut queue = core::mem::take(&mut queues.at_leaf);
@@ -139,7 +155,7 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
             stack.pop_if(is_missed);
             (*at, *candidates) = (select_unpredictable(is_missed, next, *at), found);
             with_candidates ^= Queue::from(is_missed) << number;
-            queues.advance(backend, nodes, visitor, number, next);
+            queues.advance(backend, &nodes, visitor, number, next);
         }
         // These have not left their leaves yet.
         queues.at_leaf &= !with_candidates;
@@ -154,7 +170,7 @@ pub(crate) fn walk_batch<B: Backend, V: Visitor, const W: usize>(
             visitor.test_candidates(backend, at.value(), *candidates);
             reach.update(backend, visitor, stack);
             *at = stack.pop().unwrap_or(END);
-            queues.advance(backend, nodes, visitor, number, *at);
+            queues.advance(backend, &nodes, visitor, number, *at);
         }
     }
 }

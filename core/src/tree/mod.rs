@@ -24,7 +24,7 @@ mod validate;
 mod visitor;
 mod walk;
 
-pub(crate) use batch::walk_batch;
+pub(crate) use batch::{interleave, walk_batch};
 pub(crate) use collapse::{BinaryNode, Branch, MAX_HEIGHT, collapse};
 pub use counters::Counters;
 pub(crate) use counters::Stats;

@@ -3,6 +3,7 @@
 use super::counters::Stats;
 use super::visitor::{BoxTest, Visitor};
 use core::hint::select_unpredictable;
+use core::mem::MaybeUninit;
 use hitscan_kernels::{Backend, Child, Node, Stack};
 
 /// How far a walk still has to look.
@@ -35,18 +36,8 @@ impl Reach {
     }
 }
 
-/// Starts to fetch a node, or a leaf, which is a line longer.
-#[cfg_attr(optimized, inline(always))]
-pub(super) fn prefetch<B: Backend, const W: usize>(
-    backend: B,
-    nodes: &[Node<W>],
-    visitor: &impl Visitor,
-    child: Child,
-) {
-    prefetch_child(backend, nodes, child, visitor.address(child.value()));
-}
-
-/// [`prefetch`], given where the child's data would start if it were a leaf.
+/// Starts to fetch a node, or a leaf, which is a line longer. `leaf` is where the child's data would start
+/// if it were one.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn prefetch_child<B: Backend, const W: usize>(
     backend: B,
@@ -63,38 +54,66 @@ pub(super) fn prefetch_child<B: Backend, const W: usize>(
     }
 }
 
-/// A tree as a single walk sees it: its nodes may be stored, or made as they are needed. Every method
+/// A tree as a walk sees it: its nodes may be stored, or made as they are needed. Every method
 /// is inlined into a backend's entry.
 pub(crate) trait Hierarchy<const W: usize> {
     /// Where the walk starts, if anywhere. Any other places to start go on `stack`.
-    fn start(&self, stack: &mut Stack) -> Option<Child>;
+    fn start(&self, boxes: &impl BoxTest, stack: &mut Stack) -> Option<Child>;
 
     /// The node that `child` leads to, unless it is a leaf. It may be made in `room`.
     fn node<'n, B: Backend>(
         &'n self,
         backend: B,
         child: Child,
-        room: &'n mut Option<Node<W>>,
+        room: &'n mut MaybeUninit<Node<W>>,
     ) -> Option<&'n Node<W>>;
 
-    /// Starts to fetch what the top of `stack` leads to.
-    fn prefetch<B: Backend>(&self, backend: B, visitor: &impl Visitor, stack: &Stack);
+    /// Whether it stays in the cache with its leaves, so that a batch would only lose time by prefetching.
+    #[cfg_attr(optimized, inline(always))]
+    fn is_cached(&self) -> bool {
+        false
+    }
+
+    /// Starts to fetch what `child` leads to.
+    fn prefetch<B: Backend>(&self, backend: B, visitor: &impl Visitor, child: Child);
+
+    /// Starts to fetch what a walk that goes on to `next` will want after that.
+    #[cfg_attr(optimized, inline(always))]
+    fn look_ahead<B: Backend>(
+        &self,
+        backend: B,
+        visitor: &impl Visitor,
+        _next: Child,
+        stack: &Stack,
+    ) {
+        self.prefetch(backend, visitor, stack.top_or(Child::node(0)));
+    }
 }
 
 impl<const W: usize> Hierarchy<W> for &[Node<W>] {
     #[cfg_attr(optimized, inline(always))]
-    fn start(&self, _: &mut Stack) -> Option<Child> {
+    fn start(&self, _: &impl BoxTest, _: &mut Stack) -> Option<Child> {
         (!self.is_empty()).then_some(Child::node(0))
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn node<B: Backend>(&self, _: B, child: Child, _: &mut Option<Node<W>>) -> Option<&Node<W>> {
+    fn node<B: Backend>(
+        &self,
+        _: B,
+        child: Child,
+        _: &mut MaybeUninit<Node<W>>,
+    ) -> Option<&Node<W>> {
         self.get(child.index())
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn prefetch<B: Backend>(&self, backend: B, visitor: &impl Visitor, stack: &Stack) {
-        prefetch(backend, self, visitor, stack.top_or(Child::node(0)));
+    fn is_cached(&self) -> bool {
+        self.len() <= 512
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn prefetch<B: Backend>(&self, backend: B, visitor: &impl Visitor, child: Child) {
+        prefetch_child(backend, self, child, visitor.address(child.value()));
     }
 }
 
@@ -122,10 +141,10 @@ fn walk_once<B: Backend, V: Visitor, const W: usize>(
     visitor: &mut V,
 ) {
     let mut stack = Stack::new();
-    let Some(mut child) = nodes.start(&mut stack) else { return };
+    let Some(mut child) = nodes.start(visitor.boxes(), &mut stack) else { return };
     let mut reach = Reach::of(visitor);
     loop {
-        if let Some(node) = nodes.node(backend, child, &mut None) {
+        if let Some(node) = nodes.node(backend, child, &mut MaybeUninit::uninit()) {
             let boxes = visitor.boxes();
             let entered = boxes.enter(backend, node, reach.distance);
             stats.node(|| (stack.depth() + entered.slots.count_ones() as usize).saturating_sub(1));
@@ -134,14 +153,14 @@ fn walk_once<B: Backend, V: Visitor, const W: usize>(
                 false => backend.descend(&mut stack, node, &entered, boxes.is_slab_test()),
             };
             let Some(next) = next else { return };
-            nodes.prefetch(backend, visitor, &stack);
+            nodes.look_ahead(backend, visitor, next, &stack);
             child = next;
         } else {
             visitor.leaf(backend, child.value());
             reach.update(backend, visitor, &mut stack);
             let Some(next) = stack.pop() else { return };
             if V::HAS_SLOW_LEAVES {
-                nodes.prefetch(backend, visitor, &stack);
+                nodes.look_ahead(backend, visitor, next, &stack);
             }
             child = next;
         }

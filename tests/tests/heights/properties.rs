@@ -106,6 +106,26 @@ fn rays_answer_as_on_the_mesh() {
 }
 
 #[test]
+fn a_batch_with_many_rays_in_flight_answers_as_single_rays_do() {
+    for seed in SEEDS {
+        let (ground, rng) = (Ground::random(seed), &mut Rng::new(seed));
+        let mut rays = Vec::from_iter((0..100).map(|_| ground.ray(rng)));
+        rays[7] = Ray::new([f32::NAN; 3], [1.0; 3]);
+        let field = ground.field.query().isa(isa(seed as usize));
+        let (mut hits, mut blocked) = ([Some(Hit::default()); 101], [true; 101]);
+        field.cast_rays(&rays, &mut hits).and(field.blocks_rays(&rays, &mut blocked)).unwrap();
+        for (at, &ray) in rays.iter().enumerate() {
+            let hit = field.cast_ray(ray);
+            assert_eq!(
+                format!("{:?}", (hits[at], blocked[at])),
+                format!("{:?}", (hit, hit.is_some()))
+            );
+        }
+        assert_eq!((hits[100], blocked[100]), (Some(Hit::default()), true));
+    }
+}
+
+#[test]
 fn shapes_answer_as_on_the_mesh() {
     for seed in SEEDS {
         let (ground, rng) = (Ground::random(seed), &mut Rng::new(seed));

@@ -9,6 +9,7 @@ use crate::placement::ray::slabs_in;
 use crate::placement::top::Largest;
 use crate::search::{Options, Traversal};
 use crate::tree::{BoxTest, FnVisitor, Hierarchy, Stats, Visitor, walk};
+use core::mem::MaybeUninit;
 use hitscan_kernels::{Backend, Child, Job, Node, Slabs, Stack};
 
 impl<G: RayGroup, C: FirstHit> Job for Traversal<'_, FirstIn<'_, G>, Ray, C, false> {
@@ -51,21 +52,26 @@ struct LargestFirst<'a>(&'a [Node<8>], Option<Largest>);
 
 impl Hierarchy<8> for LargestFirst<'_> {
     #[cfg_attr(optimized, inline(always))]
-    fn start(&self, stack: &mut Stack) -> Option<Child> {
+    fn start(&self, boxes: &impl BoxTest, stack: &mut Stack) -> Option<Child> {
         match self.1 {
             Some(largest) => Some(largest.start(stack)),
-            None => self.0.start(stack),
+            None => self.0.start(boxes, stack),
         }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn node<B: Backend>(&self, _: B, child: Child, _: &mut Option<Node<8>>) -> Option<&Node<8>> {
+    fn node<B: Backend>(
+        &self,
+        _: B,
+        child: Child,
+        _: &mut MaybeUninit<Node<8>>,
+    ) -> Option<&Node<8>> {
         self.0.get(child.index())
     }
 
     /// A tree that is too large for the cache has [`Prefetching`].
     #[cfg_attr(optimized, inline(always))]
-    fn prefetch<B: Backend>(&self, _: B, _: &impl Visitor, _: &Stack) {}
+    fn prefetch<B: Backend>(&self, _: B, _: &impl Visitor, _: Child) {}
 }
 
 /// The search of the member at one leaf.
