@@ -232,7 +232,9 @@ fn rounded(number: f32) -> u32 {
 impl<const RAY: bool> Hierarchy<8> for Nodes<'_, RAY> {
     #[cfg_attr(optimized, inline(always))]
     fn start(&self, boxes: &impl BoxTest, stack: &mut Stack) -> Option<Child> {
-        let Nodes { level, near, far, crossings: [[x_in, x_out], [z_in, z_out]], .. } = *self;
+        let Nodes { level, near, far, crossings, .. } = *self;
+        let [[x_in, x_out], [z_in, z_out]] =
+            if cfg!(for_speed) { crossings } else { [[0.0; 2]; 2] };
         let (has_column, has_row) = (near[0] != far[0], near[1] != far[1]);
         // A path that leaves the near row before it comes to the far column misses where they meet.
         let (skips_column, skips_row) = (has_row & (x_in > z_out), has_column & (z_in > x_out));
