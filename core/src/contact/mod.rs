@@ -36,7 +36,7 @@ pub(crate) use half_space::HalfSpace;
 pub(crate) use hollow::Hollow;
 pub(crate) use point::Contact;
 pub(crate) use polygon::Polygon;
-pub(crate) use polytope::{Core, Polytope, highest};
+pub(crate) use polytope::{Core, Polytope, highest, widen};
 pub(crate) use primitive::{Meeting, Primitive};
 pub(crate) use shapes::{Cuboid, Path, Round};
 pub(crate) use triangle_pair::WaysOut;

@@ -64,7 +64,7 @@ impl<'a> From<OrientedHull<'a>> for Polytope<'a> {
 }
 
 #[inline]
-pub(super) fn widen(point: [f32; 3]) -> Vector {
+pub(crate) fn widen(point: [f32; 3]) -> Vector {
     Vec3::from(point).widen()
 }
 

@@ -5,20 +5,20 @@
 
 use super::character::{Character, MoveError};
 use super::contacts::{Buffer, Collision, Contacts};
-use super::escape::push_out;
+use super::depenetration::depenetrate;
 use super::ground::Rules;
 use super::moved::Moved;
 use super::mover::Mover;
-use super::ride::{Ride, Step, go_on, ride};
-use super::solve::crusher;
-use super::world::{Rank, widen};
-use crate::contact::{Vector, ZERO};
+use super::ride::{Ride, Step, own_move, ride};
+use super::solve::crushing_contact;
+use super::world::Rank;
+use crate::contact::{Vector, ZERO, widen};
 use crate::placement::SceneError;
 use crate::search::{Handle, Hit, Written};
 use core::fmt;
 use hitscan_kernels::Vec3;
 
-/// The most contacts that are reported of each stage of a member's move.
+/// The most contacts that are reported of each phase of a member's move.
 const MAX_CONTACTS: usize = 12;
 
 /// One character of a crowd: what [`move_crowd`](crate::scene::StoredScene::move_crowd) is to do with it, and
@@ -46,12 +46,12 @@ pub struct Member {
     push: Push,
 }
 
-/// A member's part in passing on a push.
+/// Whether a member has been pushed, and whether it has pushed its neighbours in turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Push {
     None,
     Taken,
-    PassedOn,
+    Propagated,
 }
 
 impl Member {
@@ -184,30 +184,32 @@ impl Crowd<'_> {
         while core::mem::take(&mut is_any_left) {
             for at in 0..count {
                 if self.members[at].push == Push::Taken {
-                    self.pass_on(at);
+                    self.propagate_push(at);
                     is_any_left = true;
                 }
             }
         }
-        (0..count).for_each(|at| self.go_on(at));
-        // One that was left in another may have been freed since, and the other has yet to be told.
+        (0..count).for_each(|at| self.own_move(at));
+        // Later moves can free a member that was crushed, or crush one that has moved already, so all
+        // are tested again.
         if self.members.iter().any(|member| member.moved.crushed.is_some()) {
             (0..count).for_each(|at| self.report_crush(at));
         }
         self.outcome
     }
 
-    /// Runs one stage of a member's move, which gives its result and how far it went, and reports its contacts.
+    /// Runs one phase of a member's move, which gives its result and how far it went, and reports its
+    /// contacts.
     fn run<R: Default>(
         &mut self,
         at: usize,
-        stage: impl Fn(&dyn Step, &[Member], &mut Contacts) -> (R, Vector),
+        phase: impl Fn(&dyn Step, &[Member], &mut Contacts) -> (R, Vector),
     ) -> (R, Member) {
         let (member, mut result, mut written) =
             (self.members[at], Default::default(), Written::default());
         self.stage.around(&member, member.position.to_array(), &mut |step| {
             let contacts = &mut Contacts::new(Buffer::Collisions(&mut self.buffer));
-            result = stage(step, self.members, contacts);
+            result = phase(step, self.members, contacts);
             written = contacts.written;
             step.describe(
                 &mut self.buffer[..written.count],
@@ -247,9 +249,9 @@ impl Crowd<'_> {
         member.push = if ride.is_pushed { Push::Taken } else { Push::None };
     }
 
-    /// A member that has been pushed pushes in its turn those that it is now in.
-    fn pass_on(&mut self, at: usize) {
-        self.members[at].push = Push::PassedOn;
+    /// Depenetrates the members that a pushed member now overlaps.
+    fn propagate_push(&mut self, at: usize) {
+        self.members[at].push = Push::Propagated;
         loop {
             let (next, _) = self.run(at, |step, members, _| {
                 let is_free = |other: &usize| members[*other].push == Push::None;
@@ -272,7 +274,7 @@ impl Crowd<'_> {
                 step.at(1.0, &mut |world| {
                     let (mover, rules) =
                         (&mut Mover::new(world.ranked(&ranks), character, 0.0), character.walk);
-                    offset = push_out(
+                    offset = depenetrate(
                         mover,
                         rules.as_ref().map(Rules::new).as_ref(),
                         ZERO,
@@ -282,17 +284,17 @@ impl Crowd<'_> {
                 });
                 (offset != ZERO, offset)
             });
-            self.members[next].push = if is_pushed { Push::Taken } else { Push::PassedOn };
+            self.members[next].push = if is_pushed { Push::Taken } else { Push::Propagated };
         }
     }
 
-    fn go_on(&mut self, at: usize) {
+    fn own_move(&mut self, at: usize) {
         let (moved, before) = self.run(at, |step, members, contacts| {
             let Member { character, motion, ride, .. } = &members[at];
             let ranks = |hit: &Hit| {
                 Some(find(members, hit.instance).map_or_else(|| step.rank(hit), |_| Rank::Crowd))
             };
-            let moved = go_on(step, &ranks, character, (ZERO, ride), widen(*motion), contacts);
+            let moved = own_move(step, &ranks, character, (ZERO, ride), widen(*motion), contacts);
             // A member carries nobody.
             let is_carried = moved.ground.is_some_and(|hit| find(members, hit.instance).is_none());
             let ground_velocity = if is_carried { moved.ground_velocity } else { [0.0; 3] };
@@ -310,7 +312,9 @@ impl Crowd<'_> {
     fn report_crush(&mut self, at: usize) {
         let (crushed, member) = self.run(at, |step, members, _| {
             let mut crushed = None;
-            step.at(1.0, &mut |world| crushed = crusher(world, &members[at].character, ZERO));
+            step.at(1.0, &mut |world| {
+                crushed = crushing_contact(world, &members[at].character, ZERO)
+            });
             (crushed, ZERO)
         });
         self.members[at].moved.crushed =

@@ -5,11 +5,11 @@
 //! ledge can always go on, however little it moves in a frame.
 
 use super::character::Walk;
+use super::hit::{gap_of, is_on_edge, normal_of};
 use super::mover::Mover;
 use super::nearby::is_seam;
 use super::planes::Planes;
-use super::world::{gap_of, is_on_edge, normal_of, widen};
-use crate::contact::{Vector, ZERO};
+use crate::contact::{Vector, ZERO, widen};
 use crate::search::{Hit, SLIDING};
 use hitscan_kernels::Real;
 
@@ -35,20 +35,20 @@ impl Footing {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Support {
-    /// A contact that is level enough, with this normal.
+    /// A walkable contact, with this normal.
     Ground(Vector),
-    /// The edge or the face of a ledge, which feet at this height are clear of.
+    /// The edge or the face of a ledge, with a height at which the feet clear it.
     Ledge(f64),
     /// Several steep faces.
     Wedged,
 }
 
-/// A [`Walk`], ready for use.
+/// A [`Walk`] in `f64`, with a unit `up`.
 #[derive(Clone, Copy)]
 pub(super) struct Rules {
     pub(super) up: Vector,
-    /// The least upward part of a normal of the ground.
-    level_enough: f64,
+    /// The cosine of the steepest walkable slope.
+    min_slope_cosine: f64,
     pub(super) step_height: f64,
     pub(super) snap_distance: f64,
     pub(super) along_slope: bool,
@@ -58,19 +58,20 @@ impl Rules {
     pub(super) fn new(walk: &Walk) -> Rules {
         Rules {
             up: widen(walk.up).normalized().unwrap_or(ZERO),
-            level_enough: (f64::from(libm::cosf(walk.max_slope)) - 16.0 * SLIDING).larger(STEEPEST),
+            min_slope_cosine: (f64::from(libm::cosf(walk.max_slope)) - 16.0 * SLIDING)
+                .larger(STEEPEST),
             step_height: walk.step_height.into(),
             snap_distance: walk.snap_distance.into(),
             along_slope: walk.along_slope,
         }
     }
 
-    pub(super) fn is_level_enough(&self, normal: Vector) -> bool {
-        normal.dot(self.up) >= self.level_enough
+    pub(super) fn is_walkable(&self, normal: Vector) -> bool {
+        normal.dot(self.up) >= self.min_slope_cosine
     }
 
-    /// The part of a vector that is neither up nor down.
-    pub(super) fn level(&self, vector: Vector) -> Vector {
+    /// A vector without its component along `up`.
+    pub(super) fn horizontal(&self, vector: Vector) -> Vector {
         vector - self.up * vector.dot(self.up)
     }
 
@@ -84,15 +85,19 @@ impl Rules {
         let near = mover.nearby.within(2.0 * mover.skin);
         let below = near.clone().filter(|hit| {
             let upward = widen(hit.normal).dot(self.up);
-            upward > SLIDING && gap_of(hit) <= 2.0 * mover.skin * upward + mover.touching(position)
+            upward > SLIDING && gap_of(hit) <= 2.0 * mover.skin * upward + mover.tolerance(position)
         });
-        // A box that leans on a wall seems to stand on the edges in that wall too.
-        let is_level = |hit: &&Hit| self.is_level_enough(widen(hit.normal));
+        // A box against a wall gets upward normals from the wall's inner edges, so real ground is
+        // preferred.
+        let is_walkable = |hit: &&Hit| self.is_walkable(widen(hit.normal));
         let is_in_wall = |hit: &&Hit| {
-            near.clone().any(|wall| !is_level(&wall) && is_seam(hit, wall, mover.slack(position)))
+            near.clone()
+                .any(|wall| !is_walkable(&wall) && is_seam(hit, wall, mover.slack(position)))
         };
-        let mut level = below.clone().filter(is_level);
-        if let Some(&hit) = level.clone().find(|hit| !is_in_wall(hit)).or_else(|| level.next()) {
+        let mut walkable = below.clone().filter(is_walkable);
+        if let Some(&hit) =
+            walkable.clone().find(|hit| !is_in_wall(hit)).or_else(|| walkable.next())
+        {
             return Some(Footing { hit, kind: Support::Ground(normal_of(&hit)) });
         }
         let (feet, mut last) = (self.feet(mover, position), ZERO);
@@ -112,9 +117,9 @@ impl Rules {
         self.is_held(-self.up, fall).then_some(Footing { hit, kind: Support::Wedged })
     }
 
-    /// Whether surfaces that turn a fall by `goal` into `step` push back as the ground would.
+    /// Whether the surfaces that clip a fall by `goal` to `step` together push along a walkable normal.
     pub(super) fn is_held(&self, goal: Vector, step: Vector) -> bool {
-        (step - goal).normalized().is_some_and(|push| self.is_level_enough(push))
+        (step - goal).normalized().is_some_and(|push| self.is_walkable(push))
     }
 
     /// The footing that one contact gives at `position`, to a walker that came with its feet at `feet`.
@@ -126,7 +131,7 @@ impl Rules {
         feet: f64,
     ) -> Option<Footing> {
         let normal = normal_of(hit);
-        let kind = if self.is_level_enough(normal) {
+        let kind = if self.is_walkable(normal) {
             Support::Ground(normal)
         } else if normal.dot(self.up) > SLIDING {
             Support::Ledge(self.ledge(mover, hit, position, feet, false)?)
@@ -138,8 +143,9 @@ impl Rules {
 
     /// If a steep contact is with a ledge that can be climbed, a height at which the feet are clear of it.
     ///
-    /// A ledge is measured from the feet, or from the ground before it where that is higher: on a ramp, or
-    /// on stairs whose treads are shorter than a round foot. With `is_on_level` it is known not to be.
+    /// A ledge is measured from the feet, or from the ground before it where that is higher: on a ramp,
+    /// or on stairs whose treads are shorter than a round foot. `is_on_level` says that the walker is
+    /// on flat ground, so only the feet count.
     pub(super) fn ledge(
         &self,
         mover: &Mover,
@@ -149,7 +155,7 @@ impl Rules {
         is_on_level: bool,
     ) -> Option<f64> {
         let (point, normal) = (widen(hit.point), normal_of(hit));
-        let inwards = -self.level(normal).normalized().filter(|_| self.step_height > 0.0)?;
+        let inwards = -self.horizontal(normal).normalized().filter(|_| self.step_height > 0.0)?;
         let feet = feet.smaller(self.feet(mover, position));
         let behind = (point - position).dot(inwards).larger(0.0);
         let profile = Profile { rules: self, mover, point, normal, inwards, behind };
@@ -165,15 +171,16 @@ impl Rules {
     }
 }
 
-/// The upright plane through a steep contact and its normal, as rays see it.
+/// The vertical cross-section through a steep contact, along its normal. Rays within it measure a
+/// ledge.
 struct Profile<'a> {
     rules: &'a Rules,
     mover: &'a Mover<'a>,
     point: Vector,
     normal: Vector,
-    /// The level unit vector into the surface.
+    /// The horizontal unit vector into the surface.
     inwards: Vector,
-    /// How far before the contact the centre is.
+    /// The horizontal distance from the character's centre to the contact.
     behind: f64,
 }
 
@@ -183,13 +190,14 @@ impl Profile<'_> {
         self.point + self.inwards * past + up * (height - self.point.dot(up))
     }
 
-    /// The first thing met so far `past` the contact, from the height `top` down to `bottom`, if it is ground.
+    /// Casts a ray from the height `top` down to `bottom`, at the distance `past` beyond the contact.
+    /// Gives its hit if that is walkable.
     fn ground(&self, past: f64, [bottom, top]: [f64; 2]) -> Option<Hit> {
         let hit = self.mover.world.ray(self.at(past, top), self.rules.up * (bottom - top))?;
-        (hit.t > 0.0 && self.rules.is_level_enough(widen(hit.normal))).then_some(hit)
+        (hit.t > 0.0 && self.rules.is_walkable(widen(hit.normal))).then_some(hit)
     }
 
-    /// The height to which the ground before the contact would come, if it went on as far.
+    /// The height of the plane of the ground before the contact, extended to the contact.
     fn base(&self, feet: f64) -> Option<f64> {
         let (up, height) = (self.rules.up, self.point.dot(self.rules.up));
         let span = [feet - self.behind, height + self.mover.skin];
@@ -199,18 +207,19 @@ impl Profile<'_> {
         Some(height - (normal.dot(self.point - widen(ground.point)) / normal.dot(up)).larger(0.0))
     }
 
-    /// Whether the surface gives way to ground before it is higher than `highest`. That ground may be as much
-    /// as a `step` below the contact, as it is beyond a low fence.
+    /// Whether the steep surface ends in walkable ground no higher than `highest`. That ground may be
+    /// as much as a `step` below the contact, as it is beyond a low fence.
     fn stays_below(&self, highest: f64, step: f64) -> bool {
         let (rules, skin) = (self.rules, self.mover.skin);
-        // Anything too steep to be ground goes a step up and down again within this distance.
-        let run =
-            rules.level_enough / (1.0 - rules.level_enough * rules.level_enough).square_root();
+        // `run` is the horizontal length per unit of rise at the steepest walkable slope. So a steeper
+        // ridge of one step's height is narrower than `room`.
+        let run = rules.min_slope_cosine
+            / (1.0 - rules.min_slope_cosine * rules.min_slope_cosine).square_root();
         let mut room = 2.0 * (step * run.smaller(4.0) + skin);
         let (from, length) = (self.at(-self.behind, highest), self.behind + room);
         if let Some(beyond) = self.mover.world.ray(from, self.inwards * length) {
             let normal = widen(beyond.normal);
-            if beyond.t > 0.0 && rules.is_level_enough(normal) {
+            if beyond.t > 0.0 && rules.is_walkable(normal) {
                 return true;
             }
             room = f64::from(beyond.t) * length - self.behind - skin;

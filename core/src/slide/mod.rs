@@ -19,14 +19,15 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
-//! Every change of position is one that the collider has shown to be clear, so nothing is passed through,
-//! whatever the rules above that decide.
+//! Every change of position is one that the collider has shown to be clear, so nothing is passed
+//! through, whatever the rules for steps and slopes decide.
 
 mod character;
 mod contacts;
 mod crowd;
-mod escape;
+mod depenetration;
 mod ground;
+mod hit;
 mod moved;
 mod mover;
 mod nearby;

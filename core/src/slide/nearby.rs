@@ -1,12 +1,13 @@
 //! All that lies near a character, from one query.
 //!
-//! The distance between two convex things is a convex function of where one of them is, so it never falls
-//! below its tangent plane. Each contact therefore says which steps are sure to miss its primitive, and
-//! most of a move needs no sweep.
+//! The distance between two convex things is a convex function of where one of them is, so it never
+//! falls below its tangent plane. A step that stays in front of a contact's plane therefore misses its
+//! primitive, and most of a move needs no sweep.
 
+use super::hit::{gap_of, is_before, is_triangle};
 use super::shape::Shape;
-use super::world::{World, gap_of, is_before, is_triangle, widen};
-use crate::contact::{Vector, ZERO};
+use super::world::World;
+use crate::contact::{Vector, ZERO, widen};
 use crate::search::{Callback, Flow, Hit, SLIDING};
 use hitscan_kernels::Real;
 
@@ -21,16 +22,16 @@ pub(super) struct Nearby {
     len: usize,
 }
 
-/// What the contacts say of a step.
-pub(super) enum Forecast<'a> {
+/// What the gathered contacts prove about a step, without a sweep.
+pub(super) enum Prediction<'a> {
     Clear,
-    /// It touches this already, and would go into it.
+    /// The shape already touches this contact, and the step leads into it.
     Blocked(&'a Hit),
     Unknown,
 }
 
 impl Nearby {
-    /// Knows of nothing.
+    /// Empty, with a reach that proves no step clear.
     pub(super) fn new() -> Nearby {
         let hits = [Hit::default(); MAX_CONTACTS];
         Nearby { center: ZERO, reach: f64::NEG_INFINITY, hits, len: 0 }
@@ -61,39 +62,40 @@ impl Nearby {
         &self.hits[..self.len]
     }
 
-    /// Those whose gap is no more than `gap`.
+    /// The contacts whose gap is no more than `gap`.
     pub(super) fn within(&self, gap: f64) -> impl Iterator<Item = &Hit> + Clone {
         self.hits().iter().take_while(move |hit| gap_of(hit) <= gap)
     }
 
-    /// The depth of the deepest, or zero.
+    /// The depth of the deepest contact, or zero.
     pub(super) fn depth(&self) -> f64 {
         self.hits().first().map_or(0.0, |hit| hit.depth.into())
     }
 
-    /// What becomes of `shape` if it goes from `from` by `step`. A gap up to `touching` is none, and nor is
-    /// a depth up to `slack`.
-    pub(super) fn forecast(
+    /// Tests a step of `shape` from `from` against the contacts' planes. A gap up to `tolerance` counts
+    /// as contact, and a penetration up to `slack` is ignored.
+    pub(super) fn predict(
         &self,
         shape: &Shape,
         from: Vector,
         step: Vector,
-        [touching, slack]: [f64; 2],
-    ) -> Forecast<'_> {
+        [tolerance, slack]: [f64; 2],
+    ) -> Prediction<'_> {
         let (offset, sliding) = (from - self.center, step.length() * SLIDING);
         let farthest = offset.length_squared().larger((offset + step).length_squared());
         let mut is_clear = self.reach > 0.0 && farthest < self.reach * self.reach;
         let mut blocker: Option<(f64, &Hit)> = None;
-        let misses = |normal: Vector, gap: f64, doubt: f64| {
+        let misses = |normal: Vector, gap: f64, clearance: f64| {
             let (start, change) = (gap + normal.dot(offset), normal.dot(step));
-            start >= -slack && (change >= -sliding || start + change >= doubt)
+            start >= -slack && (change >= -sliding || start + change >= clearance)
         };
         for hit in self.hits() {
             let (normal, gap) = (widen(hit.normal), gap_of(hit));
             if hit.hollow {
-                return Forecast::Unknown;
+                return Prediction::Unknown;
             }
-            // The plane of a triangle holds all of it too, which dismisses the rest of a flat floor.
+            // A triangle also lies within its face's plane. That rules out the other triangles of a
+            // flat floor, whose contact normals lean.
             let misses_face = || {
                 let face = widen(hit.face_normal);
                 let height = face.dot(self.center - widen(hit.point));
@@ -106,17 +108,19 @@ impl Nearby {
             is_clear = false;
             let change = normal.dot(step);
             if offset == ZERO
-                && gap <= touching
+                && gap <= tolerance
                 && change < blocker.map_or(-sliding, |(most, _)| most)
-                && !self.within(touching + slack).any(|other| is_seam(hit, other, touching + slack))
+                && !self
+                    .within(tolerance + slack)
+                    .any(|other| is_seam(hit, other, tolerance + slack))
             {
                 blocker = Some((change, hit));
             }
         }
         match blocker {
-            Some((_, hit)) => Forecast::Blocked(hit),
-            None if is_clear => Forecast::Clear,
-            None => Forecast::Unknown,
+            Some((_, hit)) => Prediction::Blocked(hit),
+            None if is_clear => Prediction::Clear,
+            None => Prediction::Unknown,
         }
     }
 }

@@ -9,7 +9,8 @@ use crate::search::SLIDING;
 /// The most planes at once.
 const MAX_PLANES: usize = 24;
 
-/// The steps whose component along the unit vector `normal` is at least `least`. `K` says what it is of.
+/// The steps whose component along the unit vector `normal` is at least `least`. `kind` is the caller's
+/// tag.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Plane<K> {
     pub(super) normal: Vector,

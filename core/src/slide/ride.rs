@@ -6,14 +6,15 @@
 
 use super::character::{Character, MoveError};
 use super::contacts::{Buffer, Collision, Contacts};
-use super::escape::push_out;
+use super::depenetration::depenetrate;
 use super::ground::Rules;
+use super::hit::normal_of;
 use super::moved::Moved;
-use super::mover::{Mover, skinned};
+use super::mover::{Mover, with_skin};
 use super::sliding::Slide;
-use super::solve::{crusher, solve};
-use super::world::{Rank, Ranks, World, normal_of, widen};
-use crate::contact::{Vector, perpendiculars};
+use super::solve::{crushing_contact, solve};
+use super::world::{Rank, Ranks, World};
+use crate::contact::{Vector, perpendiculars, widen};
 use crate::geometry::Aabb;
 use crate::placement::Trajectory;
 use crate::search::{Hit, JointVisitor};
@@ -40,17 +41,17 @@ impl dyn Step + '_ {
         if moves { Rank::Moving } else { Rank::Still }
     }
 
-    /// Asks about the way that the part of a hit takes, if it moves.
+    /// Calls `ask` with the trajectory of the part that a hit is on, if that moves.
     fn along<R>(&self, hit: &Hit, ask: impl FnOnce(&Trajectory) -> R) -> Option<R> {
         let joints = |visit: JointVisitor| self.joints(hit, visit);
         (self.rank(hit) == Rank::Moving).then(|| ask(&Trajectory::new(&joints)))
     }
 
     fn velocity(&self, hit: &Hit) -> [f32; 3] {
-        self.along(hit, |way| way.velocity_at(1.0, hit.point)).unwrap_or_default()
+        self.along(hit, |trajectory| trajectory.velocity_at(1.0, hit.point)).unwrap_or_default()
     }
 
-    /// Fills in the rest of the contacts of a character that went at `velocity`.
+    /// Fills in `push` and `velocity` for the contacts of a character that went at `velocity`.
     pub(super) fn describe(&self, contacts: &mut [Collision], velocity: Vector) {
         for contact in contacts {
             let (normal, own) = (normal_of(&contact.hit), self.velocity(&contact.hit));
@@ -69,9 +70,9 @@ pub(super) struct Ride {
     pub(super) carried: Vector,
     /// The angle by which its ground turned about the up direction.
     pub(super) turn: f64,
-    /// Whether anything but its ground had a hand in it.
+    /// Whether anything but its ground moved it.
     pub(super) is_pushed: bool,
-    /// The worst that it was crushed before the step's end.
+    /// The deepest contact that crushed it before the step's end.
     pub(super) crushed: Option<Hit>,
 }
 
@@ -83,7 +84,7 @@ pub(super) fn ride(
     from: Vector,
     contacts: &mut Contacts,
 ) -> Ride {
-    let (shape, skin) = skinned(character, from.largest_magnitude());
+    let (shape, skin) = with_skin(character, from.largest_magnitude());
     let travel_within = |margin: f64| {
         let reach = Vec3::splat(shape.size() * 2.0 + margin);
         let (bounds, mut most) =
@@ -95,7 +96,7 @@ pub(super) fn ride(
         });
         most
     };
-    // What moves it may take it to something faster.
+    // A platform may carry it within reach of a faster one, so the search is repeated that much wider.
     let Some(travel) =
         travel_within(2.0 * skin).and_then(|travel| travel_within(2.0 * skin + travel))
     else {
@@ -117,11 +118,12 @@ pub(super) fn ride(
     let (mut ride, mut position) = (Ride::default(), from);
     for slice in 1..=slices {
         let times = [slice - 1, slice].map(|slice| f32::from(slice) / f32::from(slices));
-        // The middle of a round foot stays over its spot, however the ground tilts.
+        // The point carried is the centre of the lower sphere, so tilting ground does not roll a
+        // capsule away.
         let (carry, turn) = ground
             .and_then(|(hit, up)| {
                 let foot = position - up * (shape.reach(up) - shape.radius());
-                step.along(&hit, |way| carry(way, times, foot, up))
+                step.along(&hit, |trajectory| carry(trajectory, times, foot, up))
             })
             .unwrap_or_default();
         step.at(times[1], &mut |world| {
@@ -129,10 +131,11 @@ pub(super) fn ride(
             let mut slide = Slide::new(position, carry);
             slide.fly(mover, contacts);
             mover.world = world.ranked(&all);
-            position = push_out(mover, rules.as_ref(), slide.position, 0.0, contacts);
-            if slice < slices && mover.sunk[1] > mover.skin {
-                let worst =
-                    [ride.crushed, crusher(mover.world, character, position)].into_iter().flatten();
+            position = depenetrate(mover, rules.as_ref(), slide.position, 0.0, contacts);
+            if slice < slices && mover.penetration[1] > mover.skin {
+                let worst = [ride.crushed, crushing_contact(mover.world, character, position)]
+                    .into_iter()
+                    .flatten();
                 ride.crushed = worst.max_by(|a, b| a.depth.total_cmp(&b.depth));
             }
         });
@@ -143,12 +146,12 @@ pub(super) fn ride(
 }
 
 /// How far a point is carried between two times, and the angle by which it turns about `up`.
-fn carry(way: &Trajectory, times: [f32; 2], point: Vector, up: Vector) -> (Vector, f64) {
-    let [start, end] = times.map(|time| way.state(time.into()).0);
+fn carry(trajectory: &Trajectory, times: [f32; 2], point: Vector, up: Vector) -> (Vector, f64) {
+    let [start, end] = times.map(|time| trajectory.state(time.into()).0);
     let carried = |vector: Vector| end.linear.times(start.linear.inverse().times(vector));
     let (ahead, arm) = (perpendiculars(up)[0], point - start.translation);
     let turned = carried(ahead);
-    match way.turns() {
+    match trajectory.turns() {
         true => (
             end.translation + carried(arm) - point,
             libm::atan2(ahead.cross(turned).dot(up), ahead.dot(turned)),
@@ -158,7 +161,7 @@ fn carry(way: &Trajectory, times: [f32; 2], point: Vector, up: Vector) -> (Vecto
 }
 
 /// A character's own move, from where its `ride` has left it.
-pub(super) fn go_on(
+pub(super) fn own_move(
     step: &dyn Step,
     ranks: Ranks,
     character: &Character,
@@ -190,7 +193,7 @@ pub(crate) fn move_character(
     let (from, motion) = (widen(position), widen(motion));
     let contacts = &mut Contacts::new(Buffer::Collisions(buffer));
     let ride = ride(step, &|_| false, character, from, contacts);
-    let moved = go_on(
+    let moved = own_move(
         step,
         &|hit| Some(step.rank(hit)),
         character,

@@ -51,8 +51,9 @@ impl Shape {
         }
     }
 
-    /// The point that lies farthest along a unit vector, or the middle of a box's side that does.
-    pub(super) fn farthest(&self, direction: Vector) -> Vector {
+    /// The support point along a unit vector. If a whole face or edge of a box ties, it is the middle
+    /// of that.
+    pub(super) fn support(&self, direction: Vector) -> Vector {
         let towards = |axis: Vector| if axis.dot(direction) < 0.0 { -axis } else { axis };
         match *self {
             Shape::Round { half_axis, radius } => towards(half_axis) + direction * radius,
@@ -64,9 +65,9 @@ impl Shape {
         }
     }
 
-    /// All of it that can meet anything as it goes along a unit vector, and where that is. For a capsule whose
-    /// axis points that way, to within `tolerance`, that is the sphere at one end.
-    pub(super) fn front(&self, direction: Vector, tolerance: f64) -> (Shape, Vector) {
+    /// The smallest shape whose sweep along a unit vector finds the same first hit, and its offset. For
+    /// a capsule whose axis points that way, to within `tolerance`, that is the sphere at one end.
+    pub(super) fn leading_part(&self, direction: Vector, tolerance: f64) -> (Shape, Vector) {
         match *self {
             Shape::Round { half_axis, radius }
                 if half_axis.cross(direction).largest_magnitude() <= tolerance =>
@@ -85,7 +86,7 @@ impl Shape {
         }
     }
 
-    /// About the farthest that it reaches.
+    /// Its bounding radius, to within a factor of √3.
     pub(super) fn size(&self) -> f64 {
         match self {
             Shape::Round { half_axis, radius } => half_axis.largest_magnitude() + radius,

@@ -1,23 +1,23 @@
-//! Sliding: going straight, and on along each surface that is met.
+//! Collide and slide: move in a straight line, then continue along each surface that is hit.
 
 use super::contacts::Contacts;
+use super::hit::normal_of;
 use super::mover::Mover;
 use super::planes::Planes;
-use super::world::{normal_of, widen};
-use crate::contact::{Vector, ZERO};
+use crate::contact::{Vector, ZERO, widen};
 use crate::search::Hit;
 use hitscan_kernels::Real;
 
 /// The most straight steps in one slide.
-const MAX_TURNS: usize = 12;
+const MAX_ITERATIONS: usize = 12;
 
-/// What a slide makes of a plane.
+/// How a slide responds to a plane.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Surface {
-    /// It slides along it.
+    /// The motion is projected onto the plane.
     #[default]
     Wall,
-    /// It rises over it, and loses none of its level motion.
+    /// The motion is lifted onto the plane, and keeps all of its horizontal part.
     Ramp,
 }
 
@@ -27,12 +27,12 @@ pub(super) struct Slide {
     pub(super) position: Vector,
     /// Where it would end if nothing were in the way.
     target: Vector,
-    /// What it tries next.
+    /// The next straight step to try.
     pub(super) step: Vector,
-    /// They are measured from `position`.
+    /// The planes hit so far, measured from `position`.
     pub(super) planes: Planes<Surface>,
-    turns: usize,
-    /// The normal and the point of the last contact, if that was with a hollow.
+    iterations: usize,
+    /// The normal and the point of the last contact, if that was with an inverse sphere.
     hollow: Option<(Vector, Vector)>,
 }
 
@@ -44,7 +44,7 @@ impl Slide {
             target: from + motion,
             step: motion,
             planes,
-            turns: 0,
+            iterations: 0,
             hollow: None,
         }
     }
@@ -56,11 +56,11 @@ impl Slide {
 
     /// Takes the step, and gives the contact that cut it short. `None` when the slide is over.
     pub(super) fn next(&mut self, mover: &Mover, is_fine: bool) -> Option<Hit> {
-        let least = if self.turns == 0 { 0.0 } else { mover.rounding(ZERO) };
-        if self.step.largest_magnitude() <= least || self.turns == MAX_TURNS {
+        let least = if self.iterations == 0 { 0.0 } else { mover.rounding(ZERO) };
+        if self.step.largest_magnitude() <= least || self.iterations == MAX_ITERATIONS {
             return None;
         }
-        self.turns += 1;
+        self.iterations += 1;
         self.go(mover, self.step, is_fine)
     }
 
@@ -79,7 +79,7 @@ impl Slide {
     ///
     /// Inside an inverse sphere every tangent runs into the wall at once. Two contacts with it in a row
     /// show how it bends, and the next step takes the chord.
-    pub(super) fn meet(&mut self, mover: &Mover, hit: &Hit, surface: Surface) {
+    pub(super) fn add_contact(&mut self, mover: &Mover, hit: &Hit, surface: Surface) {
         let (normal, point, mut lift) = (normal_of(hit), widen(hit.point), 0.0);
         let last = core::mem::replace(&mut self.hollow, hit.hollow.then_some((normal, point)));
         if let (true, Some((last_normal, last_point))) = (hit.hollow, last) {
@@ -90,12 +90,12 @@ impl Slide {
         self.planes.push(normal, lift, surface);
     }
 
-    /// Heads as near to the target as the planes allow.
+    /// Sets `step` to end as near to the target as the planes allow.
     pub(super) fn steer(&mut self) {
         self.step = self.planes.nearest(self.rest()).unwrap_or(ZERO);
     }
 
-    /// What the walls that it still touches leave of a velocity.
+    /// Clips a velocity against the walls that the shape still touches.
     pub(super) fn clip(&self, velocity: Vector) -> Vector {
         let touched = |least, kind| (least >= 0.0 && kind == Surface::Wall).then_some(0.0);
         self.planes
@@ -107,7 +107,7 @@ impl Slide {
     pub(super) fn fly(&mut self, mover: &Mover, contacts: &mut Contacts) {
         while let Some(hit) = self.next(mover, false) {
             contacts.add(mover.reported(&hit));
-            self.meet(mover, &hit, Surface::Wall);
+            self.add_contact(mover, &hit, Surface::Wall);
             self.steer();
         }
     }

@@ -2,14 +2,14 @@
 
 use super::character::{Character, MoveError};
 use super::contacts::Contacts;
-use super::escape::push_out;
+use super::depenetration::depenetrate;
 use super::ground::Rules;
 use super::moved::{End, Moved, State};
-use super::mover::{Mover, skinned};
+use super::mover::{Mover, with_skin};
 use super::sliding::Slide;
 use super::walk::Walker;
-use super::world::{World, widen};
-use crate::contact::{Vector, ZERO};
+use super::world::World;
+use crate::contact::{Vector, ZERO, widen};
 use crate::search::Hit;
 
 pub(crate) fn move_and_slide(
@@ -35,20 +35,21 @@ pub(super) fn solve(
     let mut magnitude = position.largest_magnitude();
     loop {
         let mover = &mut Mover::new(world, character, magnitude);
-        // A little beyond the motion, which a slope lengthens. A longer one is quicker to sweep.
+        // Gather contacts a little beyond the motion, since a slope lengthens it. For a long motion,
+        // sweeping is cheaper than gathering.
         let (wanted, radius) = (1.125 * motion.length(), mover.shape.radius());
         let reach = 2.0 * mover.skin + if wanted < radius / 2.0 { wanted } else { 0.0 };
-        let start = push_out(mover, rules.as_ref(), position, reach, contacts);
+        let start = depenetrate(mover, rules.as_ref(), position, reach, contacts);
         let End { position, velocity, ground, state } = match &rules {
             Some(rules) => Walker { mover, rules }.walk(start, motion, contacts),
             None => fly(mover, start, motion, contacts),
         };
         // The magnitude at least doubles each time, so this ends.
-        if let Some(greater) = mover.outgrown.get() {
+        if let Some(greater) = mover.retry_magnitude.get() {
             (magnitude, contacts.written) = (greater, listed);
             continue;
         }
-        let squeezed = mover.sunk[1] > mover.skin;
+        let squeezed = mover.penetration[1] > mover.skin;
         return Moved {
             position: position.to_result(),
             ground,
@@ -56,7 +57,11 @@ pub(super) fn solve(
             squeezed,
             state,
             velocity: velocity.to_result(),
-            crushed: if mover.sunk[1] > 0.0 { crusher(world, character, position) } else { None },
+            crushed: if mover.penetration[1] > 0.0 {
+                crushing_contact(world, character, position)
+            } else {
+                None
+            },
             ground_velocity: [0.0; 3],
             ground_turn: 0.0,
         };
@@ -74,8 +79,12 @@ fn fly(mover: &Mover, start: Vector, motion: Vector, contacts: &mut Contacts) ->
     }
 }
 
-/// What a character is deepest in, without its skin.
-pub(super) fn crusher(world: World, character: &Character, position: Vector) -> Option<Hit> {
+/// The deepest penetration of a character's shape without its skin.
+pub(super) fn crushing_contact(
+    world: World,
+    character: &Character,
+    position: Vector,
+) -> Option<Hit> {
     world.deepest(&character.form.into(), position).filter(|hit| hit.depth > 0.0)
 }
 
@@ -87,10 +96,11 @@ pub(crate) fn change_shape(
     from.check(position, [0.0; 3])?;
     to.check(position, [0.0; 3])?;
     let position = widen(position);
-    let height = |character, up| skinned(character, position.largest_magnitude()).0.reach(up);
+    let height = |character, up| with_skin(character, position.largest_magnitude()).0.reach(up);
     let up = to.walk.as_ref().map(|walk| Rules::new(walk).up);
     let rise = up.map_or(ZERO, |up| up * (height(to, up) - height(from, up)));
     let (center, stopped) =
         Mover::new(world, to, position.largest_magnitude()).advance_center(position, rise);
-    Ok((stopped.is_none() && crusher(world, to, center).is_none()).then(|| center.to_result()))
+    Ok((stopped.is_none() && crushing_contact(world, to, center).is_none())
+        .then(|| center.to_result()))
 }

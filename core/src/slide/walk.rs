@@ -1,34 +1,34 @@
-//! A walker's move: across and over what it can climb, then down to the ground.
+//! A walker's move: forward, stepping up ledges, and then down to the ground.
 //!
-//! On the ground, a long motion is cut into strides and the walker comes down after each, so that it meets
-//! every ledge as it would at a high frame rate.
+//! On the ground, a long motion is cut into substeps and the walker comes down after each, so that it
+//! meets every ledge as it would at a high frame rate.
 
 use super::contacts::Contacts;
 use super::ground::{Footing, Rules, Support};
+use super::hit::{is_on_edge, normal_of};
 use super::moved::{End, State};
 use super::mover::Mover;
 use super::sliding::{Slide, Surface};
-use super::world::{is_on_edge, normal_of, widen};
-use crate::contact::{Vector, ZERO};
+use crate::contact::{Vector, ZERO, widen};
 use crate::search::{Hit, SLIDING};
 use hitscan_kernels::Real;
 
-/// Strides are no longer than half the radius, until there are this many.
-const MAX_STRIDES: f64 = 32.0;
+/// Substeps are no longer than half the radius, until there are this many.
+const MAX_SUBSTEPS: f64 = 32.0;
 
 pub(super) struct Walker<'m, 'a> {
     pub(super) mover: &'m mut Mover<'a>,
     pub(super) rules: &'m Rules,
 }
 
-/// The end of the part of a stride that is not downwards.
-struct Crossing {
+/// The result of the forward phase of a substep.
+struct Forward {
     position: Vector,
     velocity: Vector,
     /// Whether it went up a ledge.
     climbed: bool,
     /// Whether it met something that it could not rise over.
-    is_hindered: bool,
+    is_blocked: bool,
 }
 
 /// How a walker comes down.
@@ -36,9 +36,9 @@ struct Crossing {
 struct Descent {
     /// How far it falls.
     distance: f64,
-    /// How much farther it goes, if it finds a footing there.
+    /// How much farther it may snap down to a footing.
     snap: f64,
-    /// The height of its feet before the stride.
+    /// The height of its feet before the substep.
     feet: f64,
     /// As for [`Mover::advance`].
     is_fine: bool,
@@ -51,50 +51,50 @@ impl Walker<'_, '_> {
     pub(super) fn walk(&mut self, start: Vector, motion: Vector, contacts: &mut Contacts) -> End {
         let rules = self.rules;
         let vertical = motion.dot(rules.up);
-        // A level motion keeps a trace of `up` when that is not along an axis.
+        // Rounding leaves a horizontal motion a small upward part when `up` is not along an axis.
         if vertical > motion.length() * SLIDING {
-            let Crossing { position, velocity, .. } =
-                self.cross(start, motion, None, false, contacts);
+            let Forward { position, velocity, .. } =
+                self.move_forward(start, motion, None, false, contacts);
             return End { position, velocity, ground: None, state: State::Airborne };
         }
 
         let mut footing = rules.support(self.mover, start);
-        let (level, mut position) = (rules.level(motion), start);
-        let strides = match footing {
-            Some(_) => {
-                (2.0 * level.length() / self.mover.shape.radius() + 1.0).smaller(MAX_STRIDES) as u32
-            }
+        let (horizontal, mut position) = (rules.horizontal(motion), start);
+        let substeps = match footing {
+            Some(_) => (2.0 * horizontal.length() / self.mover.shape.radius() + 1.0)
+                .smaller(MAX_SUBSTEPS) as u32,
             None => 1,
         };
-        let (stride, is_standing) = (level / f64::from(strides), footing.is_some());
+        let (substep, is_standing) = (horizontal / f64::from(substeps), footing.is_some());
         let mut is_beside_wall = self
             .mover
             .nearby
             .within(self.mover.skin)
-            .any(|hit| !rules.is_level_enough(widen(hit.normal)));
-        let mut left = strides;
+            .any(|hit| !rules.is_walkable(widen(hit.normal)));
+        let mut left = substeps;
         loop {
             left -= 1;
             let (listed, feet) = (contacts.written, rules.feet(self.mover, position));
             let is_on_ledge = matches!(footing, Some(Footing { kind: Support::Ledge(_), .. }));
             let mut may_climb = is_standing;
-            let (crossing, end, landed) = loop {
-                let crossing = self.cross(position, stride, footing.as_ref(), may_climb, contacts);
-                is_beside_wall |= crossing.is_hindered;
-                let lifted = (crossing.position - position).dot(rules.up).larger(0.0);
+            let (forward, end, landed) = loop {
+                let forward =
+                    self.move_forward(position, substep, footing.as_ref(), may_climb, contacts);
+                is_beside_wall |= forward.is_blocked;
+                let lifted = (forward.position - position).dot(rules.up).larger(0.0);
                 let descent = Descent {
                     distance: if left == 0 { (-vertical).larger(0.0) } else { 0.0 },
                     snap: lifted
                         + self.mover.skin
                         + if is_standing { rules.snap_distance } else { 0.0 },
                     feet,
-                    is_fine: crossing.climbed || is_on_ledge || is_standing && !is_beside_wall,
-                    face: footing.as_ref().and_then(Footing::face).filter(|_| !crossing.climbed),
+                    is_fine: forward.climbed || is_on_ledge || is_standing && !is_beside_wall,
+                    face: footing.as_ref().and_then(Footing::face).filter(|_| !forward.climbed),
                 };
-                let velocity = crossing.velocity * f64::from(strides) + rules.up * vertical;
-                let (end, landed) = self.come_down(crossing.position, velocity, descent, contacts);
-                if !crossing.climbed || landed.is_some() {
-                    break (crossing, end, landed);
+                let velocity = forward.velocity * f64::from(substeps) + rules.up * vertical;
+                let (end, landed) = self.move_down(forward.position, velocity, descent, contacts);
+                if !forward.climbed || landed.is_some() {
+                    break (forward, end, landed);
                 }
                 // There is no footing beyond that ledge after all.
                 (may_climb, contacts.written) = (false, listed);
@@ -106,24 +106,24 @@ impl Walker<'_, '_> {
             if (end.position - position).largest_magnitude() <= self.mover.rounding(ZERO) {
                 left = 1;
             }
-            // It is not drawn down round a brink that it is about to leave.
-            let is_brink = landed.is_some_and(|landed| is_on_edge(&landed.hit))
+            // Between substeps it does not snap down around the edge of a drop that it is walking off.
+            let is_at_drop = landed.is_some_and(|landed| is_on_edge(&landed.hit))
                 && (end.position - position).dot(rules.up) < 0.0
-                && !crossing.climbed;
+                && !forward.climbed;
             (position, footing) =
-                if is_brink { (crossing.position, None) } else { (end.position, landed) };
+                if is_at_drop { (forward.position, None) } else { (end.position, landed) };
         }
     }
 
-    /// The part of a stride that is not downwards.
-    fn cross(
+    /// The forward phase of a substep: its horizontal motion, and any jump.
+    fn move_forward(
         &self,
         from: Vector,
         mut motion: Vector,
         footing: Option<&Footing>,
         may_climb: bool,
         contacts: &mut Contacts,
-    ) -> Crossing {
+    ) -> Forward {
         let (mover, rules, up) = (&*self.mover, self.rules, self.rules.up);
         let (velocity, feet) = (motion, rules.feet(mover, from));
         let ground = match footing {
@@ -137,7 +137,7 @@ impl Walker<'_, '_> {
             motion = motion / (1.0 + slope * slope).square_root();
         }
         let (mut slide, rise) = (Slide::new(from, motion), motion.dot(up));
-        let (mut climbed, mut is_hindered, mut sink) = (false, false, 0.0);
+        let (mut climbed, mut is_blocked, mut sink) = (false, false, 0.0);
         if let Some(normal) = ground {
             // It follows the ground downhill too, if it would be pulled down that far anyway.
             sink = rules.snap_distance;
@@ -147,12 +147,12 @@ impl Walker<'_, '_> {
 
         while let Some(hit) = slide.next(mover, false) {
             let normal = normal_of(&hit);
-            if rules.is_level_enough(normal) {
+            if rules.is_walkable(normal) {
                 // An edge that it walks over is no obstacle.
                 if !may_climb || !is_on_edge(&hit) {
                     contacts.add(mover.reported(&hit));
                 }
-                slide.meet(mover, &hit, Surface::Ramp);
+                slide.add_contact(mover, &hit, Surface::Ramp);
             } else if may_climb
                 && let Some(clear) = self.ledge(&hit, slide.position, feet, footing)
                 && self.climb(&mut slide, normal, clear)
@@ -160,36 +160,36 @@ impl Walker<'_, '_> {
                 (climbed, sink) = (true, 0.0);
             } else {
                 contacts.add(mover.reported(&hit));
-                slide.meet(mover, &hit, Surface::Wall);
-                is_hindered = true;
+                slide.add_contact(mover, &hit, Surface::Wall);
+                is_blocked = true;
                 // Pushing against a steep slope gains no height.
                 if let Some(wall) =
-                    rules.level(normal).normalized().filter(|_| normal.dot(up) > SLIDING)
+                    rules.horizontal(normal).normalized().filter(|_| normal.dot(up) > SLIDING)
                 {
                     slide.planes.push(wall, 0.0, Surface::Wall);
                 }
             }
             self.steer(&mut slide, rise, sink);
         }
-        let velocity = if is_hindered { slide.clip(velocity) } else { velocity };
-        Crossing { position: slide.position, velocity, climbed, is_hindered }
+        let velocity = if is_blocked { slide.clip(velocity) } else { velocity };
+        Forward { position: slide.position, velocity, climbed, is_blocked }
     }
 
-    /// The walls decide where a slide goes, and only then the ground how high that is. It has a `rise` of
-    /// its own, and may follow the ground down by `sink`.
+    /// Sets the next step: first its horizontal part from the walls, and then its height from the
+    /// ground. It keeps an upward motion of up to `rise`, and may follow the ground down by `sink`.
     fn steer(&self, slide: &mut Slide, rise: f64, sink: f64) {
         let (up, planes) = (self.rules.up, &slide.planes);
-        let mut goal = self.rules.level(slide.rest());
+        let mut goal = self.rules.horizontal(slide.rest());
         goal = goal + up * slide.rest().dot(up).smaller(rise).larger(0.0);
         let mut ramps = planes.all().iter().filter(|plane| plane.kind == Surface::Ramp).peekable();
         if ramps.peek().is_some() {
-            let level = planes
+            let horizontal = planes
                 .nearest_with(goal, &|plane| (plane.kind == Surface::Wall).then_some(plane.least));
-            let level = level.unwrap_or(ZERO);
+            let horizontal = horizontal.unwrap_or(ZERO);
             let lift = ramps.fold(-sink, |lift, plane| {
-                (plane.shortfall(level) / plane.normal.dot(up)).larger(lift)
+                (plane.shortfall(horizontal) / plane.normal.dot(up)).larger(lift)
             });
-            goal = level + up * lift;
+            goal = horizontal + up * lift;
         }
         slide.step = planes.nearest(goal).unwrap_or(ZERO);
     }
@@ -223,7 +223,7 @@ impl Walker<'_, '_> {
         let (upward, slack) = (normal.dot(up), mover.slack(from));
         let mut rise = clear - self.rules.feet(mover, from);
         if upward > SLIDING {
-            let closing = -normal.dot(self.rules.level(slide.step)).smaller(0.0);
+            let closing = -normal.dot(self.rules.horizontal(slide.step)).smaller(0.0);
             rise = rise.smaller((closing + slack) / upward);
         }
         if rise > 0.0 {
@@ -233,7 +233,7 @@ impl Walker<'_, '_> {
     }
 
     /// Falls, and then snaps to the ground if that is near.
-    fn come_down(
+    fn move_down(
         &mut self,
         from: Vector,
         velocity: Vector,
@@ -243,7 +243,7 @@ impl Walker<'_, '_> {
         let (Descent { distance, snap, feet, is_fine, face }, up) = (descent, self.rules.up);
         let mut end =
             End { position: from - up * distance, velocity, ground: None, state: State::Airborne };
-        // Mostly one query settles both.
+        // One query usually covers both the fall and the snap.
         let (position, hit) = match face.and_then(|normal| self.mover.resting_on(normal, from)) {
             hit @ Some(_) => (from, hit),
             None => self.mover.advance(from, up * -(distance + snap), is_fine),
@@ -268,7 +268,7 @@ impl Walker<'_, '_> {
         let state =
             if footing.kind == Support::Wedged { State::Supported } else { State::Grounded };
         let ground = Some(self.mover.reported(&footing.hit));
-        (End { position, velocity: self.rules.level(velocity), ground, state }, Some(footing))
+        (End { position, velocity: self.rules.horizontal(velocity), ground, state }, Some(footing))
     }
 
     /// Slides down until it has a footing.
@@ -284,9 +284,10 @@ impl Walker<'_, '_> {
                 return footing;
             }
             contacts.add(self.mover.reported(&hit));
-            slide.meet(self.mover, &hit, Surface::Wall);
+            slide.add_contact(self.mover, &hit, Surface::Wall);
             slide.steer();
-            // It may have left some of those planes behind, so it looks at what it touches.
+            // The planes may be of surfaces that it has since slid off, so fresh contacts decide
+            // whether it is wedged.
             let down = -self.rules.up;
             if self.rules.is_held(down, slide.clip(down)) {
                 self.mover.gather(slide.position, 2.0 * self.mover.skin);

@@ -1,16 +1,17 @@
-//! All that moving a character asks of the world. Being `dyn`, it keeps the rules to one copy.
+//! The queries that the character controller makes. They go through `dyn`, so that the controller is
+//! compiled once for all colliders.
 
 use super::character::Character;
+use super::hit::is_before;
 use super::shape::Shape;
 use crate::contact::{Cuboid, Round, Vector, ZERO};
 use crate::geometry::Ray;
 use crate::search::{
     Callback, CapsuleCast, CapsuleDistance, Collector, ConvexCast, ConvexDistance, Flow, Hit,
-    SLIDING, Search, SphereCast, SphereDistance, View,
+    Search, SphereCast, SphereDistance, View,
 };
-use hitscan_kernels::Vec3;
 
-/// Any view, as rays, spheres and capsules meet it.
+/// The ray, sphere and capsule queries of any view.
 trait Rounds:
     Search<Ray>
     + Search<SphereCast>
@@ -22,7 +23,7 @@ trait Rounds:
 
 impl<V: View> Rounds for V {}
 
-/// Any view, as boxes meet it.
+/// The box queries of any view.
 trait Boxes {
     fn near(&self, _: &Cuboid, _within: f32, _: &mut dyn Collector) {}
     fn sweep(&self, _: &Cuboid, _step: Vector, _: &mut dyn Collector) {}
@@ -38,7 +39,8 @@ impl<V: View> Boxes for V {
     }
 }
 
-/// For a character that is no box. A `None` would not do, as the compiler keeps the unused table in it.
+/// For a character that is no box. A `None` would not do, as the compiler would still link the unused
+/// vtable.
 impl Boxes for () {}
 
 fn near_box(
@@ -59,13 +61,14 @@ fn sweep_box(
     search(view, &ConvexCast::new(&(*cuboid).into(), step, [0.0, 1.0]), collector);
 }
 
-/// How firmly a surface holds its place. Where a character has no room, the later ones give way.
+/// A surface's priority in depenetration, highest first. Where a character has no room, it is left
+/// penetrating the later ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(super) enum Rank {
-    /// Any surface, against the character's centre.
+    /// Any surface that stops the character's centre, which never crosses one.
     #[default]
     Center,
-    /// What stands still, and could be stood on.
+    /// A static surface that is walkable.
     Ground,
     Still,
     Moving,
@@ -162,8 +165,8 @@ impl<'a> World<'a> {
         first
     }
 
-    /// Of the contacts at the start, the deepest comes first: the others may be inner edges of its
-    /// surface, whose normals lean.
+    /// Keeps the earliest hit that has a rank. Among initial overlaps the deepest wins: the others may
+    /// be inner edges of its surface, whose normals lean.
     fn keep_first(&self, first: &mut Option<Hit>, hit: &Hit) -> Flow {
         if first.as_ref().is_some_and(|first| !is_before(hit, first)) || self.rank(hit).is_none() {
             return Flow::Continue;
@@ -177,32 +180,4 @@ fn search<Q>(view: &(impl Search<Q> + ?Sized), query: &Option<Q>, collector: &mu
     if let Some(query) = query {
         view.search(query, collector);
     }
-}
-
-/// Whether `hit` is earlier or nearer than `other`, or else deeper, or else wins the tie.
-pub(super) fn is_before(hit: &Hit, other: &Hit) -> bool {
-    let order = hit.t.total_cmp(&other.t).then(other.depth.total_cmp(&hit.depth));
-    order.then_with(|| hit.order(other)).is_lt()
-}
-
-pub(super) fn widen(vector: [f32; 3]) -> Vector {
-    Vec3::from(vector).widen()
-}
-
-pub(super) fn normal_of(hit: &Hit) -> Vector {
-    widen(hit.normal).normalized().unwrap_or(ZERO)
-}
-
-/// How far a shape at rest is from touching, which is negative if it overlaps.
-pub(super) fn gap_of(hit: &Hit) -> f64 {
-    f64::from(hit.t - hit.depth)
-}
-
-pub(super) fn is_triangle(hit: &Hit) -> bool {
-    hit.barycentrics != [0.0; 3]
-}
-
-/// Whether the normal of a contact leans away from that of its face.
-pub(super) fn is_on_edge(hit: &Hit) -> bool {
-    widen(hit.normal).cross(widen(hit.face_normal)).largest_magnitude() > SLIDING
 }
