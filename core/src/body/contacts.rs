@@ -1,8 +1,8 @@
 //! Contacts that a game can respond to.
 //!
 //! The shortest way to part two primitives often leads along a surface, through the seam to the next
-//! triangle. So two pieces are walked twice: first for the way out of their overlap as a whole, and then
-//! for contacts that follow it where they can.
+//! triangle. So two pieces are walked twice: first for the direction that separates them as a whole,
+//! and then for contacts, whose normals follow that direction where they can.
 
 use super::hit::PairHit;
 use super::pair::Pair;
@@ -27,11 +27,12 @@ use hitscan_kernels::{Real, Vec3};
 pub fn contacts(a: &Body, b: &Body, buffer: &mut [PairHit]) -> Written {
     let deepest = RefCell::new(Deepest { buffer, written: Written::default() });
     for_each_piece_pair([a, b], (Measure::Touch, 0.0), &Cell::new(0.0), &|pieces| {
-        if let Some(way) = WayOut::of(pieces) {
-            // Should no pair suit the way out, each has its own.
+        if let Some(way) = PushDirection::of(pieces) {
+            // If no pair gives a contact along the shared direction, each keeps its own normal.
             let deepest = &mut deepest.borrow_mut();
             let _ = gather(pieces, &way, deepest)
-                || way.across.is_some() && gather(pieces, &WayOut { across: None, ..way }, deepest);
+                || way.area_normal.is_some()
+                    && gather(pieces, &PushDirection { area_normal: None, ..way }, deepest);
         }
     });
     let Deepest { buffer, written } = deepest.into_inner();
@@ -43,18 +44,18 @@ fn deeper_first(a: &PairHit, b: &PairHit) -> Ordering {
     b.depth.total_cmp(&a.depth).then_with(|| a.order(b))
 }
 
-/// Where the first of two pieces should go.
-struct WayOut {
-    /// For triangles, the normal of the area within the curves where they cross: the direction in which
-    /// the volume that they share falls fastest.
-    across: Option<Vector>,
+/// The direction in which to push the first of two pieces out of the second.
+struct PushDirection {
+    /// For triangles, the normal of the area that their intersection curves enclose: the direction in
+    /// which the volume that they share falls fastest.
+    area_normal: Option<Vector>,
     /// For solids, the deepest contact.
     deepest: Option<(PairHit, Meeting)>,
 }
 
-impl WayOut {
+impl PushDirection {
     /// `None` if they do not touch.
-    fn of(pieces: [&Piece; 2]) -> Option<WayOut> {
+    fn of(pieces: [&Piece; 2]) -> Option<PushDirection> {
         let (mut curves, mut deepest, mut touch) = (None, None::<(PairHit, Meeting)>, false);
         for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
             let Some(meeting) = rough_contact(pair) else { return };
@@ -62,7 +63,7 @@ impl WayOut {
                 if !pair.is_filtered() || pair.hit(&meeting, 0.0).is_some() {
                     touch = true;
                     meeting.segment.into_iter().for_each(|ends| {
-                        curves.get_or_insert_with(|| Curves::new(pieces)).add(ends)
+                        curves.get_or_insert_with(|| IntersectionCurves::new(pieces)).add(ends)
                     });
                 }
             } else if let Some((hit, meeting)) = through_open_face(pair, meeting) {
@@ -72,24 +73,32 @@ impl WayOut {
                     .or(Some((hit, meeting)));
             }
         });
-        touch.then(|| WayOut { across: curves.and_then(|curves| curves.normal()), deepest })
+        touch.then(|| PushDirection {
+            area_normal: curves.and_then(|curves| curves.normal()),
+            deepest,
+        })
     }
 
-    /// A pair's contact, turned to follow this if it can.
+    /// A pair's contact, with its normal changed to this direction where that is valid.
     fn follow(&self, pair: &Pair, meeting: Meeting) -> Option<Meeting> {
         if let [a @ Primitive::Triangle(own, _), b @ Primitive::Triangle(other, _)] = &pair.placed {
             let (triangles, fronts) = ([own, other], [a.front(), b.front()]);
             if !a.goes_second(b) {
-                return part_triangles(triangles, fronts, self.across, meeting);
+                return separate_triangles(triangles, fronts, self.area_normal, meeting);
             }
-            let back = self.across.map(|way| -way);
-            return part_triangles([other, own], [fronts[1], fronts[0]], back, meeting.swapped())
-                .map(Meeting::swapped);
+            let back = self.area_normal.map(|way| -way);
+            return separate_triangles(
+                [other, own],
+                [fronts[1], fronts[0]],
+                back,
+                meeting.swapped(),
+            )
+            .map(Meeting::swapped);
         }
-        // What the deepest contact's push also clears takes its normal.
+        // A pair that the deepest contact's push would also separate takes that contact's normal.
         if let Some((_, deepest)) = &self.deepest
             && let Some(turned) = pushed_along(pair, &meeting, deepest.normal)
-            && turned.depth <= deepest.depth * ROUNDED_UP
+            && turned.depth <= deepest.depth * DEPTH_TIE
         {
             return Some(turned);
         }
@@ -98,35 +107,36 @@ impl WayOut {
 }
 
 /// A depth that is within this factor of another ties with it.
-const ROUNDED_UP: f64 = 1.0 + 1.0 / 1024.0;
+const DEPTH_TIE: f64 = 1.0 + 1.0 / 1024.0;
 
 /// Where two primitives touch. Triangles have yet to be given a normal and a depth.
 fn rough_contact(pair: &Pair) -> Option<Meeting> {
     if pair.are_triangles() { pair.placed[0].crossing(&pair.placed[1]) } else { pair.contact() }
 }
 
-/// Gives two triangles a face's normal or the way out itself, whichever parts them sooner, if either face
-/// lies across that way. Otherwise they have their own, unless they barely touch.
-fn part_triangles(
+/// Chooses the normal and depth of two crossing triangles. If either face is within 60° of the
+/// direction `way`, it is that face's normal or `way`, whichever is less deep. Otherwise it is their
+/// own minimum translation, or `None` if they barely touch.
+fn separate_triangles(
     [a, b]: [&[Vector; 3]; 2],
     [own, other]: [Option<Vector>; 2],
     way: Option<Vector>,
     meeting: Meeting,
 ) -> Option<Meeting> {
-    /// The cosine of the widest angle at which a face still lies across the way out.
-    const ACROSS: f64 = 0.5;
+    /// The cosine of 60°.
+    const MIN_COSINE: f64 = 0.5;
 
     let (ways, fronts) = (WaysOut::new(a, b), [other, own.map(|front| -front)]);
-    let across = fronts
+    let facing = fronts
         .into_iter()
         .flatten()
-        .filter(|front| way.is_some_and(|way| front.dot(way) >= ACROSS));
+        .filter(|front| way.is_some_and(|way| front.dot(way) >= MIN_COSINE));
     let face =
-        across.map(|front| (front, ways.along(front))).reduce(|a, b| if b.1 < a.1 { b } else { a });
+        facing.map(|front| (front, ways.along(front))).reduce(|a, b| if b.1 < a.1 { b } else { a });
     let (normal, depth) = match (face, way) {
         (Some(face), Some(way)) => {
             let direct = ways.along(way);
-            if direct * ROUNDED_UP < face.1 { (way, direct) } else { face }
+            if direct * DEPTH_TIE < face.1 { (way, direct) } else { face }
         }
         (_, Some(_)) if ways.is_bare_touch() => return None,
         _ => ways.shortest(&fronts),
@@ -134,14 +144,15 @@ fn part_triangles(
     Some(Meeting { normal, depth, ..meeting })
 }
 
-/// The contact of two bounded primitives with another normal.
+/// The contact of two bounded primitives, with its depth measured along another `normal`.
 fn pushed_along(pair: &Pair, meeting: &Meeting, normal: Vector) -> Option<Meeting> {
     let (a, b) = (pair.placed[0].polytope()?, pair.placed[1].polytope()?);
     let depth = (overlap_along(&b, &a, normal) + (a.radius + b.radius)).larger(0.0);
     Some(Meeting { normal, depth, ..*meeting })
 }
 
-/// A contact with its hit. If it leads into the next voxel, the shallowest through an open face instead.
+/// A contact with its hit. If its normal leads into a neighbouring solid voxel, this gives the
+/// shallowest contact through an exposed face instead.
 fn through_open_face(pair: &Pair, meeting: Meeting) -> Option<(PairHit, Meeting)> {
     let hit = pair.hit(&meeting, 0.0)?;
     if !hit.is_covered() {
@@ -159,7 +170,7 @@ fn through_open_face(pair: &Pair, meeting: Meeting) -> Option<(PairHit, Meeting)
 }
 
 /// Sums over the segments where two pieces cross. They are in fixed point, so their order is immaterial.
-struct Curves {
+struct IntersectionCurves {
     origin: Vector,
     scale: f64,
     area: [i128; 3],
@@ -170,13 +181,13 @@ struct Curves {
     count: f64,
 }
 
-impl Curves {
-    fn new([a, b]: [&Piece; 2]) -> Curves {
+impl IntersectionCurves {
+    fn new([a, b]: [&Piece; 2]) -> IntersectionCurves {
         let reach =
             |piece: &Piece| piece.to_world.stretch() * Pace::of_box(piece.tree.root.bounds).reach;
         let (own, other) = (a.to_world.translation, b.to_world.translation);
         let scale = (1u64 << 44) as f64 / ((own - other).length() + (reach(a) + reach(b)));
-        Curves {
+        IntersectionCurves {
             origin: (own + other) * 0.5,
             scale,
             area: [0; 3],
@@ -210,8 +221,8 @@ impl Curves {
 
 /// Keeps the deepest and the outermost contacts of two pieces, and tells whether there were any.
 #[inline(never)]
-fn gather(pieces: [&Piece; 2], way: &WayOut, deepest: &mut Deepest) -> bool {
-    // By the face of a cube that the normal points to.
+fn gather(pieces: [&Piece; 2], way: &PushDirection, deepest: &mut Deepest) -> bool {
+    // Five contacts for each of the six signed axes that a normal can be nearest to.
     let mut kept = [[None::<(f64, PairHit)>; 5]; 6];
     for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
         let Some(meeting) = rough_contact(pair).and_then(|meeting| way.follow(pair, meeting))
@@ -223,7 +234,8 @@ fn gather(pieces: [&Piece; 2], way: &WayOut, deepest: &mut Deepest) -> bool {
         let places = meeting.segment.map(|ends| ends.map(|end| [end; 2]));
         for &points in places.as_ref().map_or(&[meeting.points][..], |places| places) {
             let middle = ((points[0] + points[1]) * 0.5).to_array();
-            // These directions are not square to the edges of boxes that lie along the axes or the diagonals.
+            // These directions are skewed so that points along an axis-aligned or diagonal edge do not
+            // tie.
             let (x, y) = (middle[(axis + 1) % 3], middle[(axis + 2) % 3]);
             let scores = [meeting.depth, 2.0 * x + y, 2.0 * y - x, -2.0 * x - y, x - 2.0 * y];
             if kept

@@ -6,7 +6,7 @@
 use super::nearest::touches;
 use super::pair::Candidate;
 use super::placed::Body;
-use super::walk::{PairTest, Walk, against};
+use super::walk::{PairTest, Walk, for_each_piece_near};
 use crate::contact::{Hollow, Primitive, Vector, ZERO};
 use crate::geometry::{Aabb, Affine};
 use crate::search::{Contents, DONE, ENDLESS, Lone, Piece};
@@ -40,9 +40,9 @@ fn has_any(inner: &Body, is_inside: bool, outer: &Body) -> bool {
             limit,
         };
         if let Contents::Probe = piece.contents {
-            return search.may_hold_one(piece, piece.tree.root.bounds);
+            return search.may_hold_match(piece, piece.tree.root.bounds);
         }
-        // Only the box of this piece is looked at.
+        // The walk needs a second piece, but reads only its box, so any primitive will do.
         let stand_in = &Lone(Primitive::Hollow(Hollow { center: ZERO, radius: 0.0 }), &|hit| hit);
         let (tree, contents) = (Tree::leaf(0, bounds), Contents::Solids(stand_in));
         let region = &Piece { tree, contents, to_world: &outer.frame, ..*piece };
@@ -52,7 +52,8 @@ fn has_any(inner: &Body, is_inside: bool, outer: &Body) -> bool {
     limit.get() == DONE
 }
 
-/// The search of one piece.
+/// Searches one piece for a primitive that is inside `outer`, or for one that is outside, as
+/// `is_inside` says.
 struct Search<'a> {
     outer: &'a Body<'a>,
     is_inside: bool,
@@ -61,14 +62,14 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn is_sought(&self, point: Vector) -> bool {
-        self.outer.holds(self.to_outer.point(point).to_result()) == self.is_inside
+    fn is_match(&self, point: Vector) -> bool {
+        self.outer.contains(self.to_outer.point(point).to_result()) == self.is_inside
     }
 
-    fn may_hold_one(&self, piece: &Piece, bounds: Aabb) -> bool {
+    fn may_hold_match(&self, piece: &Piece, bounds: Aabb) -> bool {
         let probe = &Piece { tree: Tree::leaf(0, bounds), contents: Contents::Probe, ..*piece };
-        against(probe, self.outer, (Measure::Touch, 0.0), &Cell::new(0.0), &|_| ())
-            || self.is_sought(Vec3::from(bounds.center()).widen())
+        for_each_piece_near(probe, self.outer, (Measure::Touch, 0.0), &Cell::new(0.0), &|_| ())
+            || self.is_match(Vec3::from(bounds.center()).widen())
     }
 }
 
@@ -77,18 +78,18 @@ impl PairTest for Search<'_> {
         self.limit.get()
     }
 
-    fn is_choosy(&self) -> bool {
+    fn filters_subtrees(&self) -> bool {
         true
     }
 
     fn wants(&mut self, [piece, _]: [&Piece; 2], [subtree, _]: &[Subtree; 2]) -> bool {
-        self.may_hold_one(piece, subtree.bounds)
+        self.may_hold_match(piece, subtree.bounds)
     }
 
     fn test(&mut self, [own, _]: [&Candidate; 2]) -> Option<Vector> {
         let placed = &own.placed();
         let normal = placed.front().unwrap_or(Vec3::new(0.0, 0.0, 1.0));
-        if self.is_sought(own.primitive.corners().next()?) {
+        if self.is_match(own.primitive.corners().next()?) {
             own.hit(placed, [placed.corners().next()?, normal, ZERO], 0.0, 0.0)?;
             self.limit.set(DONE);
         }

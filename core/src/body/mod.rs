@@ -18,8 +18,8 @@
 //! # Ok(()) }
 //! ```
 
+mod best_pair;
 mod contacts;
-mod first;
 mod hit;
 mod inside;
 mod nearest;

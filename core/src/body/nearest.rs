@@ -1,6 +1,6 @@
 //! Touching, distance and straight sweeps: the queries that want one pair.
 
-use super::first::First;
+use super::best_pair::BestPair;
 use super::hit::PairHit;
 use super::pair::{Candidate, Pair};
 use super::placed::Body;
@@ -20,7 +20,7 @@ pub fn touches(a: &Body, b: &Body) -> bool {
 }
 
 /// The distance between two bodies, if it is no more than `within`, which may be infinite. It is zero
-/// just if they [touch](touches), and the search ends there.
+/// if and only if they [touch](touches), and the search ends there.
 pub fn distance(a: &Body, b: &Body, within: f32) -> Option<f32> {
     nearest([a, b], within, false).0
 }
@@ -43,33 +43,33 @@ pub fn cast(a: &Body, path: Ray, b: &Body) -> Option<PairHit> {
     }
     let a = &a.placed_at(Affine { translation: a.frame.translation + offset, ..a.frame });
     let limit = Cell::new(if velocity == ZERO { t_min } else { t_max.smaller(f32::MAX) });
-    search([a, b], First::new(&limit, t_min, true), Question::sweep([velocity, ZERO])).1
+    search([a, b], BestPair::new(&limit, t_min, true), QueryKind::sweep([velocity, ZERO])).1
 }
 
-fn nearest(bodies: [&Body; 2], within: f32, is_named: bool) -> (Option<f32>, Option<PairHit>) {
+fn nearest(bodies: [&Body; 2], within: f32, needs_hit: bool) -> (Option<f32>, Option<PairHit>) {
     if within.is_nan() || within < 0.0 {
         return (None, None);
     }
     let limit = Cell::new(within.abs().smaller(f32::MAX));
-    search(bodies, First::new(&limit, 0.0, is_named), Question::Gap)
+    search(bodies, BestPair::new(&limit, 0.0, needs_hit), QueryKind::Gap)
 }
 
-fn search(bodies: [&Body; 2], first: First, question: Question) -> (Option<f32>, Option<PairHit>) {
-    let (limit, measure) = (first.limit, question.measure(&first));
-    let first = RefCell::new(first);
+fn search(bodies: [&Body; 2], best: BestPair, kind: QueryKind) -> (Option<f32>, Option<PairHit>) {
+    let (limit, measure) = (best.limit, kind.measure(&best));
+    let best = RefCell::new(best);
     for_each_piece_pair(bodies, (measure, 0.0), limit, &|pieces| {
-        question.ask(pieces, &mut first.borrow_mut())
+        kind.search_pieces(pieces, &mut best.borrow_mut())
     });
-    let First { t, hit, .. } = first.into_inner();
+    let BestPair { t, hit, .. } = best.into_inner();
     (t, hit)
 }
 
-/// What `t` stands for.
+/// Whether `t` is a distance, or the time of a sweep.
 #[derive(Clone, Copy)]
-pub(super) enum Question {
+pub(super) enum QueryKind {
     Gap,
-    /// Each body has a velocity, and the first gains on the second at `speed` along the unit vector
-    /// `direction`, which is zero if the speed is.
+    /// Each body has a velocity, and the first's relative to the second's is `speed` along the unit
+    /// vector `direction`, which is zero if the speed is.
     Sweep {
         velocities: [Vector; 2],
         direction: Vector,
@@ -77,65 +77,66 @@ pub(super) enum Question {
     },
 }
 
-impl Question {
-    pub fn sweep(velocities @ [a, b]: [Vector; 2]) -> Question {
-        Question::Sweep {
+impl QueryKind {
+    pub fn sweep(velocities @ [a, b]: [Vector; 2]) -> QueryKind {
+        QueryKind::Sweep {
             velocities,
             direction: (a - b).normalized().unwrap_or(ZERO),
             speed: (a - b).length(),
         }
     }
 
-    /// Offers `first` the pairs of two pieces.
-    pub fn ask(&self, pieces: [&Piece; 2], first: &mut First) {
+    /// Offers `best` the pairs of two pieces.
+    pub fn search_pieces(&self, pieces: [&Piece; 2], best: &mut BestPair) {
         Walk::at_start(
             pieces,
-            self.measure(first),
+            self.measure(best),
             0.0,
-            &mut Nearest { question: self, first, normal: None },
+            &mut Nearest { kind: self, best, normal: None },
         );
     }
 
-    fn measure(&self, first: &First) -> Measure {
+    fn measure(&self, best: &BestPair) -> Measure {
         match *self {
-            _ if first.limit.get() <= first.start => Measure::Touch,
-            Question::Gap => Measure::Gap,
-            Question::Sweep { speed: 0.0, .. } => Measure::Touch,
-            Question::Sweep { velocities: [a, b], .. } => {
-                Measure::Sweep { motion: a - b, start: first.start.into() }
+            _ if best.limit.get() <= best.start => Measure::Touch,
+            QueryKind::Gap => Measure::Gap,
+            QueryKind::Sweep { speed: 0.0, .. } => Measure::Touch,
+            QueryKind::Sweep { velocities: [a, b], .. } => {
+                Measure::Sweep { motion: a - b, start: best.start.into() }
             }
         }
     }
 
-    /// The `t` of a gap, or of a length travelled. Only what touches at the start has the start's.
+    /// The `t` of a gap, or of a length travelled. It is later than `start` unless the length is zero,
+    /// so only an initial overlap gives `start`.
     #[inline]
     fn t_after(&self, length: f64, start: f32) -> f32 {
         let elapsed =
-            if let Question::Sweep { speed, .. } = self { length / speed } else { length };
+            if let QueryKind::Sweep { speed, .. } = self { length / speed } else { length };
         let later = start.next_up().larger(f32::MIN_POSITIVE);
         if length > 0.0 { ((f64::from(start) + elapsed) as f32).larger(later) } else { start }
     }
 }
 
 struct Nearest<'a, 'f> {
-    question: &'a Question,
-    first: &'a mut First<'f>,
-    /// That of the best pair of these pieces so far.
+    kind: &'a QueryKind,
+    best: &'a mut BestPair<'f>,
+    /// The normal of the best pair of these pieces so far.
     normal: Option<Vector>,
 }
 
 impl Nearest<'_, '_> {
-    /// No more than the `t` of two triangles, from their gap along the best normal. Where many pairs
-    /// share the closest points, this spares all but the first.
+    /// A lower bound on the `t` of two triangles, with the best normal as a separating axis. Where many
+    /// pairs share the closest points, this spares all but the first an exact test.
     #[inline]
     fn least_t(&self, pair: &Pair) -> f32 {
-        /// Beyond the rounding of a distance, and the tolerance of a sweep, for each unit of a coordinate.
+        /// As fractions of the largest coordinate, bounds on the error of a distance and of a sweep.
         const SLACK: [f64; 2] = [1.0 / (1u64 << 44) as f64, 1.0 / (1u64 << 32) as f64];
 
         let ([Primitive::Triangle(a, _), Primitive::Triangle(b, _)], Some(normal)) =
             (&pair.placed, self.normal)
         else {
-            return self.first.start;
+            return self.best.start;
         };
         let (mut low, mut high, mut reach) = (f64::INFINITY, f64::NEG_INFINITY, ZERO);
         for (a, b) in a.iter().zip(b) {
@@ -143,63 +144,63 @@ impl Nearest<'_, '_> {
             reach = a.abs().larger(b.abs()).larger(reach);
         }
         let gap = |slack: f64| (low - high - reach.largest_magnitude() * slack).larger(0.0);
-        let length = match self.question {
-            Question::Gap => gap(SLACK[0]),
-            Question::Sweep { direction, .. } => {
+        let length = match self.kind {
+            QueryKind::Gap => gap(SLACK[0]),
+            QueryKind::Sweep { direction, .. } => {
                 gap(SLACK[1]) / ((-direction.dot(normal)).larger(0.0) + SLACK[0])
             }
         };
-        self.question.t_after(length, self.first.start)
+        self.kind.t_after(length, self.best.start)
     }
 
     fn meeting(&self, pair: &Pair) -> Option<Meeting> {
-        let ([a, b], First { start, limit, .. }) = (&pair.placed, &*self.first);
+        let ([a, b], BestPair { start, limit, .. }) = (&pair.placed, &*self.best);
         let left = f64::from(limit.get().next_up()) - f64::from(*start);
-        match *self.question {
+        match *self.kind {
             _ if limit.get() <= *start => pair.contact(),
-            Question::Gap => a.separation(b, left),
-            Question::Sweep { speed: 0.0, .. } => pair.contact(),
-            Question::Sweep { direction, speed, .. } => a.first_touch(b, direction, left * speed),
+            QueryKind::Gap => a.separation(b, left),
+            QueryKind::Sweep { speed: 0.0, .. } => pair.contact(),
+            QueryKind::Sweep { direction, speed, .. } => a.first_touch(b, direction, left * speed),
         }
     }
 }
 
 impl PairTest for Nearest<'_, '_> {
     fn limit(&self) -> f32 {
-        self.first.limit.get()
+        self.best.limit.get()
     }
 
-    fn is_choosy(&self) -> bool {
-        self.first.has_only_ties()
+    fn filters_subtrees(&self) -> bool {
+        self.best.has_only_ties()
     }
 
     fn wants(&mut self, pieces: [&Piece; 2], subtrees: &[Subtree; 2]) -> bool {
-        self.first.wants_tie(pieces, subtrees)
+        self.best.wants_tie(pieces, subtrees)
     }
 
     fn test(&mut self, candidates: [&Candidate; 2]) -> Option<Vector> {
-        let (pair, start) = (&Pair::new(candidates), self.first.start);
-        if !self.first.wants(self.least_t(pair), candidates) {
+        let (pair, start) = (&Pair::new(candidates), self.best.start);
+        if !self.best.wants(self.least_t(pair), candidates) {
             return None;
-        } else if self.limit() <= start && !self.first.is_named && !pair.is_filtered() {
+        } else if self.limit() <= start && !self.best.needs_hit && !pair.is_filtered() {
             if pair.touches() {
-                self.first.offer(start, false, || None);
+                self.best.offer(start, false, || None);
             }
             return None;
         }
         let meeting = &self.meeting(pair)?;
-        let t = self.question.t_after(meeting.distance, start);
-        let describe = || match *self.question {
-            Question::Sweep { velocities, speed, .. } if t > start => pair.shifted_hit(
+        let t = self.kind.t_after(meeting.distance, start);
+        let describe = || match *self.kind {
+            QueryKind::Sweep { velocities, speed, .. } if t > start => pair.shifted_hit(
                 meeting,
                 t,
                 velocities.map(|velocity| velocity * (meeting.distance / speed)),
             ),
             _ => pair.hit(meeting, t),
         };
-        let is_lower = self.first.t.is_none_or(|best| t < best) || self.normal.is_none();
-        if !(self.first.wants(t, candidates)
-            && self.first.offer(t, pair.is_filtered(), describe)
+        let is_lower = self.best.t.is_none_or(|least| t < least) || self.normal.is_none();
+        if !(self.best.wants(t, candidates)
+            && self.best.offer(t, pair.is_filtered(), describe)
             && is_lower
             && t > start)
         {

@@ -15,7 +15,7 @@ pub(super) struct Candidate<'a> {
 }
 
 /// Gives a hit the ids of a triangle, or of the solid at a leaf.
-fn signed(piece: &Piece, id: u32, hit: Hit) -> Hit {
+fn with_ids(piece: &Piece, id: u32, hit: Hit) -> Hit {
     let hit = match piece.contents {
         Contents::Solids(solids) => solids.sign(id, hit),
         _ => Hit { primitive: id, ..hit },
@@ -26,7 +26,7 @@ fn signed(piece: &Piece, id: u32, hit: Hit) -> Hit {
 
 #[inline]
 pub(super) fn rank_in(piece: &Piece, id: u32) -> Rank {
-    rank_of(&signed(piece, id, Hit::default()))
+    rank_of(&with_ids(piece, id, Hit::default()))
 }
 
 impl<'a> Candidate<'a> {
@@ -51,7 +51,7 @@ impl<'a> Candidate<'a> {
     ) -> Option<Hit> {
         let (contact, barycentrics) = placed.named(point, normal);
         let hit = Contact { point: point + shift, depth, ..contact }.to_hit(t);
-        let hit = signed(self.piece, self.id, Hit { barycentrics, ..hit });
+        let hit = with_ids(self.piece, self.id, Hit { barycentrics, ..hit });
         self.piece.filter.is_none_or(|accepts| accepts(&hit)).then_some(hit)
     }
 }

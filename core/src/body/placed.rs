@@ -1,4 +1,4 @@
-//! A collider of any type, where it is.
+//! A collider of any type, with its transform or motion.
 
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Affine, Frame, Motion, RANGE, Transform, TransformError};
@@ -10,13 +10,13 @@ use crate::tree::Measure;
 use core::fmt;
 use hitscan_kernels::Vec3;
 
-/// All of a body that is compiled in its owner's crate.
+/// A type-erased collider. Only these methods are compiled in the caller's crate.
 trait Geometry {
     fn show_pieces(&self, query: &PieceQuery, frame: &Affine);
 
-    fn holds(&self, point: [f32; 3]) -> bool;
+    fn contains(&self, point: [f32; 3]) -> bool;
 
-    fn outline(&self) -> (Aabb, InstanceBounds);
+    fn local_bounds(&self) -> (Aabb, InstanceBounds);
 
     fn joints(&self, member: Member, visit: JointVisitor);
 }
@@ -32,11 +32,11 @@ impl<C: Collider> Geometry for C {
         self.view().target().joints_in_step(instance, part.map_or(0, |(part, _)| part), visit);
     }
 
-    fn holds(&self, point: [f32; 3]) -> bool {
+    fn contains(&self, point: [f32; 3]) -> bool {
         self.contains_point(point)
     }
 
-    fn outline(&self) -> (Aabb, InstanceBounds) {
+    fn local_bounds(&self) -> (Aabb, InstanceBounds) {
         let view = self.view();
         (view.target().extent(), view.target().instance_bounds())
     }
@@ -51,8 +51,8 @@ pub struct Body<'a> {
     geometry: &'a dyn Geometry,
     pub(super) motion: Motion,
     /// How far its own parts and instances may be within the step from where they end, in its frame.
-    pub(super) stray: f32,
-    /// Where it starts.
+    pub(super) inner_travel: f32,
+    /// Its transform at the start of the motion.
     pub(super) frame: Affine,
     /// In its own frame, padded and finite, unless it is empty.
     pub(super) bounds: Aabb,
@@ -82,7 +82,7 @@ impl<'a> Body<'a> {
     }
 
     fn checked(geometry: &'a dyn Geometry, motion: &Motion) -> Result<Self, TransformError> {
-        let outline @ (bounds, InstanceBounds { kind, .. }) = geometry.outline();
+        let local_bounds @ (bounds, InstanceBounds { kind, .. }) = geometry.local_bounds();
         let is_bounded = bounds.largest_magnitude() < f32::MAX;
         for frame in &motion.check()?[..1 + usize::from(motion.start() != motion.end())] {
             let is_rigid = kind.is_rigid() || kind == ColliderKind::Scene;
@@ -95,7 +95,7 @@ impl<'a> Body<'a> {
                 return Err(TransformError::OutOfRange);
             }
         }
-        Ok(Self::unchecked(geometry, outline, motion))
+        Ok(Self::unchecked(geometry, local_bounds, motion))
     }
 
     fn unchecked(
@@ -112,13 +112,13 @@ impl<'a> Body<'a> {
             bounds = Aabb::new(min.to_array(), max.to_array());
         }
         let frame = Affine::of(&motion.start());
-        let is_even = kind != ColliderKind::Mesh
+        let is_uniform = kind != ColliderKind::Mesh
             && (kind != ColliderKind::Model || frame.unevenness() < 0.01);
-        let slack = if is_even { drift(&frame, bounds) } else { 0.0 };
+        let slack = if is_uniform { drift(&frame, bounds) } else { 0.0 };
         Body {
             geometry,
             motion: *motion,
-            stray: if movement == Movement::Still { 0.0 } else { 2.0 * margin },
+            inner_travel: if movement == Movement::Still { 0.0 } else { 2.0 * margin },
             frame,
             bounds,
             slack,
@@ -133,7 +133,7 @@ impl<'a> Body<'a> {
 
     /// Shows the transforms that move a piece within it through the step.
     pub(super) fn joints(&self, piece: &Piece, visit: JointVisitor) {
-        if self.stray > 0.0 {
+        if self.inner_travel > 0.0 {
             self.geometry.joints(piece.member, visit);
         }
     }
@@ -156,8 +156,8 @@ impl<'a> Body<'a> {
     }
 
     /// [`Collider::contains_point`] for a point of its own frame.
-    pub(super) fn holds(&self, point: [f32; 3]) -> bool {
-        self.bounds.contains(point) && self.geometry.holds(point)
+    pub(super) fn contains(&self, point: [f32; 3]) -> bool {
+        self.bounds.contains(point) && self.geometry.contains(point)
     }
 }
 
@@ -165,7 +165,7 @@ impl<'a> Body<'a> {
 impl<'a, C: Collider> From<&'a C> for Body<'a> {
     #[inline]
     fn from(collider: &'a C) -> Self {
-        Self::unchecked(collider, collider.outline(), &Motion::still(Transform::IDENTITY))
+        Self::unchecked(collider, collider.local_bounds(), &Motion::still(Transform::IDENTITY))
     }
 }
 

@@ -1,12 +1,12 @@
 //! The time of impact of bodies that turn.
 //!
-//! Each pair of primitives is advanced from the start by steps that cannot pass a contact (Mirtich, 1996),
-//! so its time depends on that pair alone. To find the pairs, the step is cut into slices in which both
-//! pieces move nearly in a straight line, and each slice is walked as a sweep with some slack.
+//! Each pair of primitives gets conservative advancement (Mirtich, 1996) from the start, so its time
+//! depends on that pair alone. To find the pairs, the step is cut into slices in which both pieces move
+//! nearly in a straight line, and each slice is walked as a sweep with some slack.
 
-use super::first::First;
+use super::best_pair::BestPair;
 use super::hit::PairHit;
-use super::nearest::Question;
+use super::nearest::QueryKind;
 use super::pair::{Candidate, Pair};
 use super::placed::Body;
 use super::track::Track;
@@ -20,10 +20,10 @@ use hitscan_kernels::{Real, Vec3};
 
 /// The least tolerance, as a fraction of the speed at which two things can close. Half of it is still
 /// several steps of an `f32` time, so every advance gains.
-const FINEST: f64 = 1.0 / (1 << 20) as f64;
+const MIN_TOLERANCE: f64 = 1.0 / (1 << 20) as f64;
 
 /// The shortest slice of a step.
-const THINNEST: f32 = 1.0 / 4096.0;
+const MIN_SLICE: f32 = 1.0 / 4096.0;
 
 /// The first contact of two bodies as each follows its [`Motion`](crate::Motion), with `t` from 0 to 1.
 /// The parts of a pose move too, once it has [begun a step](crate::scene::PoseEdit::begin_step), and so does
@@ -39,12 +39,12 @@ pub fn time_of_impact(a: &Body, b: &Body, tolerance: f32) -> Option<PairHit> {
     let tolerance = f64::from(tolerance.smaller(f32::MAX));
     let (motion, swing) = (a.motion.travel() - b.motion.travel(), swing(a) + swing(b));
     let slack = if swing > 0.0 {
-        1.01 * (swing + tolerance + (motion.length() + swing) * FINEST)
+        1.01 * (swing + tolerance + (motion.length() + swing) * MIN_TOLERANCE)
     } else {
         0.0
     };
     let limit = &Cell::new(1.0);
-    let first = RefCell::new(First::new(limit, 0.0, true));
+    let best = RefCell::new(BestPair::new(limit, 0.0, true));
     for_each_piece_pair(
         [a, b],
         (Measure::Sweep { motion, start: 0.0 }, slack as f32),
@@ -55,21 +55,23 @@ pub fn time_of_impact(a: &Body, b: &Body, tolerance: f32) -> Option<PairHit> {
             let tracks = [Track::new(a, pieces[0], of_a), Track::new(b, pieces[1], of_b)];
             let at_start =
                 [0, 1].map(|side| Piece { to_world: &tracks[side].start, ..*pieces[side] });
-            let (pieces, first) = (at_start.each_ref(), &mut *first.borrow_mut());
+            let (pieces, best) = (at_start.each_ref(), &mut *best.borrow_mut());
             if tracks[0].turns || tracks[1].turns {
-                Turning::new(pieces, &tracks, tolerance, first).walk_slices(pieces);
+                Turning::new(pieces, &tracks, tolerance, best).walk_slices(pieces);
             } else {
-                Question::sweep([tracks[0].travel, tracks[1].travel]).ask(pieces, first);
+                QueryKind::sweep([tracks[0].travel, tracks[1].travel]).search_pieces(pieces, best);
             }
         },
     );
-    first.into_inner().hit
+    best.into_inner().hit
 }
 
-/// How far any point of a body is ever from where it is shown, beside the straight line of its origin.
+/// A bound on how far any point of a body departs from the straight motion of its origin, by turning or
+/// by the motion of its parts.
 fn swing(body: &Body) -> f64 {
-    let stray = f64::from(body.stray);
-    body.motion.swing(Pace::of_box(body.bounds).reach + stray) + body.motion.stretch() * stray
+    let inner_travel = f64::from(body.inner_travel);
+    body.motion.swing(Pace::of_box(body.bounds).reach + inner_travel)
+        + body.motion.stretch() * inner_travel
 }
 
 /// Two pieces of which at least one turns, in one slice of the step.
@@ -78,10 +80,10 @@ struct Turning<'a, 'f> {
     /// Around all of each piece that can be touched.
     bounds: [Aabb; 2],
     tolerance: f64,
-    first: &'a mut First<'f>,
+    best: &'a mut BestPair<'f>,
     slice: [f32; 2],
     /// The slack of the slice, as a length in each piece's frame, while a shorter one may be tried.
-    strays: [f32; 2],
+    local_slack: [f32; 2],
     is_too_long: bool,
 }
 
@@ -90,14 +92,15 @@ impl<'a, 'f> Turning<'a, 'f> {
         pieces: [&Piece; 2],
         tracks: &'a [Track<'a>; 2],
         tolerance: f64,
-        first: &'a mut First<'f>,
+        best: &'a mut BestPair<'f>,
     ) -> Self {
         let bounds = [0, 1].map(|side| {
             let (own, other) = (pieces[side], pieces[1 - side]);
             if own.tree.root.bounds.largest_magnitude() < ENDLESS {
                 return own.tree.root.bounds;
             }
-            // Of a solid with no end, only what the other can come to matters.
+            // An unbounded solid, such as a plane, gets finite bounds around all that the other piece
+            // can reach.
             let reach = Pace::of_box(other.tree.root.bounds).reach;
             let reach = (own.to_world.translation - other.to_world.translation).length()
                 + other.to_world.stretch() * reach
@@ -111,9 +114,9 @@ impl<'a, 'f> Turning<'a, 'f> {
             tracks,
             bounds,
             tolerance,
-            first,
+            best,
             slice: [0.0; 2],
-            strays: [0.0; 2],
+            local_slack: [0.0; 2],
             is_too_long: false,
         }
     }
@@ -123,19 +126,21 @@ impl<'a, 'f> Turning<'a, 'f> {
     fn pace(&self, reaches: [f64; 2]) -> (f64, f64, f64) {
         let [a, b] = [0, 1].map(|side| self.tracks[side].pace(reaches[side]));
         let closing = (self.tracks[0].drift() - self.tracks[1].drift()).length() + (a.0 + b.0);
-        (closing, a.1 + b.1, self.tolerance.larger(closing * FINEST))
+        (closing, a.1 + b.1, self.tolerance.larger(closing * MIN_TOLERANCE))
     }
 
-    /// Slices grow until one comes to leaves that are small beside its slack, which is then halved.
+    /// Walks the step slice by slice, doubling their length. A slice whose slack is too large to cull
+    /// the leaves that it reaches is halved and walked again.
     fn walk_slices(&mut self, pieces: [&Piece; 2]) {
         let tolerance = self.pace(self.bounds.map(|bounds| Pace::of_box(bounds).reach)).2;
         let (mut start, mut span) = (0.0, 1.0);
-        while start <= self.first.limit.get() && start < 1.0 {
+        while start <= self.best.limit.get() && start < 1.0 {
             let [(a, of_a, by_a), (b, of_b, by_b)] = [0, 1].map(|side| {
                 self.tracks[side].linearized(self.bounds[side], start.into(), span.into())
             });
-            let stray = if span > THINNEST && by_a + by_b > tolerance { by_a + by_b } else { 0.0 };
-            self.strays = [a, b].map(|frame| (stray / frame.stretch()) as f32);
+            let deviation =
+                if span > MIN_SLICE && by_a + by_b > tolerance { by_a + by_b } else { 0.0 };
+            self.local_slack = [a, b].map(|frame| (deviation / frame.stretch()) as f32);
             (self.slice, self.is_too_long) = ([start, (start + span).smaller(1.0)], false);
             let measure = Measure::Sweep { motion: of_a - of_b, start: start.into() };
             Walk::in_frames(
@@ -150,8 +155,9 @@ impl<'a, 'f> Turning<'a, 'f> {
         }
     }
 
-    /// The first moment of `times` that it comes to at which the pair is within `tolerances` times its
-    /// tolerance. Until then they stay half a tolerance less than that apart.
+    /// Conservative advancement from `t` to `end`: the first time reached at which the pair is within
+    /// `tolerances` times its tolerance. Before that, their gap is never less than `tolerances` − ½
+    /// times it.
     fn advance<'c>(
         &self,
         candidates: [&'c Candidate<'c>; 2],
@@ -166,7 +172,8 @@ impl<'a, 'f> Turning<'a, 'f> {
                 None => Pace::of_box(self.bounds[side]).reach,
             }
         }));
-        // The surface of a hollow, or of a plane that turns, is not held by any corners.
+        // `safe_step` bounds the motion of corners, which says nothing of an inverse sphere or a
+        // turning plane.
         let has_corners = (0..2).all(|side| match candidates[side].primitive {
             Primitive::Plane(_) => !self.tracks[side].turns,
             Primitive::Hollow(_) => false,
@@ -242,30 +249,31 @@ fn safe_step(
 
 impl PairTest for Turning<'_, '_> {
     fn limit(&self) -> f32 {
-        if self.is_too_long { DONE } else { self.first.limit.get().smaller(self.slice[1]) }
+        if self.is_too_long { DONE } else { self.best.limit.get().smaller(self.slice[1]) }
     }
 
-    fn is_choosy(&self) -> bool {
+    fn filters_subtrees(&self) -> bool {
         true
     }
 
     fn wants(&mut self, pieces: [&Piece; 2], subtrees: &[Subtree; 2]) -> bool {
         let is_small = |side: usize| {
-            Vec3::from(subtrees[side].bounds.size()).largest_magnitude() < 4.0 * self.strays[side]
+            Vec3::from(subtrees[side].bounds.size()).largest_magnitude()
+                < 4.0 * self.local_slack[side]
         };
         self.is_too_long =
             subtrees.iter().all(|subtree| subtree.child.is_leaf()) && (0..2).any(is_small);
-        !self.is_too_long && (!self.first.has_only_ties() || self.first.wants_tie(pieces, subtrees))
+        !self.is_too_long && (!self.best.has_only_ties() || self.best.wants_tie(pieces, subtrees))
     }
 
     fn test(&mut self, candidates: [&Candidate; 2]) -> Option<Vector> {
-        if !self.first.wants(0.0, candidates) {
+        if !self.best.wants(0.0, candidates) {
             return None;
         } else if self.slice[0] > 0.0 {
             // Most pairs do not come close in this slice, which is quicker to show.
             self.advance(candidates, [self.slice[0], self.limit()], 2.0)?;
         }
-        let (t, pair, meeting) = self.advance(candidates, [0.0, self.first.limit.get()], 1.0)?;
-        self.first.offer(t, true, || pair.hit(&meeting, t)).then_some(meeting.normal)
+        let (t, pair, meeting) = self.advance(candidates, [0.0, self.best.limit.get()], 1.0)?;
+        self.best.offer(t, true, || pair.hit(&meeting, t)).then_some(meeting.normal)
     }
 }

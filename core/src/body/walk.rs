@@ -18,7 +18,7 @@ pub(super) trait PairTest {
     fn limit(&self) -> f32;
 
     /// Whether to ask [`wants`](Self::wants), until the next test.
-    fn is_choosy(&self) -> bool {
+    fn filters_subtrees(&self) -> bool {
         false
     }
 
@@ -38,12 +38,13 @@ pub(super) fn for_each_piece_pair(
     limit: &Cell<f32>,
     visit: &dyn Fn([&Piece; 2]),
 ) {
-    let against_b = |own: &Piece| against(own, b, (measure, slack), limit, visit);
+    let against_b = |own: &Piece| for_each_piece_near(own, b, (measure, slack), limit, visit);
     a.pieces_near((b.bounds, &b.frame), (measure, slack + b.slack), &|| limit.get(), &against_b);
 }
 
-/// The same for one piece and a body. For a [probe](Contents::Probe) it only tells whether there are any.
-pub(super) fn against(
+/// The same for one piece and a body. If `own` is a [bare box](Contents::Probe), nothing is visited,
+/// and the result is whether any leaf of the body is within `limit` of it.
+pub(super) fn for_each_piece_near(
     own: &Piece,
     body: &Body,
     (measure, slack): (Measure, f32),
@@ -53,14 +54,14 @@ pub(super) fn against(
     let (is_probe, is_near) =
         (|piece: &Piece| matches!(piece.contents, Contents::Probe), Cell::new(false));
     let visit = |other: &Piece| {
-        let mut probe = Probe(limit.get());
+        let mut any = AnyLeafPair(limit.get());
         if is_probe(own) || is_probe(other) {
-            Walk::at_start([own, other], measure, slack, &mut probe);
+            Walk::at_start([own, other], measure, slack, &mut any);
         } else {
             visit([own, other]);
         }
-        is_near.set(is_near.get() || probe.0 == DONE && !is_probe(other));
-        probe.0 == DONE
+        is_near.set(is_near.get() || any.0 == DONE && !is_probe(other));
+        any.0 == DONE
     };
     let limit = || if is_near.get() { DONE } else { limit.get() };
     body.pieces_near(
@@ -73,14 +74,14 @@ pub(super) fn against(
 }
 
 /// Ends at the first two leaves that are within its limit.
-struct Probe(f32);
+struct AnyLeafPair(f32);
 
-impl PairTest for Probe {
+impl PairTest for AnyLeafPair {
     fn limit(&self) -> f32 {
         self.0
     }
 
-    fn is_choosy(&self) -> bool {
+    fn filters_subtrees(&self) -> bool {
         true
     }
 
@@ -103,8 +104,9 @@ pub(super) struct Walk<'a> {
     test: &'a mut dyn PairTest,
     /// The test's limit in the measure of `boxes`.
     distance: f32,
-    is_choosy: bool,
-    /// Where to aim `boxes` once the spans of these two leaves are done with.
+    filters_subtrees: bool,
+    /// The next separating axis for `boxes`. It waits until these two leaves are done, since their
+    /// spans are along the old one.
     normal: Option<Vector>,
 }
 
@@ -119,7 +121,7 @@ impl<'a> Walk<'a> {
         Self::in_frames(pieces, pieces.map(|piece| piece.to_world), measure, slack, test);
     }
 
-    /// The same with the pieces elsewhere.
+    /// The same with the pieces placed by `frames`.
     pub fn in_frames(
         pieces @ [a, b]: [&'a Piece<'a>; 2],
         frames: [&Affine; 2],
@@ -134,14 +136,15 @@ impl<'a> Walk<'a> {
             };
             boxes.aim((center(0) - center(1)).normalized().unwrap_or(Vec3::new(0.0, 0.0, 1.0)));
         }
-        let walk = &mut Walk { pieces, boxes, test, distance: 0.0, is_choosy: false, normal: None };
+        let walk =
+            &mut Walk { pieces, boxes, test, distance: 0.0, filters_subtrees: false, normal: None };
         walk.update();
         walk.dispatch(a.options.isa);
     }
 
     fn update(&mut self) {
-        (self.distance, self.is_choosy) =
-            (self.boxes.distance(self.test.limit()), self.test.is_choosy());
+        (self.distance, self.filters_subtrees) =
+            (self.boxes.distance(self.test.limit()), self.test.filters_subtrees());
     }
 
     /// Up to eight of a leaf's primitives from the one at `first` on, and how many it has from there.
@@ -151,7 +154,7 @@ impl<'a> Walk<'a> {
         backend: B,
         side: usize,
         (leaf, first): (&Subtree, usize),
-        room: &'r mut Block,
+        buffer: &'r mut Block,
         spans: &mut Spans,
     ) -> (Run<'r>, usize)
     where
@@ -161,7 +164,7 @@ impl<'a> Walk<'a> {
             self.boxes.box_spans(side, &leaf.bounds, spans);
             return (Run::Solid(leaf.child.value()), 1);
         };
-        let (block, left) = triangles.run(leaf.child.value(), first, room);
+        let (block, left) = triangles.run(leaf.child.value(), first, buffer);
         self.boxes.spans(backend, side, block, &leaf.bounds, spans);
         (Run::Triangles(block), left)
     }
@@ -226,8 +229,9 @@ impl Job for &mut Walk<'_> {
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let [a, b] = self.pieces;
-        let (rooms, spans, distances) = ([Block::ZERO; 2], Default::default(), Default::default());
-        let visitor = &mut Visitor { walk: self, rooms, spans, distances };
+        let (buffers, spans, distances) =
+            ([Block::ZERO; 2], Default::default(), Default::default());
+        let visitor = &mut Visitor { walk: self, buffers, spans, distances };
         walk_pair(backend, &[a.tree, b.tree], Stats(a.options.counters), visitor);
     }
 }
@@ -235,7 +239,7 @@ impl Job for &mut Walk<'_> {
 /// A walk, with room for two leaves.
 struct Visitor<'w, 'a> {
     walk: &'w mut Walk<'a>,
-    rooms: [Block; 2],
+    buffers: [Block; 2],
     spans: [Spans; 2],
     distances: [[f32; 8]; 8],
 }
@@ -254,7 +258,7 @@ impl PairVisitor for Visitor<'_, '_> {
     #[cfg_attr(optimized, inline(always))]
     fn wants(&mut self, subtrees: &[Subtree; 2]) -> bool {
         let walk = &mut *self.walk;
-        if !walk.is_choosy || walk.test.wants(walk.pieces, subtrees) {
+        if !walk.filters_subtrees || walk.test.wants(walk.pieces, subtrees) {
             return true;
         }
         walk.update();
@@ -271,7 +275,7 @@ impl PairVisitor for Visitor<'_, '_> {
         let boxes = &self.walk.boxes;
         match self.walk.pieces[side].contents {
             Contents::Triangles(triangles) if subtree.child.is_leaf() && boxes.is_aimed() => {
-                let run = triangles.run(subtree.child.value(), 0, &mut self.rooms[side]);
+                let run = triangles.run(subtree.child.value(), 0, &mut self.buffers[side]);
                 if run.1 > Block::LANES {
                     None
                 } else {
@@ -289,12 +293,12 @@ impl PairVisitor for Visitor<'_, '_> {
         {
             return;
         }
-        let Visitor { walk, rooms: [own_room, other_room], spans, distances } = self;
+        let Visitor { walk, buffers: [own_buffer, other_buffer], spans, distances } = self;
         let mut firsts = [0; 2];
         loop {
-            let (own, own_left) = walk.load(backend, 0, (a, firsts[0]), own_room, &mut spans[0]);
+            let (own, own_left) = walk.load(backend, 0, (a, firsts[0]), own_buffer, &mut spans[0]);
             let (other, other_left) =
-                walk.load(backend, 1, (b, firsts[1]), other_room, &mut spans[1]);
+                walk.load(backend, 1, (b, firsts[1]), other_buffer, &mut spans[1]);
             let are_triangles = matches!((own, other), (Run::Triangles(_), Run::Triangles(_)));
             let (count, mut pairs) = (other_left.min(Block::LANES), 0);
             for (lane, distances) in distances.iter_mut().enumerate().take(own_left) {

@@ -1,4 +1,4 @@
-//! The pair with the least `t`, by the tie rule.
+//! The collector of the pair with the least `t`. Equal ones are decided by the tie rule of [`PairHit`].
 
 use super::hit::{PairHit, Rank, sorted};
 use super::pair::{Candidate, rank_in};
@@ -6,22 +6,22 @@ use crate::search::{Contents, Piece};
 use crate::tree::Subtree;
 use core::cell::Cell;
 
-pub(super) struct First<'a> {
+pub(super) struct BestPair<'a> {
     /// The greatest `t` still wanted.
     pub limit: &'a Cell<f32>,
     /// The least `t` that a pair can have.
     pub start: f32,
-    /// Whether the pair is wanted, or only its `t`.
-    pub is_named: bool,
+    /// Whether the whole hit is wanted, or only its `t`.
+    pub needs_hit: bool,
     pub t: Option<f32>,
     pub hit: Option<PairHit>,
     /// The ranks that a pair must not exceed to win a tie.
     ranks: Option<[Rank; 2]>,
 }
 
-impl<'a> First<'a> {
-    pub fn new(limit: &'a Cell<f32>, start: f32, is_named: bool) -> Self {
-        First { limit, start, is_named, t: None, hit: None, ranks: None }
+impl<'a> BestPair<'a> {
+    pub fn new(limit: &'a Cell<f32>, start: f32, needs_hit: bool) -> Self {
+        BestPair { limit, start, needs_hit, t: None, hit: None, ranks: None }
     }
 
     /// Whether two candidates could matter, given that their `t` is no less than `least`.
@@ -40,7 +40,7 @@ impl<'a> First<'a> {
     /// Whether two subtrees may hold a pair that wins a tie.
     pub fn wants_tie(&self, pieces: [&Piece; 2], subtrees: &[Subtree; 2]) -> bool {
         let least = |side: usize| match (pieces[side].contents, subtrees[side]) {
-            // A mesh's spare word is the least id below its slot, or less.
+            // In a mesh, a slot's spare word is a lower bound on the triangle ids below it.
             (Contents::Triangles(_), Subtree { spare, .. }) => rank_in(pieces[side], spare),
             (_, Subtree { child, .. }) if child.is_leaf() => rank_in(pieces[side], child.value()),
             _ => [pieces[side].member.instance, 0, 0, 0, 0, 0, 0],
@@ -57,17 +57,17 @@ impl<'a> First<'a> {
         is_filtered: bool,
         describe: impl FnOnce() -> Option<PairHit>,
     ) -> bool {
-        if self.is_named || is_filtered {
+        if self.needs_hit || is_filtered {
             let Some(hit) =
                 describe().filter(|hit| self.hit.is_none_or(|best| hit.order(&best).is_lt()))
             else {
                 return false;
             };
-            self.ranks = (self.is_named && !hit.is_covered()).then(|| hit.ranks());
+            self.ranks = (self.needs_hit && !hit.is_covered()).then(|| hit.ranks());
             self.hit = Some(hit);
         }
         self.t = Some(t);
-        self.limit.set(if self.is_named { t } else { t.next_down() });
+        self.limit.set(if self.needs_hit { t } else { t.next_down() });
         true
     }
 }
