@@ -1,13 +1,13 @@
-//! What is known of a shape's contact with one piece. The exact test is dear, so it waits until a
-//! bound no longer settles the matter.
+//! What is known of a shape's contact with one piece. The exact test is costly, so it runs only when a
+//! lower bound on the gap cannot decide.
 
-use super::piece::{Name, Piece};
+use super::piece::{ConvexPiece, PieceId};
 use crate::contact::{Contact, Convex, Core, Cuboid, Polytope, Vector};
 use core::array::from_fn;
 use hitscan_kernels::{PADDING, Planes, Real, Vec3};
 
 /// A shape whose manifolds are wanted.
-pub(super) struct Subject<'a> {
+pub(super) struct QueryShape<'a> {
     pub shape: &'a Polytope<'a>,
     pub center: Vector,
     pub margin: f64,
@@ -17,11 +17,11 @@ pub(super) struct Subject<'a> {
     pub slack: f64,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> QueryShape<'a> {
     pub fn new(shape: &'a Polytope<'a>, margin: f32) -> Self {
-        let rounding = Piece::Other(shape, None).rounding();
+        let rounding = ConvexPiece::Other(shape, None).rounding();
         let slack = (shape.size() + rounding) * f64::from(PADDING / 8.0);
-        Subject { shape, center: shape.center(), margin: margin.into(), rounding, slack }
+        QueryShape { shape, center: shape.center(), margin: margin.into(), rounding, slack }
     }
 
     /// Its lowest point along a normal.
@@ -32,7 +32,7 @@ impl<'a> Subject<'a> {
 
     /// The gap along a normal between it and a piece.
     #[inline]
-    pub fn gap_along(&self, piece: Piece, normal: Vector) -> f64 {
+    pub fn gap_along(&self, piece: ConvexPiece, normal: Vector) -> f64 {
         -piece.height(normal, self.lowest(normal))
     }
 
@@ -63,8 +63,8 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether a corner of a piece is plainly inside it.
-    pub fn holds_corner_of(&self, piece: Piece) -> bool {
-        let Piece::Triangle(corners) = piece else { return false };
+    pub fn holds_corner_of(&self, piece: ConvexPiece) -> bool {
+        let ConvexPiece::Triangle(corners) = piece else { return false };
         // With fewer corners it has no planes to be behind.
         self.shape.corner_count() > 3
             && corners.iter().any(|&corner| {
@@ -75,7 +75,7 @@ impl<'a> Subject<'a> {
 
     /// The contact along a flat piece's normal at the place where the shape passes through it, if it does.
     /// A slender shape that leans has no face over any piece that it touches.
-    pub fn piercing(&self, piece: Piece) -> Option<Touch> {
+    pub fn piercing(&self, piece: ConvexPiece) -> Option<PieceContact> {
         let face = piece.side_towards(self.center)?;
         let lowest = self.lowest(face);
         let share = piece.height(face, lowest) / (self.center - lowest).dot(face);
@@ -87,7 +87,7 @@ impl<'a> Subject<'a> {
         let below = Cuboid::between(point - face * length, point - face * length);
         let gap =
             (self.shape.polytope_touch(&below.into(), face, length)?.distance - length) as f32;
-        Some(Touch { gap, point: point.to_result(), normal: face.to_result() })
+        Some(PieceContact { gap, point: point.to_result(), normal: face.to_result() })
     }
 
     /// The contact of the lowest point with a triangle's `face`, if it is plainly over that, and so is
@@ -112,17 +112,17 @@ impl<'a> Subject<'a> {
 
 /// The contact of a shape with one piece, as if nothing else were there.
 #[derive(Clone, Copy)]
-pub(super) struct Touch {
+pub(super) struct PieceContact {
     /// Negative for an overlap.
     pub gap: f32,
     pub point: [f32; 3],
     pub normal: [f32; 3],
 }
 
-impl From<Contact> for Touch {
+impl From<Contact> for PieceContact {
     #[inline]
-    fn from(Contact { distance, depth, point, normal, .. }: Contact) -> Touch {
-        Touch {
+    fn from(Contact { distance, depth, point, normal, .. }: Contact) -> PieceContact {
+        PieceContact {
             gap: (distance - depth) as f32,
             point: point.to_result(),
             normal: normal.to_result(),
@@ -131,53 +131,52 @@ impl From<Contact> for Touch {
 }
 
 /// A total order of pieces, deepest first.
-pub(super) type Rank = (f32, Name);
+pub(super) type Rank = (f32, PieceId);
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
-    pub name: Name,
-    /// No more than the gap, up to rounding. The exact test raises it.
+    pub id: PieceId,
+    /// A lower bound on the gap, up to rounding. The exact test raises it.
     pub gap: f32,
     /// The side of a flat piece that the shape's centre is on, or zeros, and the gap along that.
     pub face: [f32; 3],
     pub face_gap: f32,
-    /// That of the piece and the shape together.
+    /// The rounding error of the piece and the shape together.
     pub rounding: f32,
     /// The exact test's answer, once it has been needed: none if it is beyond the margin.
-    pub touch: Option<Option<Touch>>,
+    pub contact: Option<Option<PieceContact>>,
     /// Whether it has had its chance to start a manifold.
-    pub is_spent: bool,
+    pub is_considered: bool,
 }
 
 impl Candidate {
     #[inline]
-    pub fn new(subject: &Subject, name: &Name, piece: Piece) -> Candidate {
-        let face = piece.side_towards(subject.center);
-        let face_gap = face.map_or(f32::MIN, |face| subject.gap_along(piece, face) as f32);
+    pub fn new(query: &QueryShape, id: &PieceId, piece: ConvexPiece) -> Candidate {
+        let face = piece.side_towards(query.center);
+        let face_gap = face.map_or(f32::MIN, |face| query.gap_along(piece, face) as f32);
         Candidate {
-            name: *name,
+            id: *id,
             gap: face_gap,
             face: face.map_or([0.0; 3], Vec3::to_result),
             face_gap,
-            rounding: (subject.rounding + piece.rounding()) as f32,
-            touch: None,
-            is_spent: false,
+            rounding: (query.rounding + piece.rounding()) as f32,
+            contact: None,
+            is_considered: false,
         }
     }
 
     #[inline]
     pub fn rank(&self) -> Rank {
-        (self.gap, self.name)
+        (self.gap, self.id)
     }
 
     /// Raises the bound on its gap, by whichever axes are cheap to try.
-    pub fn tighten(&mut self, subject: &Subject, piece: Piece) {
+    pub fn tighten(&mut self, query: &QueryShape, piece: ConvexPiece) {
         let gap = match piece {
-            Piece::Triangle(corners) => subject.gap_beyond_faces(corners),
-            Piece::Other(Polytope { bounds, .. }, _) => {
+            ConvexPiece::Triangle(corners) => query.gap_beyond_faces(corners),
+            ConvexPiece::Other(Polytope { bounds, .. }, _) => {
                 let gap = |axis: Vector| {
-                    subject
-                        .gap_along(piece, axis * axis.dot(subject.center - bounds.center).signum())
+                    query.gap_along(piece, axis * axis.dot(query.center - bounds.center).signum())
                 };
                 bounds.axes.map(gap).into_iter().fold(f64::MIN, Real::larger)
             }
@@ -186,25 +185,31 @@ impl Candidate {
     }
 
     /// The exact test.
-    pub fn touch(&mut self, subject: &Subject, piece: Piece) -> Option<Touch> {
-        if let Some(known) = self.touch {
+    pub fn exact_contact(
+        &mut self,
+        query: &QueryShape,
+        piece: ConvexPiece,
+    ) -> Option<PieceContact> {
+        if let Some(known) = self.contact {
             return known;
         }
-        // A triangle that another axis parts from the shape by more cannot be met on its face.
+        // The contact can be on the triangle's face only if no other axis gives a wider gap.
         let plain = match piece {
-            Piece::Triangle(corners) if self.gap <= self.face_gap + self.rounding => piece
-                .side_towards(subject.center)
-                .and_then(|face| subject.face_contact(corners, face)),
+            ConvexPiece::Triangle(corners) if self.gap <= self.face_gap + self.rounding => {
+                piece.side_towards(query.center).and_then(|face| query.face_contact(corners, face))
+            }
             _ => None,
         };
-        let contact =
-            plain.or_else(|| piece.contact(subject.shape, subject.margin + subject.slack));
-        let touch = contact.map(Touch::from).filter(|touch| f64::from(touch.gap) <= subject.margin);
-        // A bound that is right but for rounding stands, so that pieces which tie need no test.
-        let gap = touch.map_or(f32::INFINITY, |touch| touch.gap);
+        let contact = plain.or_else(|| piece.contact(query.shape, query.margin + query.slack));
+        let contact = contact
+            .map(PieceContact::from)
+            .filter(|contact| f64::from(contact.gap) <= query.margin);
+        // A bound that is within rounding of the exact gap is kept, so that pieces which tie with it
+        // need no test.
+        let gap = contact.map_or(f32::INFINITY, |contact| contact.gap);
         if gap > self.gap + self.rounding {
             self.gap = gap;
         }
-        *self.touch.insert(touch)
+        *self.contact.insert(contact)
     }
 }

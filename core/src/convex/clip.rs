@@ -1,16 +1,17 @@
-//! The points at which a face of a shape lies over a face of a piece, as seen along a normal.
+//! Face clipping: the points at which a face of a shape lies over a face of a piece, as seen along a
+//! normal.
 //!
-//! They are the corners of either that lie within the other, and the crossings of their edges. Each is
-//! named for its feature of the shape, if it has one, which is what makes it persist.
+//! They are the corners of either that lie within the other, and the crossings of their edges. A
+//! point's id comes from its feature of the shape, if it has one, so it persists as the shape slides.
 
-use super::candidate::Subject;
-use super::piece::{Piece, mix};
+use super::candidate::QueryShape;
+use super::piece::{ConvexPiece, mix};
 use crate::contact::{Outline, Vector, ZERO, perpendiculars};
 use crate::geometry::Matrix;
 use hitscan_kernels::{Real, Vec3};
 
 /// The most corners of a face that are used. A face with more is taken at even steps.
-const MOST: usize = 16;
+const MAX_CORNERS: usize = 16;
 
 /// A point of contact, in a [`Patch`]'s frame.
 #[derive(Clone, Copy, Default)]
@@ -25,31 +26,31 @@ pub(super) struct Point {
 
 /// The side of a shape that is turned to a contact, in a frame whose z is the normal.
 pub(super) struct Patch<'a> {
-    pub subject: &'a Subject<'a>,
+    pub query: &'a QueryShape<'a>,
     /// It turns with the shape, so that the same points stay the outermost.
     pub frame: Matrix,
-    face: Face<MOST>,
+    face: Face<MAX_CORNERS>,
     /// The corners of a box around the face, with the slack.
     bounds: [Vector; 2],
 }
 
 impl<'a> Patch<'a> {
-    pub fn new(subject: &'a Subject<'a>, normal: Vector) -> Self {
-        let mut across = subject.shape.axes.0.into_iter().map(|axis| axis.cross(normal));
+    pub fn new(query: &'a QueryShape<'a>, normal: Vector) -> Self {
+        let mut across = query.shape.axes.0.into_iter().map(|axis| axis.cross(normal));
         let x = across.find(|across| across.length_squared() > 0.4).and_then(Vec3::normalized);
         let x = x.unwrap_or_else(|| perpendiculars(normal)[0]);
         let frame = Matrix([x, normal.cross(x), normal]);
-        let face = Face::of(&subject.shape.outline_towards(-normal), &frame, subject.shape.origin);
+        let face = Face::of(&query.shape.outline_towards(-normal), &frame, query.shape.origin);
         let around = |[low, high]: [Vector; 2], &at: &Vector| [at.smaller(low), at.larger(high)];
         let [low, high] = face.corners().iter().fold([face.corners[0]; 2], around);
-        let slack = Vec3::splat(subject.slack);
-        Patch { subject, frame, face, bounds: [low - slack, high + slack] }
+        let slack = Vec3::splat(query.slack);
+        Patch { query, frame, face, bounds: [low - slack, high + slack] }
     }
 
     /// A point of the world in this frame.
     #[inline]
     pub fn to_local(&self, point: Vector) -> Vector {
-        self.frame.dots(point - self.subject.shape.origin)
+        self.frame.dots(point - self.query.shape.origin)
     }
 
     /// The id of a point that is at no pair of features.
@@ -58,10 +59,10 @@ impl<'a> Patch<'a> {
         mix(0, [corner, corner])
     }
 
-    /// Shows `visit` the points within the margin over a piece, whose name has this `hash`.
-    pub fn clip(&self, piece: Piece, hash: u64, visit: &mut dyn FnMut(&Point)) {
+    /// Shows `visit` the points within the margin over a piece, whose id has this `hash`.
+    pub fn clip(&self, piece: ConvexPiece, hash: u64, visit: &mut dyn FnMut(&Point)) {
         match piece {
-            Piece::Triangle(&[a, b, c]) => {
+            ConvexPiece::Triangle(&[a, b, c]) => {
                 let (a, b, c) = (self.to_local(a), self.to_local(b), self.to_local(c));
                 let [low, high] = self.bounds;
                 let gaps = (a.smaller(b).smaller(c) - high).larger(low - a.larger(b).larger(c));
@@ -72,9 +73,9 @@ impl<'a> Patch<'a> {
                 let face = Face { corners: [a, b, c], numbers: [0, 1, 2], len: 3, normal };
                 self.clip_face(&face, 0.0, hash, visit);
             }
-            Piece::Other(polytope, _) => {
+            ConvexPiece::Other(polytope, _) => {
                 let outline = &polytope.outline_towards(self.frame.0[2]);
-                let face = Face::<MOST>::of(outline, &self.frame, self.subject.shape.origin);
+                let face = Face::<MAX_CORNERS>::of(outline, &self.frame, self.query.shape.origin);
                 self.clip_face(&face, polytope.radius, hash, visit);
             }
         }
@@ -88,7 +89,7 @@ impl<'a> Patch<'a> {
         hash: u64,
         visit: &mut dyn FnMut(&Point),
     ) {
-        let (own, &Subject { shape, margin, slack, .. }) = (&self.face, self.subject);
+        let (own, &QueryShape { shape, margin, slack, .. }) = (&self.face, self.query);
         let mut show = |at: Vector, top: f64, bottom: f64, id: u64, is_corner: bool| {
             let at = Vec3 { z: top + radius, ..at };
             let depth = at.z - bottom + shape.radius;
@@ -115,7 +116,7 @@ impl<'a> Patch<'a> {
         for (edge, next) in other.edges() {
             let mut crossed = other_sides[edge].left ^ other_sides[next].left;
             while crossed != 0 {
-                let own_edge = crossed.trailing_zeros() as usize % MOST;
+                let own_edge = crossed.trailing_zeros() as usize % MAX_CORNERS;
                 let own_next = own.after(own_edge);
                 crossed &= crossed - 1;
                 if (own_sides[own_edge].left ^ own_sides[own_next].left) >> edge & 1 == 0 {

@@ -1,102 +1,104 @@
-//! Tells the real features of a collider from the seams between its primitives.
+//! Ghost contacts: tells the real edges of a collider from the internal ones between its primitives.
 //!
 //! No adjacency is stored, and none would cover meshes that meet. So this asks the collider what else
 //! lies at a contact's point.
 
-use super::candidate::{Subject, Touch};
-use super::piece::{Piece, World, for_each_piece, widen};
-use crate::contact::{Convex, Cuboid, Polytope, Vector};
+use super::candidate::{PieceContact, QueryShape};
+use super::piece::{ConvexPiece, World, for_each_piece};
+use crate::contact::{Convex, Cuboid, Polytope, Vector, widen};
 use hitscan_kernels::Real;
 
-/// A piece that a shape touches, among its neighbours.
-pub(super) struct Surroundings<'a> {
+/// Tests a shape's contact with one piece against that piece's neighbours.
+pub(super) struct GhostTest<'a> {
     pub world: World<'a>,
-    pub subject: &'a Subject<'a>,
-    pub touch: &'a Touch,
-    pub piece: Piece<'a>,
+    pub query: &'a QueryShape<'a>,
+    pub contact: &'a PieceContact,
+    pub piece: ConvexPiece<'a>,
 }
 
 /// The normal that a contact is to have.
 #[derive(Clone, Copy)]
-pub(super) enum Verdict {
-    /// Its own, up to rounding.
+pub(super) enum ContactNormal {
+    /// The contact is real, and keeps its normal, up to rounding.
     Real([f32; 3]),
-    /// Its own leads into a neighbour, so it takes that of a face.
+    /// Its normal leads into a neighbour, so it takes that of a face.
     Ghost([f32; 3]),
-    /// None: its neighbours speak for it.
+    /// The contact is dropped: those of its neighbours cover it.
     Hidden,
 }
 
-impl Surroundings<'_> {
-    pub fn verdict(&self) -> Verdict {
-        let (piece, normal) = (self.piece, widen(self.touch.normal));
+impl GhostTest<'_> {
+    pub fn classify(&self) -> ContactNormal {
+        let (piece, normal) = (self.piece, widen(self.contact.normal));
         let (face, solid) = match piece {
-            Piece::Other(solid, _) if !piece.is_flat() => match solid.radius {
+            ConvexPiece::Other(solid, _) if !piece.is_flat() => match solid.radius {
                 0.0 => (solid.face_towards(normal).map(|(_, face)| face), Some(solid)),
                 _ => (None, None),
             },
-            _ => (piece.side_towards(self.subject.center), None),
+            _ => (piece.side_towards(self.query.center), None),
         };
         // A normal is the face's if rounding could account for the tilt between them, up to 3°.
-        let span = self.subject.shape.size() + f64::from(self.touch.gap.abs());
+        let span = self.query.shape.size() + f64::from(self.contact.gap.abs());
         let tilt = (16.0 * piece.rounding() / span).larger(1.0 / 1024.0).smaller(0.05);
         let same = 1.0 - tilt * tilt / 2.0;
         match (face, solid) {
             (Some(face), Some(solid)) if face.dot(normal) >= same && !self.is_open(solid, face) => {
                 self.open_face(solid)
             }
-            (Some(face), _) if face.dot(normal) >= same => Verdict::Real(face.to_result()),
+            (Some(face), _) if face.dot(normal) >= same => ContactNormal::Real(face.to_result()),
             (_, Some(solid)) => self.at_edge(None).unwrap_or_else(|| self.open_face(solid)),
-            _ => self.at_edge(face).unwrap_or(Verdict::Hidden),
+            _ => self.at_edge(face).unwrap_or(ContactNormal::Hidden),
         }
     }
 
     /// Shows `visit` all that is within `tolerance` of a point, and perhaps more.
-    fn around(&self, point: Vector, tolerance: f64, visit: &mut dyn FnMut(Piece)) {
+    fn around(&self, point: Vector, tolerance: f64, visit: &mut dyn FnMut(ConvexPiece)) {
         let point = &Cuboid::between(point, point).into();
         for_each_piece(self.world, point, 2.0 * tolerance as f32, &mut |_, other| visit(other));
     }
 
-    /// The contact of an edge or a corner is a ghost if a neighbour rises above its plane. Then it takes
-    /// the normal of `face`, unless that is none or is not the way out.
-    fn at_edge(&self, face: Option<Vector>) -> Option<Verdict> {
-        let (subject, rounding) = (self.subject, self.piece.rounding());
-        let (point, normal) = (widen(self.touch.point), widen(self.touch.normal));
+    /// The contact of an edge or a corner is a ghost if a neighbour rises above its plane. It then
+    /// takes the normal of `face`. The result is `None` if there is no such face, or a neighbour's is
+    /// much less deep.
+    fn at_edge(&self, face: Option<Vector>) -> Option<ContactNormal> {
+        let (query, rounding) = (self.query, self.piece.rounding());
+        let (point, normal) = (widen(self.contact.point), widen(self.contact.normal));
         let (mut is_ghost, mut face) =
-            (false, face.map(|it| (it, subject.gap_along(self.piece, it))));
+            (false, face.map(|it| (it, query.gap_along(self.piece, it))));
         self.around(point, rounding, &mut |other| {
             let tolerance = rounding + other.rounding();
             let rises = !is_ghost && other.height(normal, point) > tolerance;
-            // At a ridge, the way out is by the face that is much the less deep.
-            let outdoes = face.is_some_and(|(face, gap)| {
+            // At a ridge, a neighbouring face that is less than half as deep gives the normal instead.
+            let is_shallower = face.is_some_and(|(face, gap)| {
                 other.height(face, point) <= tolerance
-                    && other.side_towards(subject.center).is_some_and(|side| {
-                        subject.gap_along(other, side) > gap.larger(gap / 2.0) + tolerance
+                    && other.side_towards(query.center).is_some_and(|side| {
+                        query.gap_along(other, side) > gap.larger(gap / 2.0) + tolerance
                     })
             });
-            if (rises || outdoes) && other.is_near(point, rounding) {
-                (is_ghost, face) = (is_ghost || rises, face.filter(|_| !outdoes));
+            if (rises || is_shallower) && other.is_near(point, rounding) {
+                (is_ghost, face) = (is_ghost || rises, face.filter(|_| !is_shallower));
             }
         });
         match is_ghost {
-            true => face.map(|(face, _)| Verdict::Ghost(face.to_result())),
-            false => Some(Verdict::Real(self.touch.normal)),
+            true => face.map(|(face, _)| ContactNormal::Ghost(face.to_result())),
+            false => Some(ContactNormal::Real(self.contact.normal)),
         }
     }
 
-    /// The least deep of a solid's open faces, of those that look towards the shape's centre if any do.
-    fn open_face(&self, solid: &Polytope) -> Verdict {
-        let (piece, center) = (self.piece, self.subject.center);
-        let (mut is_outside, mut best) = (false, (f64::NEG_INFINITY, Verdict::Hidden));
+    /// The least deep of a solid's open faces, of those that point towards the shape's centre if any
+    /// do.
+    fn open_face(&self, solid: &Polytope) -> ContactNormal {
+        let (piece, center) = (self.piece, self.query.center);
+        let (mut is_outside, mut best) = (false, (f64::NEG_INFINITY, ContactNormal::Hidden));
         solid.faces_near(center, 0.0, |normal, _| {
             is_outside |= piece.height(normal, center) < 0.0;
             0.0
         });
         let depth = if is_outside { 0.0 } else { f64::INFINITY };
         solid.faces_near(center, depth, |normal, _| {
-            let gap = self.subject.gap_along(piece, normal);
+            let gap = self.query.gap_along(piece, normal);
             if piece.height(normal, center) < depth && gap > best.0 && self.is_open(solid, normal) {
-                best = (gap, Verdict::Ghost(normal.to_result()));
+                best = (gap, ContactNormal::Ghost(normal.to_result()));
             }
             depth
         });
@@ -109,8 +111,8 @@ impl Surroundings<'_> {
         /// From so many times its size away, the nearest point of a solid is on the face in question.
         const FAR: f64 = 1024.0;
         let tolerance = self.piece.rounding();
-        [widen(self.touch.point), self.subject.center].into_iter().any(|near| {
-            let far = near + normal * (FAR * (solid.size() + self.subject.shape.size()));
+        [widen(self.contact.point), self.query.center].into_iter().any(|near| {
+            let far = near + normal * (FAR * (solid.size() + self.query.shape.size()));
             let nearest =
                 solid.polytope_separation(&Cuboid::between(far, far).into(), f64::INFINITY);
             let point = nearest.map_or(near, |nearest| nearest.point);

@@ -1,7 +1,7 @@
 //! What a physics engine needs to know of a contact.
 
-use super::piece::{mix, widen};
-use crate::contact::Vector;
+use super::piece::mix;
+use crate::contact::{Vector, widen};
 
 /// The most points of one manifold.
 pub const MAX_POINTS: usize = 4;
@@ -56,8 +56,8 @@ pub struct ManifoldPoint {
 /// One corner may be in several manifolds, as in a crease. It gets an id in each by the order of their
 /// normals, which unlike that of their depths is the same in every frame.
 pub(super) fn arrange(manifolds: &mut [Manifold]) {
-    const ASKEW: Vector = Vector::new(0.31, -0.83, 0.47);
-    sort_by(manifolds, |manifold| widen(manifold.normal).dot(ASKEW) as f32);
+    const SORT_AXIS: Vector = Vector::new(0.31, -0.83, 0.47);
+    sort_by(manifolds, |manifold| widen(manifold.normal).dot(SORT_AXIS) as f32);
     for last in (1..manifolds.len()).rev() {
         let (earlier, [manifold, ..]) = manifolds.split_at_mut(last) else { continue };
         for ManifoldPoint { id, .. } in &mut manifold.points[..manifold.len.into()] {

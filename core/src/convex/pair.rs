@@ -1,12 +1,12 @@
 //! One convex shape against another. The second takes the place of a collider: hits lie on it, and
 //! their normals point from it to the first.
 
-use super::candidate::{Subject, Touch};
+use super::candidate::{PieceContact, QueryShape};
 use super::clip::Patch;
 use super::manifold::Manifold;
-use super::piece::{Piece, widen};
+use super::piece::ConvexPiece;
 use super::reduce::Extremes;
-use crate::contact::{Polytope, Vector};
+use crate::contact::{Polytope, Vector, widen};
 use crate::search::{ConvexCast, ConvexDistance, ConvexShape, Hit, ShapeQuery};
 use hitscan_kernels::Vec3;
 
@@ -53,27 +53,27 @@ pub fn manifold(a: impl ConvexShape, b: impl ConvexShape, margin: f32) -> Option
 
 fn only_manifold(a: &Polytope, b: &Polytope, margin: f32) -> Option<Manifold> {
     let Hit { t, depth, point, normal, .. } = between(a, b, margin)?;
-    let subject = &Subject::new(a, margin);
-    let patch = &Patch::new(subject, widen(normal));
+    let query = &QueryShape::new(a, margin);
+    let patch = &Patch::new(query, widen(normal));
     let (mut extremes, mut manifold) =
         (Extremes::new(patch), Manifold { normal, ..Manifold::default() });
-    patch.clip(Piece::Other(b, None), 1, &mut |point| extremes.add(point, 0, || true));
-    extremes.include(&Touch { gap: t - depth, point, normal }, 0);
+    patch.clip(ConvexPiece::Other(b, None), 1, &mut |point| extremes.add(point, 0, || true));
+    extremes.include(&PieceContact { gap: t - depth, point, normal }, 0);
     extremes.write(&mut manifold);
     Some(manifold)
 }
 
-fn is_sound(shape: &Polytope) -> bool {
+fn is_valid(shape: &Polytope) -> bool {
     ConvexDistance::new(shape, 0.0).is_some()
 }
 
 fn between(a: &Polytope, b: &Polytope, within: f32) -> Option<Hit> {
-    let query = ConvexDistance::new(a, within).filter(|_| is_sound(b))?;
+    let query = ConvexDistance::new(a, within).filter(|_| is_valid(b))?;
     query.test(b, query.limit()).map(|(t, contact)| contact.to_hit(t))
 }
 
 fn impact(a: &Polytope, b: &Polytope, [of_a, of_b]: [Vector; 2], t_max: f32) -> Option<Hit> {
-    let cast = ConvexCast::new(a, of_a - of_b, [0.0, t_max]).filter(|_| is_sound(b))?;
+    let cast = ConvexCast::new(a, of_a - of_b, [0.0, t_max]).filter(|_| is_valid(b))?;
     let (t, mut contact) = cast.test(b, cast.limit())?;
     contact.point = contact.point + of_b * f64::from(t);
     Some(contact.to_hit(t))

@@ -3,14 +3,14 @@
 use crate::contact::{Contact, Convex, Core, Pieces, Polygon, Polytope, Round, Vector, ZERO};
 use crate::search::{Collector, ConvexDistance, Hit, Search};
 use core::cell::{Cell, RefCell};
-use hitscan_kernels::{PADDING, Real, Vec3};
+use hitscan_kernels::{PADDING, Real};
 
 /// Any collider, with its filters.
 pub(super) type World<'a> = &'a dyn for<'q> Search<ConvexDistance<'q>>;
 
-/// Tells a piece from every other.
+/// Identifies a piece within a collider.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Name {
+pub(super) struct PieceId {
     /// The instance and the part.
     pub body: [u32; 2],
     pub primitive: u32,
@@ -20,22 +20,22 @@ pub(super) struct Name {
 
 /// A primitive or a part of one, in the world.
 #[derive(Clone, Copy)]
-pub(super) enum Piece<'a> {
+pub(super) enum ConvexPiece<'a> {
     /// By far the most common, and the only kind that is small enough to keep.
     Triangle(&'a [Vector; 3]),
-    /// With the normal of its contact, if it stands for a primitive that has no end.
+    /// With the normal of its contact, if it stands for an unbounded primitive, such as a plane.
     Other(&'a Polytope<'a>, Option<Vector>),
 }
 
-impl Piece<'_> {
+impl ConvexPiece<'_> {
     /// How far rounding may have moved it.
     #[inline]
     pub fn rounding(self) -> f64 {
         let extent = match self {
-            Piece::Triangle([a, b, c]) => {
+            ConvexPiece::Triangle([a, b, c]) => {
                 a.abs().larger(b.abs()).larger(c.abs()).largest_magnitude()
             }
-            Piece::Other(polytope, _) => polytope.extent(),
+            ConvexPiece::Other(polytope, _) => polytope.extent(),
         };
         extent * f64::from(PADDING / 2.0)
     }
@@ -45,8 +45,8 @@ impl Piece<'_> {
     pub fn height(self, normal: Vector, origin: Vector) -> f64 {
         let of = |point: Vector| (point - origin).dot(normal);
         match self {
-            Piece::Triangle(&[a, b, c]) => of(a).larger(of(b)).larger(of(c)),
-            Piece::Other(polytope, _) => of(polytope.support(normal)) + polytope.radius,
+            ConvexPiece::Triangle(&[a, b, c]) => of(a).larger(of(b)).larger(of(c)),
+            ConvexPiece::Other(polytope, _) => of(polytope.support(normal)) + polytope.radius,
         }
     }
 
@@ -54,14 +54,14 @@ impl Piece<'_> {
     #[inline]
     pub fn side_towards(self, point: Vector) -> Option<Vector> {
         match self {
-            Piece::Triangle(corners) => {
+            ConvexPiece::Triangle(corners) => {
                 let front = Polygon(corners).front()?;
                 Some(if front.dot(point - corners[0]) < 0.0 { -front } else { front })
             }
-            Piece::Other(polygon, _) if self.is_flat() => {
+            ConvexPiece::Other(polygon, _) if self.is_flat() => {
                 Some(polygon.face_towards(point - polygon.to_world(polygon.corner(0)))?.1)
             }
-            Piece::Other(..) => None,
+            ConvexPiece::Other(..) => None,
         }
     }
 
@@ -69,7 +69,8 @@ impl Piece<'_> {
     pub fn is_flat(self) -> bool {
         matches!(
             self,
-            Piece::Triangle(_) | Piece::Other(Polytope { core: Core::Polygon(_), .. }, _)
+            ConvexPiece::Triangle(_)
+                | ConvexPiece::Other(Polytope { core: Core::Polygon(_), .. }, _)
         )
     }
 
@@ -77,8 +78,8 @@ impl Piece<'_> {
     pub fn is_near(self, point: Vector, within: f64) -> bool {
         let point = Round::<false> { center: point, half_axis: ZERO, radius: 0.0 };
         let nearest = match self {
-            Piece::Triangle(corners) => Some(Polygon(*corners).separation(&point)),
-            Piece::Other(polytope, _) => polytope.polytope_separation(&point.into(), within),
+            ConvexPiece::Triangle(corners) => Some(Polygon(*corners).separation(&point)),
+            ConvexPiece::Other(polytope, _) => polytope.polytope_separation(&point.into(), within),
         };
         nearest.is_some_and(|nearest| nearest.distance <= within)
     }
@@ -86,9 +87,9 @@ impl Piece<'_> {
     /// Its contact with `shape`, as if nothing else were there. A gap beyond `within` may be left out.
     pub fn contact(self, shape: &Polytope, within: f64) -> Option<Contact> {
         match self {
-            Piece::Triangle(corners) => Polygon(*corners).polytope_separation(shape, within),
-            Piece::Other(polytope, None) => polytope.polytope_separation(shape, within),
-            Piece::Other(_, Some(normal)) => {
+            ConvexPiece::Triangle(corners) => Polygon(*corners).polytope_separation(shape, within),
+            ConvexPiece::Other(polytope, None) => polytope.polytope_separation(shape, within),
+            ConvexPiece::Other(_, Some(normal)) => {
                 let lowest = shape.support(-normal) - normal * shape.radius;
                 let gap = -self.height(normal, lowest);
                 Some(Contact::across(gap, 0.0, lowest - normal * gap, normal))
@@ -103,33 +104,33 @@ pub(super) fn for_each_piece(
     world: World,
     shape: &Polytope,
     margin: f32,
-    visit: &mut dyn FnMut(&Name, Piece),
+    visit: &mut dyn FnMut(&PieceId, ConvexPiece),
 ) {
     let (last, visit) = (Cell::new(None), RefCell::new(visit));
     let observer = |show: &dyn Fn(Pieces)| {
         // There is none if a filter has turned the hit away.
-        let Some(name) = last.take() else { return };
+        let Some(id) = last.take() else { return };
         show(&|piece, normal| {
             let mut visit = visit.borrow_mut();
             match (&piece.core, normal) {
-                (Core::Triangle(corners), _) => visit(&name, Piece::Triangle(corners)),
-                (_, None) => visit(&name, Piece::Other(piece, None)),
+                (Core::Triangle(corners), _) => visit(&id, ConvexPiece::Triangle(corners)),
+                (_, None) => visit(&id, ConvexPiece::Other(piece, None)),
                 (_, Some(towards)) => {
-                    let hash = mix(name.hash, [shape.farthest(-towards) as u32, 0]);
-                    visit(&Name { hash, ..name }, Piece::Other(piece, normal));
+                    let hash = mix(id.hash, [shape.farthest(-towards) as u32, 0]);
+                    visit(&PieceId { hash, ..id }, ConvexPiece::Other(piece, normal));
                 }
             }
         });
     };
     if let Some(query) = ConvexDistance::new(shape, margin) {
-        world.search(&query.observed(&observer), &mut Names(&last));
+        world.search(&query.observed(&observer), &mut LastId(&last));
     }
 }
 
-/// Keeps the name of the last hit.
-struct Names<'a>(&'a Cell<Option<Name>>);
+/// Keeps the id of the last hit.
+struct LastId<'a>(&'a Cell<Option<PieceId>>);
 
-impl Collector for Names<'_> {
+impl Collector for LastId<'_> {
     fn limit(&self) -> f32 {
         f32::INFINITY
     }
@@ -137,7 +138,7 @@ impl Collector for Names<'_> {
     fn take(&mut self, &Hit { instance, part, primitive, solid, cell, .. }: &Hit) {
         let [x, y, z] = cell.map(i32::cast_unsigned);
         let hash = [[primitive, solid], [x, y], [z, 0]].into_iter().fold(0, mix);
-        self.0.set(Some(Name { body: [instance, part], primitive, hash }));
+        self.0.set(Some(PieceId { body: [instance, part], primitive, hash }));
     }
 
     #[cfg(not(microcontroller))]
@@ -146,15 +147,10 @@ impl Collector for Names<'_> {
     }
 }
 
-/// Stirs two words into a hash.
+/// Mixes two words into a hash.
 #[inline]
 pub(super) fn mix(hash: u64, [low, high]: [u32; 2]) -> u64 {
     let stirred = (hash ^ (u64::from(high) << 32 | u64::from(low))).wrapping_add(1);
     let stirred = stirred.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     stirred ^ stirred >> 29
-}
-
-#[inline]
-pub(super) fn widen(vector: [f32; 3]) -> Vector {
-    Vec3::from(vector).widen()
 }
