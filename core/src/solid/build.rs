@@ -3,7 +3,7 @@
 
 use super::error::SolidError;
 use super::form::{MAX_LINES, MAX_SOLIDS, Solid};
-use super::layout::{Header, Pieces};
+use super::layout::{Header, Sections};
 use super::oversized::{Partition, set_apart};
 use super::record;
 use super::stored::StoredSet;
@@ -50,7 +50,7 @@ impl Builder {
     /// Builds a set in `storage`: a `&mut [Line]`, an array, or with std a box.
     ///
     /// # Errors
-    /// If a solid is unsound, or if scratch or storage is too small.
+    /// If a solid is invalid, or if scratch or storage is too small.
     pub fn build<S: AsMut<[Line]>>(
         self,
         solids: &[Solid],
@@ -63,7 +63,7 @@ impl Builder {
     /// Does all that needs no storage, and so finds how much these solids take.
     ///
     /// # Errors
-    /// If a solid is unsound, or if scratch is too small.
+    /// If a solid is invalid, or if scratch is too small.
     pub fn plan<'a>(
         self,
         solids: &'a [Solid<'a>],
@@ -80,7 +80,7 @@ impl Builder {
         let items = take_mut(&mut scratch, count);
         let (keys, spare) = take_mut::<Key63>(&mut scratch, 2 * count).split_at_mut(count);
 
-        let mut header = survey(solids, items)?;
+        let mut header = check_solids(solids, items)?;
         let bounded = &mut items[..count - header.unbounded as usize];
         let Partition { first_oversized, first_listed } = set_apart(bounded, self.ignored);
 
@@ -97,8 +97,8 @@ impl Builder {
     }
 }
 
-/// Checks each solid and makes its item. Those without end fill `items` from the back.
-fn survey(solids: &[Solid], items: &mut [Item]) -> Result<Header, SolidError> {
+/// Checks each solid and makes its item. Unbounded ones fill `items` from the back.
+fn check_solids(solids: &[Solid], items: &mut [Item]) -> Result<Header, SolidError> {
     let (mut all, mut line, mut unbounded) = (Aabb::EMPTY, 0u32, 0);
     for (place, Solid { form, mask, .. }) in solids.iter().enumerate() {
         let item = Item { bounds: Aabb::EMPTY, mask: *mask, value: line };
@@ -164,7 +164,7 @@ impl Plan<'_> {
         // The list may not fill its last line, and baked bytes must not show what was there.
         lines.iter_mut().rev().take(1).for_each(|last| *last = Line::ZERO);
 
-        let Pieces { trees, mut records, listed } = self.header.pieces_mut(lines);
+        let Sections { trees, mut records, listed } = self.header.sections_mut(lines);
         for (tree, nodes) in self.trees.iter().zip(trees) {
             let item = |rank: usize| tree.items[tree.keys[rank].index()];
             build(tree.keys.len(), |rank| tree.code(rank), item, nodes);
@@ -189,7 +189,7 @@ impl<S: AsMut<[Line]>> StoredSet<S> {
     /// Replaces the solids, in the same storage.
     ///
     /// # Errors
-    /// If a solid is unsound, or if scratch or storage is too small. The set is then unchanged.
+    /// If a solid is invalid, or if scratch or storage is too small. The set is then unchanged.
     pub fn rebuild(&mut self, solids: &[Solid], scratch: &mut [Line]) -> Result<(), SolidError> {
         self.rebuild_with(Builder::new(), solids, scratch)
     }

@@ -1,4 +1,4 @@
-//! What makes a solid sound, and the box around it.
+//! What makes a solid valid, and the box around it.
 
 use super::error::Flaw;
 use super::fan::Fan;
@@ -19,8 +19,8 @@ fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
 
 #[cfg_attr(optimized, inline(always))]
 fn in_range(points: &[[f32; 3]]) -> Result<(), Flaw> {
-    let sound = points.iter().fold(true, |all, &point| all & within(point, MAX_COORDINATE));
-    require(sound, Flaw::OutOfRange)
+    let is_valid = points.iter().fold(true, |all, &point| all & within(point, MAX_COORDINATE));
+    require(is_valid, Flaw::OutOfRange)
 }
 
 /// The box around some points, grown by a radius.
@@ -32,7 +32,8 @@ fn around(points: &[[f32; 3]], radius: f32) -> Result<Aabb, Flaw> {
 }
 
 impl Form<'_> {
-    /// The box around it, or `None` if it has no end. Baked trees are held to this very box.
+    /// The box around it, or `None` if it is unbounded. Baked trees are validated against exactly this
+    /// box, so it must never change.
     #[inline]
     pub(super) fn checked_bounds(&self) -> Result<Option<Aabb>, Flaw> {
         let bounds = match *self {
@@ -55,8 +56,8 @@ impl Form<'_> {
     }
 }
 
-/// The first two of some sound axes. Queries square them up, which moves none by more than twice the
-/// error that comes with them.
+/// The first two of some valid axes. Queries orthonormalise them, which moves none by more than twice
+/// the error that comes with them.
 #[cfg_attr(optimized, inline(always))]
 fn checked_axes(axes: [[f32; 3]; 3]) -> Result<(Vector, Vector, f64), Flaw> {
     let [x, y, z] = axes.map(Vec3::from);

@@ -52,7 +52,7 @@ impl core::error::Error for Flaw {}
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum SolidError {
-    /// The first unsound `solid`, by its place in the list, and its `flaw`.
+    /// The first invalid `solid`, by its place in the list, and its `flaw`.
     #[non_exhaustive]
     BadSolid { solid: usize, flaw: Flaw },
     /// There are more `solids` than [`MAX_SOLIDS`].

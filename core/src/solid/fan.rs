@@ -32,7 +32,7 @@ impl Fan<'_> {
         self.triangles().map(area).fold(ZERO, |sum, area| sum + area).normalized()
     }
 
-    /// The polygon's name for a feature of the triangle with this `second` corner.
+    /// The polygon's number for a feature of the triangle with this `second` corner.
     pub fn feature(self, second: usize, feature: Feature) -> Feature {
         let (second, last) = (second as u8, self.0.len() as u8 - 1);
         match feature {
@@ -69,8 +69,13 @@ impl Fan<'_> {
         test(Polygon(&corners[..self.0.len()]))
     }
 
-    /// Corrects the way out of a start in contact, where the shape's axis touches the polygon.
-    fn with_way_off<const CAPSULE: bool>(self, found: Contact, shape: &Round<CAPSULE>) -> Contact {
+    /// Where the shape's axis touches the polygon at the start, takes the depth and normal from the
+    /// whole polygon.
+    fn with_depenetration<const CAPSULE: bool>(
+        self,
+        found: Contact,
+        shape: &Round<CAPSULE>,
+    ) -> Contact {
         if found.distance > 0.0 || found.depth < shape.radius {
             return found;
         }
@@ -83,7 +88,7 @@ impl Fan<'_> {
 impl Convex for Fan<'_> {
     fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
         let nearest = self.best(&|triangle| Some(triangle.separation(shape)));
-        self.with_way_off(nearest.expect("a polygon has a triangle"), shape)
+        self.with_depenetration(nearest.expect("a polygon has a triangle"), shape)
     }
 
     fn first_touch<const CAPSULE: bool>(
@@ -98,12 +103,13 @@ impl Convex for Fan<'_> {
             let whole = self.whole(&|polygon| polygon.first_touch(path, 0.0, f64::INFINITY));
             return Some(Contact { normal: whole.unwrap_or(first).normal, ..first });
         }
-        // Where corners lie in a row, a triangle has no normal to give to a shape that has none.
+        // A triangle of collinear corners has no normal, and with no radius the shape gives none, so
+        // the polygon's is used.
         let closing = path.direction().dot(first.face_normal);
         if radius == 0.0 && first.distance > 0.0 && closing != 0.0 {
             return Some(Contact { normal: first.face_normal * -closing.signum(), ..first });
         }
-        Some(self.with_way_off(first, &path.at_start(radius)))
+        Some(self.with_depenetration(first, &path.at_start(radius)))
     }
 
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {

@@ -13,7 +13,7 @@ use hitscan_kernels::Node;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Header {
-    /// Around the solids that have an end, if there are any.
+    /// Around the bounded solids, if there are any.
     pub(super) bounds: Aabb,
     pub(super) solids: u32,
     /// How many of them are planes or inverse spheres.
@@ -24,8 +24,8 @@ pub(crate) struct Header {
     pub(super) listed: u32,
 }
 
-/// The pieces of a set.
-pub(super) struct Pieces<N, R, L> {
+/// The sections of a set's lines.
+pub(super) struct Sections<N, R, L> {
     pub trees: [N; 2],
     pub records: R,
     pub listed: L,
@@ -49,24 +49,24 @@ impl Header {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn pieces<'a>(
+    pub(super) fn sections<'a>(
         &self,
         mut lines: &'a [Line],
-    ) -> Pieces<&'a [Node<8>], &'a [Record], &'a [u32]> {
+    ) -> Sections<&'a [Node<8>], &'a [Record], &'a [u32]> {
         let lines = &mut lines;
-        Pieces {
+        Sections {
             trees: [take(lines, self.nodes[0] as usize), take(lines, self.nodes[1] as usize)],
             records: take(lines, self.records as usize),
             listed: take(lines, self.listed as usize),
         }
     }
 
-    pub(super) fn pieces_mut<'a>(
+    pub(super) fn sections_mut<'a>(
         &self,
         mut lines: &'a mut [Line],
-    ) -> Pieces<&'a mut [Node<8>], &'a mut [Record], &'a mut [u32]> {
+    ) -> Sections<&'a mut [Node<8>], &'a mut [Record], &'a mut [u32]> {
         let lines = &mut lines;
-        Pieces {
+        Sections {
             trees: self.nodes.map(|nodes| take_mut(lines, nodes as usize)),
             records: take_mut(lines, self.records as usize),
             listed: take_mut(lines, self.listed as usize),

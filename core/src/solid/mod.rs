@@ -20,7 +20,6 @@
 //! # Ok::<(), hitscan_core::solid::SolidError>(())
 //! ```
 
-mod body;
 mod build;
 mod check;
 mod error;
@@ -33,6 +32,7 @@ mod pieces;
 mod primitive;
 mod ray;
 mod record;
+mod shape;
 
 mod stored;
 mod traverse;

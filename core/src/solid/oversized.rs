@@ -9,7 +9,7 @@ use crate::tree::Sample;
 use crate::tree::morton::Item;
 
 /// More oversized solids than this always get a tree.
-const MOST_LISTED: usize = 64;
+const MAX_LISTED: usize = 64;
 
 /// How the items have been parted.
 pub(super) struct Partition {
@@ -31,9 +31,9 @@ pub(super) fn set_apart(items: &mut [Item], ignored: Option<Axis>) -> Partition 
     }
 
     let oversized = &items[first_oversized..];
-    let is_listed = oversized.len() <= MOST_LISTED && {
+    let is_listed = oversized.len() <= MAX_LISTED && {
         let (centers, samples) = (sample.centers(), sample.centers().len());
-        // The steps of one query at each sample: through a tree, and down the list.
+        // Compares the cost of a point query at each sample: through a tree, and down the list.
         let held = |bounds: Aabb| centers.iter().filter(|&&p| bounds.contains(p)).count();
         let tests: usize = oversized.iter().map(|item| held(item.bounds)).sum();
         let nodes = oversized.len().div_ceil(4);

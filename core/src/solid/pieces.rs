@@ -1,8 +1,8 @@
 //! A set as one side of a query between bodies: a piece for each tree, and for each solid in neither.
 
-use super::body::Body;
-use super::layout::Pieces;
-use super::record::{Named, Record, StoredSolid};
+use super::layout::Sections;
+use super::record::{Record, SolidSource, StoredSolid};
+use super::shape::ExactShape;
 use super::view::SetRef;
 use crate::contact::{Polytope, Primitive};
 use crate::search::{Collector, Contents, Hit, Options, PieceQuery, Solids, shows_pieces};
@@ -12,7 +12,7 @@ shows_pieces!(SetRef<'_>);
 
 impl SetRef<'_> {
     fn show_pieces(&self, query: &PieceQuery, options: &Options, collector: &mut dyn Collector) {
-        let Pieces { trees, records, listed } = self.header.pieces(self.lines);
+        let Sections { trees, records, listed } = self.header.sections(self.lines);
         for &line in listed {
             if let Some(solid) = records.primitive(line, options.mask) {
                 query.show_solid(solid, &|hit| records.sign(line, hit), options, collector);
@@ -28,7 +28,7 @@ impl SetRef<'_> {
 impl Solids for &[Record] {
     fn primitive(&self, line: u32, mask: u32) -> Option<Primitive<'_>> {
         let solid = StoredSolid::at(self, line).filter(|solid| solid.record.mask & mask != 0)?;
-        Some(Body::from(solid.form()?).into())
+        Some(ExactShape::from(solid.form()?).into())
     }
 
     fn sign(&self, line: u32, hit: Hit) -> Hit {
@@ -36,17 +36,17 @@ impl Solids for &[Record] {
     }
 }
 
-impl<'a> From<Body<'a>> for Primitive<'a> {
-    fn from(body: Body<'a>) -> Self {
-        Primitive::Convex(match body {
-            Body::Sphere(sphere) => sphere.into(),
-            Body::Capsule(capsule) => capsule.into(),
-            Body::Box(cuboid) => cuboid.into(),
-            Body::Triangle(triangle) => return Primitive::Triangle(triangle.0, false),
-            Body::Hull(hull) => hull.into(),
-            Body::Polygon(fan) => Polytope::polygon(fan.0),
-            Body::Plane(plane) => return Primitive::Plane(plane),
-            Body::InverseSphere(hollow) => return Primitive::Hollow(hollow),
+impl<'a> From<ExactShape<'a>> for Primitive<'a> {
+    fn from(solid: ExactShape<'a>) -> Self {
+        Primitive::Convex(match solid {
+            ExactShape::Sphere(sphere) => sphere.into(),
+            ExactShape::Capsule(capsule) => capsule.into(),
+            ExactShape::Box(cuboid) => cuboid.into(),
+            ExactShape::Triangle(triangle) => return Primitive::Triangle(triangle.0, false),
+            ExactShape::Hull(hull) => hull.into(),
+            ExactShape::Polygon(fan) => Polytope::polygon(fan.0),
+            ExactShape::Plane(plane) => return Primitive::Plane(plane),
+            ExactShape::InverseSphere(hollow) => return Primitive::Hollow(hollow),
         })
     }
 }

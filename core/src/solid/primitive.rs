@@ -1,10 +1,10 @@
 //! One solid as a collider, with no tree and no storage.
 
-use super::body::Body;
 use super::error::Flaw;
 use super::form::{Form, Solid};
 use super::ray::RayTest;
-use super::record::Named;
+use super::record::SolidSource;
+use super::shape::ExactShape;
 use super::traverse::SolidTest;
 use crate::contact::Convex;
 use crate::geometry::{Aabb, Ray};
@@ -42,19 +42,20 @@ impl<'a> Primitive<'a> {
         solid.form.checked_bounds().map(|bounds| Self::within(solid, bounds))
     }
 
-    /// With no `bounds`, it has no end.
+    /// `bounds` is `None` for an unbounded solid, such as a plane.
     fn within(solid: Solid<'a>, bounds: Option<Aabb>) -> Self {
         let own = match bounds {
             Some(bounds) => InstanceBounds::new(bounds, ColliderKind::Rigid),
             None => InstanceBounds::unbounded(
-                Body::from(solid.form).magnitude() as f32,
+                ExactShape::from(solid.form).magnitude() as f32,
                 ColliderKind::Rigid,
             ),
         };
         Self { solid, own }
     }
 
-    /// Whether a ray's line passes its bounds by more than any rounding. It does the work of a set's tree.
+    /// Whether a ray's line misses its bounds by more than any rounding: the early out that a set gets
+    /// from its tree.
     #[cfg_attr(for_speed, inline(always))]
     fn is_passed_by(&self, ray: &Ray) -> bool {
         let [low, high, origin, direction] =
@@ -108,7 +109,7 @@ impl<'a> From<crate::hull::HullRef<'a>> for Primitive<'a> {
     }
 }
 
-impl Named for Primitive<'_> {
+impl SolidSource for Primitive<'_> {
     #[cfg_attr(optimized, inline(always))]
     fn shape(&self) -> Option<Form<'_>> {
         Some(self.solid.form)
@@ -146,7 +147,7 @@ impl PrimitiveQuery for PieceQuery<'_> {
     fn search(&self, solid: &Primitive, options: &Options, collector: &mut dyn Collector) {
         if solid.solid.mask & options.mask != 0 {
             self.show_solid(
-                Body::from(solid.solid.form).into(),
+                ExactShape::from(solid.solid.form).into(),
                 &|hit| solid.sign(hit),
                 options,
                 collector,

@@ -3,10 +3,10 @@
 //! Triangles and polygons get the watertight test of meshes. For the rest, a ray is a sweep with no
 //! radius, and hits where it first has a point in the solid.
 
-use super::body::Body;
 use super::fan::Fan;
 use super::form::Form;
-use super::record::Named;
+use super::record::SolidSource;
+use super::shape::ExactShape;
 use crate::contact::{Contact, Convex, Path, Round, Vector, ZERO};
 use crate::geometry::{Feature, Ray, within};
 use crate::search::{Hit, is_left, triangle_hit};
@@ -22,7 +22,7 @@ pub(super) struct RayTest<'a> {
 impl RayTest<'_> {
     /// The hit of a solid, no later than `limit`.
     #[inline(never)]
-    pub fn hit(&self, entry: &impl Named, limit: f32) -> Option<Hit> {
+    pub fn hit(&self, entry: &impl SolidSource, limit: f32) -> Option<Hit> {
         let hit = match entry.shape()? {
             Form::Triangle(corners) => self.triangle(corners, limit),
             Form::Polygon(corners) => self.polygon(Fan(corners), limit),
@@ -50,7 +50,7 @@ impl RayTest<'_> {
                 first = Some(Hit { feature: fan.feature(second, hit.feature), ..hit });
             }
         }
-        // Where corners lie in a row, a triangle of the fan has no normal to speak of.
+        // A triangle of collinear corners has no reliable normal, so the polygon's is used.
         let (hit, front) = (first?, fan.front()?);
         let front_face = front.dot(Vec3::from(self.ray.direction).widen()) <= 0.0;
         Some(Hit {
@@ -63,18 +63,18 @@ impl RayTest<'_> {
         })
     }
 
-    fn volume(&self, body: &Body, limit: f32) -> Option<Hit> {
+    fn volume(&self, solid: &ExactShape, limit: f32) -> Option<Hit> {
         let ray = self.ray;
         let (origin, motion) = (Vec3::from(ray.origin).widen(), Vec3::from(ray.direction).widen());
         let (start, speed) = (origin + motion * f64::from(ray.t_min), motion.length());
         let path = Path::<false>::new(start, motion * (1.0 / speed), ZERO);
 
-        let mut touch = match body {
-            Body::Box(cuboid) => cuboid.first_point(&path),
-            _ => body.first_touch(&path, 0.0, f64::INFINITY),
+        let mut touch = match solid {
+            ExactShape::Box(cuboid) => cuboid.first_point(&path),
+            _ => solid.first_touch(&path, 0.0, f64::INFINITY),
         }?;
-        if let Some(normal) = self.surface_left(body, origin) {
-            let again = body.touch_again(&path, 0.0).filter(|_| normal.dot(motion) > 0.0)?;
+        if let Some(normal) = self.surface_left(solid, origin) {
+            let again = solid.touch_again(&path, 0.0).filter(|_| normal.dot(motion) > 0.0)?;
             touch = if again.distance > 0.0 { again } else { touch };
         }
         let t = (f64::from(ray.t_min) + touch.distance / speed) as f32;
@@ -88,9 +88,10 @@ impl RayTest<'_> {
     }
 
     /// The normal of the solid's surface at the origin, if that is the surface which the ray leaves.
-    fn surface_left(&self, body: &Body, origin: Vector) -> Option<Vector> {
-        let tolerance = self.ray.leaving?.max(padding(body.magnitude() as f32));
-        let gap = body.separation(&Round::<false> { center: origin, half_axis: ZERO, radius: 0.0 });
+    fn surface_left(&self, solid: &ExactShape, origin: Vector) -> Option<Vector> {
+        let tolerance = self.ray.leaving?.max(padding(solid.magnitude() as f32));
+        let gap =
+            solid.separation(&Round::<false> { center: origin, half_axis: ZERO, radius: 0.0 });
         (gap.distance + gap.depth <= tolerance.into()).then_some(gap.normal)
     }
 }

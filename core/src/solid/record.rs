@@ -48,7 +48,7 @@ pub(super) fn lines_of(form: &Form) -> usize {
     }
 }
 
-/// Fills the [`lines_of`] a sound solid, which is number `place` in its list.
+/// Fills the [`lines_of`] a valid solid, which is number `place` in its list.
 #[inline]
 pub(super) fn write(solid: &Solid, place: usize, lines: &mut [Record]) {
     const NONE: [f32; 3] = [0.0; 3];
@@ -131,16 +131,16 @@ impl<'a> StoredSolid<'a> {
     }
 }
 
-/// One solid, wherever it is kept.
-pub(super) trait Named {
+/// One solid, whether in a set's record or in a [`Primitive`](super::Primitive).
+pub(super) trait SolidSource {
     /// `None` only if its record is damaged.
     fn shape(&self) -> Option<Form<'_>>;
 
-    /// Names it in a hit of it.
+    /// Writes its ids into a hit.
     fn sign(&self, hit: Hit) -> Hit;
 }
 
-impl Named for StoredSolid<'_> {
+impl SolidSource for StoredSolid<'_> {
     #[cfg_attr(optimized, inline(always))]
     fn shape(&self) -> Option<Form<'_>> {
         self.form()

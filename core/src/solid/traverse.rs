@@ -2,10 +2,10 @@
 //!
 //! The large solids come first because they are the likeliest to be hit, which shortens the rest.
 
-use super::body::{Body, shape_hit};
-use super::layout::Pieces;
+use super::layout::Sections;
 use super::ray::RayTest;
-use super::record::{Named, Record, StoredSolid};
+use super::record::{Record, SolidSource, StoredSolid};
+use super::shape::{ExactShape, shape_hit};
 use super::view::SetRef;
 use crate::contact::Convex;
 use crate::geometry::{Aabb, Ray};
@@ -39,9 +39,9 @@ impl Target for SetRef<'_> {
         if self.header.unbounded == 0 {
             return InstanceBounds::new(bounds, ColliderKind::Rigid);
         }
-        let Pieces { records, listed, .. } = self.header.pieces(self.lines);
+        let Sections { records, listed, .. } = self.header.sections(self.lines);
         let forms = listed.iter().filter_map(|&line| StoredSolid::at(records, line)?.form());
-        let reaches = forms.map(|form| Body::from(form).magnitude() as f32);
+        let reaches = forms.map(|form| ExactShape::from(form).magnitude() as f32);
         let reach = if bounds.is_empty() { 0.0 } else { bounds.largest_magnitude() };
         InstanceBounds::unbounded(reaches.fold(reach, f32::max), ColliderKind::Rigid)
     }
@@ -58,7 +58,7 @@ impl<C: Collector + ?Sized, const GENERAL: bool> Job
     fn run<B: Backend>(self, backend: B) {
         let Traversal { target: set, query: ray, options, collector } = self;
         if ray.is_castable() {
-            let Pieces { trees, records, listed } = set.header.pieces(set.lines);
+            let Sections { trees, records, listed } = set.header.sections(set.lines);
             ray_visitor::<C, GENERAL>(ray, records, options, collector)
                 .run(backend, listed, &trees);
         }
@@ -71,7 +71,7 @@ impl<C: Collector + Default> Job for Traversal<'_, SetRef<'_>, [Ray], [C], false
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let Traversal { target: set, query: rays, options, collector: collectors } = self;
-        let Pieces { trees: [oversized, main], records, listed } = set.header.pieces(set.lines);
+        let Sections { trees: [oversized, main], records, listed } = set.header.sections(set.lines);
         let (mut rays, mut collectors) = (rays.iter(), collectors.iter_mut());
         walk_batch(
             backend,
@@ -98,7 +98,7 @@ impl<S: ShapeQuery> Job for Traversal<'_, SetRef<'_>, S, dyn Collector + '_, tru
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let Traversal { target: set, query: shape, options, collector } = self;
-        let Pieces { trees, records, listed } = set.header.pieces(set.lines);
+        let Sections { trees, records, listed } = set.header.sections(set.lines);
         let limit = shape.limit().smaller(collector.limit());
         SetVisitor::<_, _, _, true> {
             boxes: shape,
@@ -132,32 +132,32 @@ fn ray_visitor<'a, C: Collector + ?Sized, const GENERAL: bool>(
 /// A query's test of one solid.
 pub(super) trait SolidTest {
     /// The hit, no later than `limit`.
-    fn hit(&self, solid: &impl Named, limit: f32) -> Option<Hit>;
+    fn hit(&self, solid: &impl SolidSource, limit: f32) -> Option<Hit>;
 
     /// As [`ShapeQuery::offered`].
     #[cfg_attr(optimized, inline(always))]
-    fn offered(&self, _solid: &impl Named) {}
+    fn offered(&self, _solid: &impl SolidSource) {}
 }
 
 impl SolidTest for RayTest<'_> {
     #[cfg_attr(optimized, inline(always))]
-    fn hit(&self, solid: &impl Named, limit: f32) -> Option<Hit> {
+    fn hit(&self, solid: &impl SolidSource, limit: f32) -> Option<Hit> {
         RayTest::hit(self, solid, limit)
     }
 }
 
 impl<S: ShapeQuery> SolidTest for &S {
     #[cfg_attr(optimized, inline(always))]
-    fn hit(&self, solid: &impl Named, limit: f32) -> Option<Hit> {
+    fn hit(&self, solid: &impl SolidSource, limit: f32) -> Option<Hit> {
         shape_hit(*self, solid, limit)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn offered(&self, solid: &impl Named) {
+    fn offered(&self, solid: &impl SolidSource) {
         if S::IS_OBSERVED
             && let Some(form) = solid.shape()
         {
-            S::offered(self, &Body::from(form));
+            S::offered(self, &ExactShape::from(form));
         }
     }
 }

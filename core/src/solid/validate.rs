@@ -1,7 +1,7 @@
-//! Checks a set that no builder vouches for.
+//! Validates a set from untrusted bytes.
 
 use super::form::{Form, MAX_SOLIDS};
-use super::layout::Pieces;
+use super::layout::Sections;
 use super::record::{self, StoredSolid};
 use super::view::SetRef;
 use crate::geometry::Aabb;
@@ -14,16 +14,16 @@ struct Totals {
     solids: usize,
     unbounded: usize,
     bounds: Aabb,
-    /// The sum of a hash of each one's line, which shows a solid that stands in for another.
+    /// The sum of a hash of each one's line, which catches a solid that is listed in place of another.
     lines: u32,
-    /// How many lines they take. Holding it to those there are keeps the time linear.
+    /// How many lines they take. Stopping when that exceeds the set's lines keeps the time linear.
     size: usize,
 }
 
 impl Totals {
     const NONE: Totals = Totals { solids: 0, unbounded: 0, bounds: Aabb::EMPTY, lines: 0, size: 0 };
 
-    /// Adds the solid at `line` if it is sound, and returns its box if it has one.
+    /// Adds the solid at `line` if it is valid, and returns its box if it has one.
     fn add(&mut self, records: &[record::Record], line: u32) -> Option<Option<Aabb>> {
         let form = StoredSolid::at(records, line)?.form()?;
         self.size =
@@ -41,14 +41,14 @@ impl Totals {
 }
 
 impl SetRef<'_> {
-    /// Checks all that queries rely on: that each solid is sound and is in one tree or the list, the
+    /// Checks all that queries rely on: that each solid is valid and is in one tree or the list, the
     /// trees' shapes, boxes and masks, and the bound on the stack. Returns the most entries of the
     /// stack that a query can need.
     ///
     /// # Errors
     /// Only if the memory has been damaged: every way to get a set gives a valid one.
     pub fn validate(&self) -> Result<usize, TreeError> {
-        let Pieces { trees, records, listed } = self.header.pieces(self.lines);
+        let Sections { trees, records, listed } = self.header.sections(self.lines);
         let (mut reached, mut deepest) = (Totals::NONE, 0);
         for nodes in trees {
             let leaf_bounds = |line, _| Some(reached.add(records, line)??.padded());
@@ -75,7 +75,7 @@ impl SetRef<'_> {
     }
 }
 
-/// Checks that each slot of a sound tree holds the union of the masks below it.
+/// Checks that each slot of a valid tree holds the union of the masks below it.
 fn check_masks(nodes: &[Node<8>], records: &[record::Record]) -> Result<(), TreeError> {
     let below = |child: Child| match child {
         Child::NONE => 0,

@@ -41,7 +41,7 @@ impl<'a> SetRef<'a> {
     /// The solids in the order given, each with its id. A box's third axis is worked out from the
     /// other two.
     pub fn solids(&self) -> impl Iterator<Item = Solid<'a>> + Clone + use<'a> {
-        let (records, mut line) = (self.header.pieces(self.lines).records, 0);
+        let (records, mut line) = (self.header.sections(self.lines).records, 0);
         core::iter::from_fn(move || {
             let solid = StoredSolid::at(records, line)?.solid()?;
             line += record::lines_of(&solid.form) as u32;
