@@ -97,7 +97,7 @@ impl fmt::Debug for Scheduler {
     }
 }
 
-/// Apart from its caller, so that a build without threads does not pay for the list in stack.
+/// Not inlined, so that a build without threads does not keep the list of tasks on its stack.
 #[inline(never)]
 fn share<T: Send, R: Send>(
     scheduler: Scheduler,

@@ -32,10 +32,10 @@ pub enum BakedError {
     /// The file's meshes do not have the `expected` layout.
     #[non_exhaustive]
     Layout { expected: &'static str },
-    /// The section with this `tag`, at this `offset` in the file, is unsound for this `cause`.
+    /// The section with this `tag`, at this `offset` in the file, is invalid for this `cause`.
     #[non_exhaustive]
     Section { tag: [u8; 4], offset: usize, cause: &'static str },
-    /// The tree in the section at this `offset` in the file is unsound for this `cause`.
+    /// The tree in the section at this `offset` in the file is invalid for this `cause`.
     #[non_exhaustive]
     Tree { offset: usize, cause: TreeError },
     /// The parts do not make a model.

@@ -9,7 +9,7 @@ use crate::tree::TreeError;
 use bytemuck::Pod;
 use core::fmt;
 
-/// Baked bytes whose frame and checksum are sound. It says what they hold, and opens that.
+/// Baked bytes whose frame and checksum are valid. It says what they hold, and opens that.
 #[derive(Clone, Copy)]
 pub struct File<'a> {
     preamble: &'a Preamble,
@@ -81,8 +81,8 @@ impl<'a> File<'a> {
         self.sections.entries.iter().filter(|entry| entry.tag == tag).count()
     }
 
-    /// The first section with this tag, which is one that [`Reader`] passes over, and a reader that
-    /// blames it.
+    /// The first section with this tag, which is one that [`Reader`] passes over, and a reader whose
+    /// errors name it.
     pub(crate) fn find(&self, tag: Tag) -> Option<(&'a [u8], Reader<'a>)> {
         let mut reader = self.sections;
         let index = reader.entries.iter().position(|entry| entry.tag == tag)?;

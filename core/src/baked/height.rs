@@ -23,10 +23,10 @@ impl Contents for HeightFieldRef<'_> {
 }
 
 impl<'a> File<'a> {
-    /// Validates the height field that it holds, and lends it.
+    /// Validates the height field that it holds, and returns a view of it.
     ///
     /// # Errors
-    /// If it holds something else, or the field is unsound.
+    /// If it holds something else, or the field is invalid.
     pub fn height_field(&self) -> Result<HeightFieldRef<'a>, BakedError> {
         let mut reader = self.read(Kind::HeightField)?;
         let header: &Header = reader.value(HEADER)?;

@@ -17,10 +17,10 @@ impl Contents for HullRef<'_> {
 }
 
 impl<'a> File<'a> {
-    /// Validates the convex hull that it holds, and lends it.
+    /// Validates the convex hull that it holds, and returns a view of it.
     ///
     /// # Errors
-    /// If it holds something else, or the hull is unsound.
+    /// If it holds something else, or the hull is invalid.
     pub fn convex_hull(&self) -> Result<HullRef<'a>, BakedError> {
         let mut reader = self.read(Kind::ConvexHull)?;
         let lines = reader.values(HULL)?;

@@ -65,10 +65,10 @@ impl<'a> Reader<'a> {
 }
 
 impl<'a> File<'a> {
-    /// Validates the mesh that it holds, and lends it.
+    /// Validates the mesh that it holds, and returns a view of it.
     ///
     /// # Errors
-    /// If it holds something else, or another layout, or the mesh is unsound.
+    /// If it holds something else, or another layout, or the mesh is invalid.
     pub fn mesh<L: Layout>(&self) -> Result<MeshRef<'a, L>, BakedError> {
         let mut reader = self.read_meshes::<L>(Kind::Mesh)?;
         let mesh = reader.mesh()?;

@@ -32,11 +32,11 @@ impl<'a> File<'a> {
         self.count(HEADER)
     }
 
-    /// Validates the model that it holds, and lends it. The view of each mesh goes into `meshes`,
-    /// which needs room for [`mesh_count`](Self::mesh_count): `[MeshRef::EMPTY; 8]`, say.
+    /// Validates the model that it holds, and returns a view of it. The view of each mesh goes into
+    /// `meshes`, which needs room for [`mesh_count`](Self::mesh_count): `[MeshRef::EMPTY; 8]`, say.
     ///
     /// # Errors
-    /// If it holds something else, or another layout, or the model is unsound, or `meshes` is too
+    /// If it holds something else, or another layout, or the model is invalid, or `meshes` is too
     /// short.
     pub fn model<'m, L: Layout>(
         &self,

@@ -14,7 +14,7 @@ impl<'a> File<'a> {
     /// The names of the parts, in their order. There are none unless it was baked [`Named`].
     ///
     /// # Errors
-    /// If the list is unsound.
+    /// If the list is invalid.
     pub fn part_names(&self) -> Result<Names<'a>, BakedError> {
         self.names(PART_NAMES)
     }
@@ -22,7 +22,7 @@ impl<'a> File<'a> {
     /// The names of the materials, in their order. There are none unless it was baked [`Named`].
     ///
     /// # Errors
-    /// If the list is unsound.
+    /// If the list is invalid.
     pub fn material_names(&self) -> Result<Names<'a>, BakedError> {
         self.names(MATERIAL_NAMES)
     }

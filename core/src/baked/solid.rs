@@ -38,10 +38,10 @@ impl Contents for (SetRef<'_>, Labels<'_>) {
 }
 
 impl<'a> File<'a> {
-    /// Validates the set of solids that it holds, and lends it.
+    /// Validates the set of solids that it holds, and returns a view of it.
     ///
     /// # Errors
-    /// If it holds something else, or the set is unsound.
+    /// If it holds something else, or the set is invalid.
     pub fn solid_set(&self) -> Result<SetRef<'a>, BakedError> {
         let mut reader = self.read(Kind::SolidSet)?;
         let header: &Header = reader.value(HEADER)?;
@@ -61,7 +61,7 @@ impl<'a> File<'a> {
     /// as the pair `(set, labels)`.
     ///
     /// # Errors
-    /// If a list is unsound.
+    /// If a list is invalid.
     pub fn labels(&self) -> Result<Labels<'a>, BakedError> {
         let numbers = |tag| match self.find(tag) {
             Some((bytes, reader)) => bytemuck::try_cast_slice(bytes)

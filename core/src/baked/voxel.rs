@@ -47,7 +47,7 @@ impl<S: Storage + Default> StoredGrid<S> {
     /// As [`from_bytes`](Self::from_bytes), for a file that is open already.
     ///
     /// # Errors
-    /// If it holds something else, or a grid that is unsound or does not fit in the storage.
+    /// If it holds something else, or a grid that is invalid or does not fit in the storage.
     #[doc(hidden)]
     pub fn from_file(file: &File<'_>) -> Result<Self, BakedError> {
         let mut grid = Self::new(Lattice::UNIT);
@@ -63,10 +63,10 @@ impl<S: Storage + Default> StoredGrid<S> {
 }
 
 impl<'a> File<'a> {
-    /// Validates the voxel grid that it holds, and lends it.
+    /// Validates the voxel grid that it holds, and returns a view of it.
     ///
     /// # Errors
-    /// If it holds something else, or the grid is unsound.
+    /// If it holds something else, or the grid is invalid.
     pub fn voxel_grid(&self) -> Result<GridRef<'a>, BakedError> {
         let mut reader = self.read(Kind::VoxelGrid)?;
         let lattice = *reader.value(LATTICE)?;

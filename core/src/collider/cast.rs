@@ -1,4 +1,4 @@
-//! What the verbs for the closest hit and for any hit share.
+//! What the queries for the closest hit and for any hit share.
 
 use crate::geometry::Ray;
 use crate::search::{Collector, Entry, Options, Sweep, Swept, View, cast_in_turn};
@@ -35,7 +35,7 @@ impl fmt::Display for BatchError {
 
 impl core::error::Error for BatchError {}
 
-/// Casts a ray through `entry`, unless it is counted.
+/// Casts a ray through the fast `entry`, or through the general traversal if the options need that.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn cast_ray<V: View, C: Collector>(
     view: &V,
@@ -50,7 +50,7 @@ pub(super) fn cast_ray<V: View, C: Collector>(
     }
 }
 
-/// Casts rays through `entry`, or one at a time if they are counted.
+/// Casts rays through `entry`, or one at a time if the options need the general traversal.
 #[inline]
 pub(super) fn cast_rays<V: View, C: Collector + Default>(
     view: &V,

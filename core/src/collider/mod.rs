@@ -1,4 +1,4 @@
-//! The verbs. They are generic, and so compiled in the caller's crate, but each only chooses a
+//! The query methods. They are generic, and so compiled in the caller's crate, but each only chooses a
 //! collector and calls code that is compiled here.
 
 mod cast;

@@ -1,4 +1,4 @@
-//! The verbs.
+//! The [`Collider`] trait, which has every query.
 
 use super::cast::{BatchError, cast_ray, cast_rays, cast_sweeps};
 use super::query::Query;
@@ -14,7 +14,7 @@ use crate::slide::{
     Buffer, Character, Contacts, MoveError, Moved, World, change_shape, move_and_slide,
 };
 
-/// Anything that can be queried. All of them answer to the same verbs with the same [`Hit`].
+/// Anything that can be queried. All colliders have the same queries, which give the same [`Hit`].
 ///
 /// Queries allocate nothing, may run on many threads at once, and may be nested. Both sides of a
 /// face are hit. Among hits at the same `t`, the lowest instance wins, then part, then primitive.

@@ -42,7 +42,8 @@ impl<S: Storage> StoredGrid<S> {
                     Coverage::Partly(Some(material))
                 }
             } else if filled && source.contains_point(bounds.center()) {
-                // No surface passes through the block, so one point speaks for all of it.
+                // No surface passes through the block, so it is all inside or all outside, and one
+                // point decides.
                 Coverage::Whole(Some(material))
             } else {
                 Coverage::Untouched

@@ -127,7 +127,7 @@ impl Edit {
             Part::Seam(neighbours) => neighbours,
         };
         // A seam uses the cells on both sides of its chunk's faces, and their neighbours' signs.
-        let outside = if neighbours.those(Neighbour::Coarser) != 0 { 4 } else { 2 };
+        let outside = if neighbours.bits_of(Neighbour::Coarser) != 0 { 4 } else { 2 };
         let (min, max) = (-outside, frame.cells + outside);
         (0..6).any(|face| {
             let (mut low, mut high) = ([min; 3], [max; 3]);

@@ -71,7 +71,7 @@ impl Neighbours {
     }
 
     /// Bit x + 3y + 9z is set for each neighbour of this kind, counting from the lowest.
-    pub fn those(self, kind: Neighbour) -> u32 {
+    pub fn bits_of(self, kind: Neighbour) -> u32 {
         (0..27).map(|i| u32::from(self.nth(i) == kind) << i).sum()
     }
 

@@ -1,8 +1,8 @@
 //! How a hull lies in its lines: a header, and then each of its [`Pieces`] from a new line.
 //!
 //! The shape is the convex hull of the corners, grown by the radius. Queries take every distance from
-//! the corners. Faces and edges only suggest directions, discard, and give manifolds their outlines.
-//! A corner that stands out of a face or an edge only by rounding is in no outline.
+//! the corners. Faces and edges only supply separating axes, early outs and the polygons that manifolds
+//! clip. A corner that stands out of a face or an edge only by rounding is in no outline.
 
 use crate::geometry::OrientedBox;
 use crate::memory::{Line, lines_for, take, take_mut};
@@ -18,7 +18,7 @@ pub(crate) struct Header {
     /// None for a point or a segment, and two, back to back, for a flat hull.
     pub faces: u32,
     pub radius: f32,
-    /// A snug box around the corners, without the radius. Its axes are at right angles to within
+    /// A tight box around the corners, without the radius. Its axes are at right angles to within
     /// rounding.
     pub bounds: OrientedBox,
     pub center_of_mass: [f32; 3],

@@ -1,4 +1,4 @@
-//! Checks a hull that no builder vouches for.
+//! Validates a hull from untrusted bytes.
 //!
 //! To show that each plane supports all the corners would take quadratic time. A hull in which one
 //! does not gives wrong answers, but every query of it still ends.
@@ -24,7 +24,7 @@ impl HullRef<'_> {
         // A point within the corners' range can be √3 times as far along a direction.
         let far = 4.0 * MAX_COORDINATE;
         let is_unit = |axis: [f32; 3]| (Vec3::from(axis).length_squared() - 1.0).abs() < 1e-5;
-        let is_sound = |planes: &Planes| {
+        let is_valid = |planes: &Planes| {
             (0..Planes::LANES)
                 .all(|lane| is_unit(planes.normal(lane)) && planes.offsets[lane].abs() <= far)
         };
@@ -33,7 +33,7 @@ impl HullRef<'_> {
             && [bounds.center, bounds.half_size, center_of_mass].iter().all(|&at| within(at, far))
             && bounds.half_size.iter().all(|&half| half >= 0.0)
             && bounds.axes.into_iter().all(is_unit)
-            && planes.iter().all(is_sound);
+            && planes.iter().all(is_valid);
         require(in_range, "a number of the hull is out of range")?;
 
         let is_corner = |&corner: &u32| (corner as usize) < corners.len();

@@ -21,7 +21,7 @@ pub struct Face<'a> {
 /// A borrowed convex hull.
 #[derive(Clone, Copy, PartialEq)]
 pub struct HullRef<'a> {
-    /// Exactly those of a sound hull.
+    /// Exactly those of a valid hull.
     pub(crate) lines: &'a [Line],
 }
 

@@ -35,7 +35,7 @@ impl Interval {
     }
 
     /// Whether the values are all solid or all not, if they are known to be more than `margin` from zero.
-    pub(in crate::contour) fn solid(self, margin: f32) -> Option<bool> {
+    pub(in crate::contour) fn uniformly_solid(self, margin: f32) -> Option<bool> {
         let known = self.min <= self.max && (self.max < -margin || self.min > margin);
         known.then_some(self.max < 0.0)
     }

@@ -100,7 +100,8 @@ fn solve_beside(
     surface: &mut Surface,
 ) -> Result<u64, ContourError> {
     let mut pending = lanes;
-    // The factors are unequal and not round, so that they lead off every face that the edge meets.
+    // The factors are unequal and not round, so that the new edge lies in none of the faces that the
+    // old one touches.
     for (across, up) in [(1.0, 0.71), (-1.0, -0.71), (1.0, -0.71), (-1.0, 0.71)] {
         let Some(spare) = ones(pending.into()).next() else { break };
         let (mut finder, mut found) = (RootFinder::default(), Surface::default());

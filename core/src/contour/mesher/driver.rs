@@ -77,7 +77,7 @@ impl<'a> Mesher<'a> {
         piece: Piece,
     ) -> Result<PieceMesh<'_>, ContourError> {
         let Self { vertices, triangles, scratch } = self;
-        let has_finer = matches!(piece.part, Part::Seam(all) if all.those(Neighbour::Finer) != 0);
+        let has_finer = matches!(piece.part, Part::Seam(all) if all.bits_of(Neighbour::Finer) != 0);
         let fits = piece.chunk().depth() + u32::from(has_finer) <= grid.depth();
         ContourError::require(fits, "the piece", "no deeper than the grid")?;
         let needed = Self::scratch_for(grid.chunk_cells(), vertices.len(), triangles.len());
@@ -86,7 +86,7 @@ impl<'a> Mesher<'a> {
         let frame = grid.frame(piece.chunk());
         let field = Edited { field, edits, reach: grid.cell_size() };
         let sampler = Sampler { field: &field, frame, tolerance: grid.tolerance() };
-        if sampler.solid([0; 3], [frame.cells; 3]).is_some() {
+        if sampler.uniformly_solid([0; 3], [frame.cells; 3]).is_some() {
             return Ok(PieceMesh::default());
         }
         let (scratch, cells) = (&mut &mut **scratch, frame.cells as usize);

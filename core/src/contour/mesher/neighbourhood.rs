@@ -17,14 +17,14 @@ pub(super) struct Cell {
 
 pub(super) struct Neighbourhood {
     neighbours: Neighbours,
-    /// The cubes with cells finer than those of size 1, and finer than those of size 2.
+    /// For cells of size 1 and of size 2, a bit for each neighbouring cube whose cells are finer.
     finer: [u32; 2],
     cells: i32,
 }
 
 impl Neighbourhood {
     pub fn new(neighbours: Neighbours, cells: i32) -> Self {
-        let finer = [Neighbour::Finer, Neighbour::Equal].map(|kind| neighbours.those(kind));
+        let finer = [Neighbour::Finer, Neighbour::Equal].map(|kind| neighbours.bits_of(kind));
         Self { neighbours, finer, cells }
     }
 

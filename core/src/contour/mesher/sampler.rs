@@ -81,8 +81,8 @@ impl Sampler<'_> {
 
     /// Whether the box between two points of the chunk is all solid or all not, if the field's
     /// bound can tell.
-    pub fn solid(&self, min: [i32; 3], max: [i32; 3]) -> Option<bool> {
-        self.field.bound(self.frame.region(min, max)).solid(2.0 * self.tolerance)
+    pub fn uniformly_solid(&self, min: [i32; 3], max: [i32; 3]) -> Option<bool> {
+        self.field.bound(self.frame.region(min, max)).uniformly_solid(2.0 * self.tolerance)
     }
 }
 

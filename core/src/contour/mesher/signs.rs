@@ -92,7 +92,7 @@ impl<'a> Signs<'a> {
     fn fill(&mut self, sampler: &Sampler, blocks: Blocks) -> Result<(), ContourError> {
         let min = blocks.each_ref().map(|range| self.start(range.start));
         let max = blocks.each_ref().map(|range| self.start(range.end - 1) + 3);
-        match sampler.solid(min, max) {
+        match sampler.uniformly_solid(min, max) {
             Some(false) => {}
             Some(true) => {
                 for z in min[2]..max[2] + 1 {

@@ -1,4 +1,4 @@
-//! A snug oriented box around a hull.
+//! A tight oriented box around a hull.
 
 use super::super::layout::Pieces;
 use super::surface::{Vector, best, widen};
@@ -27,13 +27,13 @@ pub(super) fn oriented_bounds(hull: &Pieces) -> OrientedBox {
     let on_segment = segment.and_then(|along| world.iter().find_map(|&axis| frame(along, axis)));
 
     let step = hull.corners.len().div_ceil(CORNERS);
-    let smallness = |axes: &Axes| {
+    let score = |axes: &Axes| {
         let [low, high] = extent(hull.corners.iter().step_by(step), *axes);
         -area(high - low)
     };
     let unturned = enclose(hull.corners, world, 0.0);
-    // Whoever squares the rounded axes up moves them a little.
-    let turned = best(on_faces.chain(on_segment), smallness)
+    // Queries orthonormalise the rounded axes, which moves them a little, so the box gets some slack.
+    let turned = best(on_faces.chain(on_segment), score)
         .map(|(axes, _)| enclose(hull.corners, axes, 4.0 * f64::from(f32::EPSILON)));
     let cost = |cuboid: &OrientedBox| area(widen(cuboid.half_size));
     turned.filter(|turned| cost(turned) < cost(&unturned)).unwrap_or(unturned)
@@ -48,7 +48,8 @@ fn frame(first: Vector, second: Vector) -> Option<Axes> {
     Some([x, z.cross(x), z])
 }
 
-/// How often a box is met goes by its area. Its volume would be zero for every flat one.
+/// The chance of hitting a box is proportional to its surface area. Its volume would be zero for every
+/// flat one.
 fn area(size: Vector) -> f64 {
     size.x * size.y + size.y * size.z + size.z * size.x
 }

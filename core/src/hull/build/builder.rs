@@ -59,7 +59,7 @@ impl Builder {
     /// Builds a hull in `storage`: a `&mut [Line]`, an array, or with std a box.
     ///
     /// # Errors
-    /// If a point or an option is unsound, or if scratch or storage is too small.
+    /// If a point or an option is invalid, or if scratch or storage is too small.
     pub fn build<S: AsMut<[Line]>>(
         self,
         points: &[impl Copy + Into<[f32; 3]>],
@@ -98,7 +98,7 @@ impl Builder {
 
     fn finish(self, mut work: Workspace<'_>, count: usize) -> Result<HullRef<'_>, HullError> {
         let (limit, radius) = (self.max_corners, self.radius + 0.0);
-        let bounds = survey(&mut work.points[..count])?;
+        let bounds = check_points(&mut work.points[..count])?;
         work.assemble(count, bounds, radius);
 
         let hull = Pieces::of(work.hull);
@@ -108,7 +108,7 @@ impl Builder {
                 return Err(HullError::TooFewCorners { limit, needed });
             }
             let count = simplify(&mut work, limit);
-            let bounds = survey(&mut work.points[..count]).ok().filter(|_| count > 0);
+            let bounds = check_points(&mut work.points[..count]).ok().filter(|_| count > 0);
             work.assemble(count, bounds.ok_or(HullError::CornersOutOfRange { limit })?, radius);
         }
         Ok(HullRef { lines: &work.hull[..Pieces::of(work.hull).header.lines()] })
@@ -116,7 +116,7 @@ impl Builder {
 }
 
 /// Checks the points, rids them of −0, and returns the box around them.
-fn survey(points: &mut [Point]) -> Result<Aabb, HullError> {
+fn check_points(points: &mut [Point]) -> Result<Aabb, HullError> {
     let (mut low, mut high) = (Vec3::splat(f32::INFINITY), Vec3::splat(f32::NEG_INFINITY));
     for (point, Point { at, .. }) in points.iter_mut().enumerate() {
         if !within(*at, MAX_COORDINATE) {

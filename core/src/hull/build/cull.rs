@@ -9,7 +9,7 @@ use crate::memory::{Line, take_mut};
 use hitscan_kernels::Real;
 
 /// With fewer points than this, too many columns are at the rim.
-const FEWEST: usize = 256;
+const MIN_POINTS: usize = 256;
 
 const POINTS_PER_COLUMN: usize = 12;
 
@@ -25,7 +25,7 @@ fn farther(a: Reach, b: Reach) -> Reach {
 
 /// Moves the points that may be corners to the front, in order, and counts them.
 pub(super) fn cull(points: &mut [Point], bounds: Aabb, mut spare: &mut [Line]) -> usize {
-    if points.len() < FEWEST {
+    if points.len() < MIN_POINTS {
         return points.len();
     }
     let side = (points.len() / POINTS_PER_COLUMN).isqrt();

@@ -105,8 +105,8 @@ pub(super) fn with_mass(hull: &Pieces, radius: f32) -> Header {
         }
     }
 
-    let weighed = [body, sheet].into_iter().find(|moments| moments.mass > 0.0);
-    let center = weighed.map_or(ZERO, |moments| moments.first / moments.mass);
+    let massive = [body, sheet].into_iter().find(|moments| moments.mass > 0.0);
+    let center = massive.map_or(ZERO, |moments| moments.first / moments.mass);
     let [squares, mixed] = weighted(&[(body.second, 1.0), (outer(center, center), -body.mass)]);
     let diagonal = Vec3::new(squares.y + squares.z, squares.z + squares.x, squares.x + squares.y);
     Header {

@@ -235,7 +235,8 @@ impl<'a> Quickhull<'a> {
     /// The finished surface, with no free slot and only its corners for points, still in order.
     ///
     /// # Errors
-    /// If a corner lies within a face or an edge. So many true corners are then the first points.
+    /// If a corner lies within a face or an edge. The true corners have then been moved to the front of
+    /// the points, and the error is their count.
     pub fn into_surface(self) -> Result<Surface<'a>, usize> {
         let Quickhull { mut surface, count, mut slots, .. } = self;
         for slot in 0..count as u32 {

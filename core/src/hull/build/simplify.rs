@@ -27,7 +27,7 @@ const BOX: &[[f64; 3]] = &[
 ];
 
 /// Cuts that are this nearly as deep as the deepest are made in the same pass.
-const NEARLY: f64 = 0.9;
+const BATCH_DEPTH_RATIO: f64 = 0.9;
 
 /// The axis along which a flat hull has no thickness at all, if there is one. Only then can new
 /// corners lie exactly in its plane.
@@ -49,7 +49,8 @@ pub(super) fn simplify(work: &mut Workspace, limit: usize) -> usize {
     let limit = if flat.is_some() { 2 * limit } else { limit };
     let (center, cuboid) = (widen(hull.header.center_of_mass), hull.header.bounds);
 
-    // Planes stand off by more than their own rounding and that of the corners where they meet.
+    // Planes are moved outwards by more than their own rounding and that of the corners where they
+    // meet.
     let length = widen(cuboid.half_size).length();
     let reach = center.largest_magnitude() + length * if limit < 8 { 16.0 } else { 4.0 };
     let margin = reach * f64::from(2.0 * f32::EPSILON) + f64::from(f32::MIN_POSITIVE);
@@ -133,7 +134,7 @@ fn cut(cuts: &mut Quickhull, limit: usize) {
             if cuts.count + 2 > limit {
                 return;
             }
-            if depth(&cuts.surface, triangle) >= NEARLY * deepest {
+            if depth(&cuts.surface, triangle) >= BATCH_DEPTH_RATIO * deepest {
                 cuts.expand(triangle);
             }
         }
