@@ -120,7 +120,7 @@ impl Aabb {
         x * y + y * z + z * x
     }
 
-    /// The box round all of a node's. Rows are folded by halves, which the compiler can do in lanes.
+    /// The union of a node's boxes. Rows are reduced pairwise, which the compiler can vectorise.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn of_node(node: &Node<8>) -> Aabb {
         #[cfg_attr(optimized, inline(always))]

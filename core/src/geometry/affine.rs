@@ -1,7 +1,7 @@
 //! Shear and uneven scale, under which a sphere is not a sphere in the inner frame.
 //!
-//! The query then stays where it is, and each box and triangle that it comes to is moved out to it.
-//! A vertex goes to the same bits whichever triangle or mesh it is in, so no seam opens.
+//! The query then stays in its own frame, and each box and triangle that it visits is transformed into
+//! that frame. A vertex goes to the same bits whichever triangle or mesh it is in, so no seam opens.
 
 use super::aabb::Aabb;
 use super::frame::Frame;
@@ -49,24 +49,25 @@ impl Affine {
         self.linear.times(point) + self.translation
     }
 
-    /// No less than the most by which it multiplies a length.
+    /// An upper bound on the factor by which it scales a length.
     pub(crate) fn stretch(&self) -> f64 {
         self.linear.stretch()
     }
 
-    /// Zero if it keeps shapes, and otherwise at least the fraction by which its scale varies, up to 1.
+    /// Zero if its scale is uniform, and otherwise at least the fraction by which its scale varies, up
+    /// to 1.
     pub(crate) fn unevenness(&self) -> f64 {
         let (Matrix([x, y, z]), stretch) = (self.linear, self.stretch());
         (1.0 - x.dot(y.cross(z)).abs() / (stretch * stretch * stretch)).abs()
     }
 
-    /// The way back.
+    /// The inverse transform.
     pub(crate) fn inverse(&self) -> Self {
         let linear = self.linear.inverse();
         Self { linear, translation: -linear.times(self.translation), mirrors: self.mirrors }
     }
 
-    /// The box round the image of a box, to the nearest `f32`.
+    /// The bounding box of a transformed box, to the nearest `f32`.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn bounds(&self, bounds: Aabb) -> Aabb {
         let (low, high) = (Vec3::from(bounds.min).widen(), Vec3::from(bounds.max).widen());
@@ -75,7 +76,8 @@ impl Affine {
         Aabb { min: (center - half).to_result(), max: (center + half).to_result() }
     }
 
-    /// Replaces a node's boxes with boxes round their images. All queries share one copy of this.
+    /// Replaces a node's boxes with the bounding boxes of their transformed copies. All queries share
+    /// one copy of this.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn move_boxes<B: Backend, const W: usize>(&self, backend: B, node: &mut Node<W>) {
         backend.out_of_line(
@@ -84,7 +86,8 @@ impl Affine {
                 let affine = *self;
                 for slot in 0..W {
                     let bounds = affine.bounds(Aabb::from_corners(node.corners(slot)));
-                    // Once as any tree pads its boxes, and once for the rounding of these and of the vertices.
+                    // Twice the padding: once as in any tree, and once for rounding the transformed
+                    // boxes and vertices.
                     let bounds = bounds.grown(2.0 * padding(bounds.largest_magnitude()));
                     let is_used = node.children[slot] != Child::NONE;
                     node.set_corners(slot, if is_used { bounds } else { Aabb::EMPTY }.corners());
@@ -93,8 +96,8 @@ impl Affine {
         );
     }
 
-    /// Replaces a block's triangles with their images, likewise. A mirror swaps two corners, to keep
-    /// the outside outside.
+    /// Transforms a block's triangles. Under a mirror two corners are swapped, so that fronts still
+    /// face outward.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn move_triangles<B: Backend>(&self, backend: B, block: &mut Block) {
         backend.out_of_line(

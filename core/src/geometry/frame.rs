@@ -4,12 +4,14 @@
 //! same ray to the bit, and are as watertight together as one mesh.
 
 use super::matrix::Matrix;
+use super::range::MAX_COORDINATE;
+use super::shapes::UNTURNED;
 use super::transform::{Transform, TransformError};
 use super::transform64::Transform64;
 use hitscan_kernels::{Real, Vec3};
 
 /// The greatest scale, and the greatest coordinate, that a transform may give.
-pub(crate) const RANGE: f64 = (1u64 << 40) as f64;
+pub(crate) const RANGE: f64 = MAX_COORDINATE as f64;
 
 impl Transform {
     /// The transform that undoes this one, or `None` if this one could not place a mesh.
@@ -43,7 +45,7 @@ impl Frame {
 
     pub const IDENTITY: Self = Self {
         translation: Vec3::splat(0.0),
-        axes: [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+        axes: UNTURNED,
         inverse: Matrix([
             Vec3::new(1.0, 0.0, 0.0),
             Vec3::new(0.0, 1.0, 0.0),
@@ -59,27 +61,28 @@ impl Frame {
         Self::of(&transform.into())
     }
 
-    /// It is forced inline since a frame is large, and those that place things each frame must not copy it.
+    /// Always inlined: a `Frame` is large, and updating an instance must not copy it.
     #[cfg_attr(for_speed, inline(always))]
     pub fn of(&Transform64 { axes, position }: &Transform64) -> Result<Self, TransformError> {
-        /// Where a round trip magnifies rounding by this much, next to nothing of a point survives.
+        /// A transform is singular if going in and back out magnifies rounding errors by this much.
         const SINGULAR: f64 = (1 << 20) as f64;
 
         let (linear @ Matrix([x, y, z]), translation) =
             (Matrix::of_axes(&axes), Vec3::from(position));
         let (determinant, inverse) = (x.dot(y.cross(z)), linear.inverse());
 
-        // The columns' products with each other: the square of the scale times the identity, if even.
+        // The Gram matrix of the columns. Under uniform scale it is the identity times the scale
+        // squared.
         let squares = Vec3::new(x.dot(x), y.dot(y), z.dot(z));
         let mean = (squares.x + squares.y + squares.z) / 3.0;
         let skew = Vec3::new(x.dot(y), y.dot(z), z.dot(x)).largest_magnitude();
-        let stray = (squares - Vec3::splat(mean)).largest_magnitude() + 2.0 * skew;
+        let deviation = (squares - Vec3::splat(mean)).largest_magnitude() + 2.0 * skew;
         let frame = Self {
             translation,
             inverse,
             axes,
             scale: mean.square_root() as f32,
-            unevenness: (0.5 * stray / mean) as f32,
+            unevenness: (0.5 * deviation / mean) as f32,
             mirrors: determinant < 0.0,
             is_identity: position == [0.0; 3] && axes == Self::IDENTITY.axes,
         };
@@ -124,7 +127,7 @@ impl Frame {
         self.is_identity
     }
 
-    /// Whether it turns a triangle's corners the other way round.
+    /// Whether it reverses a triangle's winding.
     #[cfg_attr(optimized, inline(always))]
     pub fn mirrors(&self) -> bool {
         self.mirrors

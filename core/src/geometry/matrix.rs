@@ -49,22 +49,23 @@ impl Matrix {
         Matrix([column(a.x, b.x, c.x), column(a.y, b.y, c.y), column(a.z, b.z, c.z)])
     }
 
-    /// How far on each axis it can take a point that lies within `reach` on each axis.
+    /// The matrix of absolute values times `reach`: the half-size of the bounding box of a transformed
+    /// box whose half-size is `reach`.
     #[cfg_attr(optimized, inline(always))]
     pub fn spread(&self, reach: Vec3<f64>) -> Vec3<f64> {
         let [x, y, z] = self.0;
         x.abs() * reach.x + y.abs() * reach.y + z.abs() * reach.z
     }
 
-    /// No less than the most by which it multiplies a length, and just that if its columns are at
-    /// right angles.
+    /// An upper bound on its spectral norm, the most by which it scales a length. It is exact if the
+    /// columns are at right angles.
     #[cfg_attr(optimized, inline(always))]
     pub fn stretch(&self) -> f64 {
         let [x, y, z] = self.0;
         Matrix([self.dots(x), self.dots(y), self.dots(z)]).gain().square_root()
     }
 
-    /// The most by which it multiplies a largest coordinate.
+    /// Its infinity norm: the most by which it scales a vector's largest coordinate.
     #[cfg_attr(optimized, inline(always))]
     pub fn gain(&self) -> f64 {
         self.spread(Vec3::splat(1.0)).largest_magnitude()
@@ -79,8 +80,9 @@ pub(crate) fn unit_result(vector: Vec3<f64>) -> [f32; 3] {
     /// More than the series and the root with its division can differ by, with all their roundings.
     const ERROR: f64 = 1.0 / (1u64 << 49) as f64;
 
-    // A normal that has only been turned needs no root. Rounding keeps numbers in order, so if factors on
-    // either side of the true one give the same bits, so does that.
+    // A rotated normal has nearly unit length, so a series can replace the square root. Rounding is
+    // monotonic: if factors just below and above the true one give the same `f32`, so does the true
+    // one.
     let excess = vector.length_squared() - 1.0;
     let change = excess * (0.375 * excess - 0.5);
     let low = (vector * (change + (1.0 - ERROR))).to_result();

@@ -1,4 +1,4 @@
-//! The way from one placement to another within a step.
+//! Motion from one placement to another within a step, and bounds on it.
 
 use super::aabb::Aabb;
 use super::affine::Affine;
@@ -29,11 +29,11 @@ pub struct Motion {
     /// A unit vector in the outer frame, or zero if the angle is.
     axis: Vector,
     angle: f64,
-    /// What the start's axes gain through the step, before they are turned.
+    /// The change in the start's axes through the step, before rotation: its change of scale and shear.
     growth: [[f32; 3]; 3],
 }
 
-/// Bounds that hold for some points all through a step.
+/// Upper bounds on the distance, speed and acceleration of a set of points, all through a step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
     /// Their distance from the origin.
@@ -161,7 +161,8 @@ impl Motion {
         }
         let (pace, ends) = (Pace::of_box(bounds), [self.start, self.end]);
         let [first, last] = ends.map(|end| Affine::of(&end).bounds(bounds));
-        // A point strays from its chord by an eighth of its acceleration, and never leaves its sphere.
+        // Two bounds, intersected. A point is within an eighth of its acceleration of the straight line
+        // between its ends, and within its own radius of the moving origin.
         let chords = first.union(last).grown((self.carry(pace).acceleration / 8.0) as f32);
         let spheres = Aabb::around(ends.map(|end| end.translation()))
             .grown((self.stretch() * pace.reach) as f32);
@@ -209,7 +210,7 @@ impl Motion {
         )
     }
 
-    /// The pace in the outer frame of points that have this pace in the inner one.
+    /// The bounds in the outer frame for points that have these bounds in the inner one.
     pub(crate) fn carry(&self, inner: Pace) -> Pace {
         let (stretch, growth, angle) = (self.stretch(), self.growth().stretch(), self.angle);
         let reach = stretch * inner.reach;
@@ -223,17 +224,18 @@ impl Motion {
         }
     }
 
-    /// How fast, beside its origin, it can move a point that is within `reach` of that in the inner frame.
+    /// The greatest speed, relative to the origin, that rotation and scaling give a point within
+    /// `reach` of the origin in the inner frame.
     pub(crate) fn swing(&self, reach: f64) -> f64 {
         (self.angle * self.stretch() + self.growth().stretch()) * reach
     }
 
-    /// How far from where it ends such a point can be, at a `reach` of 1.
+    /// The farthest that rotation and scaling put such a point from where it ends, for a `reach` of 1.
     pub(crate) fn stray(&self) -> f64 {
         self.angle.smaller(2.0) * Matrix::of(&self.end).stretch() + self.growth().stretch()
     }
 
-    /// No less than the most by which it ever multiplies a length.
+    /// An upper bound on the factor by which it scales a length, at any `t`.
     pub(crate) fn stretch(&self) -> f64 {
         Matrix::of(&self.start).stretch().larger(Matrix::of(&self.end).stretch())
     }
@@ -269,8 +271,8 @@ impl From<Transform> for Motion {
     }
 }
 
-/// The rotation of a transform, by Gram and Schmidt. What is left is triangular, so a blend of two such
-/// remainders of one handedness is never flat.
+/// The rotation of a transform, by Gram-Schmidt. The other factor is triangular, so interpolating two
+/// of them with the same handedness never gives a singular matrix.
 fn orthonormal(transform: &Transform) -> Matrix {
     let Matrix([x, y, _]) = Matrix::of(transform);
     let [x, z] = [x, x.cross(y)].map(|axis| axis.normalized().unwrap_or_default());

@@ -19,14 +19,14 @@ pub(crate) fn signed_volume(points: [Vec3<f64>; 4]) -> f64 {
     filtered(points, ROUNDING * (1 << 30) as f64)
 }
 
-/// That volume, summed exactly if it is below the fraction `least` of its terms.
+/// That volume in `f64`, or summed exactly if it is below `threshold` times the magnitude of its terms.
 #[cfg_attr(for_speed, inline(always))]
-fn filtered([a, b, c, d]: [Vec3<f64>; 4], least: f64) -> f64 {
+fn filtered([a, b, c, d]: [Vec3<f64>; 4], threshold: f64) -> f64 {
     let (u, v, w) = (b - a, c - a, d - a);
     let value = u.cross(v).dot(w);
     let (u, v) = (u.abs(), v.abs());
     let terms = Vec3::new(u.y * v.z + u.z * v.y, u.z * v.x + u.x * v.z, u.x * v.y + u.y * v.x);
-    if value.abs() >= terms.dot(w.abs()) * least { value } else { exact3d([a, b, c, d]) }
+    if value.abs() >= terms.dot(w.abs()) * threshold { value } else { exact3d([a, b, c, d]) }
 }
 
 #[inline]
@@ -52,8 +52,9 @@ pub(crate) fn orient2d<T: Into<f64>>(a: [T; 2], b: [T; 2], c: [T; 2]) -> Orderin
 pub(crate) fn area_normal(a: [f32; 3], b: [f32; 3], c: [f32; 3]) -> Vec3<f64> {
     let from_a = |point: [f32; 3]| Vec3::from(point).widen() - Vec3::from(a).widen();
     let (u, v) = (from_a(b), from_a(c));
-    let (normal, least) = (u.cross(v), ROUNDING * (1u64 << 31) as f64);
-    if normal.length_squared() >= u.length_squared() * v.length_squared() * (least * least) {
+    let (normal, threshold) = (u.cross(v), ROUNDING * (1u64 << 31) as f64);
+    if normal.length_squared() >= u.length_squared() * v.length_squared() * (threshold * threshold)
+    {
         return normal;
     }
     let [a, b, c] = [a, b, c].map(|point| point.map(f64::from));
