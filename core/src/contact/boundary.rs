@@ -12,24 +12,25 @@ pub(super) struct Edge {
     /// Its direction, at any length.
     pub along: Vector,
     /// A direction from it into each of its faces, or zeros if it has none.
-    pub wings: [Vector; 2],
+    pub into_faces: [Vector; 2],
 }
 
-/// The class of a hull's face that is near enough. Bit i of a class is set if the face may look along
-/// direction i, and bit 3 + i if it may look against it.
+/// The flag of a hull's face that is within the depth being searched. Of the other flags, bit i is set
+/// if the face's normal may point along view direction i, and bit 3 + i if it may point against it.
 const NEAR: u32 = 1 << 6;
 
-/// How many rows of faces have their classes worked out beforehand.
+/// How many rows of faces have their flags cached.
 const KNOWN_ROWS: usize = 16;
 
-/// A point in a hull's frame, to be set against its planes. Plain `f32` is the same on every CPU.
-struct Depths {
+/// A point in a hull's frame, for measuring its depth behind the hull's planes. Plain `f32` is the same
+/// on every CPU.
+struct LocalPoint {
     point: Vec3<f32>,
     slack: f32,
     per_unit: f64,
 }
 
-impl Depths {
+impl LocalPoint {
     /// A length of the world, in the hull's frame.
     #[inline]
     fn local(&self, length: f64) -> f32 {
@@ -108,10 +109,10 @@ impl Polytope<'_> {
                 }
             }
             Core::Hull(hull) => {
-                let depths = self.depths_of(witness);
+                let local_point = self.local_point(witness);
                 for (row, planes) in hull.planes.iter().enumerate() {
-                    let behind = depths.behind(planes);
-                    let mut lanes = bits(behind.map(|behind| behind <= depths.local(depth)));
+                    let behind = local_point.behind(planes);
+                    let mut lanes = bits(behind.map(|behind| behind <= local_point.local(depth)));
                     while lanes != 0 {
                         let lane = lanes.trailing_zeros() as usize % Planes::LANES;
                         lanes &= lanes - 1;
@@ -134,8 +135,8 @@ impl Polytope<'_> {
         visit: &mut dyn FnMut(&Edge),
     ) {
         let mut show = |from: Vector, along: Vector, [left, right]: [Vector; 2]| {
-            let wings = [self.axes.times(left), self.axes.times(right)];
-            visit(&Edge { from: self.to_world(from), along: self.axes.times(along), wings })
+            let into_faces = [self.axes.times(left), self.axes.times(right)];
+            visit(&Edge { from: self.to_world(from), along: self.axes.times(along), into_faces })
         };
         match self.core {
             Core::Box(_) => {
@@ -157,11 +158,12 @@ impl Polytope<'_> {
                 }
             }
             Core::Hull(hull) => {
-                let (depths, has_faces) = (self.depths_of(witness), hull.header.faces > 0);
+                let (local_point, has_faces) = (self.local_point(witness), hull.header.faces > 0);
                 let views = seen_along.map(|views| {
                     views.map(|view| self.axes.dots(view.normalized().unwrap_or(ZERO)).narrow())
                 });
-                let classify = |planes: &Planes| depths.classify(planes, depth, views.as_ref());
+                let classify =
+                    |planes: &Planes| local_point.classify(planes, depth, views.as_ref());
                 let mut known = [[0; Planes::LANES]; KNOWN_ROWS];
                 known.iter_mut().zip(hull.planes).for_each(|(row, planes)| *row = classify(planes));
                 let class = |face: usize| match known.as_flattened().get(face) {
@@ -192,14 +194,14 @@ impl Polytope<'_> {
     }
 
     #[inline]
-    fn depths_of(&self, point: Vector) -> Depths {
+    fn local_point(&self, point: Vector) -> LocalPoint {
         let extent = (self.bounds.center - self.origin).largest_magnitude() + self.bounds.size();
         let (point, per_unit) = (self.to_local(point).narrow(), 1.0 / self.scale);
         let slack = ((extent * per_unit) as f32 + point.largest_magnitude()) * (4.0 * PADDING);
-        Depths { point, slack, per_unit }
+        LocalPoint { point, slack, per_unit }
     }
 
-    /// The number and the outward normal of the face that looks most nearly along `direction`, of those
+    /// The number and the outward normal of the face whose normal is closest to `direction`, of those
     /// at the farthest corner. Faces 2 i and 2 i + 1 of a box are the low and the high one on axis i.
     pub(crate) fn face_towards(&self, direction: Vector) -> Option<(usize, Vector)> {
         let local = self.axes.dots(direction);
@@ -214,7 +216,8 @@ impl Polytope<'_> {
                 .map(|front| if front.dot(local) < 0.0 { (1, -front) } else { (0, front) })?,
             Core::Hull(hull) if hull.header.faces == 0 => return None,
             Core::Hull(hull) => {
-                // Another face may look more nearly that way, but it is not the nearest.
+                // Only the faces at the support point count: another may have a closer normal, but lies
+                // farther back.
                 let (corner, mut best) = (self.farthest(direction) as u32, (f64::NEG_INFINITY, 0));
                 for edge in
                     hull.edges.iter().filter(|edge| edge.from == corner || edge.to == corner)
@@ -230,7 +233,7 @@ impl Polytope<'_> {
         Some((face, self.axes.times(normal)))
     }
 
-    /// That face, or all of a core that has none.
+    /// The corners of that face, or all corners of a core that has no faces.
     pub(crate) fn outline_towards(&self, direction: Vector) -> Outline<'_> {
         let face = self.face_towards(direction);
         let (mut listed, mut box_corners, mut len) = (&[][..], None, self.corner_count());

@@ -7,7 +7,7 @@ use super::polytope::{Polytope, highest};
 use super::vector::{TOUCHING, Vector, ZERO};
 use hitscan_kernels::{Real, Slab, Vec3, box_axes, triangle_axes};
 
-/// A triangle as a box sees it.
+/// A triangle and a box, set up for the separating-axis test in the box's frame.
 pub(super) struct BoxTriangle<'p, 'a> {
     triangle: &'p [Vector; 3],
     /// Its core is a box, and so is the same as its bounds.
@@ -20,7 +20,7 @@ pub(super) struct BoxTriangle<'p, 'a> {
 /// The best of the axes so far.
 #[derive(Clone, Copy)]
 struct Best {
-    /// What it is the greatest in.
+    /// The score being maximised: a gap, or a time of entry.
     value: f64,
     /// It points from the triangle to the box.
     axis: Vector,
@@ -78,7 +78,7 @@ impl<'p, 'a> BoxTriangle<'p, 'a> {
             None if gap > self.tolerance => {
                 let found =
                     gjk::separation(&Polytope::triangle(*self.triangle), self.shape, within)?;
-                let (least, _) = Contact::sides_of(gap - radius, self.tolerance / TOUCHING);
+                let (least, _) = Contact::split_gap(gap - radius, self.tolerance / TOUCHING);
                 return Some(Contact { distance: found.distance.larger(least), ..found });
             }
             None => self.search_for_point(&best, best.axis * -gap),

@@ -1,4 +1,4 @@
-//! What each kind of primitive answers.
+//! The tests that each kind of primitive implements.
 
 use super::point::Contact;
 use super::polytope::Polytope;
@@ -22,8 +22,8 @@ pub trait Convex {
         limit: f64,
     ) -> Option<Contact>;
 
-    /// Where a shape that starts in contact, and leaves, touches it again. Only a hollow can be met
-    /// twice. The radius may be negative, for a centre that is to get so deep.
+    /// Where a shape that starts in contact, and leaves, touches it again. Only an inverse sphere can
+    /// be touched twice. A negative radius asks where the centre gets that deep.
     #[inline]
     fn touch_again<const CAPSULE: bool>(&self, _: &Path<CAPSULE>, _radius: f64) -> Option<Contact> {
         None
@@ -53,7 +53,7 @@ pub trait Convex {
 
     /// Where such a polytope first gets `depth` deep, if it does within the length `limit`.
     ///
-    /// The depth is concave along the path, so Newton's steps never pass that place.
+    /// The depth is a concave function of the distance travelled, so Newton's method never overshoots.
     fn polytope_sinking(
         &self,
         shape: &Polytope,
@@ -79,10 +79,10 @@ pub trait Convex {
         Some(Contact { distance: travelled, ..contact })
     }
 
-    /// Shows `visit` polytopes that stand for it within `margin` of `shape`. One that stands for only a
-    /// part of it comes with the normal of that part's own contact.
+    /// Calls `visit` with polytopes that approximate it within `margin` of `shape`. One that covers
+    /// only a part of it comes with the normal of that part's own contact.
     fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces);
 
-    /// The largest coordinate that places it, which says how much its surface has been rounded.
+    /// The magnitude of its largest coordinate, which sets the scale of its rounding errors.
     fn magnitude(&self) -> f64;
 }

@@ -22,7 +22,8 @@ fn sides([a, b, c]: &Corners, [p, q, r]: &Corners) -> [Ordering; 3] {
     ]
 }
 
-/// The triangle from the corner that is alone on its side, and whether that is behind the others.
+/// The corners, starting at the one that is alone on its side of the other triangle's plane, and
+/// whether that is the back side.
 #[inline]
 fn from_apex(corners: &Corners, [a, b, c]: [Ordering; 3]) -> (Corners, bool) {
     let (apex, is_behind) = match () {
@@ -97,12 +98,13 @@ fn segment_touches([p, q]: [Vector; 2], triangle: &Corners) -> bool {
     let &[a, b, c] = triangle;
     let side = orient(a, b, c, p);
     if side == orient(a, b, c, q) {
-        // Sets in one plane meet if all their shadows do, since one of those loses nothing.
-        let shadows_meet = |axis| {
-            let [p, q, a, b, c] = [p, q, a, b, c].map(|point| shadow(point, axis));
+        // Coplanar sets meet if their projections along all three axes do, since at least one
+        // projection is one-to-one.
+        let projections_meet = |axis| {
+            let [p, q, a, b, c] = [p, q, a, b, c].map(|point| project(point, axis));
             touches_in_plane([p, q], [a, b, c])
         };
-        if side != Equal || !(0..3).all(shadows_meet) {
+        if side != Equal || !(0..3).all(projections_meet) {
             return false;
         }
     }
@@ -110,7 +112,7 @@ fn segment_touches([p, q]: [Vector; 2], triangle: &Corners) -> bool {
     !(turns.contains(&Ordering::Less) && turns.contains(&Ordering::Greater))
 }
 
-fn shadow(point: Vector, axis: usize) -> [f64; 2] {
+fn project(point: Vector, axis: usize) -> [f64; 2] {
     [point.to_array()[(axis + 1) % 3], point.to_array()[(axis + 2) % 3]]
 }
 
@@ -135,7 +137,7 @@ fn touches_in_plane([p, q]: [[f64; 2]; 2], corners: [[f64; 2]; 3]) -> bool {
 /// Whether two triangles with some area touch anywhere but at the corners, or the edge, that they share.
 pub(crate) fn touch_beyond_shared(a: &Corners, b: &Corners) -> bool {
     let turns = |[a, b, c]: Corners| {
-        [0, 1, 2].map(|axis| orient2d(shadow(a, axis), shadow(b, axis), shadow(c, axis)))
+        [0, 1, 2].map(|axis| orient2d(project(a, axis), project(b, axis), project(c, axis)))
     };
     // Each with the corners that it shares first.
     let (mut own, mut other, mut shared) = (*a, *b, 0);

@@ -15,7 +15,7 @@ use hitscan_kernels::{Real, Vec3};
 impl From<OrientedBox> for Cuboid {
     fn from(OrientedBox { center, axes, half_size }: OrientedBox) -> Cuboid {
         let widen = |vector: [f32; 3]| Vec3::from(vector).widen();
-        // Squaring up these axes would change no bit of them.
+        // Orthonormalising the identity would change no bit of it.
         if cast::<_, [u32; 9]>(axes) == cast::<_, [u32; 9]>(AXES.map(Vec3::to_result)) {
             return Cuboid { center: widen(center), axes: AXES, half_size: widen(half_size) };
         }
@@ -31,7 +31,7 @@ impl From<Aabb> for Cuboid {
 }
 
 impl Cuboid {
-    /// A box whose axes are squared up, since they may have been rounded. They keep their
+    /// A box whose axes are orthonormalised, since they may have been rounded. They keep their
     /// handedness, and any NaN.
     pub(crate) fn new(center: Vector, [x, y, z]: [Vector; 3], half_size: Vector) -> Cuboid {
         let first = x.normalized().unwrap_or(AXES[0]);
@@ -49,7 +49,7 @@ impl Cuboid {
     /// How far it reaches from its centre along the unit vector `axis`.
     #[inline]
     pub(crate) fn reach(&self, axis: Vector) -> f64 {
-        self.turned(axis).abs().dot(self.half_size)
+        self.vector_in(axis).abs().dot(self.half_size)
     }
 
     pub(super) fn size(&self) -> f64 {
@@ -57,12 +57,12 @@ impl Cuboid {
     }
 
     /// A vector of the world in the box's frame.
-    fn turned(&self, vector: Vector) -> Vector {
+    fn vector_in(&self, vector: Vector) -> Vector {
         Vec3::new(vector.dot(self.axes[0]), vector.dot(self.axes[1]), vector.dot(self.axes[2]))
     }
 
     /// A vector of the box's frame in the world.
-    fn unturned(&self, vector: Vector) -> Vector {
+    fn vector_out(&self, vector: Vector) -> Vector {
         self.axes[0] * vector.x + self.axes[1] * vector.y + self.axes[2] * vector.z
     }
 
@@ -70,7 +70,7 @@ impl Cuboid {
     pub(super) fn clip(&self, corners: &[Vector], size: f64, mean: &mut Mean) {
         let half_size = self.half_size + Vec3::splat(size * THINNEST);
         let local =
-            |corner: usize| self.turned(corners[corner.min(corners.len() - 1)] - self.center);
+            |corner: usize| self.vector_in(corners[corner.min(corners.len() - 1)] - self.center);
         for fan in 1..corners.len().max(3) - 1 {
             Polygon([local(0), local(fan), local(fan + 1)]).clip(half_size, mean);
         }
@@ -78,7 +78,7 @@ impl Cuboid {
 
     /// The point of the world at a mean of points in the box's frame.
     pub(super) fn point(&self, mean: Mean) -> Round<false> {
-        let center = self.center + self.unturned(mean.sum / mean.count.larger(1.0));
+        let center = self.center + self.vector_out(mean.sum / mean.count.larger(1.0));
         Round { center, half_axis: ZERO, radius: 0.0 }
     }
 
@@ -94,8 +94,9 @@ impl Cuboid {
     /// Gives a contact with the surface the box's own feature, and the face most like its normal.
     fn named(&self, contact: Contact) -> Contact {
         let (point, half) =
-            (self.turned(contact.point - self.center).to_array(), self.half_size.to_array());
-        let (normal, slack) = (self.turned(contact.normal).to_array(), self.magnitude() * TOUCHING);
+            (self.vector_in(contact.point - self.center).to_array(), self.half_size.to_array());
+        let (normal, slack) =
+            (self.vector_in(contact.normal).to_array(), self.magnitude() * TOUCHING);
         let free = |axis: &usize| point[*axis].abs() < half[*axis] - slack;
         let high = |axis: usize| u8::from(point[axis % 3] > 0.0);
         let mut along = (0..3).filter(free);
@@ -118,7 +119,7 @@ impl Cuboid {
     /// by the slab test. Of a start inside, it gives only the depth.
     pub(crate) fn first_point(&self, path: &Path<false>) -> Option<Contact> {
         let (start, direction) =
-            (self.turned(path.start - self.center), self.turned(path.direction()));
+            (self.vector_in(path.start - self.center), self.vector_in(path.direction()));
         let slack = (start.largest_magnitude() + self.size()) * TOUCHING;
         let gaps = start.abs() - self.half_size;
         let gap = gaps.x.larger(gaps.y).larger(gaps.z);
@@ -146,14 +147,14 @@ impl Cuboid {
         let point = (start + direction * distance).larger(-self.half_size).smaller(self.half_size);
         let mut point = point.to_array();
         point[face] = half[face] * side;
-        let point = self.center + self.unturned(point.into());
+        let point = self.center + self.vector_out(point.into());
         Some(self.named(Contact::after(distance, point, self.axes[face] * side)))
     }
 
     /// The separation of a shape whose axis is outside the box.
     fn nearest_face<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
         let (center, half_axis) =
-            (self.turned(shape.center - self.center), self.turned(shape.half_axis));
+            (self.vector_in(shape.center - self.center), self.vector_in(shape.half_axis));
         let (center, lean, half) =
             (center.to_array(), half_axis.abs().to_array(), self.half_size.to_array());
         let mut best = self.face(0, 1.0f64.copysign(center[0])).separation(shape);
@@ -174,13 +175,13 @@ impl Convex for Cuboid {
     fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
         let offset = shape.center - self.center;
         let size = offset.largest_magnitude() + self.size() + shape.size();
-        let nearest = self.turned(offset).larger(-self.half_size).smaller(self.half_size);
+        let nearest = self.vector_in(offset).larger(-self.half_size).smaller(self.half_size);
         if !CAPSULE {
-            let away = self.turned(offset) - nearest;
+            let away = self.vector_in(offset) - nearest;
             let apart = away.length();
             if apart > size * TOUCHING {
                 let (point, normal) =
-                    (self.center + self.unturned(nearest), self.unturned(away / apart));
+                    (self.center + self.vector_out(nearest), self.vector_out(away / apart));
                 return self.named(Contact::across(apart - shape.radius, size, point, normal));
             }
         }
@@ -215,7 +216,7 @@ impl Convex for Cuboid {
         mut limit: f64,
     ) -> Option<Contact> {
         let shape = path.at_start(radius);
-        let gap = self.turned(path.start - self.center).abs() - self.half_size;
+        let gap = self.vector_in(path.start - self.center).abs() - self.half_size;
         if gap.x.larger(gap.y).larger(gap.z) <= 2.0 * shape.size() + self.magnitude() * THINNEST {
             let start = self.separation(&shape);
             if start.distance == 0.0 {
@@ -223,7 +224,7 @@ impl Convex for Cuboid {
             }
         }
         // The first touch is on one of the three faces that look towards the shape.
-        let (direction, mut first) = (self.turned(path.direction()).to_array(), None);
+        let (direction, mut first) = (self.vector_in(path.direction()).to_array(), None);
         for (axis, along) in direction.into_iter().enumerate() {
             if along != 0.0
                 && let Some(touch) =
@@ -258,7 +259,8 @@ impl Convex for Cuboid {
         if contact.distance > 0.0 {
             return None;
         }
-        // Once the query has been pushed out, all that they share is on the surface.
+        // Once the query is pushed out by the depth, the boxes meet only on the surface, where the
+        // contact point belongs.
         let outside = Cuboid { center: cuboid.center + contact.normal * contact.depth, ..*cuboid };
         let mut mean = Mean::default();
         for axis in 0..3 {

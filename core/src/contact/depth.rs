@@ -1,8 +1,8 @@
-//! The shortest way out for two polytopes whose cores overlap, by the separating-axis test.
+//! Penetration depth and normal for two polytopes whose cores overlap, by the separating-axis test.
 //!
-//! That way is along the normal of a face of their difference: a face of either, or across an edge of
-//! each. Along any axis, they overlap by at least as much as a point that they share is behind the face
-//! or the edge. So only the faces and edges near that point need be tried.
+//! The normal is that of a face of their Minkowski difference: a face of either, or the cross product
+//! of an edge of each. Along any axis, they overlap by at least as much as a point that they share is
+//! behind the face or the edge. So only the faces and edges near that point need be tried.
 
 use super::boundary::Edge;
 use super::polytope::Polytope;
@@ -22,16 +22,16 @@ pub(super) fn least_overlap(
     witness: Vector,
     tolerance: f64,
 ) -> (f64, Vector) {
-    let (least, way) = (Cell::new(f64::INFINITY), Cell::new(AXES[2]));
+    let (least, best_normal) = (Cell::new(f64::INFINITY), Cell::new(AXES[2]));
     let try_normal = |normal: Vector| {
         let overlap = overlap_along(primitive, shape, normal);
         if overlap < least.get() - tolerance {
             least.set(overlap);
-            way.set(normal);
+            best_normal.set(normal);
         }
         least.get()
     };
-    // A hull's own plane tells the overlap nearly enough to spare most searches of its corners.
+    // A hull's face plane gives a lower bound on the overlap, which spares most support searches.
     let try_face = |other: &Polytope, outward: Vector, behind: f64, normal: Vector| {
         let floor = || behind + (witness - other.support(-outward)).dot(outward);
         if behind == f64::NEG_INFINITY || floor() < least.get() {
@@ -43,7 +43,7 @@ pub(super) fn least_overlap(
     primitive.faces_near(witness, least.get(), |out, behind| try_face(shape, out, behind, out));
     shape.faces_near(witness, least.get(), |out, behind| try_face(primitive, out, behind, -out));
 
-    // The polytope with fewer edges goes inside, where the first few are listed only once.
+    // The polytope with fewer corners is the inner loop. Its edges are cached if they are few.
     let is_swapped = primitive.corner_count() < shape.corner_count();
     let (outer, inner) = if is_swapped { (shape, primitive) } else { (primitive, shape) };
     let (mut listed, mut count) = ([Edge::default(); 12], 0);
@@ -74,16 +74,16 @@ pub(super) fn least_overlap(
     if least.get() == f64::INFINITY {
         try_normal(AXES[2]);
     }
-    (least.get(), way.get())
+    (least.get(), best_normal.get())
 }
 
-/// The unit normals across two edges along which the first is the top of its polytope, and the second
-/// the bottom of its own.
+/// The unit normals perpendicular to both edges for which the pair is a face of the Minkowski
+/// difference: the first edge supports its polytope along the normal, and the second against it.
 #[inline]
 fn normals_across(own: &Edge, other: &Edge) -> impl Iterator<Item = Vector> {
     let axis = own.along.cross(other.along);
-    let rises =
-        [own.wings[0], own.wings[1], -other.wings[0], -other.wings[1]].map(|wing| wing.dot(axis));
+    let rises = [own.into_faces[0], own.into_faces[1], -other.into_faces[0], -other.into_faces[1]]
+        .map(|wing| wing.dot(axis));
     let sides =
         [1.0, -1.0].into_iter().filter(move |side| rises.iter().all(|rise| rise * side <= 0.0));
     sides.filter_map(move |side| (axis * side).normalized())

@@ -14,8 +14,9 @@ use hitscan_kernels::Real;
 /// The most steps of one search. A few dozen are the most that have been seen.
 const STEPS: usize = 96;
 
-/// A search of the difference of two cores, for its nearest point to where the shape has moved.
-struct Search<'p, 'a> {
+/// The state of GJK: it searches the Minkowski difference of two cores for the point nearest to the
+/// shape's offset.
+struct Gjk<'p, 'a> {
     primitive: &'p Polytope<'a>,
     shape: &'p Polytope<'a>,
     simplex: Simplex,
@@ -24,17 +25,17 @@ struct Search<'p, 'a> {
     point: Vector,
     /// The length of `step`.
     apart: f64,
-    /// The widest gap along any direction that was searched.
-    widest: f64,
+    /// The widest gap along any direction that was searched, which the distance cannot be below.
+    lower_bound: f64,
     /// The last direction that was searched.
     normal: Vector,
 }
 
-impl<'p, 'a> Search<'p, 'a> {
+impl<'p, 'a> Gjk<'p, 'a> {
     #[inline]
     fn along(primitive: &'p Polytope<'a>, shape: &'p Polytope<'a>, normal: Vector) -> Self {
-        let (simplex, apart, widest) = (Simplex::default(), f64::INFINITY, f64::NEG_INFINITY);
-        Search { primitive, shape, simplex, step: ZERO, point: ZERO, apart, widest, normal }
+        let (simplex, apart, lower_bound) = (Simplex::default(), f64::INFINITY, f64::NEG_INFINITY);
+        Gjk { primitive, shape, simplex, step: ZERO, point: ZERO, apart, lower_bound, normal }
     }
 
     /// Starts along a triangle's normal, or else from centre to centre.
@@ -49,27 +50,29 @@ impl<'p, 'a> Search<'p, 'a> {
         Self::along(primitive, shape, guess.normalized().unwrap_or(AXES[2]))
     }
 
-    /// Adds the farthest point along the normal. Returns the gap along the normal once the shape has
+    /// Adds the support point along the normal. Returns the gap along the normal once the shape has
     /// moved by `offset`, and whether the point was new.
     #[cfg_attr(for_speed, inline(always))]
-    fn probe(&mut self, offset: Vector) -> (f64, bool) {
+    fn add_support(&mut self, offset: Vector) -> (f64, bool) {
         let (source, lowest) =
             (self.primitive.support(self.normal), self.shape.support(-self.normal));
         let is_new = self.simplex.add(source - lowest, source);
         if let (Core::Triangle(corners), f64::INFINITY) = (&self.primitive.core, self.apart) {
-            // All of it faces that corner, which is often the answer.
+            // The first step adds the whole triangle against the shape's support point, which is often
+            // the answer.
             for corner in corners.map(|corner| self.primitive.origin + corner) {
                 self.simplex.add(corner - lowest, corner);
             }
         }
         let gap = (offset - (source - lowest)).dot(self.normal);
-        self.widest = gap.larger(self.widest);
+        self.lower_bound = gap.larger(self.lower_bound);
         (gap, is_new)
     }
 
-    /// Finds the nearest point anew, and turns to it unless that is within `tolerance`.
+    /// Reduces the simplex to its nearest point, and aims the normal at that unless it is within
+    /// `tolerance`.
     #[cfg_attr(for_speed, inline(always))]
-    fn settle(&mut self, offset: Vector, tolerance: f64) {
+    fn update_nearest(&mut self, offset: Vector, tolerance: f64) {
         (self.step, self.point) = self.simplex.reduce(offset);
         self.apart = self.step.length();
         if self.apart > tolerance {
@@ -83,11 +86,11 @@ impl<'p, 'a> Search<'p, 'a> {
             if self.apart <= tolerance {
                 return;
             }
-            let ((gap, is_new), before) = (self.probe(offset), self.apart);
+            let ((gap, is_new), before) = (self.add_support(offset), self.apart);
             if gap > within + tolerance || !is_new || before - gap <= tolerance {
                 return;
             }
-            self.settle(offset, tolerance);
+            self.update_nearest(offset, tolerance);
             if self.apart > before + tolerance {
                 return;
             }
@@ -98,14 +101,14 @@ impl<'p, 'a> Search<'p, 'a> {
     fn separation(&mut self, within: f64, tolerance: f64) -> Option<Contact> {
         let radii = self.primitive.radius + self.shape.radius;
         self.converge(ZERO, within + radii, tolerance);
-        let Search { primitive, shape, mut apart, mut point, mut normal, widest, .. } = *self;
-        if widest > within + radii + tolerance {
+        let Gjk { primitive, shape, mut apart, mut point, mut normal, lower_bound, .. } = *self;
+        if lower_bound > within + radii + tolerance {
             return None;
         }
-        // Among slivers the simplex is less sure than the planes. It can come out too near, or stall a
-        // little short of an overlap.
-        apart = apart.larger(widest);
-        if apart <= tolerance || widest <= 0.0 {
+        // On sliver triangles the simplex is less accurate than the separating planes. It can come out
+        // too near, or stall a little short of an overlap.
+        apart = apart.larger(lower_bound);
+        if apart <= tolerance || lower_bound <= 0.0 {
             let overlap;
             (overlap, normal) = least_overlap(primitive, shape, point, tolerance);
             if overlap > tolerance {
@@ -125,14 +128,14 @@ pub(super) fn touching_point(
     offset: Vector,
     normal: Vector,
 ) -> Vector {
-    let mut search = Search::along(primitive, shape, normal);
+    let mut search = Gjk::along(primitive, shape, normal);
     search.converge(offset, f64::INFINITY, primitive.tolerance(shape));
     search.point
 }
 
 /// Where `shape` is nearest to `primitive`, or deepest in it. A gap beyond `within` may be left out.
 pub(super) fn separation(primitive: &Polytope, shape: &Polytope, within: f64) -> Option<Contact> {
-    Search::new(primitive, shape).separation(within, primitive.tolerance(shape))
+    Gjk::new(primitive, shape).separation(within, primitive.tolerance(shape))
 }
 
 /// Where `shape` first touches `primitive` as it moves along the unit vector `direction`. A start in
@@ -144,10 +147,10 @@ pub(super) fn first_touch(
     limit: f64,
 ) -> Option<Contact> {
     let (tolerance, radii) = (primitive.tolerance(shape), primitive.radius + shape.radius);
-    let mut search = Search::new(primitive, shape);
+    let mut search = Gjk::new(primitive, shape);
     let (mut travelled, mut plane) = (0.0, None);
     for _ in 0..STEPS {
-        let (gap, is_new) = search.probe(direction * travelled);
+        let (gap, is_new) = search.add_support(direction * travelled);
         if gap - radii > tolerance {
             let closing = -search.normal.dot(direction);
             travelled += (gap - radii) / closing;
@@ -158,7 +161,7 @@ pub(super) fn first_touch(
         } else if !is_new {
             break;
         }
-        search.settle(direction * travelled, tolerance);
+        search.update_nearest(direction * travelled, tolerance);
         if search.apart <= radii + tolerance {
             break;
         }
@@ -167,7 +170,8 @@ pub(super) fn first_touch(
         let start = search.separation(f64::INFINITY, tolerance)?;
         return Some(Contact { distance: 0.0, ..start });
     };
-    // A radius gives the nearest points a direction of their own, which is better than the plane's.
+    // With a radius the cores stay apart, and the direction between their nearest points is more
+    // accurate than the last separating plane's normal.
     let normal = if radii > 4096.0 * tolerance { search.normal } else { plane };
     let point = search.point + normal * primitive.radius;
     Some(Contact::after(travelled, point, normal))

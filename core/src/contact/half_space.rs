@@ -15,7 +15,7 @@ pub(crate) struct HalfSpace {
 }
 
 impl HalfSpace {
-    /// The ball about a polytope's lowest corner.
+    /// A sphere of the polytope's radius about its lowest corner.
     fn lowest(&self, shape: &Polytope) -> Round<false> {
         Round { center: shape.support(-self.normal), half_axis: ZERO, radius: shape.radius }
     }
@@ -49,7 +49,7 @@ impl Convex for HalfSpace {
     }
 
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
-        // A side that lies level gives its middle.
+        // A box axis that is parallel to the plane adds nothing, so a flat contact is at the middle.
         let down = |(axis, half): (Vector, f64)| match axis.dot(self.normal) {
             0.0 => ZERO,
             rise => axis * -half.copysign(rise),
@@ -70,7 +70,7 @@ impl Convex for HalfSpace {
         self.first_touch(&path, shape.radius, limit).map(Contact::on_surface)
     }
 
-    /// A block under the shape, and much wider.
+    /// A box under the shape, and much wider than it, approximates the half-space.
     fn pieces(&self, shape: &Polytope, _: f64, visit: Pieces) {
         let height = (shape.bounds.center - self.point).dot(self.normal);
         let half = 4.0 * shape.size() + height.abs() + self.magnitude() * THINNEST;

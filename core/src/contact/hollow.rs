@@ -24,13 +24,13 @@ impl Hollow {
             .with_height(height, size)
     }
 
-    /// Gives a `contact` the shortest way out for a shape that is symmetric about three `axes`, and
-    /// whose farthest point is at `corner` along them from its own centre and at `far` from ours.
+    /// Gives a `contact` the least translation that frees a shape that is symmetric about three `axes`,
+    /// and whose farthest point is at `corner` along them from its own centre and at `far` from ours.
     ///
-    /// Going straight in could push the opposite corner out, so along an axis on which the shape has
-    /// come to the middle it goes no farther. The point is where it then touches. A shape that cannot
-    /// fit keeps the contact as it is.
-    fn with_way_in(
+    /// Moving straight towards the centre could push the opposite corner through the sphere, so the
+    /// shape stops on each axis once it is centred on it. The point is where it then touches. A shape
+    /// that cannot fit keeps the contact as it is.
+    fn with_depenetration(
         &self,
         contact: Contact,
         room: f64,
@@ -70,7 +70,7 @@ impl Convex for Hollow {
         let corner = Vec3::new(end.length(), 0.0, 0.0);
         let far = corner + Vec3::new(offset.dot(along), across.length(), 0.0);
         let axes = [along, across.normalized().unwrap_or(ZERO), ZERO];
-        self.with_way_in(contact, self.radius - shape.radius, axes, [corner, far])
+        self.with_depenetration(contact, self.radius - shape.radius, axes, [corner, far])
     }
 
     fn first_touch<const CAPSULE: bool>(
@@ -110,7 +110,12 @@ impl Convex for Hollow {
         let far = Vec3::from(axes.map(|axis| axis.dot(offset))) + cuboid.half_size;
         let contact = self.contact(axes[0] * far.x + axes[1] * far.y + axes[2] * far.z, 0.0);
         (contact.distance == 0.0).then(|| {
-            self.with_way_in(contact.on_surface(), self.radius, axes, [cuboid.half_size, far])
+            self.with_depenetration(
+                contact.on_surface(),
+                self.radius,
+                axes,
+                [cuboid.half_size, far],
+            )
         })
     }
 
@@ -152,7 +157,7 @@ impl Convex for Hollow {
         exits.min_by(|a, b| a.distance.total_cmp(&b.distance)).filter(|exit| exit.distance <= limit)
     }
 
-    /// The tangent at each corner that is near.
+    /// The tangent half-space at each corner that is within `margin` of the sphere.
     fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces) {
         for corner in 0..shape.corner_count() {
             let offset = shape.to_world(shape.corner(corner)) - self.center;

@@ -1,4 +1,4 @@
-//! A polytope as a primitive, which is how a hull is met.
+//! A polytope as a primitive: the tests against a convex hull.
 
 use super::convex::{Convex, Pieces};
 use super::gjk;

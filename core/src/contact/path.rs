@@ -42,7 +42,7 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
     }
 
     #[inline]
-    fn turned(&self, vector: Vector) -> Vector {
+    fn vector_in(&self, vector: Vector) -> Vector {
         Vec3::new(vector.dot(self.axes[0]), vector.dot(self.axes[1]), vector.dot(self.axes[2]))
     }
 
@@ -55,8 +55,8 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
         size: f64,
     ) -> Option<EdgeTouch> {
         let gauge = Ahead { radius, least_tilt_squared: 1.0 / (1u128 << 70) as f32 };
-        let half_axis = if CAPSULE { self.turned(self.half_axis) } else { self.half_axis };
-        let (start, edge) = (self.turned(*from - self.start), self.turned(*to - *from));
+        let half_axis = if CAPSULE { self.vector_in(self.half_axis) } else { self.half_axis };
+        let (start, edge) = (self.vector_in(*from - self.start), self.vector_in(*to - *from));
         let (mut along, mut point) = gauge.on_edge::<CAPSULE>(start, edge, half_axis);
         let reach = (radius + size * TOUCHING).larger(size * THINNEST);
         if (Ahead { radius: reach, ..gauge }).lead_squared(point) < 0.0 {
@@ -80,8 +80,9 @@ impl<const CAPSULE: bool> Path<CAPSULE> {
         (!is_thin(radius, size)).then(|| Vec3::combination(&self.axes, *offset) * (-1.0 / radius))
     }
 
-    /// The normal where the bare axis touches a primitive, whose `separation` is given, after `distance`. At the touch their nearest
-    /// points coincide, so it is the direction between them a moment earlier.
+    /// The normal where a capsule with no radius touches a primitive, whose `separation` is given,
+    /// after `distance`. At the touch their nearest points coincide, so it is the direction between
+    /// them a moment earlier.
     #[cold]
     #[inline(never)]
     pub(super) fn axis_normal(

@@ -30,23 +30,23 @@ impl Contact {
         feature: Feature::Face,
     };
 
-    /// The distance and the depth that go with a gap, as in [`across`](Self::across).
+    /// Splits a signed gap into a distance and a depth, as in [`across`](Self::across).
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
-    pub(super) fn sides_of(gap: f64, size: f64) -> (f64, f64) {
+    pub(super) fn split_gap(gap: f64, size: f64) -> (f64, f64) {
         let slack = size * TOUCHING;
         (if gap > slack { gap } else { 0.0 }, if -gap > slack { -gap } else { 0.0 })
     }
 
-    /// A contact with a curved surface, across a `gap` that is negative for an overlap. `size` is
-    /// that of the lengths which the gap was worked out from.
+    /// A contact with a curved surface, across a `gap` that is negative for an overlap. `size` is the
+    /// magnitude of the lengths that the gap came from, and scales the tolerance.
     #[inline]
     pub(crate) fn across(gap: f64, size: f64, point: Vector, normal: Vector) -> Contact {
-        let (distance, depth) = Self::sides_of(gap, size);
+        let (distance, depth) = Self::split_gap(gap, size);
         Contact { distance, depth, point, normal, face_normal: normal, feature: Feature::Face }
     }
 
-    /// The same, where a gap or a depth of up to `tolerance` is a bare touch.
+    /// The same, where a gap or a depth of up to `tolerance` counts as just touching.
     #[inline]
     pub(super) fn within(gap: f64, tolerance: f64, point: Vector, normal: Vector) -> Contact {
         Self::across(gap, tolerance / TOUCHING, point, normal)

@@ -20,7 +20,7 @@ impl Polygon<[Vector; 3]> {
         Polygon([Vec3::widened(a), Vec3::widened(b), Vec3::widened(c)])
     }
 
-    /// The weights of the corners that give a contact's point.
+    /// The barycentric coordinates of a contact's point.
     #[cfg_attr(for_speed, inline(always))]
     pub(crate) fn barycentrics(&self, contact: &Contact) -> [f32; 3] {
         let mut weights = [0.0, 0.0, 0.0];
@@ -67,7 +67,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         [self.corners()[edge], self.corners()[self.next(edge)]]
     }
 
-    /// The largest coordinate, seen from `origin`.
+    /// The largest coordinate of a corner, relative to `origin`.
     #[inline]
     pub(super) fn reach_from(&self, origin: &Vector) -> f64 {
         self.corners()
@@ -137,10 +137,11 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         };
     }
 
-    /// How far an axis that touches the polygon must move to get off it, and which `way`.
+    /// The penetration depth of a shape's axis that touches the polygon. Its normal is written to
+    /// `way`.
     #[cold]
     #[inline(never)]
-    pub(super) fn way_off<const CAPSULE: bool>(
+    pub(super) fn axis_overlap<const CAPSULE: bool>(
         &self,
         shape: &Round<CAPSULE>,
         front: &Option<Vector>,
@@ -151,7 +152,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         let Some(front) = *front else {
             let longer =
                 |a: Vector, b: Vector| if b.length_squared() > a.length_squared() { b } else { a };
-            *way = shape.way_off(edges.fold(ZERO, longer));
+            *way = shape.separating_direction(edges.fold(ZERO, longer));
             return 0.0;
         };
         if !CAPSULE {
@@ -233,7 +234,7 @@ impl Edges {
     }
 }
 
-/// The tests that a polygon of more than three corners has too.
+/// The tests that serve a polygon with any number of corners.
 impl<C: AsRef<[Vector]>> Polygon<C> {
     /// Where `shape` is nearest to it, or deepest in it.
     pub(crate) fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {

@@ -1,6 +1,6 @@
 //! A sphere or capsule against a polygon: the face first, and then the edges that could be nearer.
 //!
-//! The steps fill in one contact, so that on a microcontroller, where each has a frame of its own, a
+//! The steps fill in one contact, so that on a microcontroller, where each has its own stack frame, a
 //! test needs the stack of only the largest.
 
 use super::point::Contact;
@@ -17,8 +17,8 @@ struct Setup {
     size: f64,
 }
 
-/// What a sweep makes of a polygon's plane.
-enum Arrival {
+/// When a sweep reaches a polygon's plane.
+enum PlaneSweep {
     Never,
     Later,
     /// It starts across the plane.
@@ -47,14 +47,14 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         let setup = self.setup(&shape);
         let edges = 'face: {
             if let Some(front) = &setup.front {
-                self.face_plane(&shape, front, contact);
-                match Self::reach_plane(&path.axes[2], radius, limit, setup.size, contact) {
-                    Arrival::Never => return false,
-                    Arrival::Later => {
+                self.nearest_to_plane(&shape, front, contact);
+                match Self::sweep_to_plane(&path.axes[2], radius, limit, setup.size, contact) {
+                    PlaneSweep::Never => return false,
+                    PlaneSweep::Later => {
                         contact.depth = 0.0;
-                        break 'face self.drop_onto_face(front, contact).err();
+                        break 'face self.project_onto_face(front, contact).err();
                     }
-                    Arrival::Already => {}
+                    PlaneSweep::Already => {}
                 }
             }
             // The shape starts across the plane. If not in contact, it can only come in by an edge.
@@ -71,7 +71,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
             if !is_touched || contact.distance > limit {
                 return false;
             }
-            self.face_edge(path, radius, &setup, contact);
+            self.set_edge_normal(path, radius, &setup, contact);
         }
         contact.face_normal = *setup.front.as_ref().unwrap_or(&contact.normal);
         true
@@ -93,12 +93,12 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
     ) {
         let mut on_face = Err(Edges::ALL);
         if let Some(front) = &setup.front {
-            let height = self.face_plane(shape, front, contact);
+            let height = self.nearest_to_plane(shape, front, contact);
             if CAPSULE && contact.distance < 0.0 {
                 contact.point = shape.center
                     + shape.end_towards(-contact.normal) * (height / (height - contact.distance));
             }
-            on_face = self.drop_onto_face(front, contact);
+            on_face = self.project_onto_face(front, contact);
         }
         if let Err(edges) = on_face {
             self.best_edge::<CAPSULE>(
@@ -112,17 +112,17 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         }
         let is_clear = contact.distance > setup.size * TOUCHING;
         if !is_clear {
-            contact.distance = -self.way_off(shape, &setup.front, &mut contact.normal);
+            contact.distance = -self.axis_overlap(shape, &setup.front, &mut contact.normal);
         }
         (contact.distance, contact.depth) =
-            Contact::sides_of(contact.distance - shape.radius, setup.size);
+            Contact::split_gap(contact.distance - shape.radius, setup.size);
     }
 
     /// Gives a contact the normal of the side that a shape is on, the end of its axis that leads
     /// towards the plane, and the height of that end. Returns the height of the centre.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
-    fn face_plane<const CAPSULE: bool>(
+    fn nearest_to_plane<const CAPSULE: bool>(
         &self,
         shape: &Round<CAPSULE>,
         front: &Vector,
@@ -140,7 +140,7 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
     /// Moves a contact's point to its foot on the plane, if that is on the face.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
-    fn drop_onto_face(&self, front: &Vector, contact: &mut Contact) -> Result<(), Edges> {
+    fn project_onto_face(&self, front: &Vector, contact: &mut Contact) -> Result<(), Edges> {
         contact.feature = self.locate(&contact.point, front)?;
         contact.point = contact.point.advanced(*front, -self.height(&contact.point, front));
         Ok(())
@@ -164,30 +164,30 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
         })
     }
 
-    /// Sweeps a contact from [`face_plane`](Self::face_plane) up to the plane.
+    /// Sweeps a contact from [`nearest_to_plane`](Self::nearest_to_plane) up to the plane.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
-    fn reach_plane(
+    fn sweep_to_plane(
         direction: &Vector,
         radius: f64,
         limit: f64,
         size: f64,
         contact: &mut Contact,
-    ) -> Arrival {
+    ) -> PlaneSweep {
         let gap = contact.distance - radius;
         let is_clear = gap > size * TOUCHING;
         if !is_clear {
-            return Arrival::Already;
+            return PlaneSweep::Already;
         }
         let closing = -direction.dot(contact.normal);
         // With slack, since an edge may be touched a little before the plane, and the limit must
         // decide nothing but whether a touch is wanted.
         if closing <= 0.0 || gap - size * (16.0 * THINNEST) > limit * closing {
-            return Arrival::Never;
+            return PlaneSweep::Never;
         }
         contact.distance = gap / closing;
         contact.point = contact.point.advanced(*direction, contact.distance);
-        Arrival::Later
+        PlaneSweep::Later
     }
 
     /// If a sweep touches an edge before the contact's distance: how far along it that is. The contact
@@ -230,10 +230,10 @@ impl<C: AsRef<[Vector]>> Polygon<C> {
     }
 
     /// Turns the offset of a touch into its normal. A point gets the face's, as a ray does, and so does
-    /// a bare axis that lands on the plane with one end.
+    /// a capsule with no radius that lands on the plane with one end.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
-    fn face_edge<const CAPSULE: bool>(
+    fn set_edge_normal<const CAPSULE: bool>(
         &self,
         path: &Path<CAPSULE>,
         radius: f64,

@@ -150,7 +150,7 @@ impl<'a> Polytope<'a> {
         )
     }
 
-    /// About the largest coordinate that places it.
+    /// About the magnitude of its largest coordinate.
     #[inline]
     pub(crate) fn extent(&self) -> f64 {
         self.bounds.center.largest_magnitude().larger(self.origin.largest_magnitude()) + self.size()
@@ -225,13 +225,14 @@ impl<'a> Polytope<'a> {
         }
     }
 
-    /// The direction comes in registers: read from memory as a pair, it would wait for two stores.
+    /// The direction is passed as scalars, in registers. A vector load of two fresh scalar stores would
+    /// stall store forwarding.
     fn turned_support(&self, x: f64, y: f64, z: f64) -> Vector {
         self.to_world(self.corner(self.farthest(Vec3::new(x, y, z))))
     }
 }
 
-/// The place of the first of the greatest values, or zero.
+/// The index of the first of the greatest values, or zero.
 #[inline]
 pub(crate) fn highest(values: impl Iterator<Item = f64>) -> usize {
     let (mut place, mut most) = (0, f64::NEG_INFINITY);

@@ -55,8 +55,8 @@ impl Meeting {
 }
 
 impl<'a> Primitive<'a> {
-    /// Its image. A vertex goes to the same bits in every triangle that has it, so no seam opens. Only
-    /// a triangle or a plane can take uneven scale.
+    /// Transformed by `frame`. A vertex goes to the same bits in every triangle that has it, so no seam
+    /// opens. Only a triangle or a plane can take uneven scale.
     #[cfg_attr(for_speed, inline(always))]
     pub fn placed(&self, frame: &Affine) -> Self {
         match *self {
@@ -89,7 +89,7 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    /// `None` if it has no end.
+    /// `None` if it is unbounded.
     pub fn polytope(&self) -> Option<Polytope<'a>> {
         match *self {
             Primitive::Triangle(corners, _) => Some(Polytope::triangle(corners)),
@@ -98,7 +98,7 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    /// The corners of its core. One with no end has a point of its surface.
+    /// The corners of its core. An unbounded one gives one point of its surface.
     pub fn corners(&self) -> impl Iterator<Item = Vector> {
         let count = match self {
             Primitive::Triangle(..) => 3,
@@ -140,7 +140,7 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    /// Whether it is to be the second of the two: the simpler, and then the greater by its coordinates.
+    /// Whether it comes second in the canonical order: by kind, then by radius, then by its corners.
     pub fn goes_second(&self, other: &Primitive) -> bool {
         if let (Primitive::Triangle(a, _), Primitive::Triangle(b, _)) = (self, other)
             && a[0].x != b[0].x
@@ -168,7 +168,7 @@ impl<'a> Primitive<'a> {
     }
 
     /// Where they are nearest, or overlap. The distance is zero just if they [touch](Self::touches). A
-    /// gap beyond `within` may be left out, and two that have no end never meet.
+    /// gap beyond `within` may be left out, and two unbounded primitives never meet.
     pub fn separation(&self, other: &Primitive, within: f64) -> Option<Meeting> {
         if self.goes_second(other) {
             return other.ordered_separation(self, within).map(Meeting::swapped);
@@ -238,7 +238,7 @@ impl<'a> Primitive<'a> {
 fn apart(a: &Corners, b: &Corners) -> Meeting {
     let points @ [p, q] = closest_points(a, b);
     let (distance, size) = ((p - q).length(), Polygon(*a).reach_from(&ZERO));
-    // A gap that is lost in rounding has no direction of its own.
+    // A gap as small as rounding gives no reliable direction, so the separating axes supply the normal.
     let normal = match distance > size * THINNEST * THINNEST * 4096.0 {
         true => (p - q) * (1.0 / distance),
         false => WaysOut::new(a, b).shortest(&[]).0,

@@ -49,8 +49,8 @@ impl<const CAPSULE: bool> Round<CAPSULE> {
         (along, -offset)
     }
 
-    /// The shortest way off a line along `edge` that the axis touches.
-    pub(super) fn way_off(&self, edge: Vector) -> Vector {
+    /// The direction of least penetration from a line along `edge` that the axis touches.
+    pub(super) fn separating_direction(&self, edge: Vector) -> Vector {
         let line = edge.normalized().or(if CAPSULE { self.half_axis.normalized() } else { None });
         let any = line.map_or(Vec3::new(0.0, 0.0, 1.0), |line| perpendiculars(line)[0]);
         if !CAPSULE {
@@ -77,8 +77,11 @@ impl<const LONG: bool> Convex for Round<LONG> {
         let (along, offset) = shape.nearest_on_edge(self.ends().each_ref());
         let size = (shape.center - self.center).largest_magnitude() + self.size() + shape.size();
         let apart = offset.length();
-        let normal =
-            if apart > size * TOUCHING { offset / apart } else { shape.way_off(self.half_axis) };
+        let normal = if apart > size * TOUCHING {
+            offset / apart
+        } else {
+            shape.separating_direction(self.half_axis)
+        };
         let contact = Contact::across(
             apart - self.radius - shape.radius,
             size,
@@ -108,7 +111,8 @@ impl<const LONG: bool> Convex for Round<LONG> {
         }
         let (radius, size) = (radius + self.radius, away + reach);
         if LONG && !CAPSULE && is_thin(radius, size) {
-            // A point can run along a bare axis, which only the capsule's test allows for.
+            // A point can travel along the axis of a capsule with no radius. Only the test for swept
+            // capsules handles that.
             let Path { start, axes, half_axis } = *path;
             return self.first_touch(&Path::<true> { start, axes, half_axis }, shape.radius, limit);
         }

@@ -1,10 +1,10 @@
-//! The separating-axis test, which also finds the shortest way out of an overlap.
+//! The separating-axis test, which also finds the penetration depth and normal.
 
 use super::vector::{Vector, ZERO};
 use hitscan_kernels::Real;
 
 /// The axis of least overlap so far, between a query that is symmetric about the origin and a
-/// primitive. No axis gives less than the truth, so one that rounding has spoilt does no harm.
+/// primitive. Every axis gives an upper bound on the depth, so an inaccurate one does no harm.
 pub(super) struct LeastOverlap<F> {
     /// For a unit axis: how far the query reaches along it, and the primitive's least and greatest
     /// heights.

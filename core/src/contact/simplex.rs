@@ -3,8 +3,8 @@
 use super::vector::{Vector, ZERO};
 use hitscan_kernels::Vec3;
 
-/// Up to four points of the difference of two shapes, each with the point of the primitive that it
-/// comes from.
+/// Up to four points of the Minkowski difference of two shapes, each with the point of the primitive
+/// that it comes from.
 #[derive(Default)]
 pub(super) struct Simplex {
     points: [Vector; 4],
@@ -16,9 +16,9 @@ pub(super) struct Simplex {
 #[derive(Clone, Copy)]
 struct Nearest {
     point: Vector,
-    /// The places of the points that hold it, in order, as bits.
+    /// A bit for each point of the simplex that supports it.
     places: u32,
-    /// Of each of those in turn. They sum to one.
+    /// The barycentric weights of those points, in order.
     weights: [f64; 4],
 }
 
@@ -41,7 +41,8 @@ impl Simplex {
         self.keep_nearest(target.x, target.y, target.z)
     }
 
-    /// The target comes in registers: read from memory as a pair, it would wait for two stores.
+    /// The target is passed as scalars, in registers. A vector load of two fresh scalar stores would
+    /// stall store forwarding.
     fn keep_nearest(&mut self, x: f64, y: f64, z: f64) -> (Vector, Vector) {
         let at = |place: usize| (self.points[place] - Vec3::new(x, y, z), 1 << place);
         let Nearest { point, mut places, weights } = match self.len {
@@ -62,7 +63,7 @@ impl Simplex {
     }
 }
 
-/// A point, and the bit of its place. Several are always given in the order of their places.
+/// A point, and the bit for its index in the simplex. Several are always passed in order of index.
 type Corner = (Vector, u32);
 
 #[cfg_attr(for_speed, inline(always))]
@@ -70,8 +71,9 @@ fn on_point((point, places): Corner) -> Nearest {
     Nearest { point, places, weights: [1.0, 0.0, 0.0, 0.0] }
 }
 
-/// The point is made by cross products and not from the weights, so that its direction stays square to
-/// the edge however short it is. A triangle's is made from its normal for the same reason.
+/// The point is made by cross products and not from the weights, so that its direction stays
+/// perpendicular to the edge however short it is. A triangle's is made from its normal for the same
+/// reason.
 #[cfg_attr(for_speed, inline(always))]
 fn on_segment(from: Corner, to: Corner) -> Nearest {
     let edge = to.0 - from.0;
@@ -107,9 +109,10 @@ fn on_triangle([i, j, k]: [Corner; 3]) -> Nearest {
 
 #[cfg_attr(for_speed, inline(always))]
 fn in_tetrahedron(corners: [Corner; 4]) -> Nearest {
-    /// Each is opposite one of the points. They turn one way and the other by turns.
+    /// Each is opposite one of the points. Their windings alternate.
     const FACES: [[usize; 3]; 4] = [[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]];
-    /// With less volume than this fraction of its terms, the signs of its parts are only rounding.
+    /// A volume below this fraction of its terms' magnitudes is rounding error, so its sign means
+    /// nothing.
     const FLAT: f64 = 1.0 / (1u64 << 46) as f64;
 
     let (mut volumes, mut whole, mut terms) = ([0.0; 4], 0.0, 0.0);

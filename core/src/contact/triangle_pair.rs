@@ -1,4 +1,4 @@
-//! The closest points of two triangles, and the ways out for two that cross.
+//! The closest points of two triangles, and the penetration depth of two that cross.
 
 use super::crossing::Corners;
 use super::polygon::Polygon;
@@ -12,7 +12,7 @@ use hitscan_kernels::Real;
 pub(super) fn closest_points(a: &Corners, b: &Corners) -> [Vector; 2] {
     // The edges that leave the corners which face each other are the likeliest, so they go first.
     let towards = (b[0] + b[1] + b[2]) - (a[0] + a[1] + a[2]);
-    let (a, b) = (&led_by(a, towards), &led_by(b, -towards));
+    let (a, b) = (&starting_at_support(a, towards), &starting_at_support(b, -towards));
     let (mut best, mut least) = ([a[0], b[0]], f64::INFINITY);
     for [i, j] in [[0, 0], [0, 2], [2, 0], [2, 2], [0, 1], [1, 0], [2, 1], [1, 2], [1, 1]] {
         let [p, q] = on_segments([a[i], a[(i + 1) % 3]], [b[j], b[(j + 1) % 3]]);
@@ -46,7 +46,7 @@ pub(super) fn closest_points(a: &Corners, b: &Corners) -> [Vector; 2] {
 
 /// A triangle's corners, starting at the farthest along `direction`.
 #[inline]
-fn led_by(corners: &Corners, direction: Vector) -> Corners {
+fn starting_at_support(corners: &Corners, direction: Vector) -> Corners {
     let [a, b, c] =
         [corners[0].dot(direction), corners[1].dot(direction), corners[2].dot(direction)];
     let first = if a >= b && a >= c { 0 } else { 1 + usize::from(c > b) };
@@ -66,12 +66,12 @@ fn on_segments([p, p_end]: [Vector; 2], [q, q_end]: [Vector; 2]) -> [Vector; 2] 
     [if on_p == 1.0 { p_end } else { p + u * on_p }, if on_q == 1.0 { q_end } else { q + v * on_q }]
 }
 
-/// The separating axes of two triangles that touch: the faces of their difference.
+/// The separating axes of two triangles that touch: the face normals of their Minkowski difference.
 pub(crate) struct WaysOut {
     /// Unit vectors, each with how far the first must move along it to get out.
-    ways: [(Vector, f64); 34],
+    axes: [(Vector, f64); 34],
     count: usize,
-    /// A length that is only rounding.
+    /// Overlaps that differ by less than this tie.
     slack: f64,
 }
 
@@ -80,7 +80,7 @@ impl WaysOut {
         let [a, b] = [a, b].map(|corners| corners.map(|corner| corner - b[0]));
         let [own, other] = [a, b].map(|[a, b, c]| [b - a, c - b, a - c]);
         let size = Polygon(a).reach_from(&a[0]).smaller(Polygon(b).reach_from(&b[0]));
-        let mut all = WaysOut { ways: [(AXES[2], 0.0); 34], count: 0, slack: size * THINNEST };
+        let mut all = WaysOut { axes: [(AXES[2], 0.0); 34], count: 0, slack: size * THINNEST };
         let span = |[a, b, c]: &Corners, axis: Vector| {
             let (a, b, c) = (a.dot(axis), b.dot(axis), c.dot(axis));
             [a.smaller(b).smaller(c), a.larger(b).larger(c)]
@@ -88,8 +88,8 @@ impl WaysOut {
         let mut add = |axis: Vector| {
             let Some(axis) = axis.normalized() else { return };
             let ([low, high], [bottom, top]) = (span(&a, axis), span(&b, axis));
-            all.ways[all.count] = (axis, (top - low).larger(0.0));
-            all.ways[all.count + 1] = (-axis, (high - bottom).larger(0.0));
+            all.axes[all.count] = (axis, (top - low).larger(0.0));
+            all.axes[all.count + 1] = (-axis, (high - bottom).larger(0.0));
             all.count += 2;
         };
         let normals = [other[0].cross(other[1]), own[0].cross(own[1])];
@@ -102,18 +102,19 @@ impl WaysOut {
         all
     }
 
-    /// The shortest of those that lead behind none of `fronts`. The earlier wins a tie.
+    /// The axis of least overlap, and that overlap, among the axes that point against none of `fronts`.
+    /// The earlier wins a tie.
     pub fn shortest(&self, fronts: &[Option<Vector>]) -> (Vector, f64) {
         let is_allowed =
             |way: Vector| fronts.iter().flatten().all(|front| front.dot(way) >= -THINNEST);
-        let allowed = self.ways[..self.count].iter().filter(|(way, _)| is_allowed(*way));
+        let allowed = self.axes[..self.count].iter().filter(|(way, _)| is_allowed(*way));
         let best = allowed.reduce(|best, way| if way.1 < best.1 - self.slack { way } else { best });
-        *best.unwrap_or(&self.ways[0])
+        *best.unwrap_or(&self.axes[0])
     }
 
     /// How far the first must move along any unit vector to get out.
     pub fn along(&self, direction: Vector) -> f64 {
-        let exits = self.ways[..self.count].iter().filter_map(|&(way, overlap)| {
+        let exits = self.axes[..self.count].iter().filter_map(|&(way, overlap)| {
             let gain = way.dot(direction);
             (gain > THINNEST).then(|| overlap / gain)
         });

@@ -15,8 +15,8 @@ pub(super) const AXES: [Vector; 3] =
 /// apart, and far above the rounding here, so that an exact touch counts at any angle.
 pub(super) const TOUCHING: f64 = 1.0 / (1u64 << 40) as f64;
 
-/// A polygon narrower than this fraction of its length has no face to speak of. A sweep treats
-/// edges as at least so thick, which seals it.
+/// A polygon narrower than this fraction of its length counts as having no face. A sweep treats edges
+/// as at least this thick, so nothing passes through such a sliver.
 pub(super) const THINNEST: f64 = 1.0 / (1 << 26) as f64;
 
 /// No sweep travels farther, so that the point where it ends is finite in `f32`.
