@@ -1,7 +1,7 @@
-//! The way out for a shape that is buried: towards the nearest empty cell.
+//! Depenetration of a buried shape, towards the nearest empty cell.
 //!
-//! The shortest way out of one cell mostly leads into the next, so it would leave a character
-//! shuttling between the two.
+//! The least translation out of one cell mostly leads into its solid neighbour, which would push a
+//! character back and forth between the two.
 
 use super::block::{Block, CellBox, per_axis, set_bits};
 use super::tree::{Material, Slot};
@@ -14,7 +14,7 @@ use hitscan_kernels::{Real, Vec3};
 
 /// A better contact than that with `cell` alone, if the shape's centre or axis is in the cell.
 #[cold]
-pub(super) fn way_out(
+pub(super) fn depenetrate(
     grid: &GridRef,
     mask: u32,
     cell: [i32; 3],
@@ -57,7 +57,7 @@ impl Exit {
 /// Searches ever larger boxes, so that the cost follows the depth.
 fn nearest_empty(grid: &GridRef, mask: u32, cell: [i32; 3], from: Vector) -> Exit {
     let far = Exit { point: from, distance_squared: f64::INFINITY, steps: from };
-    let mut search = Escape { grid, mask, cell, from, region: CellBox::EMPTY, best: far };
+    let mut search = EmptyCellSearch { grid, mask, cell, from, region: CellBox::EMPTY, best: far };
     let bounds = grid.tree.root.bounds;
     for face in Face::ALL {
         let mut outside = cell;
@@ -79,7 +79,7 @@ fn nearest_empty(grid: &GridRef, mask: u32, cell: [i32; 3], from: Vector) -> Exi
     }
 }
 
-struct Escape<'a> {
+struct EmptyCellSearch<'a> {
     grid: &'a GridRef<'a>,
     mask: u32,
     cell: [i32; 3],
@@ -88,7 +88,7 @@ struct Escape<'a> {
     best: Exit,
 }
 
-impl Escape<'_> {
+impl EmptyCellSearch<'_> {
     fn exit(&self, cells: CellBox) -> Exit {
         let [low, high] = self.grid.lattice.corners(cells);
         let point = self.from.larger(low.into()).smaller(high.into());
@@ -110,7 +110,7 @@ impl Escape<'_> {
     }
 }
 
-impl CellVisitor for Escape<'_> {
+impl CellVisitor for EmptyCellSearch<'_> {
     fn enter(&mut self, block: Block, slot: Slot) -> u64 {
         let (near, occupied) = (block.children_in(self.region), slot.occupied());
         set_bits(near & !occupied).for_each(|index| self.offer(block.child(index).cells()));

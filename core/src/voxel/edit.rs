@@ -1,12 +1,12 @@
 //! Painting a region of the tree.
 //!
-//! An edit that might not fit runs twice through the same code: as a rehearsal that only counts the
-//! storage it would use, and then, if there is room, in earnest. It descends only along the edge of
-//! the brush.
+//! An edit that might not fit runs twice through the same code: as a dry run that only counts the
+//! storage it would use, and then, if there is room, for real. It descends only along the edge of the
+//! brush.
 
 use super::block::{Block, CellBox, per_axis, set_bits};
 use super::error::VoxelError;
-use super::pool::{Ledger, Pool};
+use super::pool::{FreeList, Pool};
 use super::storage::{PoolSize, Storage};
 use super::tree::{Brick, Material, MaterialPage, Root, Slot, Tree};
 
@@ -16,9 +16,9 @@ pub(crate) enum Coverage {
     Untouched,
     /// Every cell gets this content.
     Whole(Option<Material>),
-    /// Some cells get this content, and the others stay. Said of one cell, it is the same as `Whole`.
+    /// Some cells get this content, and the others stay. For a single cell, it is the same as `Whole`.
     Partly(Option<Material>),
-    /// Anything may happen. It is never said of one cell.
+    /// The cells may get different contents. Never returned for a single cell.
     Varied,
 }
 
@@ -33,12 +33,13 @@ pub(super) struct Brush<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct State {
     pub root: Root,
-    bricks: Ledger,
-    pages: Ledger,
+    bricks: FreeList,
+    pages: FreeList,
 }
 
 impl State {
-    pub const EMPTY: Self = Self { root: Root::EMPTY, bricks: Ledger::EMPTY, pages: Ledger::EMPTY };
+    pub const EMPTY: Self =
+        Self { root: Root::EMPTY, bricks: FreeList::EMPTY, pages: FreeList::EMPTY };
 
     pub fn used(&self) -> PoolSize {
         PoolSize::new(self.bricks.live, self.pages.live)
@@ -49,7 +50,11 @@ impl State {
         reserve(storage, tree.pack(&mut [], &mut []).1)?;
         let (bricks, pages) = storage.pools_mut();
         let (root, size) = tree.pack(bricks, pages);
-        Ok(Self { root, bricks: Ledger::packed(size.bricks), pages: Ledger::packed(size.pages) })
+        Ok(Self {
+            root,
+            bricks: FreeList::packed(size.bricks),
+            pages: FreeList::packed(size.pages),
+        })
     }
 
     /// Applies a brush, or changes no cell.
@@ -69,7 +74,7 @@ impl State {
             }
             let (painted, needed) = self.paint(storage, brush, false);
             *self = painted;
-            // Only a brush that changes its answers between the two runs can be short now.
+            // Only a brush that changes its answers between the two runs can run out of room now.
             check(needed, pool_size(storage))
         });
         self.lower_root(storage);
@@ -85,21 +90,24 @@ impl State {
     }
 
     /// The state after painting, and the most storage in use along the way.
-    fn paint(&self, storage: &mut dyn Storage, brush: Brush, rehearsal: bool) -> (Self, PoolSize) {
-        /// How far beyond the capacity a rehearsal goes on counting, to say what is needed.
+    fn paint(&self, storage: &mut dyn Storage, brush: Brush, dry_run: bool) -> (Self, PoolSize) {
+        /// How far beyond the capacity a dry run goes on counting, to say what is needed.
         const EXCESS: usize = 1 << 14;
         let capacity = capacity(storage);
         let (bricks, pages) = storage.pools_mut();
         let mut painter = Painter {
             brush,
-            bricks: Pool::new(bricks, self.bricks, rehearsal),
-            pages: Pool::new(pages, self.pages, rehearsal),
+            bricks: Pool::new(bricks, self.bricks, dry_run),
+            pages: Pool::new(pages, self.pages, dry_run),
             bounds: self.root.bounds,
             give_up_at: PoolSize::new(capacity.bricks + EXCESS, capacity.pages + EXCESS),
         };
         let slot = painter.paint(self.root.slot, self.root.block);
         let root = Root { slot, block: self.root.block, bounds: painter.bounds };
-        (Self { root, bricks: painter.bricks.ledger, pages: painter.pages.ledger }, painter.peak())
+        (
+            Self { root, bricks: painter.bricks.free_list, pages: painter.pages.free_list },
+            painter.peak(),
+        )
     }
 
     /// Puts bricks above the root until it holds `region`.
@@ -126,7 +134,7 @@ impl State {
             });
             self.root = Root { slot: Slot::owning(1 << index, brick), block: parent, ..self.root };
         }
-        self.bricks = bricks.ledger;
+        self.bricks = bricks.free_list;
         Ok(())
     }
 
@@ -141,7 +149,7 @@ impl State {
             bricks.free(brick);
         }
         *bounds = bounds.intersection(block.cells());
-        self.bricks = bricks.ledger;
+        self.bricks = bricks.free_list;
         if self.root.slot == Slot::EMPTY {
             self.root = Root::EMPTY;
         }
@@ -182,7 +190,7 @@ impl Painter<'_> {
         PoolSize::new(self.bricks.peak, self.pages.peak)
     }
 
-    /// What becomes of a block.
+    /// Paints a block, and returns its new slot.
     fn paint(&mut self, slot: Slot, block: Block) -> Slot {
         match (self.brush.cover)(block) {
             Coverage::Untouched => slot,
@@ -193,7 +201,7 @@ impl Painter<'_> {
             }
             Coverage::Whole(content) if self.brush.region.encloses(block.cells()) => {
                 self.release(slot, block.level);
-                self.note(content, block);
+                self.grow_bounds(content, block);
                 Slot::filled(content)
             }
             _ if !self.peak().fits(self.give_up_at) => slot,
@@ -203,7 +211,7 @@ impl Painter<'_> {
     }
 
     fn paint_children(&mut self, slot: Slot, block: Block) -> Slot {
-        // A rehearsal writes nothing, so children are read only from a brick that was there before.
+        // A dry run writes nothing, so children are read only from a brick that was there before.
         let old_child = |bricks: &Pool<Brick>, index: u32| {
             slot.link().index().map_or(slot, |brick| bricks.get(brick).0[index as usize])
         };
@@ -250,7 +258,7 @@ impl Painter<'_> {
             if let Coverage::Whole(content) | Coverage::Partly(content) = (self.brush.cover)(cell) {
                 materials[index as usize] = content.unwrap_or(0);
                 occupied = occupied & !(1 << index) | u64::from(content.is_some()) << index;
-                self.note(content, cell);
+                self.grow_bounds(content, cell);
             }
         }
         let mut solid = set_bits(occupied).map(|index| materials[index as usize]);
@@ -265,7 +273,7 @@ impl Painter<'_> {
         Slot::owning(occupied, page)
     }
 
-    fn note(&mut self, content: Option<Material>, block: Block) {
+    fn grow_bounds(&mut self, content: Option<Material>, block: Block) {
         if content.is_some() {
             self.bounds = self.bounds.union(block.cells());
         }

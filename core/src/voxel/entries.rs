@@ -41,7 +41,7 @@ impl<C: Collector + ?Sized, const GENERAL: bool> Job
     fn run<B: Backend>(self, backend: B) {
         let Traversal { target: grid, query: ray, options, collector } = self;
         if ray.is_castable() {
-            cast_ray::<C, GENERAL>(grid, backend, ray, options, collector, unwatched);
+            cast_ray::<C, GENERAL>(grid, backend, ray, options, collector, ignore_step);
         }
     }
 }
@@ -65,6 +65,7 @@ impl<C: Collector + Default> Job for Traversal<'_, GridRef<'_>, [Ray], [C], fals
     }
 }
 
-/// A `watch` that does nothing. Being no closure, it lets its callers share one copy of the walker.
+/// An `on_step` that does nothing. Unlike a closure it has one type, so its callers share one copy of
+/// the walker.
 #[cfg_attr(optimized, inline(always))]
-fn unwatched(_: Block) {}
+fn ignore_step(_: Block) {}

@@ -1,10 +1,10 @@
 //! A grid that can be edited, in any storage.
 
-use super::ball::Ball;
 use super::block::{Block, CellBox, per_axis};
 use super::edit::{Brush, Coverage, State};
 use super::error::VoxelError;
 use super::lattice::Lattice;
+use super::sphere_brush::SphereBrush;
 use super::storage::{Fixed, PoolSize, Storage};
 use super::tree::{Material, Tree};
 use super::view::GridRef;
@@ -85,15 +85,15 @@ impl<S: Storage> StoredGrid<S> {
 
     /// Makes solid the cells whose centres are in or on a sphere, which is given in the world.
     pub fn fill_sphere(&mut self, sphere: Sphere, material: Material) -> Result<(), VoxelError> {
-        let ball = Ball::new(self.lattice, sphere)?;
-        self.edit(ball.region(), &|block| ball.cover(block, Some(material)))
+        let brush = SphereBrush::new(self.lattice, sphere)?;
+        self.edit(brush.region(), &|block| brush.cover(block, Some(material)))
     }
 
     /// Empties the cells whose centres are in or on a sphere, which is given in the world.
     pub fn clear_sphere(&mut self, sphere: Sphere) -> Result<(), VoxelError> {
-        let ball = Ball::new(self.lattice, sphere)?;
-        self.edit(ball.region().intersection(self.state.root.bounds), &|block| {
-            ball.cover(block, None)
+        let brush = SphereBrush::new(self.lattice, sphere)?;
+        self.edit(brush.region().intersection(self.state.root.bounds), &|block| {
+            brush.cover(block, None)
         })
     }
 

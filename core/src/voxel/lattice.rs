@@ -2,7 +2,7 @@
 
 use super::block::{CELL_LIMIT, CellBox, per_axis};
 use super::error::VoxelError;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, MAX_COORDINATE};
 
 /// Where a grid's cells lie: cell `i` spans `origin + i * size` to `origin + (i + 1) * size`.
 ///
@@ -30,7 +30,7 @@ impl Lattice {
             if !(size >= 1.0 / (1 << 30) as f32 && size <= (1_u64 << 34) as f32) {
                 return Err(VoxelError::BadCellSize);
             }
-            if origin[axis].is_nan() || origin[axis].abs() > (1_u64 << 40) as f32 {
+            if origin[axis].is_nan() || origin[axis].abs() > MAX_COORDINATE {
                 return Err(VoxelError::BadOrigin);
             }
             axis += 1;

@@ -6,33 +6,29 @@
 //!
 //! In a [`Hit`](crate::Hit) on a grid, `cell` is the cell and `primitive` is its [`Material`].
 
-mod ball;
-mod beam;
 mod block;
 mod census;
+mod depenetration;
 mod edit;
 mod entries;
 mod error;
 mod exact;
-mod pieces;
-
 mod grid;
 mod lattice;
+mod line_of_sight;
 mod packed;
-
+mod pieces;
 mod pool;
 mod ray;
-
 mod shape;
-mod sight;
+mod slabs;
+mod sphere_brush;
 mod step;
 mod storage;
 mod trace;
 mod tree;
 mod view;
-
 mod walk;
-mod way_out;
 
 pub use block::{CELL_LIMIT, CellBox};
 pub use census::Census;

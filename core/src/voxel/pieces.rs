@@ -1,6 +1,7 @@
 //! A grid as one side of a query between bodies: a piece for each cell.
 //!
-//! Each block is first shown as a probe, so only the cells near the other's own leaves are reached.
+//! Each block's box is first tested against the other body's tree, so only cells near that tree's
+//! leaves are visited.
 
 use super::block::{Block, CellBox, set_bits};
 use super::shape::side_of;

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 /// The bookkeeping of one pool. Freed items form a list, linked through their first four bytes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ledger {
+pub(super) struct FreeList {
     /// Items in use.
     pub live: usize,
     /// Items from here on have never been used, so `fresh - live` are on the list.
@@ -12,7 +12,7 @@ pub(super) struct Ledger {
     last_freed: u32,
 }
 
-impl Ledger {
+impl FreeList {
     pub const EMPTY: Self = Self { live: 0, fresh: 0, last_freed: 0 };
 
     /// The first `count` items are in use.
@@ -21,55 +21,55 @@ impl Ledger {
     }
 }
 
-/// A pool during an edit. A rehearsal keeps count and leaves the items alone.
+/// A pool during an edit. A dry run keeps count and leaves the items alone.
 pub(super) struct Pool<'a, T> {
     items: &'a mut [T],
-    pub ledger: Ledger,
-    rehearsal: bool,
+    pub free_list: FreeList,
+    dry_run: bool,
     /// The most items that were, or would have been, in use at once.
     pub peak: usize,
 }
 
 impl<'a, T: Pod> Pool<'a, T> {
-    pub fn new(items: &'a mut [T], ledger: Ledger, rehearsal: bool) -> Self {
-        Self { items, ledger, rehearsal, peak: ledger.live }
+    pub fn new(items: &'a mut [T], free_list: FreeList, dry_run: bool) -> Self {
+        Self { items, free_list, dry_run, peak: free_list.live }
     }
 
     pub fn get(&self, index: usize) -> &T {
         &self.items[index]
     }
 
-    /// Changes an item, unless this is a rehearsal.
+    /// Changes an item, unless this is a dry run.
     pub fn update(&mut self, index: usize, change: impl FnOnce(&mut T)) {
-        if !self.rehearsal {
+        if !self.dry_run {
             change(&mut self.items[index]);
         }
     }
 
     /// The index of an item that nothing uses. Its contents are stale.
     pub fn take(&mut self) -> Option<usize> {
-        let ledger = &mut self.ledger;
-        self.peak = self.peak.max(ledger.live + 1);
-        let index = if self.rehearsal {
+        let free_list = &mut self.free_list;
+        self.peak = self.peak.max(free_list.live + 1);
+        let index = if self.dry_run {
             0
-        } else if ledger.live < ledger.fresh {
-            let index = ledger.last_freed as usize;
-            ledger.last_freed = *next_freed(&mut self.items[index]);
+        } else if free_list.live < free_list.fresh {
+            let index = free_list.last_freed as usize;
+            free_list.last_freed = *next_freed(&mut self.items[index]);
             index
-        } else if ledger.fresh < self.items.len() {
-            ledger.fresh += 1;
-            ledger.fresh - 1
+        } else if free_list.fresh < self.items.len() {
+            free_list.fresh += 1;
+            free_list.fresh - 1
         } else {
             return None;
         };
-        ledger.live += 1;
+        free_list.live += 1;
         Some(index)
     }
 
     pub fn free(&mut self, index: usize) {
-        let next = core::mem::replace(&mut self.ledger.last_freed, index as u32);
+        let next = core::mem::replace(&mut self.free_list.last_freed, index as u32);
         self.update(index, |item| *next_freed(item) = next);
-        self.ledger.live -= 1;
+        self.free_list.live -= 1;
     }
 }
 

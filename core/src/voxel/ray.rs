@@ -1,8 +1,8 @@
 //! A ray's walk through a grid.
 
-use super::beam::Beam;
 use super::block::Block;
-use super::exact::{Line, Passage};
+use super::exact::{CellHit, ExactRay};
+use super::slabs::CellSlabs;
 use super::step::{Stepped, step};
 use super::tree::{Material, Slot};
 use super::view::GridRef;
@@ -13,34 +13,34 @@ use crate::tree::Stats;
 use core::ops::ControlFlow;
 use hitscan_kernels::{Backend, Job, Real};
 
-/// Leads the walker along a line, and shows `touched` each cell that the line touches.
-struct LineVisitor<'a, B, W, F> {
+/// Leads the walker along a ray, and calls `touched` for each cell that the ray touches.
+struct RayVisitor<'a, B, W, F> {
     grid: &'a GridRef<'a>,
     backend: B,
-    beam: Beam,
-    line: &'a Line,
+    slabs: CellSlabs,
+    exact: &'a ExactRay,
     mask: u32,
     stats: Stats<'a>,
-    watch: W,
+    on_step: W,
     touched: F,
 }
 
-impl<B, W, F> CellVisitor for LineVisitor<'_, B, W, F>
+impl<B, W, F> CellVisitor for RayVisitor<'_, B, W, F>
 where
     B: Backend,
     W: FnMut(Block),
-    F: FnMut(&Passage, Material) -> ControlFlow<()>,
+    F: FnMut(&CellHit, Material) -> ControlFlow<()>,
 {
     #[cfg_attr(optimized, inline(always))]
     fn enter(&mut self, block: Block, slot: Slot) -> u64 {
         self.stats.node(|| 0);
-        (self.watch)(block);
-        self.beam.enter(self.backend, block, slot.occupied())
+        (self.on_step)(block);
+        self.slabs.enter(self.backend, block, slot.occupied())
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn next(&mut self, _: Block, pending: &mut u64) -> Option<u32> {
-        Some(self.beam.next(pending))
+        Some(self.slabs.next(pending))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -49,31 +49,31 @@ where
             return ControlFlow::Continue(());
         }
         self.stats.primitives(1);
-        (self.watch)(Block { min: cell, level: 0 });
-        match self.line.exact_test(&self.grid.lattice, cell) {
-            Some(passage) => (self.touched)(&passage, material),
+        (self.on_step)(Block { min: cell, level: 0 });
+        match self.exact.exact_test(&self.grid.lattice, cell) {
+            Some(cell_hit) => (self.touched)(&cell_hit, material),
             None => ControlFlow::Continue(()),
         }
     }
 }
 
-/// Shows `touched` the solid cells that a line touches, none of which it leaves before `clear_until`,
-/// and `watch` every step. No cell comes before one that is behind it, or level with it, on all
-/// three axes.
+/// Calls `touched` for the solid cells that a ray touches, skipping any that it has left by
+/// `clear_until`, and `on_step` for every step. Cells come in order along the ray: none comes after a
+/// cell that is at least as far on all three axes.
 #[cfg_attr(optimized, inline(always))]
-pub(super) fn along(
+pub(super) fn walk_ray(
     grid: &GridRef,
     backend: impl Backend,
-    (line, clear_until): (&Line, f32),
+    (exact, clear_until): (&ExactRay, f32),
     (mask, stats): (u32, Stats),
-    watch: impl FnMut(Block),
-    touched: impl FnMut(&Passage, Material) -> ControlFlow<()>,
+    on_step: impl FnMut(Block),
+    touched: impl FnMut(&CellHit, Material) -> ControlFlow<()>,
 ) {
-    let beam = Beam::new(grid, line, clear_until);
+    let slabs = CellSlabs::new(grid, exact, clear_until);
     walk(
         &grid.tree,
-        beam.region,
-        &mut LineVisitor { grid, backend, beam, line, mask, stats, watch, touched },
+        slabs.region,
+        &mut RayVisitor { grid, backend, slabs, exact, mask, stats, on_step, touched },
     );
 }
 
@@ -85,25 +85,25 @@ pub(super) fn cast_ray<C: Collector + ?Sized, const GENERAL: bool>(
     ray: &Ray,
     options: &Options<'_>,
     collector: &mut C,
-    mut watch: impl FnMut(Block),
+    mut on_step: impl FnMut(Block),
 ) {
     let limit = ray.t_max.smaller(f32::MAX).smaller(collector.limit());
     if limit < ray.t_min {
         return;
     }
     let (clear_until, offered) =
-        match step(grid, ray, limit, (options.mask, options.stats::<GENERAL>()), &mut watch) {
+        match step(grid, ray, limit, (options.mask, options.stats::<GENERAL>()), &mut on_step) {
             Stepped::Clear => return,
             Stepped::ClearUntil(t) => (t, None),
             Stepped::Enters { cell, face, material } => {
-                let line = Line::new(ray);
-                let meeting = line.meet(&grid.lattice, cell, face);
-                let t = meeting.0 as f32;
+                let exact = ExactRay::new(ray);
+                let plane_hit = exact.hit_plane(&grid.lattice, cell, face);
+                let t = plane_hit.0 as f32;
                 if t <= limit {
                     options.offer(
                         collector,
                         #[cfg_attr(optimized, inline(always))]
-                        || Hit { primitive: material.into(), ..line.hit(cell, face, meeting) },
+                        || Hit { primitive: material.into(), ..exact.hit(cell, face, plane_hit) },
                     );
                 }
                 if limit.smaller(collector.limit()) <= t {
@@ -112,7 +112,7 @@ pub(super) fn cast_ray<C: Collector + ?Sized, const GENERAL: bool>(
                 (t, Some(cell))
             }
         };
-    ResumeWalk::<C, _, GENERAL> { grid, ray, options, collector, watch, clear_until, offered }
+    ResumeWalk::<C, _, GENERAL> { grid, ray, options, collector, on_step, clear_until, offered }
         .run_out_of_line(backend);
 }
 
@@ -123,7 +123,7 @@ struct ResumeWalk<'a, C: ?Sized, W, const GENERAL: bool> {
     ray: &'a Ray,
     options: &'a Options<'a>,
     collector: &'a mut C,
-    watch: W,
+    on_step: W,
     clear_until: f32,
     /// The first solid cell, if the collector has had it.
     offered: Option<[i32; 3]>,
@@ -144,36 +144,37 @@ impl<C: Collector + ?Sized, W: FnMut(Block), const GENERAL: bool> Job
 
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
-        let Self { grid, ray, options, collector, watch, clear_until, offered } = self;
+        let Self { grid, ray, options, collector, on_step, clear_until, offered } = self;
         let mut limit = ray.t_max.smaller(f32::MAX).smaller(collector.limit());
-        let line = Line::new(&ray.up_to(limit));
+        let exact = ExactRay::new(&ray.up_to(limit));
         let mut first = offered.is_none();
-        along(
+        walk_ray(
             grid,
             backend,
-            (&line, clear_until),
+            (&exact, clear_until),
             (options.mask, options.stats::<GENERAL>()),
-            watch,
+            on_step,
             #[cfg_attr(optimized, inline(always))]
-            |passage, material| {
-                // The cell before an entry would have come earlier, so before the first it is empty.
-                let from_empty = core::mem::take(&mut first) && passage.enter > line.t_min;
-                let left = ray.leaving.is_some_and(|error| line.leaves(passage, error));
-                if passage.enter as f32 <= limit && !left && offered != Some(passage.cell) {
+            |cell_hit, material| {
+                // A solid cell across the entry face would have been visited already, so the first
+                // hit's entry face is open.
+                let from_empty = core::mem::take(&mut first) && cell_hit.enter > exact.t_min;
+                let left = ray.leaving.is_some_and(|error| exact.starts_on(cell_hit, error));
+                if cell_hit.enter as f32 <= limit && !left && offered != Some(cell_hit.cell) {
                     let side = match from_empty {
-                        true => Side::Open(passage.entry(&line)),
-                        false => passage.side(&line, &|cell| grid.is_solid(cell, options.mask)),
+                        true => Side::Open(cell_hit.entry(&exact)),
+                        false => cell_hit.side(&exact, &|cell| grid.is_solid(cell, options.mask)),
                     };
                     if !(options.cull_back_faces && side == Side::Covered) {
                         options.offer(
                             collector,
                             #[cfg_attr(optimized, inline(always))]
-                            || Hit { primitive: material.into(), ..passage.hit(&line, side) },
+                            || Hit { primitive: material.into(), ..cell_hit.hit(&exact, side) },
                         );
                         limit = limit.smaller(collector.limit());
                     }
                 }
-                if passage.outlasts(limit) {
+                if cell_hit.exits_after(limit) {
                     ControlFlow::Break(())
                 } else {
                     ControlFlow::Continue(())

@@ -1,10 +1,10 @@
 //! A sweep, overlap or distance query's walk through a grid, nearest child first.
 
 use super::block::{Block, CellBox, per_axis, set_bits};
+use super::depenetration::depenetrate;
 use super::tree::{Material, Slot};
 use super::view::GridRef;
 use super::walk::{CellVisitor, walk};
-use super::way_out::way_out;
 use crate::contact::{Contact, Cuboid};
 use crate::geometry::{Face, Feature, Side};
 use crate::search::{Collector, Hit, Options, SLIDING, ShapeQuery, Traversal};
@@ -128,8 +128,8 @@ struct Test<'a, S> {
     limit: f32,
     /// The limit in the shape's own measure.
     distance: f32,
-    /// Once a hit is at the very start, only the tie rule can prefer another, and that wants a rank
-    /// below this. A shape buried in rock would otherwise test all its cells.
+    /// Once a hit is at the very start, another can win only by the tie rule, with a rank below this. A
+    /// shape buried in rock would otherwise test all its cells.
     rank_limit: Option<Rank>,
 }
 
@@ -169,12 +169,13 @@ impl<S: ShapeQuery> Test<'_, S> {
         let mut rank = None;
         options.offer(self.collector, || {
             let round = shape.round().filter(|_| side == Side::Covered);
-            let (contact, side) =
-                match round.and_then(|round| way_out(grid, options.mask, cell, &round, &contact)) {
-                    Some(out) if out.feature == Feature::Inside => (out, side),
-                    Some(out) => (out, side_of(grid, options.mask, cell, &out)),
-                    None => (contact, side),
-                };
+            let (contact, side) = match round
+                .and_then(|round| depenetrate(grid, options.mask, cell, &round, &contact))
+            {
+                Some(out) if out.feature == Feature::Inside => (out, side),
+                Some(out) => (out, side_of(grid, options.mask, cell, &out)),
+                None => (contact, side),
+            };
             rank = Some((side == Side::Covered, material, cell));
             Hit {
                 primitive: material.into(),
@@ -202,7 +203,7 @@ fn is_enclosed(grid: &GridRef, mask: u32, block: Block) -> bool {
         let mut min = block.min;
         min[face.axis()] += if face.is_high() { block.side() } else { -block.side() };
         grid.tree
-            .filling(Block { min, ..block })
+            .uniform_material(Block { min, ..block })
             .is_some_and(|material| grid.admits(material, mask))
     })
 }

@@ -1,60 +1,64 @@
-//! Which of a block's 64 children a ray may touch, all tested at once.
+//! The slab test of a ray against all 64 children of a block at once.
 //!
 //! The children are boxes on a lattice, so their planes are worked out and not stored. Like every
 //! box test here this one is padded, and so only narrows the search: [`super::exact`] decides.
 //!
-//! Children are numbered as if the ray rose on every axis. A ray can then only move on to higher
-//! numbers, so taking the lowest bit first visits them in the order that it meets them.
+//! Children are numbered as if the ray's direction were positive on every axis. A ray can then only
+//! move on to higher numbers, so taking the lowest bit first visits them in the order that it meets
+//! them.
 
 use super::block::{Block, CellBox, per_axis};
-use super::exact::Line;
+use super::exact::ExactRay;
 use super::view::GridRef;
 use core::hint::select_unpredictable;
 use hitscan_kernels::{Backend, Lanes, Mask, Real};
 
 /// A ray in the coordinates of the cells, starting at or near the grid.
 #[derive(Clone, Copy)]
-pub(super) struct Beam {
+pub(super) struct CellSlabs {
     start: [f32; 3],
     /// The time that it takes to cross a cell, on each axis, with the sign of the direction.
-    pace: [f32; 3],
+    t_delta: [f32; 3],
     /// The part of the ray that is searched.
     from: f32,
     duration: f32,
     /// In cells. It covers all rounding but that which grows with the size of a block.
     padding: f32,
-    /// All ones on the axes along which the ray falls.
-    falling: [i32; 3],
+    /// All ones on the axes where the direction is negative.
+    negative: [i32; 3],
     /// Holds every cell that the ray touches.
     pub region: CellBox,
 }
 
-/// Sixteen times the rounding of an `f32`, which is a few more than any plane's time goes through.
+/// Sixteen times the rounding of an `f32`, which is a few more roundings than the time to any plane
+/// accumulates.
 const PADDING: f32 = 1.0 / (1 << 20) as f32;
 
-/// Slower motion along an axis is taken at this pace, which strays far less than the padding.
-const SLOWEST: f32 = (1_u128 << 96) as f32;
+/// The cap on `t_delta`, for an axis that the ray is nearly parallel to. The error that it adds is far
+/// below the padding.
+const MAX_T_DELTA: f32 = (1_u128 << 96) as f32;
 
 /// From beyond this many cells, the padding would be wide enough to cost time.
 const FAR: f32 = (1 << 16) as f32;
 
-impl Beam {
-    /// Cells that the line has left by `clear_until` may be passed over.
+impl CellSlabs {
+    /// Cells that the ray has left by `clear_until` may be passed over.
     #[cfg_attr(optimized, inline(always))]
-    pub fn new(grid: &GridRef, line: &Line, clear_until: f32) -> Self {
+    pub fn new(grid: &GridRef, exact: &ExactRay, clear_until: f32) -> Self {
         let (bounds, size) = (grid.tree.root.bounds, grid.lattice.cell_size());
-        let direction = per_axis(|axis| line.direction[axis] as f32);
+        let direction = per_axis(|axis| exact.direction[axis] as f32);
         // Time is distance along the ray's main axis, so that no length of direction can overflow it.
         let speed = largest(per_axis(|axis| direction[axis].abs()));
         let mut start =
-            per_axis(|axis| (line.origin[axis] as f32 - grid.lattice.origin()[axis]) / size[axis]);
-        let (mut from, mut duration) = (clear_until * speed, line.t_max as f32 * speed);
-        if line.t_min > 0.0 || largest(per_axis(|axis| start[axis].abs())) > FAR {
-            (from, (start, duration)) = (0.0, approach(grid, line, speed));
+            per_axis(|axis| (exact.origin[axis] as f32 - grid.lattice.origin()[axis]) / size[axis]);
+        let (mut from, mut duration) = (clear_until * speed, exact.t_max as f32 * speed);
+        if exact.t_min > 0.0 || largest(per_axis(|axis| start[axis].abs())) > FAR {
+            (from, (start, duration)) = (0.0, advance_to_bounds(grid, exact, speed));
         }
-        let pace = per_axis(|axis| (speed / direction[axis].abs() * size[axis]).smaller(SLOWEST));
-        let pace = per_axis(|axis| pace[axis].copysign(direction[axis]));
-        let end = per_axis(|axis| start[axis] + duration / pace[axis]);
+        let t_delta =
+            per_axis(|axis| (speed / direction[axis].abs() * size[axis]).smaller(MAX_T_DELTA));
+        let t_delta = per_axis(|axis| t_delta[axis].copysign(direction[axis]));
+        let end = per_axis(|axis| start[axis] + duration / t_delta[axis]);
         let (low, high) = (
             per_axis(|axis| bounds.min[axis] as f32 - 1.0),
             per_axis(|axis| bounds.max[axis] as f32 + 2.0),
@@ -63,11 +67,11 @@ impl Beam {
         let padding =
             PADDING * (largest(per_axis(|axis| start[axis].abs() + end[axis].abs())) + 1.0);
         let region = CellBox {
-            min: per_axis(|axis| nearest(start[axis].smaller(end[axis]) - (padding + 0.5))),
-            max: per_axis(|axis| nearest(start[axis].larger(end[axis]) + (padding - 0.5))),
+            min: per_axis(|axis| round_to_int(start[axis].smaller(end[axis]) - (padding + 0.5))),
+            max: per_axis(|axis| round_to_int(start[axis].larger(end[axis]) + (padding - 0.5))),
         };
-        let falling = per_axis(|axis| direction[axis].to_bits() as i32 >> 31);
-        Self { start, pace, from, duration, padding, falling, region }
+        let negative = per_axis(|axis| direction[axis].to_bits() as i32 >> 31);
+        Self { start, t_delta, from, duration, padding, negative, region }
     }
 
     /// Those of the `occupied` children that the ray may touch, in the ray's numbering.
@@ -127,21 +131,22 @@ impl Beam {
         let side = lanes.constant((block.side() >> 2) as f32);
         let padding =
             side.loose_mul_add(lanes.constant(4.0 * PADDING), lanes.constant(self.padding));
-        let pace = lanes.constant(self.pace[axis]);
-        let first_plane = block.min[axis] + (block.side() & self.falling[axis]);
-        let time = (lanes.constant(first_plane as f32) - lanes.constant(self.start[axis])) * pace;
-        let pace = pace.abs();
+        let t_delta = lanes.constant(self.t_delta[axis]);
+        let first_plane = block.min[axis] + (block.side() & self.negative[axis]);
+        let time =
+            (lanes.constant(first_plane as f32) - lanes.constant(self.start[axis])) * t_delta;
+        let t_delta = t_delta.abs();
         Layers {
-            near: padding.loose_mul_add(-pace, time),
-            far: (side + padding).loose_mul_add(pace, time),
-            step: side * pace,
+            near: padding.loose_mul_add(-t_delta, time),
+            far: (side + padding).loose_mul_add(t_delta, time),
+            step: side * t_delta,
         }
     }
 
     /// Renumbers a set of children between the block's order and the ray's.
     #[cfg_attr(optimized, inline(always))]
     fn mirror(&self, bits: u64) -> u64 {
-        let [x, y, z] = per_axis(|axis| self.falling[axis] as u32);
+        let [x, y, z] = per_axis(|axis| self.negative[axis] as u32);
         let swap = |bits: u64, distance: u32, low: u64| {
             bits.rotate_right(distance) & low | bits.rotate_left(distance) & !low
         };
@@ -157,7 +162,7 @@ impl Beam {
     pub fn next(&self, pending: &mut u64) -> u32 {
         let first = pending.trailing_zeros();
         *pending &= *pending - 1;
-        first ^ (self.falling[0] & 3 | self.falling[1] & 12 | self.falling[2] & 48) as u32
+        first ^ (self.negative[0] & 3 | self.negative[1] & 12 | self.negative[2] & 48) as u32
     }
 }
 
@@ -178,18 +183,19 @@ impl<L: Lanes> Layers<L> {
 
 /// The start and duration of a ray, moved up to the grid's bounds in double precision.
 #[cold]
-fn approach(grid: &GridRef, line: &Line, speed: f32) -> ([f32; 3], f32) {
+fn advance_to_bounds(grid: &GridRef, exact: &ExactRay, speed: f32) -> ([f32; 3], f32) {
     let corners = grid.lattice.corners(grid.tree.root.bounds);
-    let mut t = line.t_min;
-    for (axis, &direction) in line.direction.iter().enumerate().filter(|(_, d)| **d != 0.0) {
-        t = ((corners[usize::from(direction < 0.0)][axis] - line.origin[axis]) / direction)
+    let mut t = exact.t_min;
+    for (axis, &direction) in exact.direction.iter().enumerate().filter(|(_, d)| **d != 0.0) {
+        t = ((corners[usize::from(direction < 0.0)][axis] - exact.origin[axis]) / direction)
             .larger(t);
     }
-    let start =
-        per_axis(|axis| grid.lattice.in_cells(axis, line.origin[axis] + line.direction[axis] * t));
-    // A time that only rounds to the limit still counts.
-    let duration = (line.t_max * (1.0 + f64::from(PADDING)) - t) * f64::from(speed);
-    // A ray that passes this far out misses, wherever it is put.
+    let start = per_axis(|axis| {
+        grid.lattice.in_cells(axis, exact.origin[axis] + exact.direction[axis] * t)
+    });
+    // A hit just past the limit may round to it in `f32`, so the search goes a little farther.
+    let duration = (exact.t_max * (1.0 + f64::from(PADDING)) - t) * f64::from(speed);
+    // A ray that is still this far out misses the grid, so clamping its start changes nothing.
     let reach = f64::from(2 * super::block::CELL_LIMIT);
     (per_axis(|axis| start[axis].clamp(-reach, reach) as f32), duration as f32)
 }
@@ -201,7 +207,7 @@ fn largest([x, y, z]: [f32; 3]) -> f32 {
 
 /// Rounds a value within ±2²² to an integer, without the range checks of a cast.
 #[cfg_attr(optimized, inline(always))]
-fn nearest(value: f32) -> i32 {
+fn round_to_int(value: f32) -> i32 {
     const SHIFT: f32 = (3 << 22) as f32;
     (value + SHIFT).to_bits() as i32 - SHIFT.to_bits() as i32
 }

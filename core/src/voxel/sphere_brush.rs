@@ -8,7 +8,7 @@ use super::tree::Material;
 use crate::geometry::Sphere;
 use hitscan_kernels::Real;
 
-pub(super) struct Ball {
+pub(super) struct SphereBrush {
     lattice: Lattice,
     center: [f64; 3],
     radius: f64,
@@ -16,7 +16,7 @@ pub(super) struct Ball {
     middle: [i32; 3],
 }
 
-impl Ball {
+impl SphereBrush {
     pub fn new(lattice: Lattice, Sphere { center, radius }: Sphere) -> Result<Self, VoxelError> {
         if !(center.iter().all(|c| c.is_finite()) && radius.is_finite() && radius >= 0.0) {
             return Err(VoxelError::BadSphere);
@@ -32,7 +32,7 @@ impl Ball {
         CellBox::new(corner(-self.radius), corner(self.radius))
     }
 
-    /// Judges a block by the nearest and the farthest of its cells.
+    /// Classifies a block by the distances of its nearest and farthest cell centres.
     pub fn cover(&self, block: Block, content: Option<Material>) -> Coverage {
         let CellBox { min, max } = block.cells();
         let (mut nearest, mut farthest) = (0.0, 0.0);

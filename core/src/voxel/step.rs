@@ -1,4 +1,4 @@
-//! A ray's first cells, one at a time.
+//! A ray's first cells, one at a time, by a DDA in integers.
 //!
 //! Near a surface there is nothing to skip, and a step costs a fraction of entering a block. So a
 //! ray that starts in a brick takes its first steps here, and only then goes to the walker. It goes there too
@@ -23,14 +23,14 @@ pub(super) enum Stepped {
     ClearUntil(f32),
 }
 
-/// Steps along a castable ray as far as `limit`, showing `watch` each cell.
+/// Steps along a castable ray as far as `limit`, showing `on_step` each cell.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn step(
     grid: &GridRef,
     ray: &Ray,
     limit: f32,
     (mask, stats): (u32, Stats),
-    watch: &mut impl FnMut(Block),
+    on_step: &mut impl FnMut(Block),
 ) -> Stepped {
     const UNKNOWN: Stepped = Stepped::ClearUntil(0.0);
     let (tree, root) = (&grid.tree, grid.tree.root.block);
@@ -46,8 +46,8 @@ pub(super) fn step(
         return UNKNOWN;
     }
 
-    let falls = |axis: usize| ray.direction[axis].is_sign_negative();
-    let [x, y, z] = per_axis(|axis| Place::step(axis, falls(axis)));
+    let is_negative = |axis: usize| ray.direction[axis].is_sign_negative();
+    let [x, y, z] = per_axis(|axis| PackedCell::step(axis, is_negative(axis)));
     let steps = [x, y, z, 0];
     let [x, y, z] = per_axis(|axis| Crossing::new(times.first[axis], times.pace[axis], axis));
     let (y, z) = y.sorted(z);
@@ -59,7 +59,7 @@ pub(super) fn step(
             return Stepped::ClearUntil(times.before(crossing.time()));
         }
         (next, second, third) = crossing.following().sorted_among(second, third);
-        place = Place(place.0.wrapping_add(steps[crossing.axis()]));
+        place = PackedCell(place.0.wrapping_add(steps[crossing.axis()]));
         if !place.shares_brick_with(from) {
             if place.has_left(root) {
                 return Stepped::Clear;
@@ -70,7 +70,7 @@ pub(super) fn step(
             }
         }
         stats.primitives(1);
-        watch(Block { min: place.cell(root), level: 0 });
+        on_step(Block { min: place.cell(root), level: 0 });
         if place.is_solid(brick) {
             let material = match link.index() {
                 Some(_) => tree.material(place.slot(brick).link(), place.index(1)),
@@ -78,7 +78,7 @@ pub(super) fn step(
             };
             if grid.admits(material, mask) {
                 let axis = crossing.axis().min(2);
-                let face = Face::new(axis, falls(axis));
+                let face = Face::new(axis, is_negative(axis));
                 return Stepped::Enters { cell: place.cell(root), face, material };
             }
         }
@@ -99,10 +99,10 @@ pub(super) fn prefetch(grid: &GridRef, backend: impl Backend, ray: &Ray) {
 }
 
 #[cfg_attr(optimized, inline(always))]
-fn start(grid: &GridRef, ray: &Ray, limit: f32) -> Option<(Dda, Place)> {
+fn start(grid: &GridRef, ray: &Ray, limit: f32) -> Option<(Dda, PackedCell)> {
     let lattice = [grid.lattice.origin(), grid.lattice.cell_size()];
     let times = Dda::new([ray.origin, ray.direction], limit, lattice)?;
-    Some((times, Place::new(times.cell, grid.tree.root.block)?))
+    Some((times, PackedCell::new(times.cell, grid.tree.root.block)?))
 }
 
 /// The next crossing on one axis: its time in the high half, and in the low half the time from one
@@ -112,8 +112,8 @@ struct Crossing(u64);
 
 impl Crossing {
     #[cfg_attr(optimized, inline(always))]
-    fn new(time: u32, pace: u32, axis: usize) -> Self {
-        Self(u64::from(time) << 32 | u64::from(pace & !3) | axis as u64)
+    fn new(time: u32, t_delta: u32, axis: usize) -> Self {
+        Self(u64::from(time) << 32 | u64::from(t_delta & !3) | axis as u64)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -148,9 +148,9 @@ impl Crossing {
 
 /// A cell's offsets from the corner of the root, in one word.
 #[derive(Clone, Copy)]
-struct Place(u64);
+struct PackedCell(u64);
 
-impl Place {
+impl PackedCell {
     /// The bits of each offset. The highest is set only by a step out of the root.
     const BITS: usize = 21;
     /// One on each axis.
@@ -167,8 +167,8 @@ impl Place {
 
     /// What to add to move by one cell.
     #[cfg_attr(optimized, inline(always))]
-    fn step(axis: usize, falls: bool) -> u64 {
-        (if falls { u64::MAX } else { 1 }) << (Self::BITS * axis)
+    fn step(axis: usize, is_negative: bool) -> u64 {
+        (if is_negative { u64::MAX } else { 1 }) << (Self::BITS * axis)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -188,15 +188,17 @@ impl Place {
         self.0 & Self::ONES << (2 * root.level) != 0
     }
 
-    /// Which child holds it, of the block at this level that does.
+    /// The number of the child that holds it, within its block at this level.
     #[cfg_attr(optimized, inline(always))]
     fn index(self, level: u32) -> u32 {
         // The product has two bits of each offset side by side at its top.
-        const GATHER: u64 = 1 << 58 | 1 << (60 - Place::BITS) | 1 << (62 - 2 * Place::BITS);
+        const GATHER: u64 =
+            1 << 58 | 1 << (60 - PackedCell::BITS) | 1 << (62 - 2 * PackedCell::BITS);
         ((self.0 >> (2 * (level - 1)) & (3 * Self::ONES)).wrapping_mul(GATHER) >> 58) as u32
     }
 
-    /// The brick that holds it, and the link to that. Where there is none, one stands in.
+    /// The brick that holds it, and the link to that. A block with no brick gets a constant one, empty
+    /// or solid.
     #[cfg_attr(optimized, inline(always))]
     fn brick<'a>(self, tree: &Tree<'a>) -> (Link, &'a Brick) {
         let (mut slot, mut level) = (&tree.root.slot, tree.root.block.level);

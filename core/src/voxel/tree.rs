@@ -148,7 +148,7 @@ impl Tree<'_> {
     }
 
     /// The material of a block above level 0, if it is solid throughout with that one.
-    pub fn filling(&self, wanted: Block) -> Option<Material> {
+    pub fn uniform_material(&self, wanted: Block) -> Option<Material> {
         let Root { mut slot, mut block, .. } = *self.root;
         if !block.cells().encloses(wanted.cells()) {
             return None;

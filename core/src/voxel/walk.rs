@@ -19,14 +19,14 @@ pub(super) trait CellVisitor {
 
 /// A block some of whose children are yet to be visited.
 #[derive(Clone, Copy, Default)]
-struct Frame {
+struct StackEntry {
     pending: u64,
     link: Link,
     block: Block,
 }
 
 /// One frame for each level.
-const FRAMES: usize = super::block::TOP_LEVEL as usize;
+const STACK_LEN: usize = super::block::TOP_LEVEL as usize;
 
 /// Leads `visitor` to the solid cells that it asks for. It may leave out any that are not in `region`.
 #[cfg_attr(optimized, inline(always))]
@@ -45,29 +45,30 @@ pub(super) fn walk(tree: &Tree, region: CellBox, visitor: &mut impl CellVisitor)
         slot = tree.child(slot.link(), index);
     }
 
-    let mut stack = [Frame::default(); FRAMES];
+    let mut stack = [StackEntry::default(); STACK_LEN];
     let (mut block, mut depth) = (top, 0);
     loop {
-        let mut frame = Frame { pending: visitor.enter(block, slot), link: slot.link(), block };
+        let mut entry =
+            StackEntry { pending: visitor.enter(block, slot), link: slot.link(), block };
         let index = loop {
-            if frame.pending == 0 {
+            if entry.pending == 0 {
                 if depth == 0 {
                     return;
                 }
                 depth -= 1;
-                frame = stack[depth];
+                entry = stack[depth];
             }
-            let Some(index) = visitor.next(frame.block, &mut frame.pending) else { continue };
-            block = frame.block.child(index);
+            let Some(index) = visitor.next(entry.block, &mut entry.pending) else { continue };
+            block = entry.block.child(index);
             if block.level > 0 {
                 break index;
             }
-            if visitor.cell(block.min, tree.material(frame.link, index)).is_break() {
+            if visitor.cell(block.min, tree.material(entry.link, index)).is_break() {
                 return;
             }
         };
-        stack[depth] = frame;
-        depth += usize::from(frame.pending != 0);
-        slot = tree.child(frame.link, index);
+        stack[depth] = entry;
+        depth += usize::from(entry.pending != 0);
+        slot = tree.child(entry.link, index);
     }
 }
