@@ -14,7 +14,7 @@ use super::node::{Kind, touches};
 use super::options::Options;
 use super::ray::{PreparedRay, Ray64};
 use super::search::{search_pairs, search_rays, search_shape};
-use super::shape::Shape;
+use super::shape::AnyVolume;
 use super::traversal::{Collector, Context, Flow, RayCollector};
 use super::volume::{Encloses, Output, Tiers, Trees, Volume};
 use crate::geometry::{Aabb, Sphere};
@@ -44,7 +44,7 @@ macro_rules! volumes {
             #[inline(never)]
             fn search_shape(
                 tree: &Tiers<Self>,
-                shape: &Shape,
+                shape: &AnyVolume,
                 context: &mut Context,
                 collector: &mut Collector,
             ) -> Flow {
@@ -138,7 +138,7 @@ fn enclosing<V: Kind, N: Kind>(leaf: V) -> N {
 /// A padded box around a sphere, worked out in single precision, which is faster.
 #[cfg_attr(optimized, inline(always))]
 fn sphere_bounds(Sphere { center: [x, y, z], radius }: Sphere) -> Aabb {
-    // Two roundings lie ahead, each of at most half an epsilon of this sum.
+    // Two roundings follow, each of at most half an epsilon of this sum.
     let size = x.abs() + y.abs() + z.abs() + radius;
     let half = radius + (size * (1.5 * f32::EPSILON) + f32::MIN_POSITIVE);
     Aabb { min: [x - half, y - half, z - half], max: [x + half, y + half, z + half] }

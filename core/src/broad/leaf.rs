@@ -33,7 +33,8 @@ pub trait LeafTest<V>: Sized {
     -> &'a [u64];
 }
 
-/// Two indices in one word, so that adding a lane's number to it moves the second.
+/// Two indices in one word. The second is in the low half, so adding a lane's number to the word
+/// offsets it.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn pack(first: usize, second: usize) -> u64 {
     (first as u64) << 32 | second as u64

@@ -1,7 +1,7 @@
 //! Each kind of volume as a node: its rows of eight, how it is merged, and how it is tested.
 //!
-//! A lane without a real node holds NaN, which fails every comparison. An inverted box would not do,
-//! since an infinite one overlaps it. Real lanes always come first in their group.
+//! An unused lane holds NaN, which fails every comparison. An inverted box would not do, since an
+//! infinite one overlaps it. Used lanes always come first in their group.
 
 use hitscan_kernels::{Backend, Lanes, Mask, Real, Vec3};
 
@@ -9,7 +9,7 @@ use super::double::{Aabb64, Sphere64};
 use super::error::Flaw;
 use super::layout::LANES;
 use super::leaf::LeafTest;
-use super::shape::{Shape, padded, within};
+use super::shape::{AnyVolume, padded, within};
 use crate::geometry::{Aabb, Sphere};
 use crate::morton::Coordinate;
 
@@ -34,10 +34,10 @@ pub trait Kind:
     /// What an unused lane holds.
     const UNUSED: Self;
 
-    fn shape(self) -> Shape;
+    fn shape(self) -> AnyVolume;
 
     /// A volume of this kind that holds `shape`.
-    fn enclosing(shape: Shape) -> Self;
+    fn enclosing(shape: AnyVolume) -> Self;
 
     /// The point by which it is sorted.
     fn sort_point(self) -> [Self::Scalar; 3];
@@ -48,8 +48,8 @@ pub trait Kind:
     fn flaw(self) -> Option<Flaw> {
         let finite = |point: [f64; 3]| point.iter().all(|x| x.is_finite());
         (!self.is_sound()).then(|| match self.shape() {
-            Shape::Box(aabb) if finite(aabb.min) && finite(aabb.max) => Flaw::Inverted,
-            Shape::Sphere(sphere) if finite(sphere.center) && sphere.radius.is_finite() => {
+            AnyVolume::Box(aabb) if finite(aabb.min) && finite(aabb.max) => Flaw::Inverted,
+            AnyVolume::Sphere(sphere) if finite(sphere.center) && sphere.radius.is_finite() => {
                 Flaw::NegativeRadius
             }
             _ => Flaw::NotFinite,
@@ -60,7 +60,7 @@ pub trait Kind:
 
     fn set(self, rows: &mut Self::Rows, lane: usize);
 
-    /// A volume that holds all the real lanes.
+    /// A volume that holds all the used lanes.
     fn merge(rows: &Self::Rows) -> Self;
 
     /// Bit i is set if it may touch lane i.
@@ -71,7 +71,7 @@ pub trait Kind:
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn touches<V: Kind, W: Kind>(a: V, b: W) -> bool {
     let within = |a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64| {
-        // No square that comes from single precision leaves the range of double.
+        // The square of an `f32` can neither overflow nor underflow in `f64`.
         if size_of::<(V::Scalar, W::Scalar)>() == size_of::<[f32; 2]>() {
             (a - b).length_squared() <= (radius_a + radius_b) * (radius_a + radius_b)
         } else {
@@ -79,15 +79,16 @@ pub(super) fn touches<V: Kind, W: Kind>(a: V, b: W) -> bool {
         }
     };
     match (a.shape(), b.shape()) {
-        (Shape::Sphere(a), Shape::Sphere(b)) => {
+        (AnyVolume::Sphere(a), AnyVolume::Sphere(b)) => {
             within(a.center.into(), b.center.into(), a.radius, b.radius)
         }
-        (Shape::Sphere(sphere), Shape::Box(aabb)) | (Shape::Box(aabb), Shape::Sphere(sphere)) => {
+        (AnyVolume::Sphere(sphere), AnyVolume::Box(aabb))
+        | (AnyVolume::Box(aabb), AnyVolume::Sphere(sphere)) => {
             let center = Vec3::from(sphere.center);
             let nearest = center.larger(aabb.min.into()).smaller(aabb.max.into());
             within(center, nearest, sphere.radius, 0.0)
         }
-        (Shape::Box(a), Shape::Box(b)) => {
+        (AnyVolume::Box(a), AnyVolume::Box(b)) => {
             let meet = |axis: usize| (a.min[axis] <= b.max[axis]) & (b.min[axis] <= a.max[axis]);
             meet(0) & meet(1) & meet(2)
         }
@@ -115,7 +116,7 @@ macro_rules! rounded {
     };
 }
 
-/// Folds a row by halves. `pick` must return its second argument when the first is NaN.
+/// Reduces a row pairwise. `pick` must return its second argument when the first is NaN.
 #[cfg_attr(optimized, inline(always))]
 fn fold<T: Copy>(row: &[T; LANES], pick: impl Fn(T, T) -> T) -> T {
     let [a, b, c, d, e, f, g, h] = *row;
@@ -135,12 +136,12 @@ macro_rules! boxes {
             const UNUSED: Self = Self { min: [<$scalar>::NAN; 3], max: [<$scalar>::NAN; 3] };
 
             #[cfg_attr(optimized, inline(always))]
-            fn shape(self) -> Shape {
-                Shape::Box(self.into())
+            fn shape(self) -> AnyVolume {
+                AnyVolume::Box(self.into())
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn enclosing(shape: Shape) -> Self {
+            fn enclosing(shape: AnyVolume) -> Self {
                 let Aabb64 { min, max } = shape.bounds();
                 Self {
                     min: min.map(|min| rounded!(down min => $scalar)),
@@ -228,12 +229,12 @@ macro_rules! spheres {
             const UNUSED: Self = Self { center: [<$scalar>::NAN; 3], radius: <$scalar>::NAN };
 
             #[cfg_attr(optimized, inline(always))]
-            fn shape(self) -> Shape {
-                Shape::Sphere(self.into())
+            fn shape(self) -> AnyVolume {
+                AnyVolume::Sphere(self.into())
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn enclosing(shape: Shape) -> Self {
+            fn enclosing(shape: AnyVolume) -> Self {
                 let center = shape.center().map(<$scalar>::saturating_from);
                 let reach = shape.bounding_radius(center.map(f64::from));
                 Self { center, radius: rounded!(up reach => $scalar) }
@@ -270,7 +271,7 @@ macro_rules! spheres {
             #[cfg_attr(optimized, inline(always))]
             fn overlaps<B: Backend>(self, _: B, rows: &Self::Rows) -> u32 {
                 let sphere = Sphere64::from(self);
-                // A square that overflows or vanishes can only let more through.
+                // A square that overflows or underflows can only add candidates.
                 lanes_where(|lane| {
                     let other = Sphere64::from(Self::get(rows, lane));
                     let reach = sphere.radius + other.radius;
@@ -284,7 +285,7 @@ macro_rules! spheres {
 spheres!(Sphere, f32);
 spheres!(Sphere64, f64);
 
-/// The centre and radius of a sphere around the real lanes, about the middle of their bounds.
+/// The centre and radius of a sphere around the used lanes, about the middle of their bounds.
 #[inline]
 fn merge_spheres<N: Kind>(rows: &N::Rows) -> ([N::Scalar; 3], f64) {
     let mut boxes = Aabb64::ZERO_ROWS;

@@ -194,7 +194,7 @@ impl<'a, Q: Question, F: Filter<Q::Item>> Query<'a, Q, F> {
         };
         let mut context =
             Context { traversal: self.traversal, isa: self.isa, checks: 0, rejected: 0 };
-        // Stopping early is the caller's own doing, so there is nothing to pass on.
+        // Only the caller's callback can break, so the result tells it nothing new.
         let _ = self.question.run(self.tasks, &mut context, offer);
         Report {
             candidates: report.candidates + context.rejected,

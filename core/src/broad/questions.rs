@@ -80,7 +80,7 @@ impl<V: Volume, I: Id, N: Volume> Question for Within<'_, V, I, N> {
 pub struct Between<'a, V, I, W, J, N: Volume>(TreeRef<'a, V, I, N>, TreeRef<'a, W, J, N>);
 
 impl<'a, V: Volume, I: Id, W: Volume, J: Id, N: Volume> Between<'a, V, I, W, J, N> {
-    /// The trees with the lower start first, and whether that swaps them.
+    /// The two trees, the one with the lower start tier first, and whether that swaps them.
     fn trees(self) -> (Trees<'a, N>, bool) {
         let (ours, theirs) = (self.0.tiers(), self.1.tiers());
         let swapped = (theirs.start, self.1.len()) < (ours.start, self.0.len());

@@ -4,7 +4,7 @@ use hitscan_kernels::{Real, Vec3};
 
 use super::double::{Aabb64, Sphere64, widen};
 use super::node::{Kind, lanes_where};
-use super::shape::{Shape, TOLERANCE, padded, within};
+use super::shape::{AnyVolume, TOLERANCE, padded, within};
 use crate::geometry::Ray;
 
 /// A [`Ray`] in double precision. It meets nothing unless its origin and direction are finite, and
@@ -77,13 +77,13 @@ impl PreparedRay {
 
     /// Whether the ray has a point in a leaf.
     #[cfg_attr(optimized, inline(always))]
-    pub fn hits(&self, shape: Shape) -> bool {
+    pub fn hits(&self, shape: AnyVolume) -> bool {
         // Equal distances give equal quotients, so a ray that only grazes an edge is not lost.
         let (enter, leave) = self.span(shape.bounds(), |gap, axis| gap / self.ray.direction[axis]);
         let in_bounds = enter <= leave && enter < f64::INFINITY;
         match shape {
-            Shape::Box(_) => in_bounds,
-            Shape::Sphere(sphere) => in_bounds && self.passes_within(sphere, 0.0),
+            AnyVolume::Box(_) => in_bounds,
+            AnyVolume::Sphere(sphere) => in_bounds && self.passes_within(sphere, 0.0),
         }
     }
 
@@ -93,11 +93,11 @@ impl PreparedRay {
         lanes_where(
             #[cfg_attr(optimized, inline(always))]
             |lane| match N::get(rows, lane).shape() {
-                Shape::Box(aabb) => {
+                AnyVolume::Box(aabb) => {
                     let (enter, leave) = self.span(aabb, |gap, axis| gap * self.inverse[axis]);
                     (enter <= padded(leave)) & !aabb.min[0].is_nan()
                 }
-                Shape::Sphere(sphere) => self.passes_within(sphere, TOLERANCE),
+                AnyVolume::Sphere(sphere) => self.passes_within(sphere, TOLERANCE),
             },
         )
     }

@@ -10,12 +10,12 @@ pub(super) const TOLERANCE: f64 = 1.0 / (1u64 << 40) as f64;
 
 /// Any volume, widened without loss. In inlined code the variant is a constant, so a match is free.
 #[derive(Clone, Copy, Debug)]
-pub enum Shape {
+pub enum AnyVolume {
     Box(Aabb64),
     Sphere(Sphere64),
 }
 
-impl Shape {
+impl AnyVolume {
     /// A bounding box, padded for the rounding of the exact tests.
     #[cfg_attr(optimized, inline(always))]
     pub fn bounds(self) -> Aabb64 {
@@ -94,7 +94,7 @@ pub(super) fn within(a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64) -
     }
 }
 
-/// [`within`], for radii whose squares would overflow or vanish.
+/// [`within`], for radii whose squares would overflow or underflow.
 #[cold]
 fn within_rescaled(a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64) -> bool {
     /// 2⁶⁰⁰, by which scaling is exact.
@@ -107,7 +107,7 @@ fn within_rescaled(a: Vec3<f64>, b: Vec3<f64>, radius_a: f64, radius_b: f64) -> 
     offset.length_squared() <= reach * reach
 }
 
-/// The length of a vector whose square may overflow or vanish.
+/// The length of a vector whose square may overflow or underflow.
 #[inline]
 fn length(vector: Vec3<f64>) -> f64 {
     let squared = vector.length_squared();

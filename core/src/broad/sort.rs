@@ -9,8 +9,8 @@ use crate::workers::{MAX_TASKS, Scheduler};
 /// Into how many ranges of codes the keys are partitioned.
 const BUCKETS: usize = 256;
 
-/// Has `encode` make the keys from an index on, partitions each piece of them into buckets, joins
-/// the pieces of each bucket, and has `sort` order those.
+/// Makes the keys a piece at a time with `encode`, which takes the piece's first index. Each piece is
+/// partitioned into buckets, and each bucket is then gathered from all pieces and ordered by `sort`.
 #[inline(never)]
 pub(super) fn sort_in_buckets<K: Key>(
     keys: &mut [K],

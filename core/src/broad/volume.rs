@@ -14,7 +14,7 @@ use super::leaf::{Leaf, Leaves};
 use super::node::Kind;
 use super::options::Options;
 use super::ray::{PreparedRay, Ray64};
-use super::shape::Shape;
+use super::shape::AnyVolume;
 use super::traversal::{Collector, Context, Flow, RayCollector};
 use crate::geometry::Aabb;
 
@@ -27,7 +27,7 @@ pub trait Volume: Kind + Debug {
     fn around_triangle<T: Into<f64>>(corners: [impl Into<[T; 3]>; 3]) -> Self {
         let corners = corners.map(|corner| widen(corner.into()));
         match corners.as_flattened().iter().all(|coordinate| coordinate.is_finite()) {
-            true => Self::enclosing(Shape::around_triangle(corners, Self::IS_SPHERE)),
+            true => Self::enclosing(AnyVolume::around_triangle(corners, Self::IS_SPHERE)),
             false => Self::UNUSED,
         }
     }
@@ -50,7 +50,7 @@ pub trait Volume: Kind + Debug {
     #[doc(hidden)]
     fn search_shape(
         tree: &Tiers<Self>,
-        shape: &Shape,
+        shape: &AnyVolume,
         context: &mut Context,
         collector: &mut Collector,
     ) -> Flow;

@@ -159,7 +159,8 @@ fn encode_rows<K: Key, T: Coordinate>(
     indices: &[u32; BATCH],
     keys: &mut [K],
 ) {
-    // A store of twelve bytes keeps the loop from being vectorised, so wide codes wait in a row.
+    // A store of twelve bytes keeps the loop from being vectorised, so wide codes go to an array first,
+    // and into the keys in a second loop.
     let (is_wide, mut codes) = (size_of::<K>() > size_of::<u64>(), [0; BATCH]);
     for lane in 0..keys.len().min(BATCH) {
         let cell = [

@@ -6,7 +6,7 @@
 
 use super::key::Key;
 
-/// Insertion sorts this many keys faster than counting does.
+/// Up to this many keys, insertion sort is faster than counting sort.
 const FEW: usize = 24;
 
 /// Sorts `keys` by code; equal codes keep their order. `scratch` must be at least as long.

@@ -9,19 +9,19 @@ use super::queues::Queues;
 use super::walk::Walk;
 use crate::broad::leaf::{pack, unpack};
 use crate::broad::ray::{PreparedRay, Ray64};
-use crate::broad::shape::Shape;
+use crate::broad::shape::AnyVolume;
 use crate::broad::traversal::{Collector, Context, Flow, PACKET, RayCollector, Traversal};
 use crate::broad::volume::{Group, Tiers, Volume};
 
 /// Gives `collector` the leaves that `shape` may touch, each paired with index 0.
 pub(in crate::broad) fn search_shape<N: Volume>(
     tree: &Tiers<N>,
-    shape: &Shape,
+    shape: &AnyVolume,
     Context { traversal, isa, checks, .. }: &mut Context,
     collector: &mut Collector,
 ) -> Flow {
     if let Traversal::DepthFirst = traversal {
-        // One volume would not fill the queues, so they are not worth clearing.
+        // One volume would not fill the queues, so zeroing their memory would not pay.
         *traversal = Traversal::LeafAgainstTree;
     }
     let (probes, max_queues) = (&[N::enclosing(*shape)], traversal.queues());

@@ -87,8 +87,8 @@ impl<'a, 's, T: Fn(usize, &[u64], &mut [u8]), const SWAP: bool> Queues<'a, 's, T
         Continue(())
     }
 
-    /// Tests all the pairs of a queue. This is a loop of its own because no address in it waits for
-    /// a test, so that many tests are in flight at once.
+    /// Tests all the pairs of a queue. In a separate loop no address depends on a test's result, so the
+    /// CPU overlaps many tests.
     #[cfg_attr(optimized, inline(always))]
     fn test(&mut self, queue: usize) {
         let places = queue * self.capacity..queue * self.capacity + self.written[queue] as usize;
