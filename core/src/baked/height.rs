@@ -31,8 +31,8 @@ impl<'a> File<'a> {
         let mut reader = self.read(Kind::HeightField)?;
         let header: &Header = reader.value(HEADER)?;
         let samples = match header.width {
-            2 => Samples::Whole(reader.values(SAMPLES)?),
-            _ => Samples::Float(reader.values(SAMPLES)?),
+            2 => Samples::U16(reader.values(SAMPLES)?),
+            _ => Samples::F32(reader.values(SAMPLES)?),
         };
         let (materials, lines) = (reader.values(MATERIALS)?, reader.values(PYRAMID)?);
         let field = HeightFieldRef { header, samples, materials, lines };

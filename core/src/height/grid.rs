@@ -156,14 +156,14 @@ impl Grid {
 
     /// A column's or a row's number in the larger grid, which is exact.
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn number(&self, axis: usize, index: u32) -> f32 {
+    pub(super) fn global_index(&self, axis: usize, index: u32) -> f32 {
         (self.first[axis] + index.cast_signed()) as f32
     }
 
     /// The x of a column, or the z of a row.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn coordinate(&self, axis: usize, index: u32) -> f32 {
-        self.number(axis, index) * self.cell_size[axis]
+        self.global_index(axis, index) * self.cell_size[axis]
     }
 
     /// The y of a sample, which like a mesh's is never −0.

@@ -54,8 +54,8 @@ impl Leaves for Cells {
         room: &'a mut Block,
     ) -> &'a Block {
         let corner = Patch::of_leaf(leaf).corner();
-        if cfg!(for_speed) && field.holds(corner, [2, 2]) {
-            field.gather_whole(corner, room);
+        if cfg!(for_speed) && field.has_cells(corner, [2, 2]) {
+            field.gather_interior(corner, room);
         } else {
             field.gather_any(leaf, room);
         }
@@ -72,7 +72,7 @@ impl Holes for HeightFieldRef<'_> {
     #[cfg_attr(for_speed, inline(always))]
     fn filled_lanes(&self, leaf: u32) -> u32 {
         let corner = Patch::of_leaf(leaf).corner();
-        if self.materials.is_empty() && self.holds(corner, [2, 2]) {
+        if self.materials.is_empty() && self.has_cells(corner, [2, 2]) {
             0xff
         } else {
             self.ground_lanes(corner)
@@ -81,9 +81,9 @@ impl Holes for HeightFieldRef<'_> {
 }
 
 impl HeightFieldRef<'_> {
-    /// Whether the grid has so many cells from this one on.
+    /// Whether a rectangle of `across` × `down` cells that starts at this one is within the grid.
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn holds(&self, [x, z]: [u32; 2], [across, down]: [u32; 2]) -> bool {
+    pub(super) fn has_cells(&self, [x, z]: [u32; 2], [across, down]: [u32; 2]) -> bool {
         let [columns, rows] = self.header.grid.samples;
         (x + across < columns) & (z + down < rows)
     }
@@ -102,7 +102,7 @@ impl HeightFieldRef<'_> {
         let mut lanes = self.filled_lanes(leaf);
         let count = lanes.count_ones() as usize;
         if cfg!(for_speed) && count == Block::LANES {
-            self.gather_whole(Patch::of_leaf(leaf).corner(), block);
+            self.gather_interior(Patch::of_leaf(leaf).corner(), block);
             return count;
         }
         for lane in 0..Block::LANES {
@@ -119,7 +119,8 @@ impl HeightFieldRef<'_> {
         let mut lanes = 0;
         for lane in 0..4 {
             let cell = cell_in(corner, lane);
-            lanes |= u32::from(self.holds(cell, [1, 1]) && !self.source().is_hole(cell)) << lane;
+            lanes |=
+                u32::from(self.has_cells(cell, [1, 1]) && !self.source().is_hole(cell)) << lane;
         }
         lanes | lanes << 4
     }
@@ -132,11 +133,11 @@ impl HeightFieldRef<'_> {
 
     /// Does the same in lanes, for a leaf that is wholly in the grid.
     #[cfg_attr(optimized, inline(always))]
-    fn gather_whole(&self, corner: [u32; 2], block: &mut Block) {
+    fn gather_interior(&self, corner: [u32; 2], block: &mut Block) {
         let grid = &self.header.grid;
         let (places, first_id) = (&PLACES[grid.diagonal as usize % 2], self.first_id(corner));
         for axis in 0..2 {
-            let (number, side) = (grid.number(axis, corner[axis]), grid.cell_size[axis]);
+            let (number, side) = (grid.global_index(axis, corner[axis]), grid.cell_size[axis]);
             for (row, places) in block.rows[2 * axis].iter_mut().zip(&places[axis]) {
                 *row = places.map(|place| (number + place) * side);
             }

@@ -1,7 +1,8 @@
 //! The tree that a grid implies.
 //!
-//! A leaf is 2 × 2 cells, and so eight triangles. A node has 4 × 2 children at an odd level and 2 × 4 at
-//! an even one, which makes blocks of 8 × 4 cells, then 16 × 16, then 64 × 32. Pairs are x and then z.
+//! A leaf is 2 × 2 cells, and so eight triangles. A node has 4 × 2 children at an odd level and 2 × 4
+//! at an even one, which makes blocks of 8 × 4 cells, then 16 × 16, then 64 × 32. Pairs of numbers are
+//! [x, z].
 
 use hitscan_kernels::Child;
 
@@ -60,7 +61,7 @@ impl Patch {
         self.at[1] << BITS | self.at[0]
     }
 
-    /// What leads to it.
+    /// The [`Child`] that refers to it.
     #[cfg_attr(optimized, inline(always))]
     pub const fn child(self) -> Child {
         match self.level {

@@ -20,9 +20,9 @@ use hitscan_kernels::{
 struct Slots {
     /// On x and z, in cells: where it starts, and where it ends.
     sides: [[[f32; 8]; 2]; 2],
-    /// Its first cell again.
+    /// Its first cell, as integers.
     corners: [[u32; 8]; 2],
-    /// What leads to it in the first node of that level.
+    /// Its [`Child`] in the first node of that level.
     children: [u32; 8],
 }
 
@@ -45,7 +45,7 @@ impl Slots {
     }
 }
 
-/// From level 1 up. A microcontroller works each out, and keeps its flash.
+/// From level 1 up. A microcontroller computes each entry instead, to save flash.
 static SLOTS: [Slots; HIGHEST as usize] = {
     let (mut table, mut level) = ([const { Slots::of(1) }; HIGHEST as usize], 1);
     while level <= HIGHEST {
@@ -61,7 +61,8 @@ pub(super) const EVERYWHERE: (Vec3<f32>, Ray) = (
     Ray { origin: [0.0; 3], direction: [0.0; 3], t_min: 0.0, t_max: 0.0, leaving: None },
 );
 
-/// A field's tree for one query. A ray makes its nodes inline, and needs no ids in them.
+/// A field's tree for one query. With `RAY`, nodes are made inline and without their triangle ids,
+/// which rays do not need.
 #[derive(Clone, Copy)]
 pub(super) struct Nodes<'a, const RAY: bool> {
     pub field: &'a HeightFieldRef<'a>,
@@ -75,8 +76,9 @@ pub(super) struct Nodes<'a, const RAY: bool> {
 }
 
 impl<'a, const RAY: bool> Nodes<'a, RAY> {
-    /// As little of the tree as holds all within `reach` of a path on every axis, if anything is. A
-    /// short query so skips most levels, and costs the same in a field of any size.
+    /// The smallest part of the tree that holds everything within `reach` of a path on every axis, or
+    /// `None` if the path misses the field. So a short query skips most levels, and costs the same in a
+    /// field of any size.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
     pub fn along<B: Backend>(
@@ -87,7 +89,8 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
         let (grid, bounds) = (&field.header.grid, &field.header.bounds);
         let (origin, direction) = (path.origin, path.direction);
         let own = padding(bounds.largest_magnitude());
-        // Once for what the tests of triangles accept, and once for the rounding here.
+        // Twice the padding: once for the tolerance of the triangle tests, and once for the rounding
+        // here.
         let margin = 2.0 * (own + padding((Vec3::from(origin).abs() + reach).largest_magnitude()));
         let reach = (reach + Vec3::splat(margin)).to_array();
 
@@ -106,13 +109,13 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
             let (axis, count) = (2 * side, grid.cells()[side].cast_signed() as f32);
             let (from, to) =
                 (origin[axis] + start * direction[axis], origin[axis] + end * direction[axis]);
-            let (per_cell, first) = (1.0 / grid.cell_size[side], grid.number(side, 0));
+            let (per_cell, first) = (1.0 / grid.cell_size[side], grid.global_index(side, 0));
             let low = (from.smaller(to) - reach[axis]) * per_cell - first;
             let high = (from.larger(to) + reach[axis]) * per_cell - first;
             is_missed |= (high < 0.0) | (low > count);
-            // A NaN takes in the whole side.
-            let low = rounded((low - 0.5).larger(0.0).smaller(count - 1.0));
-            let high = rounded((high - 0.5).smaller(count - 1.0).larger(0.0));
+            // A NaN selects the whole side.
+            let low = round_to_int((low - 0.5).larger(0.0).smaller(count - 1.0));
+            let high = round_to_int((high - 0.5).smaller(count - 1.0).larger(0.0));
             (near[side], far[side]) =
                 select_unpredictable(direction[axis] < 0.0, (high, low), (low, high));
         }
@@ -121,7 +124,7 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
         }
         let level =
             spanning([near[0].abs_diff(far[0]), near[1].abs_diff(far[1])]).min(field.header.top);
-        // The samples of a short path can be on their way while the ranges above them are.
+        // Prefetch the samples under a short path, so that they load alongside the ranges above them.
         if B::PREFETCHES && (1..=FIRST_STORED).contains(&level) {
             let (x, z) = (near[0].min(far[0]), near[1].min(far[1]) & !3);
             field.prefetch_rows(backend, [x, z], (near[1].max(far[1]) | 3) + 2 - z);
@@ -169,7 +172,7 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
             #[expect(clippy::needless_range_loop, reason = "the index serves several rows")]
             for side in 0..2 {
                 let (number, size) = (
-                    backend.splat(grid.number(side, corner[side])),
+                    backend.splat(grid.global_index(side, corner[side])),
                     backend.splat(grid.cell_size[side]),
                 );
                 let ([starts, ends], [low, high]) =
@@ -197,7 +200,7 @@ impl<'a, const RAY: bool> Nodes<'a, RAY> {
         node
     }
 
-    /// [`make`](Self::make), in one copy for all the queries that have a size.
+    /// [`make`](Self::make), in one copy for all shape queries.
     #[cfg_attr(optimized, inline(always))]
     pub fn make_shared<'n>(
         &self,
@@ -224,7 +227,7 @@ fn clear(node: &mut Node<8>, slots: u32) {
 
 /// The nearest whole number to one from 0 to 2²², with none of a cast's checks. Any other gives nonsense.
 #[cfg_attr(optimized, inline(always))]
-fn rounded(number: f32) -> u32 {
+fn round_to_int(number: f32) -> u32 {
     const WHOLE: f32 = (1 << 23) as f32;
     (number + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits())
 }
@@ -330,16 +333,17 @@ impl HeightFieldRef<'_> {
         let corner = Patch { level: 1, ..node }.corner();
         if node.level >= FIRST_STORED {
             let index = self.header.index(node);
-            let Samples::Whole(_) = self.samples else { return cast_slice(self.lines)[index] };
+            let Samples::U16(_) = self.samples else { return cast_slice(self.lines)[index] };
             let [low, high]: &Ranges<u16> = &cast_slice(self.lines)[index];
             [backend.widen(low), backend.widen(high)]
-        } else if cfg!(for_speed) && self.holds(corner, [8, 4]) {
+        } else if cfg!(for_speed) && self.has_cells(corner, [8, 4]) {
             match self.samples {
-                Samples::Whole(samples) => backend.leaf_ranges(self.window(samples, corner)),
-                Samples::Float(samples) => leaf_ranges(self.window(samples, corner)),
+                Samples::U16(samples) => backend.leaf_ranges(self.window(samples, corner)),
+                Samples::F32(samples) => leaf_ranges(self.window(samples, corner)),
             }
         } else {
-            // Through lanes, or the other cases would pass through this one's memory too.
+            // Copied through SIMD registers. Otherwise the compiler would return the other branches'
+            // results through memory too.
             let (found, mut ranges) = (self.ranges_of_any(node), [[0.0; 8]; 2]);
             for first in (0..8 / B::Lanes::WIDTH).map(|step| step * B::Lanes::WIDTH) {
                 backend.load(&found[0], first).store(&mut ranges[0], first);

@@ -66,7 +66,7 @@ impl<B: Backend> ImplicitTree for Implicit<'_, B> {
 
 impl Triangles for HeightFieldRef<'_> {
     fn run<'a>(&'a self, leaf: u32, _: usize, room: &'a mut Block) -> (&'a Block, usize) {
-        // A leaf of holes has triangles all the same, which nothing meets.
+        // A leaf that is all holes still reports one triangle, which `admits` rejects.
         let count = self.load(leaf, room);
         (room, count.max(1))
     }

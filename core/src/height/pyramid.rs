@@ -18,7 +18,7 @@ pub(super) type Ranges<T> = [[T; 8]; 2];
 /// Some columns and rows.
 pub(super) type Rectangle = [Range<u32>; 2];
 
-/// What a field's samples and lines do not say about themselves.
+/// A field's grid, its bounds and the layout of its pyramid.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Header {
@@ -111,11 +111,11 @@ pub(super) fn check_samples(
 }
 
 /// Each cell of a rectangle, row by row.
-pub(super) fn each([x, z]: Rectangle) -> impl Iterator<Item = [u32; 2]> {
+pub(super) fn cells_in([x, z]: Rectangle) -> impl Iterator<Item = [u32; 2]> {
     z.flat_map(move |z| x.clone().map(move |x| [x, z]))
 }
 
-/// What the stored data follows from.
+/// The inputs from which the pyramid and the rim flags are computed.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     pub header: &'a Header,
@@ -131,7 +131,8 @@ impl Source<'_> {
         self.materials.get((z * self.header.grid.cells()[0] + x) as usize) == Some(&HOLE)
     }
 
-    /// Whether a hole meets the ground between a cell and the one before it on an axis.
+    /// Whether the edge between a cell and the one before it on an axis is a rim: just one of them is a
+    /// hole.
     pub fn has_rim(&self, cell: [u32; 2], axis: usize) -> bool {
         let mut before = cell;
         before[axis] = before[axis].saturating_sub(1);
@@ -187,9 +188,9 @@ impl Source<'_> {
             [ranges[0][slot], ranges[1][slot]] = if cells.iter().any(Range::is_empty) {
                 continue;
             } else if child.level >= FIRST_STORED {
-                whole(&nodes[self.header.index(child)])
+                merged_range(&nodes[self.header.index(child)])
             } else if self.has_holes(&cells) {
-                let ground = each(cells).filter(|&cell| !self.is_hole(cell));
+                let ground = cells_in(cells).filter(|&cell| !self.is_hole(cell));
                 ground
                     .map(|[x, z]| self.range(samples, [x..x + 1, z..z + 1]))
                     .fold(T::EMPTY_RANGE, union)
@@ -224,7 +225,7 @@ impl Source<'_> {
         let with_neighbours = cells.clone().map(|range| range.start.saturating_sub(1)..range.end);
         u8::from(
             self.has_holes(&with_neighbours)
-                && each(cells).any(|cell| self.has_rim(cell, 0) || self.has_rim(cell, 1)),
+                && cells_in(cells).any(|cell| self.has_rim(cell, 0) || self.has_rim(cell, 1)),
         )
     }
 
@@ -238,7 +239,7 @@ impl Source<'_> {
             lines: &[Line],
         ) -> [f32; 2] {
             let range = match patch.level >= FIRST_STORED {
-                true => whole(&cast_slice(lines)[source.header.index(patch)]),
+                true => merged_range(&cast_slice(lines)[source.header.index(patch)]),
                 false => source.range(samples, source.header.cells_of(patch)),
             };
             range.map(|sample| source.header.grid.height(sample))
@@ -261,6 +262,6 @@ impl Source<'_> {
 }
 
 /// The range of all a node's children.
-fn whole<T: Sample>([low, high]: &Ranges<T>) -> [T; 2] {
+fn merged_range<T: Sample>([low, high]: &Ranges<T>) -> [T; 2] {
     (0..8).map(|slot| [low[slot], high[slot]]).fold(T::EMPTY_RANGE, union)
 }

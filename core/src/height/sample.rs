@@ -1,4 +1,4 @@
-//! The two types of sample, and what keeps them out of the traversals' generics.
+//! The two types of sample, and the type-erased slice that lets traversals be compiled once for both.
 
 use bytemuck::Pod;
 use core::fmt::Debug;
@@ -12,7 +12,7 @@ pub trait Sample: SampleImpl {}
 impl Sample for u16 {}
 impl Sample for f32 {}
 
-/// The workings of [`Sample`].
+/// The sealed part of [`Sample`].
 pub trait SampleImpl: Pod + PartialOrd + Into<f32> + Debug + Send + Sync {
     /// The lowest and the highest of no samples.
     const EMPTY_RANGE: [Self; 2];
@@ -26,7 +26,7 @@ impl SampleImpl for u16 {
 
     #[inline]
     fn erased(samples: &[u16]) -> Samples<'_> {
-        Samples::Whole(samples)
+        Samples::U16(samples)
     }
 }
 
@@ -35,23 +35,23 @@ impl SampleImpl for f32 {
 
     #[inline]
     fn erased(samples: &[f32]) -> Samples<'_> {
-        Samples::Float(samples)
+        Samples::F32(samples)
     }
 }
 
 /// Samples of either type, row by row.
 #[derive(Clone, Copy, Debug)]
 pub enum Samples<'a> {
-    Whole(&'a [u16]),
-    Float(&'a [f32]),
+    U16(&'a [u16]),
+    F32(&'a [f32]),
 }
 
 /// Evaluates `$body` with `$slice` as the samples, of whichever type.
 macro_rules! typed {
     ($samples:expr, $slice:ident => $body:expr) => {
         match $samples {
-            $crate::height::sample::Samples::Whole($slice) => $body,
-            $crate::height::sample::Samples::Float($slice) => $body,
+            $crate::height::sample::Samples::U16($slice) => $body,
+            $crate::height::sample::Samples::F32($slice) => $body,
         }
     };
 }
@@ -60,7 +60,7 @@ pub(super) use typed;
 impl Samples<'_> {
     /// The bytes of one sample.
     pub(crate) fn width(self) -> usize {
-        if let Samples::Whole(_) = self { 2 } else { 4 }
+        if let Samples::U16(_) = self { 2 } else { 4 }
     }
 }
 

@@ -136,7 +136,8 @@ impl<T: Sample, H: Deref<Target = [T]>, S: AsRef<[Line]> + AsMut<[Line]>, M: Der
         Ok(())
     }
 
-    /// A sample is also a corner of the cells before it, and a hole makes a rim in those after it.
+    /// Updates the pyramid for a rectangle, grown by one cell each way: a sample is also a corner of
+    /// the cells before it, and a hole makes a rim in those after it.
     fn refresh(&mut self, [x, z]: Rectangle) {
         let grown =
             |range: Range<u32>, count: u32| range.start.saturating_sub(1)..count.min(range.end + 1);

@@ -1,7 +1,7 @@
 //! The borrowed height field that every query runs on.
 
 use super::grid::{CORNERS, Grid};
-use super::pyramid::{Header, Source, each};
+use super::pyramid::{Header, Source, cells_in};
 use super::sample::{Sample, Samples, typed};
 use crate::memory::Line;
 use crate::triangles::Triangle;
@@ -43,7 +43,7 @@ impl<'a> HeightFieldRef<'a> {
     /// Every triangle, in the order of their ids. A hole's are left out.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> + use<'a> {
         let field = *self;
-        let ground = each(self.header.all()).filter(move |&cell| !field.source().is_hole(cell));
+        let ground = cells_in(self.header.all()).filter(move |&cell| !field.source().is_hole(cell));
         ground.flat_map(move |cell| [0, 1].map(|half| field.triangle(cell, half)))
     }
 

@@ -2,7 +2,7 @@
 
 use super::level::FIRST_STORED;
 use super::nodes::Nodes;
-use super::pyramid::{Header, each};
+use super::pyramid::{Header, cells_in};
 use super::view::HeightFieldRef;
 use crate::geometry::{Aabb, Ray};
 use crate::memory::Line;
@@ -41,14 +41,14 @@ impl Surface for HeightFieldRef<'_> {
     }
 
     fn list_edges(&self, add: &mut dyn FnMut(&[Edges])) -> bool {
-        let mut list = List { field: self, edges: Zeroable::zeroed(), len: 0, add };
+        let mut batch = EdgeBatch { field: self, edges: Zeroable::zeroed(), len: 0, add };
         let (source, [columns, rows]) = (self.source(), self.header.grid.cells());
         for (axis, last, count) in [(0, columns, rows), (1, rows, columns)] {
             for along in 0..count {
                 let at = |across| if axis == 0 { [across, along] } else { [along, across] };
                 for (cell, side) in [(0, 0), (last - 1, last)] {
                     if !source.is_hole(at(cell)) {
-                        list.push(at(side), axis, side == 0);
+                        batch.push(at(side), axis, side == 0);
                     }
                 }
             }
@@ -57,21 +57,21 @@ impl Surface for HeightFieldRef<'_> {
             let flags = &Line::bytes(self.lines)[self.header.rims()..];
             let nodes = Header::nodes(FIRST_STORED, &self.header.all()).zip(flags);
             for (node, _) in nodes.filter(|&(_, &flag)| flag != 0) {
-                for cell in each(self.header.cells_of(node)) {
+                for cell in cells_in(self.header.cells_of(node)) {
                     for axis in (0..2).filter(|&axis| source.has_rim(cell, axis)) {
-                        list.push(cell, axis, !source.is_hole(cell));
+                        batch.push(cell, axis, !source.is_hole(cell));
                     }
                 }
             }
         }
-        list.flush();
+        batch.flush();
         true
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn for_each_block<B: Backend>(&self, _: B, stats: Stats, mut test: impl FnMut(&Block, usize)) {
         for leaf in Header::nodes(0, &self.header.all()) {
-            self.show(leaf.child().value(), stats, &mut test);
+            self.test_leaf(leaf.child().value(), stats, &mut test);
         }
     }
 
@@ -92,7 +92,7 @@ impl Surface for HeightFieldRef<'_> {
             |_| None,
             #[cfg_attr(optimized, inline(always))]
             |leaf, limit| {
-                self.show(leaf, stats, &mut test);
+                self.test_leaf(leaf, stats, &mut test);
                 limit
             },
         );
@@ -102,7 +102,7 @@ impl Surface for HeightFieldRef<'_> {
 
 impl HeightFieldRef<'_> {
     #[cfg_attr(optimized, inline(always))]
-    fn show(&self, leaf: u32, stats: Stats, test: &mut impl FnMut(&Block, usize)) {
+    fn test_leaf(&self, leaf: u32, stats: Stats, test: &mut impl FnMut(&Block, usize)) {
         let mut block = Block::ZERO;
         let count = self.load(leaf, &mut block);
         stats.primitives(count);
@@ -112,17 +112,18 @@ impl HeightFieldRef<'_> {
     }
 }
 
-/// Open edges on their way to be summed, a few blocks at a time.
-struct List<'a> {
+/// Buffers open edges, and passes them to `add` a few blocks at a time.
+struct EdgeBatch<'a> {
     field: &'a HeightFieldRef<'a>,
     edges: [Edges; if cfg!(microcontroller) { 1 } else { 8 }],
     len: usize,
     add: &'a mut dyn FnMut(&[Edges]),
 }
 
-impl List<'_> {
-    /// Adds the side of a cell that starts at the sample `from` and faces along `axis`. It runs as in the
-    /// triangle that has it, which lies after it on that axis or before it.
+impl EdgeBatch<'_> {
+    /// Adds the side of a cell that starts at the sample `from` and faces along `axis`. It is directed
+    /// as in its triangle, which lies after it on that axis if `ground_is_after`, and otherwise before
+    /// it.
     fn push(&mut self, from: [u32; 2], axis: usize, ground_is_after: bool) {
         let mut to = from;
         to[1 - axis] += 1;
