@@ -9,8 +9,8 @@ use super::pair::Pair;
 use super::placed::Body;
 use super::touching::for_each_close_pair;
 use super::walk::for_each_piece_pair;
-use crate::contact::{Meeting, Primitive, Vector, WaysOut, highest, overlap_along};
-use crate::geometry::Pace;
+use crate::contact::{PairContact, PairPrimitive, SeparatingAxes, Vector, highest, overlap_along};
+use crate::geometry::MotionBounds;
 use crate::search::{Piece, Written};
 use crate::tree::Measure;
 use core::cell::{Cell, RefCell};
@@ -50,27 +50,27 @@ struct PushDirection {
     /// which the volume that they share falls fastest.
     area_normal: Option<Vector>,
     /// For solids, the deepest contact.
-    deepest: Option<(PairHit, Meeting)>,
+    deepest: Option<(PairHit, PairContact)>,
 }
 
 impl PushDirection {
     /// `None` if they do not touch.
     fn of(pieces: [&Piece; 2]) -> Option<PushDirection> {
-        let (mut curves, mut deepest, mut touch) = (None, None::<(PairHit, Meeting)>, false);
+        let (mut curves, mut deepest, mut touch) = (None, None::<(PairHit, PairContact)>, false);
         for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
-            let Some(meeting) = rough_contact(pair) else { return };
+            let Some(contact) = rough_contact(pair) else { return };
             if pair.are_triangles() {
-                if !pair.is_filtered() || pair.hit(&meeting, 0.0).is_some() {
+                if !pair.is_filtered() || pair.hit(&contact, 0.0).is_some() {
                     touch = true;
-                    meeting.segment.into_iter().for_each(|ends| {
+                    contact.segment.into_iter().for_each(|ends| {
                         curves.get_or_insert_with(|| IntersectionCurves::new(pieces)).add(ends)
                     });
                 }
-            } else if let Some((hit, meeting)) = through_open_face(pair, meeting) {
+            } else if let Some((hit, contact)) = through_open_face(pair, contact) {
                 touch = true;
                 deepest = deepest
                     .filter(|(best, _)| deeper_first(best, &hit).is_lt())
-                    .or(Some((hit, meeting)));
+                    .or(Some((hit, contact)));
             }
         });
         touch.then(|| PushDirection {
@@ -80,29 +80,31 @@ impl PushDirection {
     }
 
     /// A pair's contact, with its normal changed to this direction where that is valid.
-    fn follow(&self, pair: &Pair, meeting: Meeting) -> Option<Meeting> {
-        if let [a @ Primitive::Triangle(own, _), b @ Primitive::Triangle(other, _)] = &pair.placed {
+    fn follow(&self, pair: &Pair, contact: PairContact) -> Option<PairContact> {
+        if let [a @ PairPrimitive::Triangle(own, _), b @ PairPrimitive::Triangle(other, _)] =
+            &pair.placed
+        {
             let (triangles, fronts) = ([own, other], [a.front(), b.front()]);
             if !a.goes_second(b) {
-                return separate_triangles(triangles, fronts, self.area_normal, meeting);
+                return separate_triangles(triangles, fronts, self.area_normal, contact);
             }
             let back = self.area_normal.map(|way| -way);
             return separate_triangles(
                 [other, own],
                 [fronts[1], fronts[0]],
                 back,
-                meeting.swapped(),
+                contact.swapped(),
             )
-            .map(Meeting::swapped);
+            .map(PairContact::swapped);
         }
         // A pair that the deepest contact's push would also separate takes that contact's normal.
         if let Some((_, deepest)) = &self.deepest
-            && let Some(turned) = pushed_along(pair, &meeting, deepest.normal)
+            && let Some(turned) = pushed_along(pair, &contact, deepest.normal)
             && turned.depth <= deepest.depth * DEPTH_TIE
         {
             return Some(turned);
         }
-        through_open_face(pair, meeting).map(|(_, meeting)| meeting)
+        through_open_face(pair, contact).map(|(_, contact)| contact)
     }
 }
 
@@ -110,7 +112,7 @@ impl PushDirection {
 const DEPTH_TIE: f64 = 1.0 + 1.0 / 1024.0;
 
 /// Where two primitives touch. Triangles have yet to be given a normal and a depth.
-fn rough_contact(pair: &Pair) -> Option<Meeting> {
+fn rough_contact(pair: &Pair) -> Option<PairContact> {
     if pair.are_triangles() { pair.placed[0].crossing(&pair.placed[1]) } else { pair.contact() }
 }
 
@@ -121,50 +123,50 @@ fn separate_triangles(
     [a, b]: [&[Vector; 3]; 2],
     [own, other]: [Option<Vector>; 2],
     way: Option<Vector>,
-    meeting: Meeting,
-) -> Option<Meeting> {
+    contact: PairContact,
+) -> Option<PairContact> {
     /// The cosine of 60°.
     const MIN_COSINE: f64 = 0.5;
 
-    let (ways, fronts) = (WaysOut::new(a, b), [other, own.map(|front| -front)]);
+    let (axes, fronts) = (SeparatingAxes::new(a, b), [other, own.map(|front| -front)]);
     let facing = fronts
         .into_iter()
         .flatten()
         .filter(|front| way.is_some_and(|way| front.dot(way) >= MIN_COSINE));
     let face =
-        facing.map(|front| (front, ways.along(front))).reduce(|a, b| if b.1 < a.1 { b } else { a });
+        facing.map(|front| (front, axes.along(front))).reduce(|a, b| if b.1 < a.1 { b } else { a });
     let (normal, depth) = match (face, way) {
         (Some(face), Some(way)) => {
-            let direct = ways.along(way);
+            let direct = axes.along(way);
             if direct * DEPTH_TIE < face.1 { (way, direct) } else { face }
         }
-        (_, Some(_)) if ways.is_bare_touch() => return None,
-        _ => ways.shortest(&fronts),
+        (_, Some(_)) if axes.is_bare_touch() => return None,
+        _ => axes.shortest(&fronts),
     };
-    Some(Meeting { normal, depth, ..meeting })
+    Some(PairContact { normal, depth, ..contact })
 }
 
 /// The contact of two bounded primitives, with its depth measured along another `normal`.
-fn pushed_along(pair: &Pair, meeting: &Meeting, normal: Vector) -> Option<Meeting> {
+fn pushed_along(pair: &Pair, contact: &PairContact, normal: Vector) -> Option<PairContact> {
     let (a, b) = (pair.placed[0].polytope()?, pair.placed[1].polytope()?);
     let depth = (overlap_along(&b, &a, normal) + (a.radius + b.radius)).larger(0.0);
-    Some(Meeting { normal, depth, ..*meeting })
+    Some(PairContact { normal, depth, ..*contact })
 }
 
 /// A contact with its hit. If its normal leads into a neighbouring solid voxel, this gives the
 /// shallowest contact through an exposed face instead.
-fn through_open_face(pair: &Pair, meeting: Meeting) -> Option<(PairHit, Meeting)> {
-    let hit = pair.hit(&meeting, 0.0)?;
+fn through_open_face(pair: &Pair, contact: PairContact) -> Option<(PairHit, PairContact)> {
+    let hit = pair.hit(&contact, 0.0)?;
     if !hit.is_covered() {
-        return Some((hit, meeting));
+        return Some((hit, contact));
     }
     let cells = pair.placed.iter().zip([hit.a, hit.b]).filter(|(_, hit)| !hit.front_face);
     let axes = cells.filter_map(|(cell, _)| cell.polytope()).flat_map(|cell| cell.axes.0);
     let turned = axes
         .flat_map(|axis| [axis, -axis])
-        .filter_map(|normal| pushed_along(pair, &meeting, normal));
-    let open = turned.filter_map(|meeting| {
-        Some((pair.hit(&meeting, 0.0).filter(|hit| !hit.is_covered())?, meeting))
+        .filter_map(|normal| pushed_along(pair, &contact, normal));
+    let open = turned.filter_map(|contact| {
+        Some((pair.hit(&contact, 0.0).filter(|hit| !hit.is_covered())?, contact))
     });
     open.max_by(|(a, _), (b, _)| deeper_first(a, b))
 }
@@ -183,8 +185,9 @@ struct IntersectionCurves {
 
 impl IntersectionCurves {
     fn new([a, b]: [&Piece; 2]) -> IntersectionCurves {
-        let reach =
-            |piece: &Piece| piece.to_world.stretch() * Pace::of_box(piece.tree.root.bounds).reach;
+        let reach = |piece: &Piece| {
+            piece.to_world.stretch() * MotionBounds::of_box(piece.tree.root.bounds).reach
+        };
         let (own, other) = (a.to_world.translation, b.to_world.translation);
         let scale = (1u64 << 44) as f64 / ((own - other).length() + (reach(a) + reach(b)));
         IntersectionCurves {
@@ -225,25 +228,26 @@ fn gather(pieces: [&Piece; 2], way: &PushDirection, deepest: &mut Deepest) -> bo
     // Five contacts for each of the six signed axes that a normal can be nearest to.
     let mut kept = [[None::<(f64, PairHit)>; 5]; 6];
     for_each_close_pair(pieces, &Cell::new(0.0), &mut |pair| {
-        let Some(meeting) = rough_contact(pair).and_then(|meeting| way.follow(pair, meeting))
+        let Some(contact) = rough_contact(pair).and_then(|contact| way.follow(pair, contact))
         else {
             return;
         };
-        let axis = highest(meeting.normal.abs().to_array().into_iter());
-        let kept = &mut kept[2 * axis + usize::from(meeting.normal.to_array()[axis] > 0.0)];
-        let places = meeting.segment.map(|ends| ends.map(|end| [end; 2]));
-        for &points in places.as_ref().map_or(&[meeting.points][..], |places| places) {
+        let axis = highest(contact.normal.abs().to_array().into_iter());
+        let kept = &mut kept[2 * axis + usize::from(contact.normal.to_array()[axis] > 0.0)];
+        let places = contact.segment.map(|ends| ends.map(|end| [end; 2]));
+        for &points in places.as_ref().map_or(&[contact.points][..], |places| places) {
             let middle = ((points[0] + points[1]) * 0.5).to_array();
             // These directions are skewed so that points along an axis-aligned or diagonal edge do not
             // tie.
             let (x, y) = (middle[(axis + 1) % 3], middle[(axis + 2) % 3]);
-            let scores = [meeting.depth, 2.0 * x + y, 2.0 * y - x, -2.0 * x - y, x - 2.0 * y];
+            let scores = [contact.depth, 2.0 * x + y, 2.0 * y - x, -2.0 * x - y, x - 2.0 * y];
             if kept
                 .iter()
                 .zip(scores)
                 .any(|(best, score)| best.as_ref().is_none_or(|best| score >= best.0))
-                && let Some(hit) =
-                    pair.hit(&Meeting { points, ..meeting }, 0.0).filter(|hit| !hit.is_covered())
+                && let Some(hit) = pair
+                    .hit(&PairContact { points, ..contact }, 0.0)
+                    .filter(|hit| !hit.is_covered())
             {
                 for (best, score) in kept.iter_mut().zip(scores) {
                     if best.as_ref().is_none_or(|best| {

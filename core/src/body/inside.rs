@@ -7,7 +7,7 @@ use super::nearest::touches;
 use super::pair::Candidate;
 use super::placed::Body;
 use super::walk::{PairTest, Walk, for_each_piece_near};
-use crate::contact::{Hollow, Primitive, Vector, ZERO};
+use crate::contact::{InverseSphere, PairPrimitive, Vector, ZERO};
 use crate::geometry::{Aabb, Affine};
 use crate::search::{Contents, DONE, ENDLESS, Lone, Piece};
 use crate::tree::{Measure, Subtree, Tree};
@@ -43,7 +43,10 @@ fn has_any(inner: &Body, is_inside: bool, outer: &Body) -> bool {
             return search.may_hold_match(piece, piece.tree.root.bounds);
         }
         // The walk needs a second piece, but reads only its box, so any primitive will do.
-        let stand_in = &Lone(Primitive::Hollow(Hollow { center: ZERO, radius: 0.0 }), &|hit| hit);
+        let stand_in = &Lone(
+            PairPrimitive::InverseSphere(InverseSphere { center: ZERO, radius: 0.0 }),
+            &|hit| hit,
+        );
         let (tree, contents) = (Tree::leaf(0, bounds), Contents::Solids(stand_in));
         let region = &Piece { tree, contents, to_world: &outer.frame, ..*piece };
         Walk::at_start([piece, region], Measure::Touch, 0.0, search);

@@ -5,7 +5,7 @@ use super::hit::PairHit;
 use super::pair::{Candidate, Pair};
 use super::placed::Body;
 use super::walk::{PairTest, Walk, for_each_piece_pair};
-use crate::contact::{Meeting, Primitive, Vector, ZERO};
+use crate::contact::{PairContact, PairPrimitive, Vector, ZERO};
 use crate::geometry::{Affine, Ray};
 use crate::search::Piece;
 use crate::tree::{Measure, Subtree};
@@ -133,7 +133,7 @@ impl Nearest<'_, '_> {
         /// As fractions of the largest coordinate, bounds on the error of a distance and of a sweep.
         const SLACK: [f64; 2] = [1.0 / (1u64 << 44) as f64, 1.0 / (1u64 << 32) as f64];
 
-        let ([Primitive::Triangle(a, _), Primitive::Triangle(b, _)], Some(normal)) =
+        let ([PairPrimitive::Triangle(a, _), PairPrimitive::Triangle(b, _)], Some(normal)) =
             (&pair.placed, self.normal)
         else {
             return self.best.start;
@@ -153,7 +153,7 @@ impl Nearest<'_, '_> {
         self.kind.t_after(length, self.best.start)
     }
 
-    fn meeting(&self, pair: &Pair) -> Option<Meeting> {
+    fn contact(&self, pair: &Pair) -> Option<PairContact> {
         let ([a, b], BestPair { start, limit, .. }) = (&pair.placed, &*self.best);
         let left = f64::from(limit.get().next_up()) - f64::from(*start);
         match *self.kind {
@@ -188,15 +188,15 @@ impl PairTest for Nearest<'_, '_> {
             }
             return None;
         }
-        let meeting = &self.meeting(pair)?;
-        let t = self.kind.t_after(meeting.distance, start);
+        let contact = &self.contact(pair)?;
+        let t = self.kind.t_after(contact.distance, start);
         let describe = || match *self.kind {
             QueryKind::Sweep { velocities, speed, .. } if t > start => pair.shifted_hit(
-                meeting,
+                contact,
                 t,
-                velocities.map(|velocity| velocity * (meeting.distance / speed)),
+                velocities.map(|velocity| velocity * (contact.distance / speed)),
             ),
-            _ => pair.hit(meeting, t),
+            _ => pair.hit(contact, t),
         };
         let is_lower = self.best.t.is_none_or(|least| t < least) || self.normal.is_none();
         if !(self.best.wants(t, candidates)
@@ -206,7 +206,7 @@ impl PairTest for Nearest<'_, '_> {
         {
             return None;
         }
-        self.normal = Some(meeting.normal);
+        self.normal = Some(contact.normal);
         self.normal
     }
 }

@@ -1,7 +1,7 @@
 //! A primitive of each body, and the hit between them.
 
 use super::hit::{PairHit, Rank, rank_of};
-use crate::contact::{Contact, Meeting, Primitive, Vector, ZERO};
+use crate::contact::{Contact, PairContact, PairPrimitive, Vector, ZERO};
 use crate::search::{Contents, Hit, Piece};
 use hitscan_kernels::Vec3;
 
@@ -11,7 +11,7 @@ pub(super) struct Candidate<'a> {
     /// A triangle's id, or a solid's leaf.
     pub id: u32,
     /// In the piece's frame.
-    pub primitive: Primitive<'a>,
+    pub primitive: PairPrimitive<'a>,
 }
 
 /// Gives a hit the ids of a triangle, or of the solid at a leaf.
@@ -32,7 +32,7 @@ pub(super) fn rank_in(piece: &Piece, id: u32) -> Rank {
 impl<'a> Candidate<'a> {
     /// In the world, at the start.
     #[inline]
-    pub fn placed(&self) -> Primitive<'a> {
+    pub fn placed(&self) -> PairPrimitive<'a> {
         self.primitive.placed(self.piece.to_world)
     }
 
@@ -44,12 +44,12 @@ impl<'a> Candidate<'a> {
     /// Its hit at a point of `placed`, which has then moved by `shift`, unless a filter rejects that.
     pub fn hit(
         &self,
-        placed: &Primitive,
+        placed: &PairPrimitive,
         [point, normal, shift]: [Vector; 3],
         t: f32,
         depth: f64,
     ) -> Option<Hit> {
-        let (contact, barycentrics) = placed.named(point, normal);
+        let (contact, barycentrics) = placed.contact_at(point, normal);
         let hit = Contact { point: point + shift, depth, ..contact }.to_hit(t);
         let hit = with_ids(self.piece, self.id, Hit { barycentrics, ..hit });
         self.piece.filter.is_none_or(|accepts| accepts(&hit)).then_some(hit)
@@ -59,7 +59,7 @@ impl<'a> Candidate<'a> {
 /// Two candidates where they are in the world.
 pub(super) struct Pair<'a> {
     pub candidates: [&'a Candidate<'a>; 2],
-    pub placed: [Primitive<'a>; 2],
+    pub placed: [PairPrimitive<'a>; 2],
 }
 
 impl<'a> Pair<'a> {
@@ -75,14 +75,14 @@ impl<'a> Pair<'a> {
     }
 
     /// Where they meet, if they touch.
-    pub fn contact(&self) -> Option<Meeting> {
+    pub fn contact(&self) -> Option<PairContact> {
         let [a, b] = &self.placed;
-        a.separation(b, 0.0).filter(|meeting| meeting.distance == 0.0)
+        a.separation(b, 0.0).filter(|contact| contact.distance == 0.0)
     }
 
     #[inline]
     pub fn are_triangles(&self) -> bool {
-        matches!(self.placed, [Primitive::Triangle(..), Primitive::Triangle(..)])
+        matches!(self.placed, [PairPrimitive::Triangle(..), PairPrimitive::Triangle(..)])
     }
 
     /// Whether a filter must see its hit.
@@ -91,19 +91,24 @@ impl<'a> Pair<'a> {
         self.candidates.iter().any(|candidate| candidate.piece.filter.is_some())
     }
 
-    /// The hit of a meeting, unless a filter rejects it.
-    pub fn hit(&self, meeting: &Meeting, t: f32) -> Option<PairHit> {
-        self.shifted_hit(meeting, t, [ZERO; 2])
+    /// The hit of a contact, unless a filter rejects it.
+    pub fn hit(&self, contact: &PairContact, t: f32) -> Option<PairHit> {
+        self.shifted_hit(contact, t, [ZERO; 2])
     }
 
     /// The same, once each has moved by its shift.
-    pub fn shifted_hit(&self, meeting: &Meeting, t: f32, shifts: [Vector; 2]) -> Option<PairHit> {
+    pub fn shifted_hit(
+        &self,
+        contact: &PairContact,
+        t: f32,
+        shifts: [Vector; 2],
+    ) -> Option<PairHit> {
         let on = |side: usize, normal| {
-            let place = [meeting.points[side], normal, shifts[side]];
-            self.candidates[side].hit(&self.placed[side], place, t, meeting.depth)
+            let place = [contact.points[side], normal, shifts[side]];
+            self.candidates[side].hit(&self.placed[side], place, t, contact.depth)
         };
-        let (a, b) = (on(0, -meeting.normal)?, on(1, meeting.normal)?);
-        let segment = meeting.segment.map(|ends| ends.map(Vec3::to_result));
+        let (a, b) = (on(0, -contact.normal)?, on(1, contact.normal)?);
+        let segment = contact.segment.map(|ends| ends.map(Vec3::to_result));
         Some(PairHit { t, depth: a.depth, a, b, segment })
     }
 }

@@ -5,7 +5,7 @@ use super::pair::{Candidate, Pair};
 use super::placed::Body;
 use super::walk::{PairTest, Walk, for_each_piece_pair};
 use crate::collider::Collider;
-use crate::contact::{Primitive, Vector, touch_beyond_shared};
+use crate::contact::{PairPrimitive, Vector, touch_beyond_shared};
 use crate::search::{Flow, Piece};
 use crate::tree::Measure;
 use core::cell::{Cell, RefCell};
@@ -35,7 +35,7 @@ pub fn for_each_self_intersection<R: Into<Flow>>(
 
 fn self_intersections(body: &Body, callback: &mut dyn FnMut(&PairHit) -> Flow) {
     let counts = |Pair { candidates, placed }: &Pair| match placed {
-        [Primitive::Triangle(a, _), Primitive::Triangle(b, _)] => {
+        [PairPrimitive::Triangle(a, _), PairPrimitive::Triangle(b, _)] => {
             candidates[0].rank() < candidates[1].rank() && touch_beyond_shared(a, b)
         }
         _ => false,
@@ -52,7 +52,7 @@ fn report(
     for_each_piece_pair(bodies, (Measure::Touch, 0.0), limit, &|pieces| {
         for_each_close_pair(pieces, limit, &mut |pair| {
             if counts(pair)
-                && let Some(hit) = pair.contact().and_then(|meeting| pair.hit(&meeting, 0.0))
+                && let Some(hit) = pair.contact().and_then(|contact| pair.hit(&contact, 0.0))
             {
                 limit.set(callback.borrow_mut()(&hit).applied_to(0.0));
             }

@@ -2,7 +2,7 @@
 
 use super::placed::Body;
 use crate::contact::Vector;
-use crate::geometry::{Aabb, Affine, Pace};
+use crate::geometry::{Aabb, Affine, MotionBounds};
 use crate::placement::{Trajectory, composed};
 use crate::search::{Chain, Piece};
 use hitscan_kernels::Vec3;
@@ -13,8 +13,8 @@ pub(super) struct Track<'a> {
     within: Option<Trajectory<'a>>,
     /// From the piece's frame to that of the innermost thing that moves it.
     base: Affine,
-    /// Of the piece's origin, and of points one unit from it. A pace is linear in that reach.
-    paces: [Pace; 2],
+    /// Of the piece's origin, and of points one unit from it. The bounds are linear in that distance.
+    motion_bounds: [MotionBounds; 2],
     /// Its frame at `t` = 0.
     pub start: Affine,
     /// The straight line that it follows, unless it turns.
@@ -31,12 +31,16 @@ impl<'a> Track<'a> {
         let shown = within.as_ref().map_or(body.frame, |way| body.frame.after(&way.state(1.0).0));
         let base = shown.inverse().after(piece.to_world);
         let offset = base.translation.length();
-        let paces = [offset, offset + base.stretch()].map(|reach| {
-            motion.carry(within.as_ref().map_or(Pace::at_rest(reach), |way| way.pace(reach)))
+        let motion_bounds = [offset, offset + base.stretch()].map(|reach| {
+            motion.bounds_to_outer(
+                within
+                    .as_ref()
+                    .map_or(MotionBounds::at_rest(reach), |way| way.motion_bounds(reach)),
+            )
         });
         let turns = !motion.is_translation() || within.as_ref().is_some_and(Trajectory::turns);
         let (start, travel) = (*piece.to_world, motion.travel());
-        let mut track = Track { body, within, base, paces, start, travel, turns };
+        let mut track = Track { body, within, base, motion_bounds, start, travel, turns };
         if moves {
             let (start, rate) = track.state(0.0);
             (track.start, track.travel) = (start, rate.translation);
@@ -58,8 +62,8 @@ impl<'a> Track<'a> {
 
     /// For points within `reach` of the piece's origin: their speed beside the [`drift`](Self::drift),
     /// and their acceleration.
-    pub fn pace(&self, reach: f64) -> (f64, f64) {
-        let [origin, unit] = self.paces;
+    pub fn max_rates(&self, reach: f64) -> (f64, f64) {
+        let [origin, unit] = self.motion_bounds;
         (
             origin.speed + (unit.speed - origin.speed) * reach - self.drift().length(),
             origin.acceleration + (unit.acceleration - origin.acceleration) * reach,
@@ -72,7 +76,7 @@ impl<'a> Track<'a> {
         let ((frame, rate), [low, high]) =
             (self.state(t), bounds.corners().map(|corner| Vec3::from(corner).widen()));
         let spread = rate.linear.spread((high - low) * 0.5).length();
-        let acceleration = self.pace(Pace::of_box(bounds).reach).1;
+        let acceleration = self.max_rates(MotionBounds::of_box(bounds).reach).1;
         (frame, rate.point((low + high) * 0.5), (spread + 0.5 * acceleration * span) * span)
     }
 }

@@ -11,8 +11,8 @@ use super::pair::{Candidate, Pair};
 use super::placed::Body;
 use super::track::Track;
 use super::walk::{PairTest, Walk, for_each_piece_pair};
-use crate::contact::{Meeting, Primitive, Vector};
-use crate::geometry::{Aabb, Affine, Pace};
+use crate::contact::{PairContact, PairPrimitive, Vector};
+use crate::geometry::{Aabb, Affine, MotionBounds};
 use crate::search::{DONE, ENDLESS, JointVisitor, Piece};
 use crate::tree::{Measure, Subtree};
 use core::cell::{Cell, RefCell};
@@ -37,9 +37,10 @@ pub fn time_of_impact(a: &Body, b: &Body, tolerance: f32) -> Option<PairHit> {
         return None;
     }
     let tolerance = f64::from(tolerance.smaller(f32::MAX));
-    let (motion, swing) = (a.motion.travel() - b.motion.travel(), swing(a) + swing(b));
-    let slack = if swing > 0.0 {
-        1.01 * (swing + tolerance + (motion.length() + swing) * MIN_TOLERANCE)
+    let (motion, rotation_speed) =
+        (a.motion.travel() - b.motion.travel(), rotation_speed(a) + rotation_speed(b));
+    let slack = if rotation_speed > 0.0 {
+        1.01 * (rotation_speed + tolerance + (motion.length() + rotation_speed) * MIN_TOLERANCE)
     } else {
         0.0
     };
@@ -68,9 +69,9 @@ pub fn time_of_impact(a: &Body, b: &Body, tolerance: f32) -> Option<PairHit> {
 
 /// A bound on how far any point of a body departs from the straight motion of its origin, by turning or
 /// by the motion of its parts.
-fn swing(body: &Body) -> f64 {
+fn rotation_speed(body: &Body) -> f64 {
     let inner_travel = f64::from(body.inner_travel);
-    body.motion.swing(Pace::of_box(body.bounds).reach + inner_travel)
+    body.motion.rotation_speed(MotionBounds::of_box(body.bounds).reach + inner_travel)
         + body.motion.stretch() * inner_travel
 }
 
@@ -101,12 +102,12 @@ impl<'a, 'f> Turning<'a, 'f> {
             }
             // An unbounded solid, such as a plane, gets finite bounds around all that the other piece
             // can reach.
-            let reach = Pace::of_box(other.tree.root.bounds).reach;
+            let reach = MotionBounds::of_box(other.tree.root.bounds).reach;
             let reach = (own.to_world.translation - other.to_world.translation).length()
                 + other.to_world.stretch() * reach
                 + (tracks[0].drift() - tracks[1].drift()).length()
-                + tracks[1 - side].pace(reach).0
-                + tracks[side].pace(0.0).0;
+                + tracks[1 - side].max_rates(reach).0
+                + tracks[side].max_rates(0.0).0;
             let shortest = tracks[side].state(1.0).0.stretch().smaller(own.to_world.stretch());
             Aabb::new([0.0; 3], [0.0; 3]).grown(((reach / shortest) as f32).smaller(ENDLESS))
         });
@@ -123,8 +124,8 @@ impl<'a, 'f> Turning<'a, 'f> {
 
     /// For points within these reaches: the speed at which they can close, their acceleration, and their
     /// tolerance.
-    fn pace(&self, reaches: [f64; 2]) -> (f64, f64, f64) {
-        let [a, b] = [0, 1].map(|side| self.tracks[side].pace(reaches[side]));
+    fn max_rates(&self, reaches: [f64; 2]) -> (f64, f64, f64) {
+        let [a, b] = [0, 1].map(|side| self.tracks[side].max_rates(reaches[side]));
         let closing = (self.tracks[0].drift() - self.tracks[1].drift()).length() + (a.0 + b.0);
         (closing, a.1 + b.1, self.tolerance.larger(closing * MIN_TOLERANCE))
     }
@@ -132,7 +133,8 @@ impl<'a, 'f> Turning<'a, 'f> {
     /// Walks the step slice by slice, doubling their length. A slice whose slack is too large to cull
     /// the leaves that it reaches is halved and walked again.
     fn walk_slices(&mut self, pieces: [&Piece; 2]) {
-        let tolerance = self.pace(self.bounds.map(|bounds| Pace::of_box(bounds).reach)).2;
+        let tolerance =
+            self.max_rates(self.bounds.map(|bounds| MotionBounds::of_box(bounds).reach)).2;
         let (mut start, mut span) = (0.0, 1.0);
         while start <= self.best.limit.get() && start < 1.0 {
             let [(a, of_a, by_a), (b, of_b, by_b)] = [0, 1].map(|side| {
@@ -163,38 +165,38 @@ impl<'a, 'f> Turning<'a, 'f> {
         candidates: [&'c Candidate<'c>; 2],
         [mut t, end]: [f32; 2],
         tolerances: f64,
-    ) -> Option<(f32, Pair<'c>, Meeting)> {
-        let (closing, acceleration, tolerance) = self.pace([0, 1].map(|side| {
+    ) -> Option<(f32, Pair<'c>, PairContact)> {
+        let (closing, acceleration, tolerance) = self.max_rates([0, 1].map(|side| {
             let primitive = &candidates[side].primitive;
             let corners = primitive.corners().map(Vec3::length).fold(0.0, Real::larger);
             match primitive.polytope() {
                 Some(solid) => corners + solid.radius,
-                None => Pace::of_box(self.bounds[side]).reach,
+                None => MotionBounds::of_box(self.bounds[side]).reach,
             }
         }));
         // `safe_step` bounds the motion of corners, which says nothing of an inverse sphere or a
         // turning plane.
         let has_corners = (0..2).all(|side| match candidates[side].primitive {
-            Primitive::Plane(_) => !self.tracks[side].turns,
-            Primitive::Hollow(_) => false,
+            PairPrimitive::Plane(_) => !self.tracks[side].turns,
+            PairPrimitive::InverseSphere(_) => false,
             _ => true,
         });
         while t <= end {
             let states = [0, 1].map(|side| self.tracks[side].state(t.into()));
             let placed = [0, 1].map(|side| candidates[side].primitive.placed(&states[side].0));
             let within = 2.0 * tolerances * tolerance + closing * f64::from(end.next_up() - t);
-            let meeting = placed[0].separation(&placed[1], within)?;
-            if meeting.distance <= tolerances * tolerance {
-                return Some((t, Pair { candidates, placed }, meeting));
+            let contact = placed[0].separation(&placed[1], within)?;
+            if contact.distance <= tolerances * tolerance {
+                return Some((t, Pair { candidates, placed }, contact));
             }
-            let room = meeting.distance - (tolerances - 0.5) * tolerance;
+            let room = contact.distance - (tolerances - 0.5) * tolerance;
             let mut step = room / closing;
             if has_corners {
                 step = step.larger(safe_step(
                     candidates,
                     &placed,
                     &states,
-                    meeting.normal,
+                    contact.normal,
                     room,
                     acceleration,
                 ));
@@ -211,7 +213,7 @@ impl<'a, 'f> Turning<'a, 'f> {
 /// steps past a surface that it only skims.
 fn safe_step(
     candidates: [&Candidate; 2],
-    placed: &[Primitive; 2],
+    placed: &[PairPrimitive; 2],
     states: &[(Affine, Affine); 2],
     normal: Vector,
     room: f64,
@@ -220,7 +222,8 @@ fn safe_step(
     // Each corner's height away from the other, and the rate of that.
     let corners = |side: usize| {
         let (away, (frame, rate)) = (if side == 0 { normal } else { -normal }, &states[side]);
-        let radius = if let Primitive::Convex(solid) = &placed[side] { solid.radius } else { 0.0 };
+        let radius =
+            if let PairPrimitive::Convex(solid) = &placed[side] { solid.radius } else { 0.0 };
         let swelling =
             radius * frame.linear.0[0].dot(rate.linear.0[0]) / frame.linear.0[0].length_squared();
         let rates = candidates[side]
@@ -273,7 +276,7 @@ impl PairTest for Turning<'_, '_> {
             // Most pairs do not come close in this slice, which is quicker to show.
             self.advance(candidates, [self.slice[0], self.limit()], 2.0)?;
         }
-        let (t, pair, meeting) = self.advance(candidates, [0.0, self.best.limit.get()], 1.0)?;
-        self.best.offer(t, true, || pair.hit(&meeting, t)).then_some(meeting.normal)
+        let (t, pair, contact) = self.advance(candidates, [0.0, self.best.limit.get()], 1.0)?;
+        self.best.offer(t, true, || pair.hit(&contact, t)).then_some(contact.normal)
     }
 }

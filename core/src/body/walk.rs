@@ -4,7 +4,7 @@
 
 use super::pair::Candidate;
 use super::placed::Body;
-use crate::contact::{Primitive, Vector};
+use crate::contact::{PairPrimitive, Vector};
 use crate::geometry::Affine;
 use crate::search::{Contents, DONE, Piece};
 use crate::tree::{Measure, PairBoxes, PairVisitor, Spans, Stats, Subtree, walk_pair};
@@ -212,7 +212,7 @@ impl Run<'_> {
                 is_met.then_some(Candidate {
                     piece,
                     id,
-                    primitive: Primitive::Triangle(corners, false),
+                    primitive: PairPrimitive::Triangle(corners, false),
                 })
             }
             (Run::Solid(id), Contents::Solids(solids)) => {

@@ -1,7 +1,7 @@
 //! The faces and edges of a polytope's core.
 
-use super::polytope::{Core, Polytope, highest, widen};
-use super::vector::{AXES, THINNEST, Vector, ZERO};
+use super::polytope::{Core, Polytope};
+use super::vector::{AXES, THINNEST, Vector, ZERO, highest, widen};
 use core::array::from_fn;
 use hitscan_kernels::{PADDING, Planes, Real, Vec3};
 
@@ -160,7 +160,9 @@ impl Polytope<'_> {
             Core::Hull(hull) => {
                 let (local_point, has_faces) = (self.local_point(witness), hull.header.faces > 0);
                 let views = seen_along.map(|views| {
-                    views.map(|view| self.axes.dots(view.normalized().unwrap_or(ZERO)).narrow())
+                    views.map(|view| {
+                        self.axes.transpose_times(view.normalized().unwrap_or(ZERO)).narrow()
+                    })
                 });
                 let classify =
                     |planes: &Planes| local_point.classify(planes, depth, views.as_ref());
@@ -204,7 +206,7 @@ impl Polytope<'_> {
     /// The number and the outward normal of the face whose normal is closest to `direction`, of those
     /// at the farthest corner. Faces 2 i and 2 i + 1 of a box are the low and the high one on axis i.
     pub(crate) fn face_towards(&self, direction: Vector) -> Option<(usize, Vector)> {
-        let local = self.axes.dots(direction);
+        let local = self.axes.transpose_times(direction);
         let (face, normal) = match self.core {
             Core::Box(_) => {
                 let axis = highest(local.abs().to_array().into_iter());
@@ -234,7 +236,7 @@ impl Polytope<'_> {
     }
 
     /// The corners of that face, or all corners of a core that has no faces.
-    pub(crate) fn outline_towards(&self, direction: Vector) -> Outline<'_> {
+    pub(crate) fn supporting_face(&self, direction: Vector) -> SupportingFace<'_> {
         let face = self.face_towards(direction);
         let (mut listed, mut box_corners, mut len) = (&[][..], None, self.corner_count());
         match (self.core, face) {
@@ -254,12 +256,12 @@ impl Polytope<'_> {
             _ => {}
         }
         let normal = face.filter(|_| len > 2).map(|(_, normal)| normal);
-        Outline { polytope: self, listed, box_corners, len, normal }
+        SupportingFace { polytope: self, listed, box_corners, len, normal }
     }
 }
 
 /// The corners of a face in order, either way round. There may be only one or two.
-pub(crate) struct Outline<'a> {
+pub(crate) struct SupportingFace<'a> {
     pub polytope: &'a Polytope<'a>,
     listed: &'a [u32],
     box_corners: Option<[u32; 4]>,
@@ -268,7 +270,7 @@ pub(crate) struct Outline<'a> {
     pub normal: Option<Vector>,
 }
 
-impl Outline<'_> {
+impl SupportingFace<'_> {
     /// The polytope's number for a corner, and where that is in the world.
     #[inline]
     pub fn corner(&self, at: usize) -> (u32, Vector) {

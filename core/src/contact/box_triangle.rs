@@ -3,8 +3,8 @@
 use super::gjk;
 use super::point::Contact;
 use super::polygon::Polygon;
-use super::polytope::{Polytope, highest};
-use super::vector::{TOUCHING, Vector, ZERO};
+use super::polytope::Polytope;
+use super::vector::{TOUCHING, Vector, ZERO, highest};
 use hitscan_kernels::{Real, Slab, Vec3, box_axes, triangle_axes};
 
 /// A triangle and a box, set up for the separating-axis test in the box's frame.
@@ -32,7 +32,7 @@ struct Best {
 impl<'p, 'a> BoxTriangle<'p, 'a> {
     #[inline]
     pub fn new(triangle: &'p [Vector; 3], shape: &'p Polytope<'a>) -> Self {
-        let local = |corner: usize| shape.axes.dots(triangle[corner] - shape.origin);
+        let local = |corner: usize| shape.axes.transpose_times(triangle[corner] - shape.origin);
         let corners = [local(0), local(1), local(2)];
         let tolerance = (Polygon(corners).reach_from(&ZERO) + shape.size()) * TOUCHING;
         BoxTriangle { triangle, shape, corners, tolerance }
@@ -89,7 +89,7 @@ impl<'p, 'a> BoxTriangle<'p, 'a> {
     /// [`gjk::first_touch`], for a box with no radius.
     pub fn first_touch(&self, direction: Vector, limit: f64) -> Option<Contact> {
         // A slightly larger box decides whether they touch, so that a graze counts at any angle.
-        let (motion, mut leaves) = (self.shape.axes.dots(direction), f64::INFINITY);
+        let (motion, mut leaves) = (self.shape.axes.transpose_times(direction), f64::INFINITY);
         let grown = self.shape.bounds.half_size + Vec3::splat(self.tolerance);
         let best = self.best(grown, motion, 0.0, |slab| {
             let inverse = 1.0 / slab.speed;

@@ -6,7 +6,7 @@ use super::shapes::{Cuboid, Path, Round};
 use super::vector::{FARTHEST, THINNEST, Vector};
 
 /// Receives the [`pieces`](Convex::pieces) of a primitive.
-pub type Pieces<'a> = &'a dyn Fn(&Polytope, Option<Vector>);
+pub type PieceVisitor<'a> = &'a dyn Fn(&Polytope, Option<Vector>);
 
 /// A primitive that convex shapes can be tested against.
 pub trait Convex {
@@ -54,7 +54,7 @@ pub trait Convex {
     /// Where such a polytope first gets `depth` deep, if it does within the length `limit`.
     ///
     /// The depth is a concave function of the distance travelled, so Newton's method never overshoots.
-    fn polytope_sinking(
+    fn polytope_touch_at_depth(
         &self,
         shape: &Polytope,
         direction: Vector,
@@ -81,7 +81,7 @@ pub trait Convex {
 
     /// Calls `visit` with polytopes that approximate it within `margin` of `shape`. One that covers
     /// only a part of it comes with the normal of that part's own contact.
-    fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces);
+    fn pieces(&self, shape: &Polytope, margin: f64, visit: PieceVisitor);
 
     /// The magnitude of its largest coordinate, which sets the scale of its rounding errors.
     fn magnitude(&self) -> f64;

@@ -1,6 +1,6 @@
 //! Solid boxes: a query, an oriented box in a set of solids, or a voxel.
 
-use super::convex::{Convex, Pieces};
+use super::convex::{Convex, PieceVisitor};
 use super::gjk;
 use super::point::Contact;
 use super::polygon::Polygon;
@@ -92,7 +92,7 @@ impl Cuboid {
     }
 
     /// Gives a contact with the surface the box's own feature, and the face most like its normal.
-    fn named(&self, contact: Contact) -> Contact {
+    fn with_feature(&self, contact: Contact) -> Contact {
         let (point, half) =
             (self.vector_in(contact.point - self.center).to_array(), self.half_size.to_array());
         let (normal, slack) =
@@ -148,7 +148,7 @@ impl Cuboid {
         let mut point = point.to_array();
         point[face] = half[face] * side;
         let point = self.center + self.vector_out(point.into());
-        Some(self.named(Contact::after(distance, point, self.axes[face] * side)))
+        Some(self.with_feature(Contact::after(distance, point, self.axes[face] * side)))
     }
 
     /// The separation of a shape whose axis is outside the box.
@@ -182,7 +182,12 @@ impl Convex for Cuboid {
             if apart > size * TOUCHING {
                 let (point, normal) =
                     (self.center + self.vector_out(nearest), self.vector_out(away / apart));
-                return self.named(Contact::across(apart - shape.radius, size, point, normal));
+                return self.with_feature(Contact::across(
+                    apart - shape.radius,
+                    size,
+                    point,
+                    normal,
+                ));
             }
         }
 
@@ -194,14 +199,15 @@ impl Convex for Cuboid {
         if CAPSULE {
             self.axes.into_iter().for_each(|axis| least.try_axis(axis.cross(shape.half_axis)));
             if least.overlap < -size * 8.0 * TOUCHING {
-                return self.named(self.nearest_face(shape));
+                return self.with_feature(self.nearest_face(shape));
             }
         }
         let LeastOverlap { overlap, normal, .. } = least;
         let outside =
             Round { center: shape.center + normal * (overlap + size * THINNEST), ..*shape };
         let point = self.nearest_face(&outside).point;
-        let contact = self.named(Contact::across(-overlap - shape.radius, size, point, normal));
+        let contact =
+            self.with_feature(Contact::across(-overlap - shape.radius, size, point, normal));
         if overlap > size * TOUCHING {
             Contact { feature: Feature::Inside, ..contact }
         } else {
@@ -241,7 +247,7 @@ impl Convex for Cuboid {
         if is_thin(radius, 4.0 * size) && depth > size * THINNEST {
             touch.normal = path.axis_normal(|axis| self.separation(axis), touch.distance, size);
         }
-        Some(self.named(touch))
+        Some(self.with_feature(touch))
     }
 
     fn box_contact(&self, cuboid: &Cuboid) -> Option<Contact> {
@@ -267,18 +273,22 @@ impl Convex for Cuboid {
             outside.clip(&self.face(axis, 1.0).0, size, &mut mean);
             outside.clip(&self.face(axis, -1.0).0, size, &mut mean);
         }
-        Some(self.named(Contact { point: self.separation(&outside.point(mean)).point, ..contact }))
+        Some(self.with_feature(Contact {
+            point: self.separation(&outside.point(mean)).point,
+            ..contact
+        }))
     }
 
     fn polytope_separation(&self, shape: &Polytope, within: f64) -> Option<Contact> {
-        gjk::separation(&(*self).into(), shape, within).map(|contact| self.named(contact))
+        gjk::separation(&(*self).into(), shape, within).map(|contact| self.with_feature(contact))
     }
 
     fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
-        gjk::first_touch(&(*self).into(), shape, direction, limit).map(|touch| self.named(touch))
+        gjk::first_touch(&(*self).into(), shape, direction, limit)
+            .map(|touch| self.with_feature(touch))
     }
 
-    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+    fn pieces(&self, _: &Polytope, _: f64, visit: PieceVisitor) {
         visit(&(*self).into(), None);
     }
 

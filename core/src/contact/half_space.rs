@@ -1,6 +1,6 @@
 //! All that lies behind a plane.
 
-use super::convex::{Convex, Pieces};
+use super::convex::{Convex, PieceVisitor};
 use super::point::Contact;
 use super::polytope::Polytope;
 use super::shapes::{Cuboid, Path, Round};
@@ -71,7 +71,7 @@ impl Convex for HalfSpace {
     }
 
     /// A box under the shape, and much wider than it, approximates the half-space.
-    fn pieces(&self, shape: &Polytope, _: f64, visit: Pieces) {
+    fn pieces(&self, shape: &Polytope, _: f64, visit: PieceVisitor) {
         let height = (shape.bounds.center - self.point).dot(self.normal);
         let half = 4.0 * shape.size() + height.abs() + self.magnitude() * THINNEST;
         let ([x, y], center) =

@@ -1,6 +1,6 @@
 //! A polytope as a primitive: the tests against a convex hull.
 
-use super::convex::{Convex, Pieces};
+use super::convex::{Convex, PieceVisitor};
 use super::gjk;
 use super::point::Contact;
 use super::polytope::Polytope;
@@ -9,7 +9,7 @@ use super::vector::Vector;
 
 impl Polytope<'_> {
     /// Gives a contact the face most like its normal, unless the surface is rounded.
-    pub(super) fn named(&self, contact: Contact) -> Contact {
+    pub(super) fn with_feature(&self, contact: Contact) -> Contact {
         let face = if self.radius == 0.0 { self.face_towards(contact.normal) } else { None };
         Contact { face_normal: face.map_or(contact.normal, |(_, normal)| normal), ..contact }
     }
@@ -45,14 +45,14 @@ impl Convex for Polytope<'_> {
     }
 
     fn polytope_separation(&self, shape: &Polytope, within: f64) -> Option<Contact> {
-        gjk::separation(self, shape, within).map(|contact| self.named(contact))
+        gjk::separation(self, shape, within).map(|contact| self.with_feature(contact))
     }
 
     fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
-        gjk::first_touch(self, shape, direction, limit).map(|contact| self.named(contact))
+        gjk::first_touch(self, shape, direction, limit).map(|contact| self.with_feature(contact))
     }
 
-    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+    fn pieces(&self, _: &Polytope, _: f64, visit: PieceVisitor) {
         visit(self, None);
     }
 

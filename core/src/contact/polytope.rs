@@ -1,7 +1,7 @@
 //! Any bounded convex shape, as GJK and the separating-axis test see it.
 
 use super::shapes::{Cuboid, Round};
-use super::vector::{AXES, TOUCHING, Vector, ZERO, perpendiculars};
+use super::vector::{AXES, TOUCHING, Vector, ZERO, highest, perpendiculars, widen};
 use crate::geometry::{Aabb, Matrix, OrientedBox};
 use crate::hull::{OrientedHull, Pieces};
 use hitscan_kernels::{Real, Vec3};
@@ -63,11 +63,6 @@ impl<'a> From<OrientedHull<'a>> for Polytope<'a> {
     }
 }
 
-#[inline]
-pub(crate) fn widen(point: [f32; 3]) -> Vector {
-    Vec3::from(point).widen()
-}
-
 #[expect(clippy::wrong_self_convention, reason = "it is too large to copy")]
 impl<'a> Polytope<'a> {
     /// A triangle, which may have no area.
@@ -100,7 +95,7 @@ impl<'a> Polytope<'a> {
     /// A point of the world in its own frame.
     #[inline]
     pub(super) fn to_local(&self, point: Vector) -> Vector {
-        self.axes.dots(point - self.origin) * (1.0 / self.scale)
+        self.axes.transpose_times(point - self.origin) * (1.0 / self.scale)
     }
 
     /// The same shape, moved by `offset`.
@@ -128,7 +123,7 @@ impl<'a> Polytope<'a> {
         let mut image = Polytope { origin, axes, scale: self.scale * scale, radius, ..*self };
         image.bounds = Cuboid {
             center: image.to_world(self.to_local(self.bounds.center)),
-            axes: self.bounds.axes.map(|axis| axes.times(self.axes.dots(axis))),
+            axes: self.bounds.axes.map(|axis| axes.times(self.axes.transpose_times(axis))),
             half_size: self.bounds.half_size * scale,
         };
         image
@@ -201,7 +196,7 @@ impl<'a> Polytope<'a> {
     /// The number of the first corner that is farthest along `direction`.
     #[inline]
     pub(crate) fn farthest(&self, direction: Vector) -> usize {
-        let local = self.axes.dots(direction);
+        let local = self.axes.transpose_times(direction);
         match self.core {
             Core::Box(_) => {
                 let Vec3 { x, y, z } = local;
@@ -230,15 +225,4 @@ impl<'a> Polytope<'a> {
     fn turned_support(&self, x: f64, y: f64, z: f64) -> Vector {
         self.to_world(self.corner(self.farthest(Vec3::new(x, y, z))))
     }
-}
-
-/// The index of the first of the greatest values, or zero.
-#[inline]
-pub(crate) fn highest(values: impl Iterator<Item = f64>) -> usize {
-    let (mut place, mut most) = (0, f64::NEG_INFINITY);
-    for (at, value) in values.enumerate() {
-        place = core::hint::select_unpredictable(value > most, at, place);
-        most = value.larger(most);
-    }
-    place
 }

@@ -1,6 +1,6 @@
 //! Spheres and capsules, as queries and as primitives.
 
-use super::convex::{Convex, Pieces};
+use super::convex::{Convex, PieceVisitor};
 use super::gjk;
 use super::point::Contact;
 use super::polytope::Polytope;
@@ -139,7 +139,7 @@ impl<const LONG: bool> Convex for Round<LONG> {
         gjk::first_touch(&(*self).into(), shape, direction, limit)
     }
 
-    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+    fn pieces(&self, _: &Polytope, _: f64, visit: PieceVisitor) {
         visit(&(*self).into(), None);
     }
 

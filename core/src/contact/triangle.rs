@@ -1,7 +1,7 @@
 //! A triangle as a primitive.
 
 use super::box_triangle::BoxTriangle;
-use super::convex::{Convex, Pieces};
+use super::convex::{Convex, PieceVisitor};
 use super::gjk;
 use super::point::Contact;
 use super::polygon::Polygon;
@@ -12,7 +12,7 @@ use crate::geometry::Feature;
 
 impl Polygon<[Vector; 3]> {
     /// Gives a contact the triangle's front, and the feature that its point is on.
-    pub(super) fn named(&self, contact: Contact) -> Contact {
+    pub(super) fn with_feature(&self, contact: Contact) -> Contact {
         let slack = (self.reach_from(&contact.point) + contact.point.largest_magnitude() / 64.0)
             * (256.0 * TOUCHING);
         let mut feature = Feature::Face;
@@ -70,7 +70,7 @@ impl Convex for Polygon<[Vector; 3]> {
             Core::Box(_) => BoxTriangle::new(&self.0, shape).separation(within),
             _ => gjk::separation(&Polytope::triangle(self.0), shape, within),
         };
-        contact.map(|contact| self.named(contact))
+        contact.map(|contact| self.with_feature(contact))
     }
 
     fn polytope_touch(&self, shape: &Polytope, direction: Vector, limit: f64) -> Option<Contact> {
@@ -80,10 +80,10 @@ impl Convex for Polygon<[Vector; 3]> {
             }
             _ => gjk::first_touch(&Polytope::triangle(self.0), shape, direction, limit),
         };
-        touch.map(|touch| self.named(touch))
+        touch.map(|touch| self.with_feature(touch))
     }
 
-    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+    fn pieces(&self, _: &Polytope, _: f64, visit: PieceVisitor) {
         visit(&Polytope::triangle(self.0), None);
     }
 

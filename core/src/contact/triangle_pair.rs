@@ -67,7 +67,7 @@ fn on_segments([p, p_end]: [Vector; 2], [q, q_end]: [Vector; 2]) -> [Vector; 2] 
 }
 
 /// The separating axes of two triangles that touch: the face normals of their Minkowski difference.
-pub(crate) struct WaysOut {
+pub(crate) struct SeparatingAxes {
     /// Unit vectors, each with how far the first must move along it to get out.
     axes: [(Vector, f64); 34],
     count: usize,
@@ -75,12 +75,13 @@ pub(crate) struct WaysOut {
     slack: f64,
 }
 
-impl WaysOut {
-    pub fn new(a: &Corners, b: &Corners) -> WaysOut {
+impl SeparatingAxes {
+    pub fn new(a: &Corners, b: &Corners) -> SeparatingAxes {
         let [a, b] = [a, b].map(|corners| corners.map(|corner| corner - b[0]));
         let [own, other] = [a, b].map(|[a, b, c]| [b - a, c - b, a - c]);
         let size = Polygon(a).reach_from(&a[0]).smaller(Polygon(b).reach_from(&b[0]));
-        let mut all = WaysOut { axes: [(AXES[2], 0.0); 34], count: 0, slack: size * THINNEST };
+        let mut all =
+            SeparatingAxes { axes: [(AXES[2], 0.0); 34], count: 0, slack: size * THINNEST };
         let span = |[a, b, c]: &Corners, axis: Vector| {
             let (a, b, c) = (a.dot(axis), b.dot(axis), c.dot(axis));
             [a.smaller(b).smaller(c), a.larger(b).larger(c)]

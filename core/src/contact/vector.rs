@@ -1,6 +1,6 @@
 //! Vectors in double precision, and the tolerances of the exact tests.
 
-use hitscan_kernels::Vec3;
+use hitscan_kernels::{Real, Vec3};
 
 /// A point or direction in double precision.
 pub(crate) type Vector = Vec3<f64>;
@@ -40,4 +40,20 @@ pub(crate) fn perpendiculars(third: Vector) -> [Vector; 2] {
         Vec3::new(1.0 + sign * x * x * scale, sign * mixed, -sign * x),
         Vec3::new(mixed, sign + y * y * scale, -y),
     ]
+}
+
+#[inline]
+pub(crate) fn widen(point: [f32; 3]) -> Vector {
+    Vec3::from(point).widen()
+}
+
+/// The index of the first of the greatest values, or zero.
+#[inline]
+pub(crate) fn highest(values: impl Iterator<Item = f64>) -> usize {
+    let (mut place, mut most) = (0, f64::NEG_INFINITY);
+    for (at, value) in values.enumerate() {
+        place = core::hint::select_unpredictable(value > most, at, place);
+        most = value.larger(most);
+    }
+    place
 }

@@ -39,7 +39,7 @@ impl<'a> QueryShape<'a> {
     /// The widest gap between a triangle and a plane of the shape.
     fn gap_beyond_faces(&self, corners: &[Vector; 3]) -> f64 {
         let shape = self.shape;
-        let local = |corner: usize| shape.axes.dots(corners[corner] - shape.origin);
+        let local = |corner: usize| shape.axes.transpose_times(corners[corner] - shape.origin);
         let (a, b, c) = (local(0), local(1), local(2));
         let gap = match shape.core {
             Core::Box(half) => {

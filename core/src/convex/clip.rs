@@ -6,7 +6,7 @@
 
 use super::candidate::QueryShape;
 use super::piece::{ConvexPiece, mix};
-use crate::contact::{Outline, Vector, ZERO, perpendiculars};
+use crate::contact::{SupportingFace, Vector, ZERO, perpendiculars};
 use crate::geometry::Matrix;
 use hitscan_kernels::{Real, Vec3};
 
@@ -40,7 +40,7 @@ impl<'a> Patch<'a> {
         let x = across.find(|across| across.length_squared() > 0.4).and_then(Vec3::normalized);
         let x = x.unwrap_or_else(|| perpendiculars(normal)[0]);
         let frame = Matrix([x, normal.cross(x), normal]);
-        let face = Face::of(&query.shape.outline_towards(-normal), &frame, query.shape.origin);
+        let face = Face::of(&query.shape.supporting_face(-normal), &frame, query.shape.origin);
         let around = |[low, high]: [Vector; 2], &at: &Vector| [at.smaller(low), at.larger(high)];
         let [low, high] = face.corners().iter().fold([face.corners[0]; 2], around);
         let slack = Vec3::splat(query.slack);
@@ -50,7 +50,7 @@ impl<'a> Patch<'a> {
     /// A point of the world in this frame.
     #[inline]
     pub fn to_local(&self, point: Vector) -> Vector {
-        self.frame.dots(point - self.query.shape.origin)
+        self.frame.transpose_times(point - self.query.shape.origin)
     }
 
     /// The id of a point that is at no pair of features.
@@ -74,7 +74,7 @@ impl<'a> Patch<'a> {
                 self.clip_face(&face, 0.0, hash, visit);
             }
             ConvexPiece::Other(polytope, _) => {
-                let outline = &polytope.outline_towards(self.frame.0[2]);
+                let outline = &polytope.supporting_face(self.frame.0[2]);
                 let face = Face::<MAX_CORNERS>::of(outline, &self.frame, self.query.shape.origin);
                 self.clip_face(&face, polytope.radius, hash, visit);
             }
@@ -158,12 +158,13 @@ struct Sides {
 
 impl<const N: usize> Face<N> {
     #[inline]
-    fn of(outline: &Outline, frame: &Matrix, origin: Vector) -> Self {
-        let (len, normal) = (outline.len.min(N), frame.dots(outline.normal.unwrap_or(ZERO)));
+    fn of(outline: &SupportingFace, frame: &Matrix, origin: Vector) -> Self {
+        let (len, normal) =
+            (outline.len.min(N), frame.transpose_times(outline.normal.unwrap_or(ZERO)));
         let mut face = Face { corners: [ZERO; N], numbers: [0; N], len, normal };
         for at in 0..len {
             let (number, corner) = outline.corner(at * outline.len.max(N) / N);
-            (face.numbers[at], face.corners[at]) = (number, frame.dots(corner - origin));
+            (face.numbers[at], face.corners[at]) = (number, frame.transpose_times(corner - origin));
         }
         face
     }

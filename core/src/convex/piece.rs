@@ -1,6 +1,6 @@
 //! The convex pieces of a collider that lie near a shape.
 
-use crate::contact::{Contact, Convex, Core, Pieces, Polygon, Polytope, Round, Vector, ZERO};
+use crate::contact::{Contact, Convex, Core, PieceVisitor, Polygon, Polytope, Round, Vector, ZERO};
 use crate::search::{Collector, ConvexDistance, Hit, Search};
 use core::cell::{Cell, RefCell};
 use hitscan_kernels::{PADDING, Real};
@@ -107,7 +107,7 @@ pub(super) fn for_each_piece(
     visit: &mut dyn FnMut(&PieceId, ConvexPiece),
 ) {
     let (last, visit) = (Cell::new(None), RefCell::new(visit));
-    let observer = |show: &dyn Fn(Pieces)| {
+    let observer = |show: &dyn Fn(PieceVisitor)| {
         // There is none if a filter has turned the hit away.
         let Some(id) = last.take() else { return };
         show(&|piece, normal| {

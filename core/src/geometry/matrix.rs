@@ -27,7 +27,7 @@ impl Matrix {
 
     /// The transpose times `vector`.
     #[cfg_attr(optimized, inline(always))]
-    pub fn dots(&self, vector: Vec3<f64>) -> Vec3<f64> {
+    pub fn transpose_times(&self, vector: Vec3<f64>) -> Vec3<f64> {
         let [x, y, z] = self.0;
         Vec3::new(x.dot(vector), y.dot(vector), z.dot(vector))
     }
@@ -36,7 +36,7 @@ impl Matrix {
     /// same side of the surface even under a mirror.
     #[cfg_attr(optimized, inline(always))]
     pub fn normal_to_local(&self, normal: [f32; 3]) -> [f32; 3] {
-        unit_result(self.dots(Vec3::from(normal).widen()))
+        unit_result(self.transpose_times(Vec3::from(normal).widen()))
     }
 
     /// The determinant must not be zero.
@@ -62,7 +62,9 @@ impl Matrix {
     #[cfg_attr(optimized, inline(always))]
     pub fn stretch(&self) -> f64 {
         let [x, y, z] = self.0;
-        Matrix([self.dots(x), self.dots(y), self.dots(z)]).gain().square_root()
+        Matrix([self.transpose_times(x), self.transpose_times(y), self.transpose_times(z)])
+            .gain()
+            .square_root()
     }
 
     /// Its infinity norm: the most by which it scales a vector's largest coordinate.

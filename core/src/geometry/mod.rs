@@ -21,7 +21,7 @@ pub use feature::Feature;
 pub(crate) use frame::{Frame, RANGE};
 pub(crate) use matrix::{Matrix, unit_result};
 pub use motion::Motion;
-pub(crate) use motion::Pace;
+pub(crate) use motion::MotionBounds;
 pub(crate) use motion::rotation;
 pub(crate) use orientation::{area_normal, determinant, orient2d, orient3d, signed_volume};
 pub use range::MAX_COORDINATE;

@@ -35,23 +35,23 @@ pub struct Motion {
 
 /// Upper bounds on the distance, speed and acceleration of a set of points, all through a step.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub(crate) struct MotionBounds {
     /// Their distance from the origin.
     pub reach: f64,
     pub speed: f64,
     pub acceleration: f64,
 }
 
-impl Pace {
+impl MotionBounds {
     /// Of points that stay where they are.
-    pub fn at_rest(reach: f64) -> Pace {
-        Pace { reach, speed: 0.0, acceleration: 0.0 }
+    pub fn at_rest(reach: f64) -> MotionBounds {
+        MotionBounds { reach, speed: 0.0, acceleration: 0.0 }
     }
 
     /// Of the points of a box that stays where it is.
-    pub fn of_box(bounds: Aabb) -> Pace {
+    pub fn of_box(bounds: Aabb) -> MotionBounds {
         let corner = Vec3::from(bounds.min).abs().larger(Vec3::from(bounds.max).abs());
-        Pace::at_rest(if bounds.is_empty() { 0.0 } else { corner.widen().length() })
+        MotionBounds::at_rest(if bounds.is_empty() { 0.0 } else { corner.widen().length() })
     }
 }
 
@@ -74,7 +74,7 @@ impl Motion {
             return Motion { end, ..Motion::still(start) };
         }
         let (from, to) = (orthonormal(&start), orthonormal(&end));
-        let [x, y, z] = Frame::IDENTITY.linear().0.map(|axis| to.times(from.dots(axis)));
+        let [x, y, z] = Frame::IDENTITY.linear().0.map(|axis| to.times(from.transpose_times(axis)));
         // Each row is the quaternion times one of its own components. The largest is the best rounded.
         let rows = [
             [1.0 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y],
@@ -149,7 +149,7 @@ impl Motion {
 
     /// A speed that no point of a box in the inner frame ever exceeds.
     pub fn max_speed(&self, bounds: Aabb) -> f32 {
-        (self.carry(Pace::of_box(bounds)).speed as f32).next_up()
+        (self.bounds_to_outer(MotionBounds::of_box(bounds)).speed as f32).next_up()
     }
 
     /// A box in the outer frame that holds one of the inner frame all through the step.
@@ -159,13 +159,14 @@ impl Motion {
         } else if bounds.largest_magnitude() >= f32::MAX {
             return Aabb::new([f32::NEG_INFINITY; 3], [f32::INFINITY; 3]);
         }
-        let (pace, ends) = (Pace::of_box(bounds), [self.start, self.end]);
+        let (inner, ends) = (MotionBounds::of_box(bounds), [self.start, self.end]);
         let [first, last] = ends.map(|end| Affine::of(&end).bounds(bounds));
         // Two bounds, intersected. A point is within an eighth of its acceleration of the straight line
         // between its ends, and within its own radius of the moving origin.
-        let chords = first.union(last).grown((self.carry(pace).acceleration / 8.0) as f32);
+        let chords =
+            first.union(last).grown((self.bounds_to_outer(inner).acceleration / 8.0) as f32);
         let spheres = Aabb::around(ends.map(|end| end.translation()))
-            .grown((self.stretch() * pace.reach) as f32);
+            .grown((self.stretch() * inner.reach) as f32);
         let min = Vec3::from(chords.min).larger(spheres.min.into());
         let max = Vec3::from(chords.max).smaller(spheres.max.into());
         Aabb::new(min.to_array(), max.to_array()).padded()
@@ -211,13 +212,13 @@ impl Motion {
     }
 
     /// The bounds in the outer frame for points that have these bounds in the inner one.
-    pub(crate) fn carry(&self, inner: Pace) -> Pace {
+    pub(crate) fn bounds_to_outer(&self, inner: MotionBounds) -> MotionBounds {
         let (stretch, growth, angle) = (self.stretch(), self.growth().stretch(), self.angle);
         let reach = stretch * inner.reach;
         let speed = growth * inner.reach + stretch * inner.speed;
         let acceleration = 2.0 * growth * inner.speed + stretch * inner.acceleration;
         let offset = |end: &Transform| Vec3::from(end.translation()).widen().length();
-        Pace {
+        MotionBounds {
             reach: reach + offset(&self.start).larger(offset(&self.end)),
             speed: self.travel().length() + angle * reach + speed,
             acceleration: angle * (angle * reach + 2.0 * speed) + acceleration,
@@ -226,12 +227,12 @@ impl Motion {
 
     /// The greatest speed, relative to the origin, that rotation and scaling give a point within
     /// `reach` of the origin in the inner frame.
-    pub(crate) fn swing(&self, reach: f64) -> f64 {
+    pub(crate) fn rotation_speed(&self, reach: f64) -> f64 {
         (self.angle * self.stretch() + self.growth().stretch()) * reach
     }
 
     /// The farthest that rotation and scaling put such a point from where it ends, for a `reach` of 1.
-    pub(crate) fn stray(&self) -> f64 {
+    pub(crate) fn rotation_travel(&self) -> f64 {
         self.angle.smaller(2.0) * Matrix::of(&self.end).stretch() + self.growth().stretch()
     }
 

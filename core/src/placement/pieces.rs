@@ -4,7 +4,7 @@
 use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
 use super::proxy::{NO_TRIANGLE, Proxy};
 use super::to_world::MemberId;
-use crate::contact::{Cuboid, Polytope, Primitive, Round, ZERO};
+use crate::contact::{Cuboid, PairPrimitive, Polytope, Round, ZERO};
 use crate::geometry::{Aabb, Affine, Frame, Transform};
 use crate::search::{Collector, Entry, Hit, Options, PieceQuery};
 use crate::tree::{BoxTest, PairBoxes};
@@ -97,6 +97,6 @@ impl Entry<PieceQuery<'_>> for Proxy {
             Proxy::Box(bounds) => Cuboid::from(bounds).into(),
         };
         let sign = &|hit| Hit { primitive: NO_TRIANGLE, ..hit };
-        query.show_solid(Primitive::Convex(solid), sign, options, collector);
+        query.show_solid(PairPrimitive::Convex(solid), sign, options, collector);
     }
 }

@@ -140,8 +140,8 @@ impl Placement {
         let (stray, spin) = Stray::of(&[*at, self.frame.transform()]);
         *start = Start { at: *at, spin };
         let rounding = self.allow_for(inner, &stray, slack.larger(self.outer.slack));
-        let swing = f64::from(stray.swing) * f64::from(self.reach);
-        (Vec3::from(at.position) - self.frame.translation(), (swing + rounding) as f32)
+        let rotation_travel = f64::from(stray.rotation_travel) * f64::from(self.reach);
+        (Vec3::from(at.position) - self.frame.translation(), (rotation_travel + rounding) as f32)
     }
 }
 

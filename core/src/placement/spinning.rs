@@ -158,7 +158,7 @@ impl Slicing for Spinning<'_> {
         let t = f64::from(hit.t);
         let (turn, (start, travel)) = (rotation(self.axis, self.angle * (t - 1.0)), self.origin);
         let normal = |normal: [f32; 3]| {
-            let normal = turn(self.end.inverse().dots(Vec3::from(normal).widen()));
+            let normal = turn(self.end.inverse().transpose_times(Vec3::from(normal).widen()));
             normal.normalized().unwrap_or(normal).to_result()
         };
         let point = turn(self.end.linear().times(Vec3::from(hit.point).widen()));

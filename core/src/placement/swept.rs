@@ -1,6 +1,6 @@
 //! How far something that moves can be, within the step, from where it ends.
 
-use crate::geometry::{Matrix, Motion, Pace, Transform, Transform64};
+use crate::geometry::{Matrix, Motion, MotionBounds, Transform, Transform64};
 use crate::search::{InstanceBounds, Movement};
 use hitscan_kernels::{Real, Vec3};
 
@@ -11,20 +11,20 @@ pub(super) const TOLERANCE: f64 = 1.0 / (1 << 13) as f64;
 pub(super) fn reach_of(own: &InstanceBounds) -> f32 {
     match own.is_unbounded() {
         true => f32::INFINITY,
-        false => {
-            rounded_up(Pace::of_box(own.bounds).reach + f64::from(2.0 * own.margin + own.radius))
-        }
+        false => rounded_up(
+            MotionBounds::of_box(own.bounds).reach + f64::from(2.0 * own.margin + own.radius),
+        ),
     }
 }
 
 /// Bounds for the points of a frame, as some joints move it. A point at a distance `r` from its origin is
-/// never farther than `swing * r + travel` from where it ends.
+/// never farther than `rotation_travel * r + travel` from where it ends.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stray {
     pub movement: Movement,
     /// The most by which the joints multiply a length.
     stretch: f32,
-    pub swing: f32,
+    pub rotation_travel: f32,
     travel: f32,
 }
 
@@ -32,7 +32,7 @@ impl Stray {
     /// Of a frame that stays at one placement.
     pub fn at_rest(at: &Transform) -> Self {
         let stretch = rounded_up(Matrix::of(at).stretch());
-        Self { movement: Movement::Still, stretch, swing: 0.0, travel: 0.0 }
+        Self { movement: Movement::Still, stretch, rotation_travel: 0.0, travel: 0.0 }
     }
 
     /// Of one joint, with the joint's angular velocity if it turns as a rigid body, or else zero.
@@ -43,8 +43,8 @@ impl Stray {
             return (Self { movement, travel, ..Self::at_rest(&end.at_origin()) }, [0.0; 3]);
         }
         let turn = Motion::between(start.at_origin(), end.at_origin());
-        let [stretch, swing] = [turn.stretch(), turn.stray()].map(rounded_up);
-        (Self { movement: Movement::Turns, stretch, swing, travel }, turn.rigid_spin())
+        let [stretch, rotation_travel] = [turn.stretch(), turn.rotation_travel()].map(rounded_up);
+        (Self { movement: Movement::Turns, stretch, rotation_travel, travel }, turn.rigid_spin())
     }
 
     /// Of one more joint, which leads into this frame.
@@ -55,8 +55,9 @@ impl Stray {
         Self {
             movement: self.movement.max(inner.movement),
             stretch: rounded_up(carried(inner.stretch)),
-            swing: rounded_up(
-                carried(inner.swing) + f64::from(self.swing) * f64::from(inner.stretch),
+            rotation_travel: rounded_up(
+                carried(inner.rotation_travel)
+                    + f64::from(self.rotation_travel) * f64::from(inner.stretch),
             ),
             travel: rounded_up(carried(inner.travel) + self.whole(first.larger(last))),
         }
@@ -64,7 +65,7 @@ impl Stray {
 
     /// How far the points within `reach` ever are from where they end.
     pub fn whole(&self, reach: f64) -> f64 {
-        f64::from(self.swing) * reach + f64::from(self.travel)
+        f64::from(self.rotation_travel) * reach + f64::from(self.travel)
     }
 
     /// How much farther off they may be met.

@@ -27,7 +27,7 @@ pub(super) fn move_out(hit: &mut Hit, id: MemberId, frame: Option<&Frame>) {
         let mut face_normal = Vec3::from(hit.face_normal).widen();
         if !frame.is_identity() {
             hit.point = frame.point_out(Vec3::from(hit.point).widen()).to_result();
-            face_normal = frame.inverse().dots(face_normal);
+            face_normal = frame.inverse().transpose_times(face_normal);
         }
         let face_normal = unit_result(face_normal);
         // Which side was struck is not worth a branch.

@@ -1,6 +1,6 @@
 //! The way that a part or an instance takes through the step: the motions of its joints, composed.
 
-use crate::geometry::{Affine, Matrix, Motion, Pace, Transform, Transform64};
+use crate::geometry::{Affine, Matrix, Motion, MotionBounds, Transform, Transform64};
 use crate::search::Chain;
 use hitscan_kernels::Vec3;
 
@@ -63,19 +63,19 @@ impl<'a> Trajectory<'a> {
 
     /// No point within `reach` of the member's origin, in its own frame, ever gains speed faster.
     pub fn acceleration(&self, reach: f64) -> f64 {
-        self.pace(reach).acceleration
+        self.motion_bounds(reach).acceleration
     }
 
-    /// The pace of those points.
-    pub fn pace(&self, reach: f64) -> Pace {
-        let mut pace = Pace::at_rest(reach);
+    /// Bounds on the distance, speed and acceleration of those points.
+    pub fn motion_bounds(&self, reach: f64) -> MotionBounds {
+        let mut bounds = MotionBounds::at_rest(reach);
         self.each(|[start, end], turn| {
             let (from, to) = (Vec3::from(start.position), Vec3::from(end.position));
-            pace = turn.unwrap_or(&Motion::still(end.at_origin())).carry(pace);
-            pace.reach += from.length().max(to.length());
-            pace.speed += (to - from).length();
+            bounds = turn.unwrap_or(&Motion::still(end.at_origin())).bounds_to_outer(bounds);
+            bounds.reach += from.length().max(to.length());
+            bounds.speed += (to - from).length();
         });
-        pace
+        bounds
     }
 
     /// The placement at `t`, rounded.

@@ -7,8 +7,8 @@
 use super::collector::Collector;
 use super::hit::Hit;
 use super::options::Options;
-use crate::contact::{HalfSpace, Primitive, ZERO, perpendiculars};
-use crate::geometry::{Aabb, Affine, Matrix, Pace};
+use crate::contact::{HalfSpace, PairPrimitive, ZERO, perpendiculars};
+use crate::geometry::{Aabb, Affine, Matrix, MotionBounds};
 use crate::tree::{Measure, PairBoxes, Tree};
 use core::cell::{Cell, RefCell};
 use hitscan_kernels::{Block, Real, Vec3, padding};
@@ -29,17 +29,17 @@ pub(crate) trait Triangles {
 /// Leaves that each hold one solid.
 pub(crate) trait Solids {
     /// The solid in the piece's frame, if a query with this mask meets it.
-    fn primitive(&self, leaf: u32, mask: u32) -> Option<Primitive<'_>>;
+    fn primitive(&self, leaf: u32, mask: u32) -> Option<PairPrimitive<'_>>;
 
     /// Names it in a hit that is in the world.
     fn sign(&self, leaf: u32, hit: Hit) -> Hit;
 }
 
 /// One solid, and what names it.
-pub(crate) struct Lone<'a>(pub Primitive<'a>, pub &'a dyn Fn(Hit) -> Hit);
+pub(crate) struct Lone<'a>(pub PairPrimitive<'a>, pub &'a dyn Fn(Hit) -> Hit);
 
 impl Solids for Lone<'_> {
-    fn primitive(&self, _: u32, _: u32) -> Option<Primitive<'_>> {
+    fn primitive(&self, _: u32, _: u32) -> Option<PairPrimitive<'_>> {
         Some(self.0)
     }
 
@@ -108,7 +108,7 @@ impl PieceQuery<'_> {
     /// Shows the visitor a piece that is one solid, whose hits `sign` names.
     pub(crate) fn show_solid(
         &self,
-        solid: Primitive,
+        solid: PairPrimitive,
         sign: &dyn Fn(Hit) -> Hit,
         options: &Options,
         collector: &mut dyn Collector,
@@ -117,7 +117,7 @@ impl PieceQuery<'_> {
         let (mut solid, mut bounds) = (solid, Aabb::new([-ENDLESS; 3], [ENDLESS; 3]));
         if let Some(polytope) = solid.polytope() {
             bounds = polytope.aabb().padded();
-        } else if let Primitive::Plane(HalfSpace { point, normal }) = solid {
+        } else if let PairPrimitive::Plane(HalfSpace { point, normal }) = solid {
             // In a frame of its own it is a slab, which need only be as deep as the other could be.
             let [x, y] = perpendiculars(normal);
             frame = frame.after(&Affine {
@@ -125,9 +125,10 @@ impl PieceQuery<'_> {
                 translation: point,
                 mirrors: false,
             });
-            solid = Primitive::Plane(HalfSpace { point: ZERO, normal: Vec3::new(0.0, 0.0, 1.0) });
+            solid =
+                PairPrimitive::Plane(HalfSpace { point: ZERO, normal: Vec3::new(0.0, 0.0, 1.0) });
             let reach = (frame.translation - self.frame.translation).length()
-                + self.frame.stretch() * Pace::of_box(self.bounds).reach
+                + self.frame.stretch() * MotionBounds::of_box(self.bounds).reach
                 + f64::from(self.slack);
             let depth = ((2.0 * reach / frame.stretch()) as f32).smaller(ENDLESS);
             (bounds.min[2], bounds.max[2]) = (-depth, padding(depth));
@@ -178,7 +179,7 @@ impl PieceQuery<'_> {
 /// How far a solid within `bounds` may be from its image under `frame`. It keeps its shape, though the
 /// frame be a little uneven.
 pub(crate) fn drift(frame: &Affine, bounds: Aabb) -> f32 {
-    let reach = Pace::of_box(bounds).reach;
+    let reach = MotionBounds::of_box(bounds).reach;
     if reach < ENDLESS.into() {
         (2.0 * frame.unevenness() * frame.stretch() * reach) as f32
     } else {

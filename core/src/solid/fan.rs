@@ -6,7 +6,7 @@
 
 use super::form::MAX_CORNERS;
 use crate::contact::{
-    Contact, Convex, Cuboid, Path, Pieces, Polygon, Polytope, Round, Vector, ZERO,
+    Contact, Convex, Cuboid, Path, PieceVisitor, Polygon, Polytope, Round, Vector, ZERO,
 };
 use crate::geometry::{Aabb, Feature};
 use hitscan_kernels::Vec3;
@@ -140,7 +140,7 @@ impl Convex for Fan<'_> {
         Some(Contact { normal: whole.unwrap_or(first).normal, ..first })
     }
 
-    fn pieces(&self, _: &Polytope, _: f64, visit: Pieces) {
+    fn pieces(&self, _: &Polytope, _: f64, visit: PieceVisitor) {
         visit(&Polytope::polygon(self.0), None);
     }
 

@@ -4,7 +4,7 @@ use super::layout::Sections;
 use super::record::{Record, SolidSource, StoredSolid};
 use super::shape::ExactShape;
 use super::view::SetRef;
-use crate::contact::{Polytope, Primitive};
+use crate::contact::{PairPrimitive, Polytope};
 use crate::search::{Collector, Contents, Hit, Options, PieceQuery, Solids, shows_pieces};
 use crate::tree::{Nodes, Tree};
 
@@ -26,7 +26,7 @@ impl SetRef<'_> {
 }
 
 impl Solids for &[Record] {
-    fn primitive(&self, line: u32, mask: u32) -> Option<Primitive<'_>> {
+    fn primitive(&self, line: u32, mask: u32) -> Option<PairPrimitive<'_>> {
         let solid = StoredSolid::at(self, line).filter(|solid| solid.record.mask & mask != 0)?;
         Some(ExactShape::from(solid.form()?).into())
     }
@@ -36,17 +36,17 @@ impl Solids for &[Record] {
     }
 }
 
-impl<'a> From<ExactShape<'a>> for Primitive<'a> {
+impl<'a> From<ExactShape<'a>> for PairPrimitive<'a> {
     fn from(solid: ExactShape<'a>) -> Self {
-        Primitive::Convex(match solid {
+        PairPrimitive::Convex(match solid {
             ExactShape::Sphere(sphere) => sphere.into(),
             ExactShape::Capsule(capsule) => capsule.into(),
             ExactShape::Box(cuboid) => cuboid.into(),
-            ExactShape::Triangle(triangle) => return Primitive::Triangle(triangle.0, false),
+            ExactShape::Triangle(triangle) => return PairPrimitive::Triangle(triangle.0, false),
             ExactShape::Hull(hull) => hull.into(),
             ExactShape::Polygon(fan) => Polytope::polygon(fan.0),
-            ExactShape::Plane(plane) => return Primitive::Plane(plane),
-            ExactShape::InverseSphere(hollow) => return Primitive::Hollow(hollow),
+            ExactShape::Plane(plane) => return PairPrimitive::Plane(plane),
+            ExactShape::InverseSphere(sphere) => return PairPrimitive::InverseSphere(sphere),
         })
     }
 }

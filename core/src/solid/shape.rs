@@ -4,8 +4,8 @@ use super::fan::Fan;
 use super::form::Form;
 use super::record::SolidSource;
 use crate::contact::{
-    Contact, Convex, Cuboid, HalfSpace, Hollow, Path, Pieces, Polygon, Polytope, Round, Vector,
-    widen,
+    Contact, Convex, Cuboid, HalfSpace, InverseSphere, Path, PieceVisitor, Polygon, Polytope,
+    Round, Vector, widen,
 };
 use crate::geometry::{Plane, Sphere};
 use crate::hull::OrientedHull;
@@ -18,7 +18,7 @@ pub(super) enum ExactShape<'a> {
     Triangle(Polygon<[Vector; 3]>),
     Polygon(Fan<'a>),
     Plane(HalfSpace),
-    InverseSphere(Hollow),
+    InverseSphere(InverseSphere),
     /// A [`Polytope`] here would make every shape three times as large.
     Hull(OrientedHull<'a>),
 }
@@ -37,7 +37,10 @@ impl<'a> From<Form<'a>> for ExactShape<'a> {
                 ExactShape::Plane(HalfSpace { point: widen(point), normal })
             }
             Form::InverseSphere(Sphere { center, radius }) => {
-                ExactShape::InverseSphere(Hollow { center: widen(center), radius: radius.into() })
+                ExactShape::InverseSphere(InverseSphere {
+                    center: widen(center),
+                    radius: radius.into(),
+                })
             }
             Form::Hull(hull) => ExactShape::Hull(hull),
         }
@@ -103,17 +106,17 @@ impl Convex for ExactShape<'_> {
         each!(self, solid => solid.polytope_touch(shape, direction, limit))
     }
 
-    fn polytope_sinking(
+    fn polytope_touch_at_depth(
         &self,
         shape: &Polytope,
         direction: Vector,
         depth: f64,
         limit: f64,
     ) -> Option<Contact> {
-        each!(self, solid => solid.polytope_sinking(shape, direction, depth, limit))
+        each!(self, solid => solid.polytope_touch_at_depth(shape, direction, depth, limit))
     }
 
-    fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces) {
+    fn pieces(&self, shape: &Polytope, margin: f64, visit: PieceVisitor) {
         each!(self, solid => solid.pieces(shape, margin, visit));
     }
 

@@ -137,7 +137,7 @@ impl PairBoxes {
 
         let axes = if is_for_triangles { &mut self.for_triangles } else { &mut self.for_boxes };
         for (frame, half) in [(0, 0.5), (1, -0.5)] {
-            let row = self.linears[frame].dots(axis).narrow() * half;
+            let row = self.linears[frame].transpose_times(axis).narrow() * half;
             for (coordinate, value) in row.to_array().into_iter().enumerate() {
                 axes.rows[frame][coordinate][lane] = value;
                 if !is_for_triangles {

@@ -8,7 +8,7 @@ use super::shape::side_of;
 use super::tree::{Material, Slot};
 use super::view::GridRef;
 use super::walk::{CellVisitor, walk};
-use crate::contact::{Contact, Cuboid, Primitive};
+use crate::contact::{Contact, Cuboid, PairPrimitive};
 use crate::geometry::{Aabb, Side};
 use crate::search::{Collector, Contents, Hit, Options, PieceQuery, Target, drift, shows_pieces};
 use crate::tree::{PairBoxes, Stats, Tree};
@@ -79,7 +79,7 @@ impl CellVisitor for Cells<'_> {
         let Cells { grid, options, .. } = *self;
         if grid.admits(material, options.mask) {
             let [low, high] = grid.lattice.corners(CellBox { min: cell, max: cell });
-            let solid = Primitive::Convex(Cuboid::between(low.into(), high.into()).into());
+            let solid = PairPrimitive::Convex(Cuboid::between(low.into(), high.into()).into());
             let sign = |hit: Hit| {
                 let local = options
                     .affine

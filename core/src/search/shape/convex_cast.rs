@@ -52,7 +52,9 @@ impl<'a> ConvexCast<'a> {
         let depth = allowed + (self.shape.extent() + primitive.magnitude()) * ROUNDING;
         let touching = self.shape.shifted(self.direction * first.distance);
         let rest = self.travel.length_to(t_max) - first.distance;
-        if let Some(deeper) = primitive.polytope_sinking(&touching, self.direction, depth, rest) {
+        if let Some(deeper) =
+            primitive.polytope_touch_at_depth(&touching, self.direction, depth, rest)
+        {
             // Only a hollow primitive can be left and then met again.
             let was_left = first.distance == 0.0 && self.leaves(first.normal);
             return Some(if was_left && deeper.distance > 0.0 { deeper } else { first });

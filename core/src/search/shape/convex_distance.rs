@@ -3,7 +3,7 @@
 use super::polytope::{kernel_of, moved_in};
 use super::query::{ShapeQuery, at_rest, scaled_limit};
 use super::travel::ROUNDING;
-use crate::contact::{Contact, Convex, Pieces, Polytope, ZERO};
+use crate::contact::{Contact, Convex, PieceVisitor, Polytope, ZERO};
 use crate::geometry::{Affine, Frame, Ray};
 use crate::tree::BoxTest;
 use core::fmt;
@@ -23,7 +23,7 @@ pub struct ConvexDistance<'a> {
 struct Observer<'a>(Observe<'a>);
 
 /// Is given a function that shows the pieces of one primitive.
-type Observe<'a> = &'a dyn Fn(&dyn Fn(Pieces));
+type Observe<'a> = &'a dyn Fn(&dyn Fn(PieceVisitor));
 
 impl fmt::Debug for Observer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,21 +1,21 @@
 //! All that lies outside a sphere: the one primitive that is not convex.
 
-use super::convex::{Convex, Pieces};
+use super::convex::{Convex, PieceVisitor};
 use super::half_space::HalfSpace;
 use super::point::Contact;
-use super::polytope::{Core, Polytope, highest};
+use super::polytope::{Core, Polytope};
 use super::shapes::{Cuboid, Path, Round};
-use super::vector::{Vector, ZERO};
+use super::vector::{Vector, ZERO, highest};
 use hitscan_kernels::{Real, Vec3};
 
 /// The points at least `radius` from `center`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hollow {
+pub(crate) struct InverseSphere {
     pub(crate) center: Vector,
     pub(crate) radius: f64,
 }
 
-impl Hollow {
+impl InverseSphere {
     /// The contact of a ball that is `offset` from the centre.
     fn contact(&self, offset: Vector, radius: f64) -> Contact {
         let out = offset.normalized().unwrap_or(Vec3::new(0.0, 0.0, -1.0));
@@ -60,7 +60,7 @@ impl Hollow {
     }
 }
 
-impl Convex for Hollow {
+impl Convex for InverseSphere {
     fn separation<const CAPSULE: bool>(&self, shape: &Round<CAPSULE>) -> Contact {
         let offset = shape.center - self.center;
         let end = shape.end_towards(offset);
@@ -123,7 +123,7 @@ impl Convex for Hollow {
         let offset = |corner| shape.to_world(shape.corner(corner)) - self.center;
         let far = highest((0..shape.corner_count()).map(|corner| offset(corner).length_squared()));
         let contact = self.contact(offset(far), shape.radius).on_surface();
-        let room = Hollow { radius: self.radius - shape.radius, ..*self };
+        let room = InverseSphere { radius: self.radius - shape.radius, ..*self };
         match shape.core {
             Core::Box(_) if contact.depth > 0.0 && room.radius > 0.0 => {
                 let Contact { depth, normal, face_normal, .. } = room.box_contact(&shape.bounds)?;
@@ -139,11 +139,11 @@ impl Convex for Hollow {
         if start.distance == 0.0 {
             Some(start)
         } else {
-            self.polytope_sinking(shape, direction, 0.0, limit)
+            self.polytope_touch_at_depth(shape, direction, 0.0, limit)
         }
     }
 
-    fn polytope_sinking(
+    fn polytope_touch_at_depth(
         &self,
         shape: &Polytope,
         direction: Vector,
@@ -158,7 +158,7 @@ impl Convex for Hollow {
     }
 
     /// The tangent half-space at each corner that is within `margin` of the sphere.
-    fn pieces(&self, shape: &Polytope, margin: f64, visit: Pieces) {
+    fn pieces(&self, shape: &Polytope, margin: f64, visit: PieceVisitor) {
         for corner in 0..shape.corner_count() {
             let offset = shape.to_world(shape.corner(corner)) - self.center;
             let Contact { distance, point, normal, .. } = self.contact(offset, shape.radius);

@@ -7,11 +7,11 @@ use super::convex::Convex;
 use super::crossing::{Corners, Crossing};
 use super::gjk;
 use super::half_space::HalfSpace;
-use super::hollow::Hollow;
+use super::inverse_sphere::InverseSphere;
 use super::point::Contact;
 use super::polygon::Polygon;
 use super::polytope::{Core, Polytope};
-use super::triangle_pair::{WaysOut, closest_points};
+use super::triangle_pair::{SeparatingAxes, closest_points};
 use super::vector::{AXES, THINNEST, Vector, ZERO};
 use crate::geometry::Affine;
 use core::cmp::Ordering;
@@ -20,17 +20,17 @@ use hitscan_kernels::{Real, Vec3};
 /// A triangle or a solid.
 #[derive(Clone, Copy)]
 #[expect(clippy::large_enum_variant, reason = "there is no heap")]
-pub(crate) enum Primitive<'a> {
+pub(crate) enum PairPrimitive<'a> {
     /// With whether a mirror has turned its front to the back.
     Triangle(Corners, bool),
     Convex(Polytope<'a>),
     Plane(HalfSpace),
-    Hollow(Hollow),
+    InverseSphere(InverseSphere),
 }
 
 /// Where two primitives meet, or come nearest.
 #[derive(Clone, Copy)]
-pub(crate) struct Meeting {
+pub(crate) struct PairContact {
     /// The gap between them, or the length that the first travels.
     pub distance: f64,
     /// How far the first must move along `normal` to get out.
@@ -42,25 +42,36 @@ pub(crate) struct Meeting {
     pub segment: Option<[Vector; 2]>,
 }
 
-impl Meeting {
+impl PairContact {
     /// From a contact on the second, with the first so far away along its normal.
-    fn across(Contact { distance, depth, point, normal, .. }: Contact, gap: f64) -> Meeting {
-        Meeting { distance, depth, points: [point + normal * gap, point], normal, segment: None }
+    fn across(Contact { distance, depth, point, normal, .. }: Contact, gap: f64) -> PairContact {
+        PairContact {
+            distance,
+            depth,
+            points: [point + normal * gap, point],
+            normal,
+            segment: None,
+        }
     }
 
-    pub fn swapped(self) -> Meeting {
-        let Meeting { points: [a, b], normal, segment, .. } = self;
-        Meeting { points: [b, a], normal: -normal, segment: segment.map(|[p, q]| [q, p]), ..self }
+    pub fn swapped(self) -> PairContact {
+        let PairContact { points: [a, b], normal, segment, .. } = self;
+        PairContact {
+            points: [b, a],
+            normal: -normal,
+            segment: segment.map(|[p, q]| [q, p]),
+            ..self
+        }
     }
 }
 
-impl<'a> Primitive<'a> {
+impl<'a> PairPrimitive<'a> {
     /// Transformed by `frame`. A vertex goes to the same bits in every triangle that has it, so no seam
     /// opens. Only a triangle or a plane can take uneven scale.
     #[cfg_attr(for_speed, inline(always))]
     pub fn placed(&self, frame: &Affine) -> Self {
         match *self {
-            Primitive::Triangle([a, b, c], is_flipped) => Primitive::Triangle(
+            PairPrimitive::Triangle([a, b, c], is_flipped) => PairPrimitive::Triangle(
                 [frame.point(a), frame.point(b), frame.point(c)],
                 is_flipped != frame.mirrors,
             ),
@@ -72,18 +83,21 @@ impl<'a> Primitive<'a> {
     fn solid_placed(&self, frame: &Affine) -> Self {
         let scale = frame.linear.0[0].length();
         match *self {
-            Primitive::Convex(solid) => Primitive::Convex(solid.mapped(
+            PairPrimitive::Convex(solid) => PairPrimitive::Convex(solid.mapped(
                 |point| frame.point(point),
                 |vector| frame.linear.times(vector),
                 scale,
             )),
-            Primitive::Plane(HalfSpace { point, normal }) => {
-                let normal = frame.linear.inverse().dots(normal);
+            PairPrimitive::Plane(HalfSpace { point, normal }) => {
+                let normal = frame.linear.inverse().transpose_times(normal);
                 let normal = normal.normalized().unwrap_or(normal);
-                Primitive::Plane(HalfSpace { point: frame.point(point), normal })
+                PairPrimitive::Plane(HalfSpace { point: frame.point(point), normal })
             }
-            Primitive::Hollow(Hollow { center, radius }) => {
-                Primitive::Hollow(Hollow { center: frame.point(center), radius: radius * scale })
+            PairPrimitive::InverseSphere(InverseSphere { center, radius }) => {
+                PairPrimitive::InverseSphere(InverseSphere {
+                    center: frame.point(center),
+                    radius: radius * scale,
+                })
             }
             triangle => triangle,
         }
@@ -92,8 +106,8 @@ impl<'a> Primitive<'a> {
     /// `None` if it is unbounded.
     pub fn polytope(&self) -> Option<Polytope<'a>> {
         match *self {
-            Primitive::Triangle(corners, _) => Some(Polytope::triangle(corners)),
-            Primitive::Convex(solid) => Some(solid),
+            PairPrimitive::Triangle(corners, _) => Some(Polytope::triangle(corners)),
+            PairPrimitive::Convex(solid) => Some(solid),
             _ => None,
         }
     }
@@ -101,55 +115,55 @@ impl<'a> Primitive<'a> {
     /// The corners of its core. An unbounded one gives one point of its surface.
     pub fn corners(&self) -> impl Iterator<Item = Vector> {
         let count = match self {
-            Primitive::Triangle(..) => 3,
-            Primitive::Convex(solid) => solid.corner_count(),
+            PairPrimitive::Triangle(..) => 3,
+            PairPrimitive::Convex(solid) => solid.corner_count(),
             _ => 1,
         };
         (0..count).map(move |index| match self {
-            Primitive::Triangle(corners, _) => corners[index],
-            Primitive::Convex(solid) => solid.to_world(solid.corner(index)),
-            Primitive::Plane(plane) => plane.point,
-            Primitive::Hollow(hollow) => hollow.center + AXES[0] * hollow.radius,
+            PairPrimitive::Triangle(corners, _) => corners[index],
+            PairPrimitive::Convex(solid) => solid.to_world(solid.corner(index)),
+            PairPrimitive::Plane(plane) => plane.point,
+            PairPrimitive::InverseSphere(sphere) => sphere.center + AXES[0] * sphere.radius,
         })
     }
 
     /// The unit normal on the front of a triangle that has a face.
     pub fn front(&self) -> Option<Vector> {
-        let &Primitive::Triangle(corners, is_flipped) = self else { return None };
+        let &PairPrimitive::Triangle(corners, is_flipped) = self else { return None };
         Polygon(corners).front().map(|front| if is_flipped { -front } else { front })
     }
 
     /// A contact at a point of its surface, with the feature and the face there, and the weights of a
     /// triangle's corners.
-    pub fn named(&self, point: Vector, normal: Vector) -> (Contact, [f32; 3]) {
+    pub fn contact_at(&self, point: Vector, normal: Vector) -> (Contact, [f32; 3]) {
         let contact = Contact::after(0.0, point, normal);
         match self {
-            &Primitive::Triangle(corners, _) => {
-                let named = Polygon(corners).named(contact);
+            &PairPrimitive::Triangle(corners, _) => {
+                let named = Polygon(corners).with_feature(contact);
                 let face_normal = self.front().unwrap_or(normal);
                 (Contact { face_normal, ..named }, Polygon(corners).barycentrics(&named))
             }
-            Primitive::Convex(solid @ Polytope { core: Core::Polygon(corners), .. }) => {
+            PairPrimitive::Convex(solid @ Polytope { core: Core::Polygon(corners), .. }) => {
                 let spoke = |index: usize| solid.corner(index) - solid.corner(0);
                 let areas = (2..corners.len()).map(|last| spoke(last - 1).cross(spoke(last)));
                 let front = solid.axes.times(areas.fold(ZERO, |sum, area| sum + area));
                 (Contact { face_normal: front.normalized().unwrap_or(normal), ..contact }, [0.0; 3])
             }
-            Primitive::Convex(solid) => (solid.named(contact), [0.0; 3]),
+            PairPrimitive::Convex(solid) => (solid.with_feature(contact), [0.0; 3]),
             _ => (contact, [0.0; 3]),
         }
     }
 
     /// Whether it comes second in the canonical order: by kind, then by radius, then by its corners.
-    pub fn goes_second(&self, other: &Primitive) -> bool {
-        if let (Primitive::Triangle(a, _), Primitive::Triangle(b, _)) = (self, other)
+    pub fn goes_second(&self, other: &PairPrimitive) -> bool {
+        if let (PairPrimitive::Triangle(a, _), PairPrimitive::Triangle(b, _)) = (self, other)
             && a[0].x != b[0].x
         {
             return a[0].x > b[0].x;
         }
-        let kind = |primitive: &Primitive| match primitive {
-            Primitive::Convex(solid) => (0, solid.radius),
-            Primitive::Triangle(..) => (1, 0.0),
+        let kind = |primitive: &PairPrimitive| match primitive {
+            PairPrimitive::Convex(solid) => (0, solid.radius),
+            PairPrimitive::Triangle(..) => (1, 0.0),
             _ => (2, 0.0),
         };
         let order = kind(self).partial_cmp(&kind(other)).unwrap_or(Ordering::Equal);
@@ -160,29 +174,32 @@ impl<'a> Primitive<'a> {
 
     /// Whether they share a point: exactly, for two triangles.
     #[inline]
-    pub fn touches(&self, other: &Primitive) -> bool {
+    pub fn touches(&self, other: &PairPrimitive) -> bool {
         match (self, other) {
-            (Primitive::Triangle(a, _), Primitive::Triangle(b, _)) => Crossing::of(a, b).is_some(),
-            _ => self.separation(other, 0.0).is_some_and(|meeting| meeting.distance == 0.0),
+            (PairPrimitive::Triangle(a, _), PairPrimitive::Triangle(b, _)) => {
+                Crossing::of(a, b).is_some()
+            }
+            _ => self.separation(other, 0.0).is_some_and(|contact| contact.distance == 0.0),
         }
     }
 
     /// Where they are nearest, or overlap. The distance is zero just if they [touch](Self::touches). A
     /// gap beyond `within` may be left out, and two unbounded primitives never meet.
-    pub fn separation(&self, other: &Primitive, within: f64) -> Option<Meeting> {
+    pub fn separation(&self, other: &PairPrimitive, within: f64) -> Option<PairContact> {
         if self.goes_second(other) {
-            return other.ordered_separation(self, within).map(Meeting::swapped);
+            return other.ordered_separation(self, within).map(PairContact::swapped);
         }
         self.ordered_separation(other, within)
     }
 
     /// Where two triangles touch, with no depth, and a normal that is only the mean of their fronts.
-    pub fn crossing(&self, other: &Primitive) -> Option<Meeting> {
-        let (Primitive::Triangle(a, own), Primitive::Triangle(b, theirs)) = (self, other) else {
+    pub fn crossing(&self, other: &PairPrimitive) -> Option<PairContact> {
+        let (PairPrimitive::Triangle(a, own), PairPrimitive::Triangle(b, theirs)) = (self, other)
+        else {
             return None;
         };
         if self.goes_second(other) {
-            return other.crossing(self).map(Meeting::swapped);
+            return other.crossing(self).map(PairContact::swapped);
         }
         let segment =
             Crossing::of(a, b)?.segment().map(|[p, q]| if own == theirs { [p, q] } else { [q, p] });
@@ -190,59 +207,66 @@ impl<'a> Primitive<'a> {
         let normal = (other.front().unwrap_or(ZERO) - self.front().unwrap_or(ZERO))
             .normalized()
             .unwrap_or(AXES[2]);
-        Some(Meeting { distance: 0.0, depth: 0.0, points: [point; 2], normal, segment })
+        Some(PairContact { distance: 0.0, depth: 0.0, points: [point; 2], normal, segment })
     }
 
-    fn ordered_separation(&self, other: &Primitive, within: f64) -> Option<Meeting> {
-        if let (Primitive::Triangle(a, _), Primitive::Triangle(b, _)) = (self, other) {
+    fn ordered_separation(&self, other: &PairPrimitive, within: f64) -> Option<PairContact> {
+        if let (PairPrimitive::Triangle(a, _), PairPrimitive::Triangle(b, _)) = (self, other) {
             let Some(crossing) = self.crossing(other) else {
                 return (within > 0.0).then(|| apart(a, b));
             };
             let fronts = [other.front(), self.front().map(|front| -front)];
-            let (normal, depth) = WaysOut::new(a, b).shortest(&fronts);
-            return Some(Meeting { normal, depth, ..crossing });
+            let (normal, depth) = SeparatingAxes::new(a, b).shortest(&fronts);
+            return Some(PairContact { normal, depth, ..crossing });
         }
         let shape = &self.polytope()?;
         let contact = match other {
-            Primitive::Triangle(corners, _) => Polygon(*corners).polytope_separation(shape, within),
-            Primitive::Convex(solid) => gjk::separation(solid, shape, within),
-            Primitive::Plane(plane) => plane.polytope_separation(shape, within),
-            Primitive::Hollow(hollow) => hollow.polytope_separation(shape, within),
+            PairPrimitive::Triangle(corners, _) => {
+                Polygon(*corners).polytope_separation(shape, within)
+            }
+            PairPrimitive::Convex(solid) => gjk::separation(solid, shape, within),
+            PairPrimitive::Plane(plane) => plane.polytope_separation(shape, within),
+            PairPrimitive::InverseSphere(sphere) => sphere.polytope_separation(shape, within),
         }?;
-        Some(Meeting::across(contact, contact.distance - contact.depth))
+        Some(PairContact::across(contact, contact.distance - contact.depth))
     }
 
     /// Where it first touches `other` as it moves along the unit vector `direction`, with each point
     /// where it is at the start. A start in contact, or within rounding of it, gives the
     /// [`separation`](Self::separation). A touch beyond the length `limit` may be left out.
-    pub fn first_touch(&self, other: &Primitive, direction: Vector, limit: f64) -> Option<Meeting> {
+    pub fn first_touch(
+        &self,
+        other: &PairPrimitive,
+        direction: Vector,
+        limit: f64,
+    ) -> Option<PairContact> {
         let is_swapped = self.goes_second(other);
         let (moving, still, heading) =
             if is_swapped { (other, self, -direction) } else { (self, other, direction) };
         let shape = &moving.polytope()?;
         let contact = match still {
-            Primitive::Plane(plane) => plane.polytope_touch(shape, heading, limit),
-            Primitive::Hollow(hollow) => hollow.polytope_touch(shape, heading, limit),
+            PairPrimitive::Plane(plane) => plane.polytope_touch(shape, heading, limit),
+            PairPrimitive::InverseSphere(sphere) => sphere.polytope_touch(shape, heading, limit),
             _ => gjk::first_touch(&still.polytope()?, shape, heading, limit),
         }?;
         if contact.distance == 0.0 {
             return self.separation(other, f64::INFINITY);
         }
         let points = [contact.point - heading * contact.distance, contact.point];
-        let meeting = Meeting { points, ..Meeting::across(contact, 0.0) };
-        Some(if is_swapped { meeting.swapped() } else { meeting })
+        let contact = PairContact { points, ..PairContact::across(contact, 0.0) };
+        Some(if is_swapped { contact.swapped() } else { contact })
     }
 }
 
 /// Two triangles that do not touch.
-fn apart(a: &Corners, b: &Corners) -> Meeting {
+fn apart(a: &Corners, b: &Corners) -> PairContact {
     let points @ [p, q] = closest_points(a, b);
     let (distance, size) = ((p - q).length(), Polygon(*a).reach_from(&ZERO));
     // A gap as small as rounding gives no reliable direction, so the separating axes supply the normal.
     let normal = match distance > size * THINNEST * THINNEST * 4096.0 {
         true => (p - q) * (1.0 / distance),
-        false => WaysOut::new(a, b).shortest(&[]).0,
+        false => SeparatingAxes::new(a, b).shortest(&[]).0,
     };
     let distance = distance.larger(f32::MIN_POSITIVE.into());
-    Meeting { distance, depth: 0.0, points, normal, segment: None }
+    PairContact { distance, depth: 0.0, points, normal, segment: None }
 }
