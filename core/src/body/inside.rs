@@ -9,7 +9,7 @@ use super::placed::Body;
 use super::walk::{PairTest, Walk, for_each_piece_near};
 use crate::contact::{InverseSphere, PairPrimitive, Vector, ZERO};
 use crate::geometry::{Aabb, Affine};
-use crate::search::{Contents, DONE, ENDLESS, Lone, Piece};
+use crate::search::{Contents, DONE, Piece, SingleSolid, UNBOUNDED};
 use crate::tree::{Measure, Subtree, Tree};
 use core::cell::Cell;
 use hitscan_kernels::Vec3;
@@ -30,7 +30,7 @@ pub fn encloses(outer: &Body, inner: &Body) -> bool {
 
 /// Whether any primitive of `inner` is inside `outer`, or else whether any is outside.
 fn has_any(inner: &Body, is_inside: bool, outer: &Body) -> bool {
-    let bounds = if is_inside { outer.bounds } else { Aabb::new([-ENDLESS; 3], [ENDLESS; 3]) };
+    let bounds = if is_inside { outer.bounds } else { Aabb::new([-UNBOUNDED; 3], [UNBOUNDED; 3]) };
     let limit = &Cell::new(0.0);
     inner.pieces_near((bounds, &outer.frame), (Measure::Touch, 0.0), &|| limit.get(), &|piece| {
         let search = &mut Search {
@@ -39,11 +39,11 @@ fn has_any(inner: &Body, is_inside: bool, outer: &Body) -> bool {
             to_outer: outer.frame.inverse().after(piece.to_world),
             limit,
         };
-        if let Contents::Probe = piece.contents {
+        if let Contents::BoundsOnly = piece.contents {
             return search.may_hold_match(piece, piece.tree.root.bounds);
         }
         // The walk needs a second piece, but reads only its box, so any primitive will do.
-        let stand_in = &Lone(
+        let stand_in = &SingleSolid(
             PairPrimitive::InverseSphere(InverseSphere { center: ZERO, radius: 0.0 }),
             &|hit| hit,
         );
@@ -70,7 +70,8 @@ impl Search<'_> {
     }
 
     fn may_hold_match(&self, piece: &Piece, bounds: Aabb) -> bool {
-        let probe = &Piece { tree: Tree::leaf(0, bounds), contents: Contents::Probe, ..*piece };
+        let probe =
+            &Piece { tree: Tree::leaf(0, bounds), contents: Contents::BoundsOnly, ..*piece };
         for_each_piece_near(probe, self.outer, (Measure::Touch, 0.0), &Cell::new(0.0), &|_| ())
             || self.is_match(Vec3::from(bounds.center()).widen())
     }

@@ -17,7 +17,7 @@ pub(super) struct Candidate<'a> {
 /// Gives a hit the ids of a triangle, or of the solid at a leaf.
 fn with_ids(piece: &Piece, id: u32, hit: Hit) -> Hit {
     let hit = match piece.contents {
-        Contents::Solids(solids) => solids.sign(id, hit),
+        Contents::Solids(solids) => solids.identify(id, hit),
         _ => Hit { primitive: id, ..hit },
     };
     let (part, detail) = piece.member.part.unwrap_or((hit.part, 0));

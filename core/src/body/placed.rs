@@ -3,8 +3,8 @@
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Affine, Frame, Motion, RANGE, Transform, TransformError};
 use crate::search::{
-    Arrival, ColliderKind, ENDLESS, Entry, InstanceBounds, JointVisitor, Member, Movement, Options,
-    Piece, PieceQuery, Resolve, Target, drift,
+    AcceptedFlag, ColliderKind, Entry, InstanceBounds, JointVisitor, Movement, Options, Piece,
+    PieceOwner, PieceQuery, Resolve, Target, UNBOUNDED, drift,
 };
 use crate::tree::Measure;
 use core::fmt;
@@ -18,17 +18,17 @@ trait Geometry {
 
     fn local_bounds(&self) -> (Aabb, InstanceBounds);
 
-    fn joints(&self, member: Member, visit: JointVisitor);
+    fn joints(&self, member: PieceOwner, visit: JointVisitor);
 }
 
 impl<C: Collider> Geometry for C {
     fn show_pieces(&self, query: &PieceQuery, frame: &Affine) {
         let view = self.view();
         let options = &Options { affine: Some(frame), ..view.options() };
-        view.target().general(query, options, &mut { query.arrival });
+        view.target().general(query, options, &mut { query.accepted });
     }
 
-    fn joints(&self, Member { instance, part }: Member, visit: JointVisitor) {
+    fn joints(&self, PieceOwner { instance, part }: PieceOwner, visit: JointVisitor) {
         self.view().target().joints_in_step(instance, part.map_or(0, |(part, _)| part), visit);
     }
 
@@ -106,8 +106,8 @@ impl<'a> Body<'a> {
         if !bounds.is_empty() {
             let Aabb { min, max } = bounds.padded();
             let (min, max) = (
-                Vec3::from(min).larger(Vec3::splat(-ENDLESS)),
-                Vec3::from(max).smaller(Vec3::splat(ENDLESS)),
+                Vec3::from(min).larger(Vec3::splat(-UNBOUNDED)),
+                Vec3::from(max).smaller(Vec3::splat(UNBOUNDED)),
             );
             bounds = Aabb::new(min.to_array(), max.to_array());
         }
@@ -148,9 +148,10 @@ impl<'a> Body<'a> {
         visit: &dyn Fn(&Piece) -> bool,
     ) {
         if !bounds.is_empty() {
-            let (slack, arrival, member) =
-                (slack + self.slack, &Arrival::default(), Member::default());
-            let query = PieceQuery { bounds, frame, measure, slack, limit, arrival, member, visit };
+            let (slack, accepted, member) =
+                (slack + self.slack, &AcceptedFlag::default(), PieceOwner::default());
+            let query =
+                PieceQuery { bounds, frame, measure, slack, limit, accepted, member, visit };
             self.geometry.show_pieces(&query, &self.frame);
         }
     }

@@ -13,7 +13,7 @@ use super::track::Track;
 use super::walk::{PairTest, Walk, for_each_piece_pair};
 use crate::contact::{PairContact, PairPrimitive, Vector};
 use crate::geometry::{Aabb, Affine, MotionBounds};
-use crate::search::{DONE, ENDLESS, JointVisitor, Piece};
+use crate::search::{DONE, JointVisitor, Piece, UNBOUNDED};
 use crate::tree::{Measure, Subtree};
 use core::cell::{Cell, RefCell};
 use hitscan_kernels::{Real, Vec3};
@@ -97,7 +97,7 @@ impl<'a, 'f> Turning<'a, 'f> {
     ) -> Self {
         let bounds = [0, 1].map(|side| {
             let (own, other) = (pieces[side], pieces[1 - side]);
-            if own.tree.root.bounds.largest_magnitude() < ENDLESS {
+            if own.tree.root.bounds.largest_magnitude() < UNBOUNDED {
                 return own.tree.root.bounds;
             }
             // An unbounded solid, such as a plane, gets finite bounds around all that the other piece
@@ -109,7 +109,7 @@ impl<'a, 'f> Turning<'a, 'f> {
                 + tracks[1 - side].max_rates(reach).0
                 + tracks[side].max_rates(0.0).0;
             let shortest = tracks[side].state(1.0).0.stretch().smaller(own.to_world.stretch());
-            Aabb::new([0.0; 3], [0.0; 3]).grown(((reach / shortest) as f32).smaller(ENDLESS))
+            Aabb::new([0.0; 3], [0.0; 3]).grown(((reach / shortest) as f32).smaller(UNBOUNDED))
         });
         Turning {
             tracks,

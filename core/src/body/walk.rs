@@ -42,7 +42,7 @@ pub(super) fn for_each_piece_pair(
     a.pieces_near((b.bounds, &b.frame), (measure, slack + b.slack), &|| limit.get(), &against_b);
 }
 
-/// The same for one piece and a body. If `own` is a [bare box](Contents::Probe), nothing is visited,
+/// The same for one piece and a body. If `own` is a [bare box](Contents::BoundsOnly), nothing is visited,
 /// and the result is whether any leaf of the body is within `limit` of it.
 pub(super) fn for_each_piece_near(
     own: &Piece,
@@ -52,7 +52,7 @@ pub(super) fn for_each_piece_near(
     visit: &dyn Fn([&Piece; 2]),
 ) -> bool {
     let (is_probe, is_near) =
-        (|piece: &Piece| matches!(piece.contents, Contents::Probe), Cell::new(false));
+        (|piece: &Piece| matches!(piece.contents, Contents::BoundsOnly), Cell::new(false));
     let visit = |other: &Piece| {
         let mut any = AnyLeafPair(limit.get());
         if is_probe(own) || is_probe(other) {

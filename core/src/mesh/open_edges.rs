@@ -4,7 +4,7 @@
 //! buckets tell where it is open.
 
 use super::layout::for_each_block;
-use super::signature::{hash, sign, sign_block};
+use super::signature::{block_signatures, edge_signature, hash};
 use super::view::{Layout, MeshRef};
 use crate::memory::{Line, lines_for, take_mut};
 use crate::search::Options;
@@ -61,7 +61,7 @@ pub(super) fn is_open<L: Layout>(mesh: &MeshRef<L>, scheduler: Scheduler) -> boo
         share.for_each_block(
             #[cfg_attr(optimized, inline(always))]
             |block, count| {
-                for signatures in &sign_block(block, count).0 {
+                for signatures in &block_signatures(block, count).0 {
                     for (sum, signature) in sums.iter_mut().zip(signatures) {
                         *sum = sum.wrapping_add(*signature);
                     }
@@ -114,7 +114,7 @@ pub(super) fn list<L: Layout>(
         len => len,
     }?;
     for factor in [0x85EB_CA6B, 0xC2B2_AE35] {
-        len = thin(list, len, &mut sums[..(8 * groups).min(16 * len + 1)], factor);
+        len = drop_false_positives(list, len, &mut sums[..(8 * groups).min(16 * len + 1)], factor);
     }
     Some(lines_for::<Edges>(len.div_ceil(8)))
 }
@@ -135,7 +135,7 @@ fn sum_edges<L: Layout>(
             share.for_each_block(
                 #[cfg_attr(optimized, inline(always))]
                 |block, count| {
-                    let (signatures, keys) = sign_block(block, count);
+                    let (signatures, keys) = block_signatures(block, count);
                     for (&signature, &key) in
                         signatures.as_flattened().iter().zip(keys.as_flattened())
                     {
@@ -167,7 +167,9 @@ fn pick_edges<L: Layout>(
         share.for_each_block(
             #[cfg_attr(optimized, inline(always))]
             |block, count| {
-                for (place, &key) in sign_block(block, count).1.as_flattened().iter().enumerate() {
+                for (place, &key) in
+                    block_signatures(block, count).1.as_flattened().iter().enumerate()
+                {
                     if sums[bucket(key, 1, sums.len())] != 0 && place % 8 < count {
                         let corners = block.triangle(place % 8);
                         set(list, len, [corners[place / 8], corners[(place / 8 + 1) % 3]]);
@@ -191,15 +193,15 @@ fn pick_edges<L: Layout>(
 
 /// Drops most of the edges that only shared a bucket with an open one, and returns how many are left.
 #[inline(never)]
-fn thin(list: &mut [Edges], len: usize, sums: &mut [u64], factor: u32) -> usize {
-    let signed = |[a, b]: Edge| sign(hash(a), hash(b));
+fn drop_false_positives(list: &mut [Edges], len: usize, sums: &mut [u64], factor: u32) -> usize {
+    let signature_of = |[a, b]: Edge| edge_signature(hash(a), hash(b));
     sums.fill(0);
-    (0..len).for_each(|index| add(sums, factor, signed(get(list, index))));
+    (0..len).for_each(|index| add(sums, factor, signature_of(get(list, index))));
     let mut kept = 0;
     for index in 0..len {
         let edge = get(list, index);
         set(list, kept, edge);
-        kept += usize::from(sums[bucket(signed(edge).1, factor, sums.len())] != 0);
+        kept += usize::from(sums[bucket(signature_of(edge).1, factor, sums.len())] != 0);
     }
     // Only within the mesh's bounds is a vertex sure not to overflow.
     let [vertex, _] = get(list, 0);

@@ -28,7 +28,7 @@ pub(super) struct RayBatch<'a, 'm, L: Layout, C> {
     rays: &'a [Ray],
     collectors: &'a mut [C],
     /// How many rays go by themselves before a packet is looked for again.
-    loose: usize,
+    single_rays: usize,
 }
 
 impl<'a, 'm, L, C, const W: usize> RayBatch<'a, 'm, L, C>
@@ -43,22 +43,22 @@ where
         rays: &'a [Ray],
         collectors: &'a mut [C],
     ) -> Self {
-        RayBatch { mesh, options, rays, collectors, loose: 0 }
+        RayBatch { mesh, options, rays, collectors, single_rays: 0 }
     }
 
     /// Casts packets until it comes to a ray that belongs to none.
     #[cfg_attr(optimized, inline(always))]
-    pub fn next_loose_ray<B: Backend>(&mut self, backend: B) -> Option<(&'a Ray, &'a mut C)> {
+    pub fn next_single_ray<B: Backend>(&mut self, backend: B) -> Option<(&'a Ray, &'a mut C)> {
         // Without lanes, rays have no work to share, and none of the code for packets is compiled.
         if const { B::Lanes::WIDTH > 1 } {
-            if self.loose == 0 {
+            if self.single_rays == 0 {
                 backend.out_of_line(
                     #[cfg_attr(optimized, inline(always))]
                     || self.cast_packets(backend),
                 );
-                self.loose = PACKET_RAYS;
+                self.single_rays = PACKET_RAYS;
             }
-            self.loose -= 1;
+            self.single_rays -= 1;
         }
         Some((self.rays.split_off_first()?, self.collectors.split_off_first_mut()?))
     }
@@ -66,28 +66,29 @@ where
     #[cfg_attr(optimized, inline(always))]
     fn cast_packets<B: Backend>(&mut self, backend: B) {
         let (data, masks, options) = (&self.mesh.data(), &self.mesh.attributes.masks, self.options);
-        let (coherence, mut room) = (Coherence::new(self.mesh), None);
+        let (coherence, mut scratch) = (Coherence::new(self.mesh), None);
         loop {
             prefetch_ahead(backend, self.rays);
             prefetch_ahead(backend, self.collectors);
             let Some(count) = coherence.leading_run(self.rays) else { return };
-            let (room, stack) = room.get_or_insert_with(|| (Room::default(), PacketStack::NEW));
+            let (scratch, stack) =
+                scratch.get_or_insert_with(|| (PacketScratch::default(), PacketStack::NEW));
             let (rays, later_rays) = self.rays.split_at(count);
-            let Some(any_leaves) = room.load(backend, rays) else { return };
+            let Some(any_leaving) = scratch.load(backend, rays) else { return };
             let (collectors, later_collectors) = take(&mut self.collectors).split_at_mut(count);
             (self.rays, self.collectors) = (later_rays, later_collectors);
             collectors.fill_with(C::default);
             let mut left = u32::MAX >> (PACKET_RAYS - count);
             while left != 0 {
-                let (heading, alike) = room.rays.heading_of(left.trailing_zeros());
+                let (heading, alike) = scratch.rays.heading_of(left.trailing_zeros());
                 let (shear, hits) =
-                    (PacketShear::new(backend, &room.rays, heading), &mut room.hits);
-                let triangles = PacketTriangles { rays, shear, hits, masks, options, any_leaves };
+                    (PacketShear::new(backend, &scratch.rays, heading), &mut scratch.hits);
+                let triangles = PacketTriangles { rays, shear, hits, masks, options, any_leaving };
                 let mut test = PacketTest::<L, C> { data, triangles, collectors };
                 walk_packet(
                     backend,
                     L::nodes(data),
-                    &mut room.slabs,
+                    &mut scratch.slabs,
                     (heading, left & alike),
                     stack,
                     &mut test,
@@ -162,25 +163,25 @@ impl Coherence {
 
 /// What one packet after another is kept in.
 #[derive(Default)]
-struct Room {
+struct PacketScratch {
     numbers: [[f32; 8]; PACKET_RAYS],
     rays: PacketRays,
     slabs: PacketSlabs,
     hits: PacketHits,
 }
 
-impl Room {
+impl PacketScratch {
     /// Takes on some rays, if they are all castable. Returns whether any of them leaves a surface.
     #[cfg_attr(optimized, inline(always))]
     fn load(&mut self, backend: impl Backend, rays: &[Ray]) -> Option<bool> {
         backend.out_of_line(
             #[cfg_attr(optimized, inline(always))]
             move || {
-                let mut any_leaves = false;
+                let mut any_leaving = false;
                 for (numbers, ray) in self.numbers.iter_mut().zip(rays) {
                     let ([x, y, z], [dx, dy, dz]) = (ray.origin, ray.direction);
                     *numbers = [x, y, z, dx, dy, dz, ray.t_min, ray.t_max];
-                    any_leaves |= ray.leaving.is_some();
+                    any_leaving |= ray.leaving.is_some();
                 }
                 // Copies of a ray do not widen the frustum.
                 let first = self.numbers[0];
@@ -190,7 +191,7 @@ impl Room {
                 }
                 self.slabs.set(backend, &self.rays);
                 self.hits.reset(backend, &self.rays);
-                Some(any_leaves)
+                Some(any_leaving)
             },
         )
     }

@@ -21,14 +21,14 @@ pub(super) fn hash([x, y, z]: [f32; 3]) -> [u32; 2] {
 /// An edge's signature, which is the area that it sweeps in that plane, and a key that is the same in
 /// either direction.
 #[cfg_attr(optimized, inline(always))]
-pub(super) fn sign(a: [u32; 2], b: [u32; 2]) -> (u64, u32) {
+pub(super) fn edge_signature(a: [u32; 2], b: [u32; 2]) -> (u64, u32) {
     let product = |a: u32, b: u32| u64::from(a) * u64::from(b);
     (product(a[0], b[1]).wrapping_sub(product(a[1], b[0])), a[1].wrapping_add(b[1]))
 }
 
 /// The signatures and keys of the edges from each corner of a block. Unused lanes' signatures are zero.
 #[cfg_attr(optimized, inline(always))]
-pub(super) fn sign_block(block: &Block, count: usize) -> ([[u64; 8]; 3], [[u32; 8]; 3]) {
+pub(super) fn block_signatures(block: &Block, count: usize) -> ([[u64; 8]; 3], [[u32; 8]; 3]) {
     // A comparison with `count` in its place would keep the compiler from taking the hash in lanes.
     const USED: [[u32; 8]; 2] = [[u32::MAX; 8], [0; 8]];
     let used = &USED.as_flattened()[8 - count.min(8)..][..8];
@@ -44,7 +44,7 @@ pub(super) fn sign_block(block: &Block, count: usize) -> ([[u64; 8]; 3], [[u32; 
         let ([s, t], [u, v]) = (&hashes[corner], &hashes[(corner + 1) % 3]);
         for lane in 0..8 {
             (signatures[corner][lane], keys[corner][lane]) =
-                sign([s[lane], t[lane]], [u[lane], v[lane]]);
+                edge_signature([s[lane], t[lane]], [u[lane], v[lane]]);
         }
     }
     (signatures, keys)

@@ -50,7 +50,7 @@ where
             L::nodes(data),
             #[cfg_attr(optimized, inline(always))]
             || loop {
-                let (ray, collector) = batch.next_loose_ray(backend)?;
+                let (ray, collector) = batch.next_single_ray(backend)?;
                 *collector = C::default();
                 if ray.is_castable() {
                     let test =

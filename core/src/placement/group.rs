@@ -174,7 +174,7 @@ pub(super) fn search_moving_member<Q: GroupQuery>(
         |frame: &Frame, to: Option<&_>, options: &Options, collector: &mut dyn Collector| {
             let redirected = to.map(|to| query.redirected(to));
             if let Some(query) = redirected.as_ref().map_or(Some(query), Option::as_ref) {
-                let member = Member { id, placement: &placement.on_the_way(frame) };
+                let member = Member { id, placement: &placement.with_frame(frame) };
                 search_member(group, member, query, options, collector);
             }
         };

@@ -1,14 +1,14 @@
 //! The instances of a scene that one query may meet.
 
-use super::first_hit::{FirstIn, RayEntries, RayGroup, first_hit_entries};
+use super::first_hit::{FirstHitTarget, RayEntries, RayGroup, first_hit_entries};
 use super::group::{
     Group, GroupQuery, Member, Tolerance, Walk, overhang_at, search_member, search_moving_member,
 };
 use super::moving::time_at;
-use super::pairs::{Masked, touching_leaves};
+use super::pairs::{MaskedBox, touching_leaves};
+use super::place_instance::Start;
 use super::placed::Placement;
 use super::prefetch::Addresses;
-use super::put::Start;
 use super::shift::Shift;
 use super::to_world::MemberId;
 use super::top::TopTree;
@@ -34,7 +34,7 @@ pub(crate) trait Slots<Q> {
 
 /// A scene's tree, what its queries meet and when, and where they measure from.
 #[derive(Clone, Copy)]
-pub(crate) struct Outlook<'a> {
+pub(crate) struct SceneContext<'a> {
     pub top: &'a TopTree,
     pub lines: &'a [Line],
     pub addresses: Option<Addresses>,
@@ -45,7 +45,7 @@ pub(crate) struct Outlook<'a> {
     pub time: Option<Time>,
 }
 
-impl Outlook<'_> {
+impl SceneContext<'_> {
     /// Makes queries meet everything at a moment of the step, or with none, all through it.
     #[inline]
     pub fn set_time(&mut self, moment: Option<f32>) {
@@ -55,8 +55,8 @@ impl Outlook<'_> {
 
     /// A box around everything that can be hit.
     pub fn extent(&self) -> Aabb {
-        let stray = if self.time.is_some() { self.top.contents.margin } else { 0.0 };
-        let bounds = self.top.contents.bounds.grown(self.overhang() + stray);
+        let margin = if self.time.is_some() { self.top.contents.margin } else { 0.0 };
+        let bounds = self.top.contents.bounds.grown(self.overhang() + margin);
         match self.base {
             // The stored corners were rounded to the nearest, at their own size.
             Some(base) => bounds.shifted(Vec3::splat(0.0)).shifted(-base),
@@ -65,7 +65,7 @@ impl Outlook<'_> {
     }
 
     /// Whether the base is in range, and the time is a number. If not, queries find nothing.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.base.is_none_or(|base| base.to_array().iter().all(|x| x.abs() <= RANGE))
             && !self.time.and_then(|time| time.moment).is_some_and(f32::is_nan)
     }
@@ -87,7 +87,7 @@ impl Outlook<'_> {
     /// Shows `found` each instance whose box in the tree touches `bounds`, and whose mask shares a bit
     /// with `mask` if there is one.
     pub fn touching(&self, bounds: Aabb, mask: Option<u32>, found: &mut dyn FnMut(u32)) {
-        touching_leaves(self.top.nodes(self.lines), Masked { bounds, mask }, found);
+        touching_leaves(self.top.nodes(self.lines), MaskedBox { bounds, mask }, found);
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -98,7 +98,7 @@ impl Outlook<'_> {
 
 /// A scene, ready for queries of type `Q`.
 pub(crate) struct Instances<'a, Q> {
-    pub outlook: &'a Outlook<'a>,
+    pub context: &'a SceneContext<'a>,
     pub slots: &'a dyn Slots<Q>,
 }
 
@@ -111,21 +111,21 @@ for_each_query! { Q =>
 }
 
 impl<'a> Instances<'a, Ray> {
-    first_hit_entries!(Chosen<Ray>);
+    first_hit_entries!(SelectedInstances<Ray>);
 
     #[cfg_attr(optimized, inline(always))]
-    fn first_in(
+    fn first_hit_target(
         &self,
         entries: &'a dyn RayEntries,
         options: &Options,
-    ) -> Option<FirstIn<'a, Chosen<'a, Ray>>> {
-        let group = self.chosen();
-        let is_simple = !(group.displaces | self.outlook.top.has_far | options.predicate.is_some());
-        is_simple.then_some(FirstIn { group, entries })
+    ) -> Option<FirstHitTarget<'a, SelectedInstances<'a, Ray>>> {
+        let group = self.selected();
+        let is_simple = !(group.displaces | self.context.top.has_far | options.predicate.is_some());
+        is_simple.then_some(FirstHitTarget { group, entries })
     }
 }
 
-impl RayGroup for Chosen<'_, Ray> {
+impl RayGroup for SelectedInstances<'_, Ray> {
     #[cfg_attr(optimized, inline(always))]
     fn entry(&self, member: MemberId) -> (u32, &[u32]) {
         (member.number(), &[])
@@ -138,11 +138,11 @@ pub(super) type Turning<'a, Q> = &'a dyn Fn(Member, &Q, &Options, &mut dyn Colle
 impl<'a, Q> Instances<'a, Q> {
     /// The instances, with no walk in mind.
     #[cfg_attr(optimized, inline(always))]
-    pub(super) fn chosen(&self) -> Chosen<'a, Q> {
-        let Instances { outlook, slots } = *self;
+    pub(super) fn selected(&self) -> SelectedInstances<'a, Q> {
+        let Instances { context, slots } = *self;
         let (overhang, displaces) =
-            (outlook.overhang(), outlook.base.is_some() | outlook.time.is_some());
-        Chosen { outlook, slots, overhang, displaces, shift: None, turning: None }
+            (context.overhang(), context.base.is_some() | context.time.is_some());
+        SelectedInstances { context, slots, overhang, displaces, shift: None, turning: None }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -155,24 +155,25 @@ impl<'a, Q> Instances<'a, Q> {
     ) where
         Q: GroupQuery,
     {
-        let (mut chosen, outlook) = (Chosen { turning, ..self.chosen() }, self.outlook);
-        if chosen.displaces | outlook.top.has_far {
-            if !outlook.is_sound() {
+        let (mut selected, context) =
+            (SelectedInstances { turning, ..self.selected() }, self.context);
+        if selected.displaces | context.top.has_far {
+            if !context.is_valid() {
                 return;
             }
-            if outlook.base.is_some() | outlook.top.has_far {
-                let base = outlook.base.unwrap_or_default();
-                chosen.shift = Some(Shift::new(base, outlook.top.contents.slack));
+            if context.base.is_some() | context.top.has_far {
+                let base = context.base.unwrap_or_default();
+                selected.shift = Some(Shift::new(base, context.top.contents.slack));
             }
-            chosen.overhang += outlook.time.as_ref().map_or(0.0, |time| overhang_at(time, query));
+            selected.overhang += context.time.as_ref().map_or(0.0, |time| overhang_at(time, query));
         }
-        run_general(&Walk(&chosen), query, options, collector);
+        run_general(&Walk(&selected), query, options, collector);
     }
 }
 
 /// The instances that one query may meet.
-pub(super) struct Chosen<'a, Q> {
-    outlook: &'a Outlook<'a>,
+pub(super) struct SelectedInstances<'a, Q> {
+    context: &'a SceneContext<'a>,
     slots: &'a dyn Slots<Q>,
     overhang: f32,
     /// Whether there is a base or a time.
@@ -181,17 +182,17 @@ pub(super) struct Chosen<'a, Q> {
     turning: Option<Turning<'a, Q>>,
 }
 
-impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q> {
+impl<Q: GroupQuery> Group<Q> for SelectedInstances<'_, Q> {
     const TREES: usize = 1;
 
     #[cfg_attr(optimized, inline(always))]
     fn tolerance(&self) -> Tolerance {
-        Tolerance { slack: self.outlook.top.contents.slack, overhang: self.overhang }
+        Tolerance { slack: self.context.top.contents.slack, overhang: self.overhang }
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn selection(&self) -> Option<&Selection<'_>> {
-        self.outlook.selection
+        self.context.selection
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -201,12 +202,12 @@ impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q> {
 
     #[cfg_attr(optimized, inline(always))]
     fn tree(&self, _: usize) -> Option<(&TopTree, &[Node<8>])> {
-        Some((self.outlook.top, self.outlook.top.nodes(self.outlook.lines)))
+        Some((self.context.top, self.context.top.nodes(self.context.lines)))
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn addresses(&self) -> Option<&Addresses> {
-        self.outlook.addresses.as_ref()
+        self.context.addresses.as_ref()
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -217,7 +218,7 @@ impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q> {
     #[cfg_attr(optimized, inline(always))]
     fn is_displaced(&self, member: &Member) -> bool {
         self.displaces
-            && (self.outlook.base.is_some() || member.placement.outer.movement != Movement::Still)
+            && (self.context.base.is_some() || member.placement.outer.movement != Movement::Still)
     }
 
     #[inline(never)]
@@ -228,21 +229,21 @@ impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q> {
         options: &Options,
         collector: &mut dyn Collector,
     ) {
-        let (Member { id: id @ MemberId::Instance(index), placement: stored }, outlook) =
-            (member, self.outlook)
+        let (Member { id: id @ MemberId::Instance(index), placement: stored }, context) =
+            (member, self.context)
         else {
             return;
         };
         if let (Some(turning), Movement::Turns) = (self.turning, stored.outer.movement) {
             return turning(Member { id, placement: stored }, query, options, collector);
         }
-        let shifted = outlook.base.map(|base| stored.relative_to(base));
+        let shifted = context.base.map(|base| stored.relative_to(base));
         let member = Member { id, placement: shifted.as_ref().unwrap_or(stored) };
-        let options = &Options { time: outlook.time.as_ref(), ..*options };
+        let options = &Options { time: context.time.as_ref(), ..*options };
         match options.time.and_then(|time| Some((time, self.slots.start(index)?))) {
             Some((time, start)) => {
                 let joints =
-                    &|visit: JointVisitor| visit(outlook.joint(Some(&start.at), &stored.frame));
+                    &|visit: JointVisitor| visit(context.joint(Some(&start.at), &stored.frame));
                 search_moving_member(self, (member, joints), (query, time), options, collector);
             }
             None => search_member(self, member, query, options, collector),

@@ -4,7 +4,7 @@
 //! searched by the same code, as a group of members: the tree leads a query to a member, the member's
 //! frame takes the query in, a call through `dyn` searches it, and each hit is moved back out.
 
-mod contents;
+mod bounds_heap;
 mod error;
 mod first_hit;
 mod group;
@@ -14,11 +14,11 @@ mod pairs;
 mod part;
 mod parts;
 mod pieces;
+mod place_instance;
 mod placed;
 mod pose;
 mod prefetch;
 mod proxy;
-mod put;
 mod ray;
 mod scene_tree;
 mod shape;
@@ -37,16 +37,16 @@ mod winding;
 
 pub use error::{ModelError, SceneError};
 pub(crate) use first_hit::RayEntries;
-pub(crate) use instances::{Instances, Outlook, Slots};
+pub(crate) use instances::{Instances, SceneContext, Slots};
 pub(crate) use part::check_parts;
 pub use part::{Part, PartState};
-pub(crate) use parts::{Meshes, Parts, Posed};
+pub(crate) use parts::{Meshes, Parts, PoseData};
+pub(crate) use place_instance::{PlacementRequest, Start, place_instance};
 pub(crate) use placed::Placement;
 pub use pose::{PartSlot, PoseEdit};
 pub(crate) use prefetch::Addresses;
-pub(crate) use put::{Start, Way, put};
-pub(crate) use scene_tree::{Leaves, SceneTree};
-pub(crate) use step::Step;
+pub(crate) use scene_tree::{SceneLeaves, SceneTree};
+pub(crate) use step::StepInstances;
 pub(crate) use storage::make_room;
 pub use storage::{Fixed, Slices, Slot, Storage, tree_lines_for};
 pub(crate) use top::TopTree;

@@ -19,11 +19,11 @@ fn search_moving(
     options: &Options,
     collector: &mut dyn Collector,
 ) {
-    let way = Trajectory::new(member.joints);
+    let trajectory = Trajectory::new(member.joints);
     match (moment, &member.course) {
         (Some(time), _) => {
-            let place = way.state(time.into()).0;
-            let frame = match way.turns() {
+            let place = trajectory.state(time.into()).0;
+            let frame = match trajectory.turns() {
                 true => Frame::of(&rounded(&place)),
                 false => Ok(member.end.at(place.translation)),
             };
@@ -32,12 +32,12 @@ fn search_moving(
             }
         }
         (None, None) => search(member.end, None, options, collector),
-        (None, Some(course)) if way.turns() => {
-            cast_at_turning((member, &way), course, search, options, collector);
+        (None, Some(course)) if trajectory.turns() => {
+            cast_at_turning((member, &trajectory), course, search, options, collector);
         }
         (None, Some(course)) => {
             // The member stays at its start, and the query takes on its motion.
-            let (place, rate) = way.state(0.0);
+            let (place, rate) = trajectory.state(0.0);
             let travel =
                 options.affine.map_or(rate.translation, |to| to.linear.times(rate.translation));
             let span = [course.path.t_min, course.path.t_max.smaller(1.0)];

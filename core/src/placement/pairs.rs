@@ -5,19 +5,19 @@ use crate::tree::{BoxTest, FnVisitor, Stats, walk};
 use hitscan_kernels::{Backend, Entered, Isa, Job, Lanes, Mask, Node, Real};
 
 /// A box, and perhaps a mask that a leaf's must share a bit with.
-pub(super) struct Masked {
+pub(super) struct MaskedBox {
     pub bounds: Aabb,
     pub mask: Option<u32>,
 }
 
 /// Shows `found` each leaf that `bounds` meets.
-pub(super) fn touching_leaves(nodes: &[Node<8>], bounds: Masked, found: &mut dyn FnMut(u32)) {
+pub(super) fn touching_leaves(nodes: &[Node<8>], bounds: MaskedBox, found: &mut dyn FnMut(u32)) {
     Touching { nodes, bounds, found }.dispatch(Isa::detect());
 }
 
 struct Touching<'a> {
     nodes: &'a [Node<8>],
-    bounds: Masked,
+    bounds: MaskedBox,
     found: &'a mut dyn FnMut(u32),
 }
 
@@ -36,7 +36,7 @@ impl Job for Touching<'_> {
 }
 
 /// Every distance is zero.
-impl BoxTest for Masked {
+impl BoxTest for MaskedBox {
     #[cfg_attr(optimized, inline(always))]
     fn enter<B: Backend, const W: usize>(&self, backend: B, node: &Node<W>, _: f32) -> Entered<W> {
         let (mut slots, mut first) = (0, 0);

@@ -1,13 +1,13 @@
 //! The parts of a pose that one query may meet: where a [`Selection`] takes effect.
 
-use super::first_hit::{FirstIn, RayEntries, RayGroup, first_hit_entries};
+use super::first_hit::{FirstHitTarget, RayEntries, RayGroup, first_hit_entries};
 use super::group::{
     Group, GroupQuery, Member, Tolerance, Walk, overhang_at, search_member, search_moving_member,
 };
 use super::part::Part;
 use super::placed::Placement;
 use super::pose::{PartSlot, joints};
-use super::proxy::{Proxy, sphere_round};
+use super::proxy::{Proxy, sphere_around};
 use super::to_world::MemberId;
 use super::top::TopTree;
 use crate::geometry::{Aabb, Affine, Frame, Ray, Sphere};
@@ -29,7 +29,7 @@ pub(crate) trait Meshes<Q> {
 
 /// All of a pose but its meshes.
 #[derive(Clone, Copy)]
-pub(crate) struct Posed<'a> {
+pub(crate) struct PoseData<'a> {
     pub parts: &'a [Part],
     /// The materials that queries pass through, in ascending order.
     pub invisible: &'a [u32],
@@ -40,7 +40,7 @@ pub(crate) struct Posed<'a> {
     pub selection: &'a Selection<'a>,
 }
 
-impl Posed<'_> {
+impl PoseData<'_> {
     /// A box around everything that its own selection can hit.
     pub fn extent(&self) -> Aabb {
         let layers = self.layers(self.selection.layers);
@@ -78,10 +78,10 @@ impl Posed<'_> {
 
     /// Of all that these layers hold.
     fn layers(&self, layers: [bool; 2]) -> InstanceBounds {
-        let chosen = self.trees.iter().zip(layers).filter(|&(_, is_chosen)| is_chosen);
-        let all = chosen.fold(InstanceBounds::NOTHING, |all, (tree, _)| all.union(tree.contents));
+        let selected = self.trees.iter().zip(layers).filter(|&(_, is_chosen)| is_chosen);
+        let all = selected.fold(InstanceBounds::NOTHING, |all, (tree, _)| all.union(tree.contents));
         InstanceBounds {
-            radius: sphere_round(all.bounds).map_or(0.0, |sphere| sphere.radius),
+            radius: sphere_around(all.bounds).map_or(0.0, |sphere| sphere.radius),
             ..all
         }
     }
@@ -97,17 +97,18 @@ impl Posed<'_> {
         let bounds = if is_whole && mask == u32::MAX {
             self.layers(selection.layers).bounds
         } else {
-            let chosen = self.parts.iter().zip(0..).skip(first as usize).take(count).filter(
+            let selected = self.parts.iter().zip(0..).skip(first as usize).take(count).filter(
                 |&(part, index)| {
                     selection.layers[usize::from(part.is_shield())]
                         && part.mask_bits() & mask != 0
                         && self.is_named(selection, index)
                 },
             );
-            let placements = chosen.filter_map(|(_, index)| self.slots[index as usize].colliding());
+            let placements =
+                selected.filter_map(|(_, index)| self.slots[index as usize].colliding());
             placements.fold(Aabb::EMPTY, |bounds, placement| bounds.union(placement.outer.bounds))
         };
-        Some((first, sphere_round(bounds)?))
+        Some((first, sphere_around(bounds)?))
     }
 
     /// Whether a part is among those that the selection names.
@@ -134,22 +135,22 @@ impl Posed<'_> {
 
 /// A pose, ready for queries of type `Q`.
 pub(crate) struct Parts<'a, Q> {
-    pub posed: &'a Posed<'a>,
+    pub pose: &'a PoseData<'a>,
     pub meshes: &'a dyn Meshes<Q>,
 }
 
 for_each_query! { Q =>
     impl<'q> Entry<Q<'q>> for Parts<'_, Q<'q>> {
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
-            let selection = options.selection.unwrap_or(self.posed.selection);
-            let mut chosen = Chosen { posed: self.posed, meshes: self.meshes, selection, sphere: None, time: None, overhang: 0.0 };
+            let selection = options.selection.unwrap_or(self.pose.selection);
+            let mut selected = SelectedParts { pose: self.pose, meshes: self.meshes, selection, sphere: None, time: None, overhang: 0.0 };
             match selection.proxy {
-                ProxyKind::Sphere => chosen.search_sphere(query, options, collector),
+                ProxyKind::Sphere => selected.search_sphere(query, options, collector),
                 _ => {
                     if let Some(time) = options.time {
-                        (chosen.time, chosen.overhang) = (Some(time), overhang_at(time, query));
+                        (selected.time, selected.overhang) = (Some(time), overhang_at(time, query));
                     }
-                    run_general(&Walk(&chosen), query, options, collector);
+                    run_general(&Walk(&selected), query, options, collector);
                 }
             }
         }
@@ -157,29 +158,30 @@ for_each_query! { Q =>
 }
 
 impl<'a> Parts<'a, Ray> {
-    first_hit_entries!(Chosen<Ray>);
+    first_hit_entries!(SelectedParts<Ray>);
 
     #[cfg_attr(optimized, inline(always))]
-    fn first_in(
+    fn first_hit_target(
         &self,
         entries: &'a dyn RayEntries,
         options: &Options<'a>,
-    ) -> Option<FirstIn<'a, Chosen<'a, Ray>>> {
-        let Parts { posed, meshes } = *self;
-        let selection = options.selection.unwrap_or(posed.selection);
+    ) -> Option<FirstHitTarget<'a, SelectedParts<'a, Ray>>> {
+        let Parts { pose, meshes } = *self;
+        let selection = options.selection.unwrap_or(pose.selection);
         // A solid set breaks ties by its own parts, whose numbers give way to the pose's.
-        let is_simple = posed.trees.iter().all(|tree| tree.contents.kind == ColliderKind::Mesh)
+        let is_simple = pose.trees.iter().all(|tree| tree.contents.kind == ColliderKind::Mesh)
             & (selection.proxy == ProxyKind::Triangles)
             & options.predicate.is_none()
             & options.time.is_none();
-        let group = Chosen { posed, meshes, selection, sphere: None, time: None, overhang: 0.0 };
-        is_simple.then_some(FirstIn { group, entries })
+        let group =
+            SelectedParts { pose, meshes, selection, sphere: None, time: None, overhang: 0.0 };
+        is_simple.then_some(FirstHitTarget { group, entries })
     }
 }
 
 /// The parts that one query may meet.
-struct Chosen<'a, Q> {
-    posed: &'a Posed<'a>,
+struct SelectedParts<'a, Q> {
+    pose: &'a PoseData<'a>,
     meshes: &'a dyn Meshes<Q>,
     selection: &'a Selection<'a>,
     /// What the query meets in place of them all.
@@ -188,13 +190,13 @@ struct Chosen<'a, Q> {
     overhang: f32,
 }
 
-impl<Q: GroupQuery> Chosen<'_, Q>
+impl<Q: GroupQuery> SelectedParts<'_, Q>
 where
     Proxy: Entry<Q>,
 {
     #[inline(never)]
     fn search_sphere(&mut self, query: &Q, options: &Options, collector: &mut dyn Collector) {
-        let Some((part, sphere)) = self.posed.bounding_sphere(self.selection, options.mask) else {
+        let Some((part, sphere)) = self.pose.bounding_sphere(self.selection, options.mask) else {
             return;
         };
         self.sphere = Some(sphere);
@@ -204,7 +206,7 @@ where
     }
 }
 
-impl<Q: GroupQuery> Group<Q> for Chosen<'_, Q>
+impl<Q: GroupQuery> Group<Q> for SelectedParts<'_, Q>
 where
     Proxy: Entry<Q>,
 {
@@ -212,7 +214,7 @@ where
 
     #[cfg_attr(optimized, inline(always))]
     fn tolerance(&self) -> Tolerance {
-        let [hull, shield] = self.posed.trees;
+        let [hull, shield] = self.pose.trees;
         Tolerance {
             slack: hull.contents.slack.larger(shield.contents.slack),
             overhang: self.overhang,
@@ -226,20 +228,20 @@ where
 
     #[cfg_attr(optimized, inline(always))]
     fn tree(&self, layer: usize) -> Option<(&TopTree, &[Node<8>])> {
-        let top = &self.posed.trees[layer];
-        if self.selection.layers[layer] { Some((top, top.nodes(self.posed.lines))) } else { None }
+        let top = &self.pose.trees[layer];
+        if self.selection.layers[layer] { Some((top, top.nodes(self.pose.lines))) } else { None }
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn member(&self, part: u32) -> Option<Member<'_>> {
         // The trees hold only parts that collide.
-        let placement = self.posed.slots[part as usize].placement.as_ref().ok()?;
-        if !self.posed.is_named(self.selection, part) {
+        let placement = self.pose.slots[part as usize].placement.as_ref().ok()?;
+        if !self.pose.is_named(self.selection, part) {
             return None;
         }
         let detail = match self.selection.proxy {
             ProxyKind::Triangles => {
-                self.posed.parts[part as usize].level_at(self.selection.detail.into())?.0
+                self.pose.parts[part as usize].level_at(self.selection.detail.into())?.0
             }
             _ => 0,
         };
@@ -260,7 +262,7 @@ where
         collector: &mut dyn Collector,
     ) {
         if let (MemberId::Part { part, .. }, Some(time)) = (member.id, self.time) {
-            let joints = &|visit: JointVisitor| _ = self.posed.joints(part, visit);
+            let joints = &|visit: JointVisitor| _ = self.pose.joints(part, visit);
             search_moving_member(self, (member, joints), (query, time), options, collector);
         }
     }
@@ -273,7 +275,7 @@ where
         options: &Options,
         collector: &mut dyn Collector,
     ) {
-        let (part, slots) = (member.number(), self.posed.slots);
+        let (part, slots) = (member.number(), self.pose.slots);
         if self.selection.proxy != ProxyKind::Triangles {
             let proxy = self
                 .sphere
@@ -289,7 +291,7 @@ where
     }
 }
 
-impl RayGroup for Chosen<'_, Ray> {
+impl RayGroup for SelectedParts<'_, Ray> {
     #[cfg_attr(optimized, inline(always))]
     fn entry(&self, member: MemberId) -> (u32, &[u32]) {
         self.mesh(member)
@@ -301,14 +303,14 @@ impl RayGroup for Chosen<'_, Ray> {
     }
 }
 
-impl<Q> Chosen<'_, Q> {
+impl<Q> SelectedParts<'_, Q> {
     /// A part's mesh at its level of detail, and the materials to pass through there.
     #[cfg_attr(optimized, inline(always))]
     fn mesh(&self, member: MemberId) -> (u32, &[u32]) {
-        let part = &self.posed.parts[member.number() as usize];
+        let part = &self.pose.parts[member.number() as usize];
         let detail = if let MemberId::Part { detail, .. } = member { detail } else { 0 };
         let meets_all = self.selection.invisible | part.collides_invisible();
-        (part.mesh_of_level(detail.into()), if meets_all { &[] } else { self.posed.invisible })
+        (part.mesh_of_level(detail.into()), if meets_all { &[] } else { self.pose.invisible })
     }
 
     /// Gives `search` that mesh, and options that pass through those materials.

@@ -96,7 +96,7 @@ impl Entry<PieceQuery<'_>> for Proxy {
             Proxy::Sphere(sphere) => Round::from(sphere).into(),
             Proxy::Box(bounds) => Cuboid::from(bounds).into(),
         };
-        let sign = &|hit| Hit { primitive: NO_TRIANGLE, ..hit };
-        query.show_solid(PairPrimitive::Convex(solid), sign, options, collector);
+        let identify = &|hit| Hit { primitive: NO_TRIANGLE, ..hit };
+        query.show_solid(PairPrimitive::Convex(solid), identify, options, collector);
     }
 }

@@ -1,6 +1,6 @@
 //! Where a part or an instance is: its frame, and its bounds as seen from outside that.
 
-use super::swept::{Stray, reach_of};
+use super::swept::{Displacement, reach_of};
 use crate::geometry::{Aabb, Affine, Frame, RANGE, Transform, TransformError};
 use crate::search::{ColliderKind, InstanceBounds, Movement};
 use hitscan_kernels::{PADDING, Vec3, padding};
@@ -38,27 +38,33 @@ impl Placement {
     };
 
     /// Grows the box of a part with these bounds of its `own`, to hold it all through the step.
-    pub fn sweep_part(&mut self, own: &InstanceBounds, stray: &Stray) {
-        self.allow_for(own, stray, self.outer.slack);
+    pub fn sweep_part(&mut self, own: &InstanceBounds, displacement: &Displacement) {
+        self.allow_for(own, displacement, self.outer.slack);
         self.padded = self.outer.padded();
     }
 
     /// Makes `outer` allow for a motion between two ends that have no more than this `slack`. Returns
     /// what rounding and the tolerance of turning add to that motion.
-    pub(super) fn allow_for(&mut self, own: &InstanceBounds, stray: &Stray, slack: f32) -> f64 {
+    pub(super) fn allow_for(
+        &mut self,
+        own: &InstanceBounds,
+        displacement: &Displacement,
+        slack: f32,
+    ) -> f64 {
         // A rotation on the way may mix the axes that those at the ends keep apart.
-        let mixing = if stray.movement == Movement::Turns { 3.0 } else { 1.0 };
+        let mixing = if displacement.movement == Movement::Turns { 3.0 } else { 1.0 };
         (self.reach, self.outer.slack) = (reach_of(own), mixing * slack);
-        self.outer.movement = self.outer.movement.max(stray.movement);
+        self.outer.movement = self.outer.movement.max(displacement.movement);
         if self.outer.is_unbounded() {
             return 0.0;
         }
-        let (reach, whole) = (f64::from(self.reach), stray.whole(self.reach.into()));
+        let (reach, max_distance) =
+            (f64::from(self.reach), displacement.max_distance(self.reach.into()));
         let offset = if self.is_far { 0.0 } else { self.frame.translation().largest_magnitude() };
-        let magnitude = offset + whole + self.frame.linear().stretch() * reach;
+        let magnitude = offset + max_distance + self.frame.linear().stretch() * reach;
         let rounding =
-            f64::from(4.0 * self.outer.slack) * padding(magnitude) + stray.tolerance(reach);
-        self.outer.margin += (whole + rounding) as f32;
+            f64::from(4.0 * self.outer.slack) * padding(magnitude) + displacement.tolerance(reach);
+        self.outer.margin += (max_distance + rounding) as f32;
         rounding
     }
 
@@ -74,7 +80,7 @@ impl Placement {
 
     /// The same, in a frame that it passes through on its way here.
     #[inline]
-    pub fn on_the_way(&self, frame: &Frame) -> Self {
+    pub fn with_frame(&self, frame: &Frame) -> Self {
         // Between two scales that are just even enough, rounding may make one that is not.
         let frame = if self.outer.kind.is_rigid() { frame.as_even_as(&self.frame) } else { *frame };
         Self { frame, ..*self }
@@ -144,8 +150,8 @@ impl InstanceBounds {
             _ => linear.gain() * frame.inverse().gain(),
         };
         // Treating a nearly uniform scale as uniform puts radii and distances off by this fraction.
-        let stray = if is_uniform { 4.0 * f64::from(frame.unevenness()) } else { 0.0 };
-        let slack = gain * (f64::from(self.slack) + ROUNDING) + stray / f64::from(PADDING);
+        let scale_error = if is_uniform { 4.0 * f64::from(frame.unevenness()) } else { 0.0 };
+        let slack = gain * (f64::from(self.slack) + ROUNDING) + scale_error / f64::from(PADDING);
         if self.is_unbounded() {
             let offset = frame.translation().largest_magnitude() * f64::from(PADDING);
             let margin = linear.gain() * f64::from(self.margin) + offset;
@@ -157,7 +163,7 @@ impl InstanceBounds {
             return Err(TransformError::OutOfRange);
         }
         let inner = f64::from(padding(self.bounds.largest_magnitude()));
-        let inner = f64::from(self.margin) + (ROUNDING + stray / f64::from(PADDING)) * inner;
+        let inner = f64::from(self.margin) + (ROUNDING + scale_error / f64::from(PADDING)) * inner;
         let offset = frame.translation().largest_magnitude() * f64::from(PADDING);
         let margin = linear.gain() * inner + slack * offset;
         let radius =

@@ -6,7 +6,7 @@ use super::error::ModelError;
 use super::part::{Part, PartState};
 use super::placed::Placement;
 use super::storage::Slot;
-use super::swept::Stray;
+use super::swept::Displacement;
 use super::top::{TopBuilder, TopTree};
 use crate::geometry::{Matrix, Transform, Transform64, TransformError};
 use crate::memory::Line;
@@ -22,7 +22,7 @@ pub struct PartSlot {
     pub(crate) own: InstanceBounds,
     to_parent: Transform,
     /// What that was when the step began, if it has changed since.
-    start: Start,
+    start: JointStart,
     pub(crate) to_model: Transform,
     pub(crate) state: PartState,
     /// Whether `to_model` and `placement` are out of date.
@@ -30,14 +30,14 @@ pub struct PartSlot {
     /// Whether the last commit placed it anew, and so its children too.
     was_placed: bool,
     /// How it moves within the model, if it or an ancestor moves within the step.
-    stray: Option<Stray>,
+    displacement: Option<Displacement>,
     /// Whether it is attached: itself, perhaps, switched off, but not its descendants.
     attached: bool,
 }
 
 /// Where a part was when the step began.
 #[derive(Clone, Copy, Debug)]
-enum Start {
+enum JointStart {
     /// The pose has begun no step, so its parts jump.
     Untimed,
     /// Where it is now.
@@ -50,8 +50,8 @@ impl Slot for PartSlot {
         placement: Err(TransformError::NotInvertible),
         own: InstanceBounds::NOTHING,
         to_parent: Transform::IDENTITY,
-        start: Start::Untimed,
-        stray: None,
+        start: JointStart::Untimed,
+        displacement: None,
         to_model: Transform::IDENTITY,
         state: PartState::On,
         moved: true,
@@ -74,7 +74,7 @@ impl PartSlot {
     /// The transform to its parent, at the step's start and at its end.
     #[inline]
     fn joint(&self) -> [Transform64; 2] {
-        let start = if let Start::At(start) = self.start { start } else { self.to_parent };
+        let start = if let JointStart::At(start) = self.start { start } else { self.to_parent };
         [start.into(), self.to_parent.into()]
     }
 
@@ -95,11 +95,13 @@ pub(super) fn joints(parts: &[Part], slots: &[PartSlot], part: u32, visit: Joint
 /// Grows the box of a part that has just been placed, to hold it all through the step.
 #[inline(never)]
 fn sweep(slot: &mut PartSlot, parent: Option<&PartSlot>) {
-    let at_rest = || Stray::at_rest(parent.map_or(&Transform::IDENTITY, |parent| &parent.to_model));
-    let stray = parent.and_then(|parent| parent.stray).unwrap_or_else(at_rest).after(&slot.joint());
-    slot.stray = Some(stray);
+    let at_rest =
+        || Displacement::at_rest(parent.map_or(&Transform::IDENTITY, |parent| &parent.to_model));
+    let displacement =
+        parent.and_then(|parent| parent.displacement).unwrap_or_else(at_rest).after(&slot.joint());
+    slot.displacement = Some(displacement);
     if let Ok(placement) = &mut slot.placement {
-        placement.sweep_part(&slot.own, &stray);
+        placement.sweep_part(&slot.own, &displacement);
     }
 }
 
@@ -131,8 +133,9 @@ fn place(parts: &[Part], slots: &mut [PartSlot], index: usize) {
         if !slot.own.bounds.is_empty() {
             slot.placement = Placement::new(&slot.own, slot.to_model);
         }
-        slot.stray = None;
-        if matches!(slot.start, Start::At(_)) || parent.is_some_and(|parent| parent.stray.is_some())
+        slot.displacement = None;
+        if matches!(slot.start, JointStart::At(_))
+            || parent.is_some_and(|parent| parent.displacement.is_some())
         {
             sweep(slot, parent);
         }
@@ -211,8 +214,8 @@ impl PoseEdit<'_> {
     /// parts jump.
     pub fn begin_step(&mut self) {
         for slot in &mut *self.slots {
-            slot.moved |= slot.stray.is_some();
-            slot.start = Start::Same;
+            slot.moved |= slot.displacement.is_some();
+            slot.start = JointStart::Same;
         }
     }
 
@@ -271,8 +274,8 @@ impl PoseEdit<'_> {
         let hull = hull.finish();
 
         let mut shield = hull.begin_after(self.lines, shields);
-        let chosen = (0..).zip(parts).filter(|(_, part)| part.is_shield());
-        for (index, part) in chosen.take(shields) {
+        let selected = (0..).zip(parts).filter(|(_, part)| part.is_shield());
+        for (index, part) in selected.take(shields) {
             if let Some(placement) = slots[index as usize].colliding() {
                 shield.add(index, placement, part.mask_bits());
             }
@@ -284,7 +287,7 @@ impl PoseEdit<'_> {
 
 /// Whether one transform differs from the other, and can become it without flattening space.
 #[inline(never)]
-fn has_a_way(start: &Transform, end: &Transform) -> bool {
+fn can_interpolate(start: &Transform, end: &Transform) -> bool {
     let volume = |Matrix([x, y, z])| x.dot(y.cross(z));
     start != end && volume(Matrix::of(start)) * volume(Matrix::of(end)) > 0.0
 }
@@ -295,14 +298,14 @@ fn move_to(slot: &mut PartSlot, part: u32, to_parent: Transform) -> Result<(), M
     if !to_parent.is_finite() {
         return Err(ModelError::Transform { part, cause: TransformError::NotFinite });
     }
-    if let Start::Same = slot.start {
-        slot.start = Start::At(slot.to_parent);
+    if let JointStart::Same = slot.start {
+        slot.start = JointStart::At(slot.to_parent);
     }
     (slot.to_parent, slot.moved) = (to_parent, true);
-    if let Start::At(start) = &slot.start
-        && !has_a_way(start, &slot.to_parent)
+    if let JointStart::At(start) = &slot.start
+        && !can_interpolate(start, &slot.to_parent)
     {
-        slot.start = Start::Same;
+        slot.start = JointStart::Same;
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ pub(super) enum Proxy {
 }
 
 /// The sphere through the corners of a box, rounded outward, unless the box is empty.
-pub(super) fn sphere_round(bounds: Aabb) -> Option<Sphere> {
+pub(super) fn sphere_around(bounds: Aabb) -> Option<Sphere> {
     let radius = 0.5 * Vec3::from(bounds.padded().size()).widen().length();
     (!bounds.is_empty()).then(|| Sphere::new(bounds.center(), radius as f32))
 }

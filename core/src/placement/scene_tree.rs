@@ -1,9 +1,9 @@
 //! A scene's tree, which a commit either updates or builds anew.
 //!
-//! Its lines hold the nodes, then the heap of [`Contents`], then the links of the [`DynamicTree`].
+//! Its lines hold the nodes, then the heap of [`BoundsHeap`], then the links of the [`DynamicTree`].
 //! Building uses the place of the links as scratch, and makes them afterwards.
 
-use super::contents::{BLOCK, Contents, Witnesses};
+use super::bounds_heap::{BLOCK, BoundsHeap, Witnesses};
 use super::placed::Placement;
 use super::top::{TopTree, lines_for};
 use crate::memory::{Line, take_mut};
@@ -17,7 +17,7 @@ use hitscan_kernels::{Node, STACK_ENTRIES};
 pub(super) const SMALL: usize = 4096;
 
 /// A scene's slots, as its tree sees them.
-pub(crate) trait Leaves {
+pub(crate) trait SceneLeaves {
     /// How many have ever held an instance.
     fn used(&self) -> usize;
 
@@ -67,7 +67,7 @@ impl SceneTree {
     pub fn commit(
         &mut self,
         (room, lines): (usize, &mut [Line]),
-        leaves: &dyn Leaves,
+        leaves: &dyn SceneLeaves,
         (changed, count): (&mut dyn Iterator<Item = u32>, usize),
     ) {
         /// Moving a leaf costs up to this many times as much as building with it.
@@ -92,17 +92,17 @@ impl SceneTree {
     fn update(
         &mut self,
         lines: &mut [Line],
-        leaves: &dyn Leaves,
+        leaves: &dyn SceneLeaves,
         changed: &mut dyn Iterator<Item = u32>,
     ) -> Result<(), Rebuild> {
-        let (nodes, mut contents, rest) = self.divide(lines);
+        let (nodes, mut heap, rest) = self.divide(lines);
         let (mut tree, used) =
             (DynamicTree::new(&mut self.pool, nodes, self.capacity, rest), leaves.used());
         tree.link(self.top.nodes as usize);
         // Most of those that move a little are still in their boxes.
         let mut outdated = changed.filter(|&value| {
             leaves.leaf(value).is_none_or(|(placement, mask)| {
-                contents.raise(value, &placement.outer);
+                heap.raise(value, &placement.outer);
                 self.top.allow_for(placement, mask);
                 !placement.is_in_tree
             })
@@ -126,22 +126,22 @@ impl SceneTree {
             }
         }
         let bounds = |slot| leaves.leaf(slot).map_or(InstanceBounds::NOTHING, |(at, _)| at.outer);
-        contents.settle(&mut self.witnesses, &bounds);
-        (self.top.nodes, self.top.contents) = (self.pool.used, contents.all());
+        heap.tighten(&mut self.witnesses, &bounds);
+        (self.top.nodes, self.top.contents) = (self.pool.used, heap.all());
         Ok(())
     }
 
-    fn rebuild(&mut self, lines: &mut [Line], leaves: &dyn Leaves) {
-        let ((nodes, mut contents, rest), used) = (self.divide(lines), leaves.used());
+    fn rebuild(&mut self, lines: &mut [Line], leaves: &dyn SceneLeaves) {
+        let ((nodes, mut heap, rest), used) = (self.divide(lines), leaves.used());
         let scratch = &mut &mut *rest;
         let (items, keys) = (take_mut(scratch, used), take_mut(scratch, used));
         let (mut top, mut count) = (TopTree::EMPTY, 0);
-        contents.fill(|block| {
+        heap.fill(|block| {
             let (listed, all) = leaves.list(block, &mut items[count..], &mut top);
             count += listed;
             all
         });
-        top.contents = contents.all();
+        top.contents = heap.all();
         let (items, keys) = (&items[..count], &mut keys[..count]);
         let built = build_unsorted(items, top.contents.bounds, keys, STACK_ENTRIES, nodes);
         (self.top, self.pool) = (TopTree { nodes: built as u32, ..top }, Pool::EMPTY);
@@ -154,8 +154,8 @@ impl SceneTree {
     fn divide<'a>(
         &self,
         mut lines: &'a mut [Line],
-    ) -> (&'a mut [Node<8>], Contents<'a>, &'a mut [Line]) {
+    ) -> (&'a mut [Node<8>], BoundsHeap<'a>, &'a mut [Line]) {
         let nodes = take_mut(&mut lines, nodes_for(self.capacity));
-        (nodes, Contents(take_mut(&mut lines, Contents::entries_for(self.capacity))), lines)
+        (nodes, BoundsHeap(take_mut(&mut lines, BoundsHeap::entries_for(self.capacity))), lines)
     }
 }

@@ -36,7 +36,7 @@ pub(super) trait Slicing {
     fn search(&self, held: &Self::Held, to: &Redirection, _: &Options, first: &mut Option<Hit>);
 
     /// A hit of a slice, where the member truly is at its `t`.
-    fn in_truth(&self, slice: &Slice<Self::Held>, hit: &Hit) -> Hit;
+    fn actual_hit(&self, slice: &Slice<Self::Held>, hit: &Hit) -> Hit;
 
     /// Whether only its growth makes a path that leaves a surface touch that.
     fn is_left(&self, _: &Slice<Self::Held>, _: &Hit) -> bool {
@@ -65,7 +65,7 @@ pub(super) fn cast_in_slices(
             cast.search(held, to, &Options { predicate, ..*options }, &mut first);
             if let Some(hit) = &first {
                 if hit.t <= collector.limit() {
-                    collector.take(&cast.in_truth(slice, hit));
+                    collector.take(&cast.actual_hit(slice, hit));
                 }
                 return;
             }
@@ -122,6 +122,6 @@ struct Filter<'a, C: Slicing> {
 impl<C: Slicing> Predicate for Filter<'_, C> {
     fn accepts(&self, hit: &Hit) -> bool {
         !self.cast.is_left(self.slice, hit)
-            && self.outer.is_none_or(|outer| outer.accepts(&self.cast.in_truth(self.slice, hit)))
+            && self.outer.is_none_or(|outer| outer.accepts(&self.cast.actual_hit(self.slice, hit)))
     }
 }

@@ -4,9 +4,9 @@
 //! In the instance's frame the ray is a curve. Each [slice](super::slices) is a chord of that, along which
 //! a sphere is cast that is just large enough to hold the curve.
 
-use super::instances::{Outlook, Slots};
+use super::instances::{SceneContext, Slots};
+use super::place_instance::Start;
 use super::placed::Placement;
-use super::put::Start;
 use super::slices::{Slice, Slicing, cast_in_slices, narrowed, span_within};
 use super::swept::TOLERANCE;
 use crate::contact::{Round, Vector, ZERO};
@@ -18,7 +18,7 @@ use hitscan_kernels::{Real, Vec3};
 pub(super) struct Spinning<'a> {
     slots: &'a dyn Slots<SphereCast>,
     index: u32,
-    outlook: &'a Outlook<'a>,
+    context: &'a SceneContext<'a>,
     ray: &'a Ray,
     /// Where the instance ends, and its scale.
     end: &'a Frame,
@@ -43,7 +43,7 @@ impl<'a> Spinning<'a> {
     /// `None` unless the instance is bounded and rigid, and the ray leaves no surface.
     #[inline]
     pub fn new(
-        (outlook, slots): (&'a Outlook, &'a dyn Slots<SphereCast>),
+        (context, slots): (&'a SceneContext, &'a dyn Slots<SphereCast>),
         (index, placement): (u32, &'a Placement),
         ray: &'a Ray,
     ) -> Option<Self> {
@@ -52,7 +52,7 @@ impl<'a> Spinning<'a> {
         if *spin == [0.0; 3] || !reach.is_finite() || ray.leaving.is_some() {
             return None;
         }
-        let base = outlook.base.unwrap_or_default();
+        let base = context.base.unwrap_or_default();
         let [from, to] = [Vec3::from(at.position) - base, end.translation() - base];
         let [start, direction, spin] =
             [ray.origin, ray.direction, *spin].map(|vector| Vec3::from(vector).widen());
@@ -71,7 +71,7 @@ impl<'a> Spinning<'a> {
         Some(Self {
             slots,
             index,
-            outlook,
+            context,
             ray,
             end,
             scale,
@@ -99,7 +99,7 @@ impl<'a> Spinning<'a> {
         if let Some(span) = span_within(self.line, self.reach * self.scale, whole)
             && let Some(span) = self.span_in_box(&own(), span)
         {
-            let Outlook { selection, time, .. } = self.outlook;
+            let SceneContext { selection, time, .. } = self.context;
             let options = Options { selection: *selection, time: time.as_ref(), ..*options };
             cast_in_slices(self, span, false, &options, collector);
         }
@@ -109,7 +109,7 @@ impl<'a> Spinning<'a> {
     #[inline]
     fn span_in_box(&self, own: &InstanceBounds, span: [f32; 2]) -> Option<[f32; 2]> {
         let Slice { to: Redirection { offset, velocity, growth, .. }, .. } = self.slice(span)?;
-        let overhang = self.outlook.selection.map_or(0.0, |selection| selection.overhang(own));
+        let overhang = self.context.selection.map_or(0.0, |selection| selection.overhang(own));
         let growth = Vec3::splat(growth + self.tolerance + f64::from(own.margin + overhang));
         let [low, high] = own.bounds.corners().map(|corner| Vec3::from(corner).widen() - offset);
         let [low, high, velocity] = [low - growth, high + growth, velocity].map(Vec3::to_array);
@@ -154,7 +154,7 @@ impl Slicing for Spinning<'_> {
         }
     }
 
-    fn in_truth(&self, slice: &Slice<()>, hit: &Hit) -> Hit {
+    fn actual_hit(&self, slice: &Slice<()>, hit: &Hit) -> Hit {
         let t = f64::from(hit.t);
         let (turn, (start, travel)) = (rotation(self.axis, self.angle * (t - 1.0)), self.origin);
         let normal = |normal: [f32; 3]| {

@@ -12,7 +12,7 @@ use crate::search::{
 use hitscan_kernels::Vec3;
 
 /// A scene, ready for queries of type `Q` through the step.
-pub(crate) struct Step<'a, Q> {
+pub(crate) struct StepInstances<'a, Q> {
     pub instances: Instances<'a, Q>,
     /// A ray meets what turns as a sphere does, since that can be grown.
     pub spheres: &'a dyn Slots<SphereCast>,
@@ -21,14 +21,14 @@ pub(crate) struct Step<'a, Q> {
 }
 
 for_each_query! { Q =>
-    impl<'q> Entry<Q<'q>> for Step<'_, Q<'q>> {
+    impl<'q> Entry<Q<'q>> for StepInstances<'_, Q<'q>> {
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             self.search(query, options, collector);
         }
     }
 }
 
-impl<Q> Step<'_, Q> {
+impl<Q> StepInstances<'_, Q> {
     fn search(&self, query: &Q, options: &Options, collector: &mut dyn Collector)
     where
         Q: GroupQuery,
@@ -41,7 +41,7 @@ impl<Q> Step<'_, Q> {
         let as_sphere =
             |member: Member, ray: &Q, options: &Options, collector: &mut dyn Collector| {
                 let Some(path) = ray.course().map(|course| course.path) else { return };
-                let scene = (self.instances.outlook, self.spheres);
+                let scene = (self.instances.context, self.spheres);
                 if let MemberId::Instance(index) = member.id
                     && let Some(spinning) = &Spinning::new(scene, (index, member.placement), &path)
                 {
@@ -57,8 +57,8 @@ impl<Q> Step<'_, Q> {
                 if path.leaving.is_some() {
                     sphere.allow(|_| 0.0);
                 }
-                let spheres = Instances { outlook: self.instances.outlook, slots: self.spheres };
-                spheres.chosen().search_displaced(member, sphere, options, collector);
+                let spheres = Instances { context: self.instances.context, slots: self.spheres };
+                spheres.selected().search_displaced(member, sphere, options, collector);
             };
         self.instances.walk(Q::IS_RAY.then_some(&as_sphere), query, options, collector);
     }

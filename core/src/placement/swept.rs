@@ -20,7 +20,7 @@ pub(super) fn reach_of(own: &InstanceBounds) -> f32 {
 /// Bounds for the points of a frame, as some joints move it. A point at a distance `r` from its origin is
 /// never farther than `rotation_travel * r + travel` from where it ends.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stray {
+pub(crate) struct Displacement {
     pub movement: Movement,
     /// The most by which the joints multiply a length.
     stretch: f32,
@@ -28,7 +28,7 @@ pub(crate) struct Stray {
     travel: f32,
 }
 
-impl Stray {
+impl Displacement {
     /// Of a frame that stays at one placement.
     pub fn at_rest(at: &Transform) -> Self {
         let stretch = rounded_up(Matrix::of(at).stretch());
@@ -59,12 +59,12 @@ impl Stray {
                 carried(inner.rotation_travel)
                     + f64::from(self.rotation_travel) * f64::from(inner.stretch),
             ),
-            travel: rounded_up(carried(inner.travel) + self.whole(first.larger(last))),
+            travel: rounded_up(carried(inner.travel) + self.max_distance(first.larger(last))),
         }
     }
 
     /// How far the points within `reach` ever are from where they end.
-    pub fn whole(&self, reach: f64) -> f64 {
+    pub fn max_distance(&self, reach: f64) -> f64 {
         f64::from(self.rotation_travel) * reach + f64::from(self.travel)
     }
 

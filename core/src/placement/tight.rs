@@ -44,11 +44,11 @@ fn tighten_to(padded: &mut Aabb, frame: &Frame, margin: f32, nodes: &[Node<8>]) 
 
 /// Grows each box of `images` to hold the image of the same slot of `node`, if that is chosen.
 #[cfg_attr(optimized, inline(always))]
-fn add_images(images: &mut Node<8>, node: &Node<8>, transform: &Transform, chosen: [bool; 8]) {
+fn add_images(images: &mut Node<8>, node: &Node<8>, transform: &Transform, selected: [bool; 8]) {
     let [x, y, z, offset] = transform.columns();
     let mut left_out = [0.0; 8];
     for slot in 0..8 {
-        let counts = chosen[slot] & (node.children[slot] != Child::NONE);
+        let counts = selected[slot] & (node.children[slot] != Child::NONE);
         left_out[slot] = if counts { 0.0 } else { f32::NAN };
     }
     for (axis, [least, most]) in images.planes.iter_mut().enumerate() {

@@ -13,21 +13,21 @@ use hitscan_kernels::{Real, Vec3, padding};
 
 /// Offers `collector` the first contact that passes the filters.
 pub(super) fn cast_at_turning(
-    (member, way): (&Moving, &Trajectory),
+    (member, trajectory): (&Moving, &Trajectory),
     course: &Course,
     search: SearchAt,
     options: &Options,
     collector: &mut dyn Collector,
 ) {
-    let cast = Cast::new((member, way), course, search, options.affine);
+    let cast = TurningCast::new((member, trajectory), course, search, options.affine);
     if let Some(span) = cast.span_near(member.reach.into()) {
         cast_in_slices(&cast, span, course.path.leaving.is_some(), options, collector);
     }
 }
 
 /// What stays the same from slice to slice. Vectors and lengths are in the frame of the query.
-struct Cast<'a> {
-    way: &'a Trajectory<'a>,
+struct TurningCast<'a> {
+    trajectory: &'a Trajectory<'a>,
     course: &'a Course,
     search: SearchAt<'a>,
     /// From the frame of the member's group to that of the query, if they differ.
@@ -42,9 +42,9 @@ struct Cast<'a> {
     tolerance: f64,
 }
 
-impl<'a> Cast<'a> {
+impl<'a> TurningCast<'a> {
     fn new(
-        (member, way): (&Moving, &'a Trajectory),
+        (member, trajectory): (&Moving, &'a Trajectory),
         course: &'a Course,
         search: SearchAt<'a>,
         outer: Option<&'a Affine>,
@@ -56,16 +56,26 @@ impl<'a> Cast<'a> {
         let mut reach = f64::from(member.reach);
         if !reach.is_finite() {
             // Only so much of an unbounded solid can come near the shape.
-            let start = way.state(0.0).0;
+            let start = trajectory.state(0.0).0;
             let start = outer.map_or(start, |outer| outer.after(&start));
             let apart = (origin - start.translation).length() + (origin - end.translation).length();
             let far = apart + direction.length() + f64::from(course.size);
             reach = 2.0 * far * shrink.larger(start.linear.inverse().stretch());
         }
-        let acceleration = way.acceleration(reach) * outer.map_or(1.0, Affine::stretch);
+        let acceleration = trajectory.acceleration(reach) * outer.map_or(1.0, Affine::stretch);
         let rounding = 0.25 * padding(reach * end.stretch() + direction.length());
         let tolerance = TOLERANCE * reach / shrink + f64::from(course.tolerance());
-        Self { way, course, search, outer, origin, direction, acceleration, rounding, tolerance }
+        Self {
+            trajectory,
+            course,
+            search,
+            outer,
+            origin,
+            direction,
+            acceleration,
+            rounding,
+            tolerance,
+        }
     }
 
     /// The part of the step in which the shape may be within the member's `reach`, if any.
@@ -84,7 +94,7 @@ impl<'a> Cast<'a> {
     }
 }
 
-impl Slicing for Cast<'_> {
+impl Slicing for TurningCast<'_> {
     /// In the member's group.
     type Held = Frame;
 
@@ -95,7 +105,7 @@ impl Slicing for Cast<'_> {
     fn slice(&self, span: [f32; 2]) -> Option<Slice<Frame>> {
         let [from, to] = span.map(f64::from);
         let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
-        let (place, rate) = self.way.state(middle);
+        let (place, rate) = self.trajectory.state(middle);
         let frame = Frame::of(&rounded(&place)).ok()?;
         let (held, rate) = match self.outer {
             Some(outer) => (outer.after(&place), vectors_of(outer).after(&rate)),
@@ -124,8 +134,8 @@ impl Slicing for Cast<'_> {
         (self.search)(held, Some(to), options, first);
     }
 
-    fn in_truth(&self, slice: &Slice<Frame>, hit: &Hit) -> Hit {
-        let place = self.way.state(hit.t.into()).0;
+    fn actual_hit(&self, slice: &Slice<Frame>, hit: &Hit) -> Hit {
+        let place = self.trajectory.state(hit.t.into()).0;
         let place = self.outer.map_or(place, |outer| outer.after(&place));
         let (local, inverse) =
             (hit.to_local(&Affine::new(&slice.held, self.outer)), place.linear.inverse());

@@ -64,7 +64,7 @@ impl<T: Collider> SceneRef<'_, T> {
         motion: impl Into<[f32; 3]>,
         contacts: &mut [Collision],
     ) -> Result<Moved, MoveError> {
-        let step = &Around { scene: *self, options: Options::new(), character };
+        let step = &CharacterScene { scene: *self, options: Options::new(), character };
         move_character(step, character, position.into(), motion.into(), contacts)
     }
 }
@@ -79,20 +79,23 @@ impl<T: Collider, P: Fn(&Hit) -> bool, C: MaybeCounters> Query<SceneRef<'_, T>, 
         motion: impl Into<[f32; 3]>,
         contacts: &mut [Collision],
     ) -> Result<Moved, MoveError> {
-        let step =
-            &Around { scene: *Resolve::target(&self), options: Resolve::options(&self), character };
+        let step = &CharacterScene {
+            scene: *Resolve::target(&self),
+            options: Resolve::options(&self),
+            character,
+        };
         move_character(step, character, position.into(), motion.into(), contacts)
     }
 }
 
 /// A scene as one character meets it.
-struct Around<'a, T> {
+struct CharacterScene<'a, T> {
     scene: SceneRef<'a, T>,
     options: Options<'a>,
     character: &'a Character,
 }
 
-impl<'a, T: Collider> Resolve for Around<'a, T> {
+impl<'a, T: Collider> Resolve for CharacterScene<'a, T> {
     type Target = SceneRef<'a, T>;
     type Tally = ();
 
@@ -109,16 +112,19 @@ impl<'a, T: Collider> Resolve for Around<'a, T> {
     }
 }
 
-impl<T: Collider> Step for Around<'_, T> {
+impl<T: Collider> Step for CharacterScene<'_, T> {
     fn at(&self, time: f32, visit: &mut dyn FnMut(World)) {
-        visit(World::new(&Around { scene: self.scene.at_time(time), ..*self }, self.character));
+        visit(World::new(
+            &CharacterScene { scene: self.scene.at_time(time), ..*self },
+            self.character,
+        ));
     }
 
     fn movers(&self, bounds: Aabb, visit: &mut dyn FnMut(u32, f32)) {
-        let outlook = &self.scene.outlook;
-        let bounds = outlook.base.map_or(bounds, |base| bounds.shifted(base));
-        outlook.touching(bounds, Some(self.options.mask), &mut |index| {
-            if let Some(outer) = self.scene.chosen(index).map(|placement| &placement.outer)
+        let context = &self.scene.context;
+        let bounds = context.base.map_or(bounds, |base| bounds.shifted(base));
+        context.touching(bounds, Some(self.options.mask), &mut |index| {
+            if let Some(outer) = self.scene.selected(index).map(|placement| &placement.outer)
                 && outer.movement != Movement::Still
             {
                 // No point is ever farther than the margin from its end, and an arc is longer than its chord.
@@ -135,7 +141,7 @@ impl<T: Collider> Step for Around<'_, T> {
             && instance.placement.outer.movement != Movement::Still
         {
             instance.item.view().target().joints_of_part(hit.part, visit);
-            visit(self.scene.outlook.joint(instance.start(), &instance.placement.frame));
+            visit(self.scene.context.joint(instance.start(), &instance.placement.frame));
         }
     }
 }
@@ -153,7 +159,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Stage for StoredScene<T, S> {
     fn around(&self, member: &Member, base: [f64; 3], visit: &mut dyn FnMut(&dyn Step)) {
         let others = Selection::new().skip_instances(core::slice::from_ref(&member.handle));
         let options = Options { mask: member.mask, ..Options::new() };
-        visit(&Around {
+        visit(&CharacterScene {
             scene: self.select(&others).relative_to(base),
             options,
             character: &member.character,

@@ -176,16 +176,16 @@ impl<S: Storage<ContactSlot>> StoredContacts<S> {
         let capacity = slots.len();
         let slots = slots.get_mut(..len).ok_or(ContactError::Pairs { needed: len, capacity })?;
         let written;
-        (self.len, written) = settle(slots, events)?;
+        (self.len, written) = emit_events(slots, events)?;
         // After a leaked edit nothing was seen, whether it changed or not.
         self.revision =
-            if view.outlook.top.contents.bounds.is_empty() { 0 } else { scene.revision };
+            if view.context.top.contents.bounds.is_empty() { 0 } else { scene.revision };
         Ok(written)
     }
 }
 
 /// Writes the events of the marked pairs and keeps those that touch. Returns how many those are, and the events.
-fn settle<'e>(
+fn emit_events<'e>(
     slots: &mut [ContactSlot],
     events: &'e mut [ContactEvent],
 ) -> Result<(usize, &'e [ContactEvent]), ContactError> {
@@ -233,13 +233,13 @@ impl<'a, T> SceneRef<'a, T> {
         margin: f32,
         visit: &mut dyn FnMut(Pair<'a, T>),
     ) {
-        let named = |index| self.handle(index).zip(self.instance(index));
+        let with_handle = |index| self.handle(index).zip(self.instance(index));
         let everywhere = Aabb::new([f32::MIN; 3], [f32::MAX; 3]);
-        self.outlook.touching(everywhere, Some(first), &mut |index| {
-            let Some(own @ (_, a)) = named(index) else { return };
+        self.context.touching(everywhere, Some(first), &mut |index| {
+            let Some(own @ (_, a)) = with_handle(index) else { return };
             let reach = a.placement.padded.grown(margin).shifted(Default::default());
-            self.outlook.touching(reach, Some(second), &mut |other| {
-                if let Some(theirs @ (_, b)) = named(other)
+            self.context.touching(reach, Some(second), &mut |other| {
+                if let Some(theirs @ (_, b)) = with_handle(other)
                     && (index < other || a.mask & second == 0 || b.mask & first == 0)
                 {
                     visit([own, theirs]);

@@ -4,7 +4,7 @@ use super::instances::StoredScene;
 use super::slot::{Instance, InstanceSlot, List, Next};
 use crate::collider::Collider;
 use crate::geometry::{Transform, Transform64};
-use crate::placement::{SceneError, Slot, Storage, TopTree, Way, make_room};
+use crate::placement::{PlacementRequest, SceneError, Slot, Storage, TopTree, make_room};
 use crate::search::Handle;
 
 /// What an instance is given besides its place, for [`SceneEdit::insert_with`].
@@ -58,7 +58,7 @@ pub struct SceneEdit<'a, T: Collider, S: Storage<InstanceSlot<T>>> {
 impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
     /// Begins to insert, move and remove instances. Nothing can query the scene until the edit ends.
     pub fn edit(&mut self) -> SceneEdit<'_, T, S> {
-        self.shown = TopTree::EMPTY;
+        self.published = TopTree::EMPTY;
         self.revision += 1;
         SceneEdit { scene: self, committed: false }
     }
@@ -114,7 +114,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         handle: Handle,
         transform: Transform,
     ) -> Result<(), SceneError> {
-        self.put(handle, at_rest(transform.into(), false))
+        self.place(handle, at_rest(transform.into(), false))
     }
 
     /// The same, with a position in `f64`.
@@ -123,7 +123,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         handle: Handle,
         transform: Transform64,
     ) -> Result<(), SceneError> {
-        self.put(handle, at_rest(transform, true))
+        self.place(handle, at_rest(transform, true))
     }
 
     /// Begins a step: each instance that moved in the last one is now at rest where it ended. Poses
@@ -168,7 +168,10 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         end: impl Into<Transform64>,
     ) -> Result<(), SceneError> {
         let (start, end) = (start.into(), end.into());
-        self.put(handle, Way { start: (start != end).then_some(start), ..at_rest(end, true) })?;
+        self.place(
+            handle,
+            PlacementRequest { start: (start != end).then_some(start), ..at_rest(end, true) },
+        )?;
         let slot = &mut self.scene.storage.get_mut().0[handle.index as usize];
         self.scene.moving.add(handle.index, &mut slot.next_moving);
         Ok(())
@@ -217,12 +220,12 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
     fn add(
         &mut self,
         item: T,
-        at: &Way,
+        at: &PlacementRequest,
         InstanceOptions { mask, user_data }: InstanceOptions,
     ) -> Result<Handle, SceneError> {
         let scene = &mut *self.scene;
         let mut instance = Instance::new(item, mask, user_data);
-        instance.put(at, None)?;
+        instance.place(at, None)?;
         let index = match scene.first_vacant.slot() {
             Some(index) => index,
             None => {
@@ -243,9 +246,9 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
     }
 
     #[inline]
-    fn put(&mut self, handle: Handle, mut way: Way) -> Result<(), SceneError> {
-        way.may_fatten = self.scene.tree.changes_little;
-        self.instance(handle)?.put(&way, Some(handle.index))
+    fn place(&mut self, handle: Handle, mut request: PlacementRequest) -> Result<(), SceneError> {
+        request.may_fatten = self.scene.tree.changes_little;
+        self.instance(handle)?.place(&request, Some(handle.index))
     }
 
     /// A handle's slot, which now counts as changed.
@@ -264,7 +267,8 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
     }
 
     fn finish(&mut self) -> Result<(), SceneError> {
-        let StoredScene { storage, used, changed, has_stale, tree, shown, .. } = &mut *self.scene;
+        let StoredScene { storage, used, changed, has_stale, tree, published, .. } =
+            &mut *self.scene;
         let (slots, lines) = storage.get_mut();
         let (room, slots) = (slots.len(), &mut slots[..*used]);
         let outcome = if *has_stale { place_stale(slots, changed) } else { Ok(()) };
@@ -272,7 +276,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
         let next = |&index: &u32| slots[index as usize].next_changed.slot();
         let listed = &mut core::iter::successors(changed.first.slot(), next);
         tree.commit((room, lines), &&*slots, (listed, changed.len));
-        (*shown, *has_stale) = (tree.top, outcome.is_err());
+        (*published, *has_stale) = (tree.top, outcome.is_err());
 
         // What is still unfit stays listed, so that the next commit tries it again.
         let mut next = core::mem::replace(changed, List::EMPTY).first;
@@ -290,8 +294,8 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> SceneEdit<'_, T, S> {
 }
 
 #[inline]
-fn at_rest(end: Transform64, may_be_far: bool) -> Way {
-    Way { start: None, end, may_be_far, may_fatten: false }
+fn at_rest(end: Transform64, may_be_far: bool) -> PlacementRequest {
+    PlacementRequest { start: None, end, may_be_far, may_fatten: false }
 }
 
 /// Places anew the listed instances whose items may have changed. The error is the lowest slot's.
@@ -302,8 +306,8 @@ fn place_stale<T: Collider>(slots: &mut [InstanceSlot<T>], list: &List) -> Resul
         next = slot.next_changed;
         if let Some(instance) = slot.instance.as_mut().filter(|instance| instance.is_stale) {
             let end = at_rest(instance.placement.frame.transform(), instance.placement.is_far);
-            let outcome =
-                instance.put(&Way { start: instance.start().copied(), ..end }, Some(index));
+            let outcome = instance
+                .place(&PlacementRequest { start: instance.start().copied(), ..end }, Some(index));
             if outcome.is_err() && index < first.0 {
                 first = (index, outcome);
             }

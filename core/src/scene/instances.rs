@@ -7,7 +7,7 @@ use super::slot::{Instance, InstanceSlot, List, Next};
 use super::step_view::StepRef;
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Transform, Transform64};
-use crate::placement::{Addresses, Outlook, SceneTree, Storage, TopTree};
+use crate::placement::{Addresses, SceneContext, SceneTree, Storage, TopTree};
 use crate::search::{Handle, Hit, Selection};
 
 /// Colliders of type `T`, each under its own transform. It is a [`Collider`] itself.
@@ -45,7 +45,7 @@ pub struct StoredScene<T, S> {
     pub(super) revision: u64,
     pub(super) tree: SceneTree,
     /// The tree as queries see it. Should an edit be leaked, it stays empty rather than stale.
-    pub(super) shown: TopTree,
+    pub(super) published: TopTree,
     items: core::marker::PhantomData<T>,
 }
 
@@ -70,7 +70,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
             moving: List::EMPTY,
             revision: 0,
             tree: SceneTree::EMPTY,
-            shown: TopTree::EMPTY,
+            published: TopTree::EMPTY,
             items: core::marker::PhantomData,
         }
     }
@@ -79,7 +79,7 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
     #[inline]
     pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> SceneRef<'a, T> {
         let mut view = self.view();
-        view.outlook.selection = Some(selection);
+        view.context.selection = Some(selection);
         view
     }
 
@@ -133,12 +133,12 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
 
     /// An instance's mask, unless it has been removed.
     pub fn mask(&self, handle: Handle) -> Option<u32> {
-        self.view().named(handle).map(|instance| instance.mask)
+        self.view().by_handle(handle).map(|instance| instance.mask)
     }
 
     /// An instance's user data, unless it has been removed.
     pub fn user_data(&self, handle: Handle) -> Option<u64> {
-        self.view().named(handle).map(|instance| instance.user_data)
+        self.view().by_handle(handle).map(|instance| instance.user_data)
     }
 
     /// The user data of the instance that a hit is on. A predicate may ask for it.
@@ -154,12 +154,12 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> StoredScene<T, S> {
 
     /// The same, with its position in `f64`.
     pub fn transform64(&self, handle: Handle) -> Option<Transform64> {
-        self.view().named(handle).map(|instance| instance.placement.frame.transform())
+        self.view().by_handle(handle).map(|instance| instance.placement.frame.transform())
     }
 
     /// A box in the world round an instance at the step's end, shield included, unless it has been removed.
     pub fn instance_bounds(&self, handle: Handle) -> Option<Aabb> {
-        self.view().named(handle).map(Instance::world_bounds)
+        self.view().by_handle(handle).map(Instance::world_bounds)
     }
 
     /// Every instance, by rising [`Handle::index`].
@@ -192,8 +192,8 @@ impl<T: Collider, S: Storage<InstanceSlot<T>>> Collider for StoredScene<T, S> {
         let (slots, lines) = self.storage.get();
         SceneRef {
             slots: &slots[..self.used],
-            outlook: Outlook {
-                top: &self.shown,
+            context: SceneContext {
+                top: &self.published,
                 lines,
                 addresses: Addresses::of(lines, &slots[..self.used], InstanceSlot::<T>::QUERIED),
                 selection: None,

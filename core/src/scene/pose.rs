@@ -5,7 +5,7 @@ use super::pose_view::PoseRef;
 use crate::collider::Collider;
 use crate::geometry::Transform;
 use crate::placement::{
-    ModelError, PartSlot, PartState, PoseEdit, Posed, Storage, TopTree, make_room,
+    ModelError, PartSlot, PartState, PoseData, PoseEdit, Storage, TopTree, make_room,
 };
 use crate::search::Selection;
 
@@ -67,8 +67,8 @@ impl<M: AsModel, S: Storage<PartSlot>> StoredPose<M, S> {
     pub fn select<'a>(&'a self, selection: &'a Selection<'a>) -> PoseRef<'a, M::Mesh> {
         let (model, (slots, lines)) = (self.model.as_model(), self.storage.get());
         let (parts, invisible) = (model.parts(), model.invisible_materials());
-        let posed = Posed { parts, invisible, slots, lines, trees: &self.trees, selection };
-        PoseRef { posed, meshes: model.meshes() }
+        let pose = PoseData { parts, invisible, slots, lines, trees: &self.trees, selection };
+        PoseRef { pose, meshes: model.meshes() }
     }
 
     /// What it is a pose of.

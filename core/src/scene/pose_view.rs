@@ -3,7 +3,7 @@
 use super::member::{first_hits, search_view, wide_mesh_of, with_options};
 use crate::collider::{Collider, own_view};
 use crate::geometry::{Aabb, Ray};
-use crate::placement::{Meshes, Parts, Posed, RayEntries};
+use crate::placement::{Meshes, Parts, PoseData, RayEntries};
 use crate::search::{
     Collector, Entry, Hit, InstanceBounds, JointVisitor, Options, Resolve, Target, WideMesh,
     for_each_query,
@@ -13,7 +13,7 @@ use core::fmt;
 /// A borrowed [`StoredPose`](super::StoredPose) with a [`Selection`](super::Selection). Query it through
 /// [`Collider`].
 pub struct PoseRef<'a, M> {
-    pub(super) posed: Posed<'a>,
+    pub(super) pose: PoseData<'a>,
     pub(super) meshes: &'a [M],
 }
 
@@ -23,7 +23,7 @@ for_each_query! { Q =>
     impl<'q, M: Collider> Entry<Q<'q>> for PoseRef<'_, M> {
         #[inline]
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
-            Parts { posed: &self.posed, meshes: self }.general(query, options, collector);
+            Parts { pose: &self.pose, meshes: self }.general(query, options, collector);
         }
     }
 
@@ -57,22 +57,22 @@ impl<M: Collider> RayEntries for PoseRef<'_, M> {
 impl<M: Collider> PoseRef<'_, M> {
     #[inline]
     fn rays(&self) -> Parts<'_, Ray> {
-        Parts { posed: &self.posed, meshes: self }
+        Parts { pose: &self.pose, meshes: self }
     }
 
     /// The mesh that a hit is on.
     fn mesh_of(&self, hit: &Hit) -> Option<&M> {
-        self.meshes.get(self.posed.mesh_of(hit)? as usize)
+        self.meshes.get(self.pose.mesh_of(hit)? as usize)
     }
 }
 
 impl<M: Collider> Target for PoseRef<'_, M> {
     fn extent(&self) -> Aabb {
-        self.posed.extent()
+        self.pose.extent()
     }
 
     fn instance_bounds(&self) -> InstanceBounds {
-        self.posed.instance_bounds()
+        self.pose.instance_bounds()
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {
@@ -88,11 +88,11 @@ impl<M: Collider> Target for PoseRef<'_, M> {
     }
 
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
-        self.posed.local_hit(hit)
+        self.pose.local_hit(hit)
     }
 
     fn joints_of_part(&self, part: u32, visit: JointVisitor) -> Option<()> {
-        self.posed.joints(part, visit)
+        self.pose.joints(part, visit)
     }
 
     first_hits!();
@@ -108,6 +108,6 @@ impl<M> Copy for PoseRef<'_, M> {}
 
 impl<M> fmt::Debug for PoseRef<'_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PoseRef").field("selection", self.posed.selection).finish_non_exhaustive()
+        f.debug_struct("PoseRef").field("selection", self.pose.selection).finish_non_exhaustive()
     }
 }

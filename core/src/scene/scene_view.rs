@@ -4,7 +4,7 @@ use super::member::{first_hits, search_view, wide_mesh_of, with_options};
 use super::slot::{Instance, InstanceSlot};
 use crate::collider::{Collider, own_view};
 use crate::geometry::{Aabb, Affine, Ray, Transform};
-use crate::placement::{Instances, Outlook, Placement, RayEntries, Slots, Start, Trajectory};
+use crate::placement::{Instances, Placement, RayEntries, SceneContext, Slots, Start, Trajectory};
 use crate::search::{
     Collector, ColliderKind, Entry, Handle, Hit, InstanceBounds, JointVisitor, Movement, Options,
     Resolve, Target, WideMesh, for_each_query,
@@ -16,7 +16,7 @@ use hitscan_kernels::Vec3;
 /// Query it through [`Collider`].
 pub struct SceneRef<'a, T> {
     pub(super) slots: &'a [InstanceSlot<T>],
-    pub(super) outlook: Outlook<'a>,
+    pub(super) context: SceneContext<'a>,
 }
 
 own_view!(SceneRef<'_, T>, T);
@@ -25,13 +25,13 @@ for_each_query! { Q =>
     impl<'q, T: Collider> Entry<Q<'q>> for SceneRef<'_, T> {
         #[inline]
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
-            Instances { outlook: &self.outlook, slots: self }.general(query, options, collector);
+            Instances { context: &self.context, slots: self }.general(query, options, collector);
         }
     }
 
     impl<'q, T: Collider> Slots<Q<'q>> for SceneRef<'_, T> {
         fn placement(&self, index: u32) -> Option<&Placement> {
-            self.chosen(index)
+            self.selected(index)
         }
 
         fn start(&self, index: u32) -> Option<&Start> {
@@ -74,7 +74,7 @@ impl<'a, T> SceneRef<'a, T> {
     #[inline]
     #[must_use]
     pub fn relative_to(mut self, base: impl Into<[f64; 3]>) -> Self {
-        self.outlook.base = Some(Vec3::from(base.into()));
+        self.context.base = Some(Vec3::from(base.into()));
         self
     }
 
@@ -85,8 +85,8 @@ impl<'a, T> SceneRef<'a, T> {
     #[must_use]
     pub fn at_time(mut self, time: f32) -> Self {
         match time >= 1.0 {
-            true => self.outlook.time = None,
-            false => self.outlook.set_time(Some(time)),
+            true => self.context.time = None,
+            false => self.context.set_time(Some(time)),
         }
         self
     }
@@ -94,7 +94,7 @@ impl<'a, T> SceneRef<'a, T> {
     /// The point of the world from which its coordinates are measured.
     #[inline]
     pub fn base(&self) -> [f64; 3] {
-        self.outlook.base.unwrap_or_default().to_array()
+        self.context.base.unwrap_or_default().to_array()
     }
 
     /// The handle of the instance that a hit names.
@@ -106,7 +106,7 @@ impl<'a, T> SceneRef<'a, T> {
     /// What an instance holds, unless it has been removed.
     #[inline]
     pub fn get(&self, handle: Handle) -> Option<&'a T> {
-        self.named(handle).map(|instance| &instance.item)
+        self.by_handle(handle).map(|instance| &instance.item)
     }
 
     /// The user data of the instance that a hit is on. A predicate may ask for it.
@@ -118,18 +118,18 @@ impl<'a, T> SceneRef<'a, T> {
     /// The transform from an instance's frame to this view's coordinates, at its time, unless it has been
     /// removed.
     pub fn transform(&self, handle: Handle) -> Option<Transform> {
-        let instance = self.named(handle)?;
-        let joint = self.outlook.joint(instance.start(), &instance.placement.frame);
+        let instance = self.by_handle(handle)?;
+        let joint = self.context.joint(instance.start(), &instance.placement.frame);
         Some(Trajectory::new(&|visit| visit(joint)).transform_at(self.moment(1.0)))
     }
 
     /// In a scene that is [seen through the step](super::StepRef), the time is `otherwise`.
     fn moment(&self, otherwise: f32) -> f32 {
-        self.outlook.time.map_or(1.0, |time| time.moment.unwrap_or(otherwise))
+        self.context.time.map_or(1.0, |time| time.moment.unwrap_or(otherwise))
     }
 
     #[inline]
-    pub(super) fn named(&self, handle: Handle) -> Option<&'a Instance<T>> {
+    pub(super) fn by_handle(&self, handle: Handle) -> Option<&'a Instance<T>> {
         let slot = self.slots.get(handle.index as usize)?;
         slot.instance.as_ref().filter(|_| slot.generation == handle.generation)
     }
@@ -141,10 +141,10 @@ impl<'a, T> SceneRef<'a, T> {
 
     /// Where an instance is, if the selection meets it.
     #[inline]
-    pub(super) fn chosen(&self, index: u32) -> Option<&Placement> {
+    pub(super) fn selected(&self, index: u32) -> Option<&Placement> {
         let slot = &self.slots[index as usize];
         let Some(Instance { placement, .. }) = &slot.instance else { return None };
-        match self.outlook.selection {
+        match self.context.selection {
             Some(selection)
                 if !selection.has_instance(slot.handle(index), placement.outer.kind) =>
             {
@@ -168,7 +168,7 @@ impl<'a, T> SceneRef<'a, T> {
             // reach farther, since looking that far is sure to find the other.
             let overhang = own.overhang();
             let reach = if overhang > 0.0 { bounds.grown(overhang).padded() } else { bounds };
-            self.outlook.touching(reach, None, &mut |second| {
+            self.context.touching(reach, None, &mut |second| {
                 if let Some((other, theirs)) = placed(second)
                     && bounds.touches(other)
                     && (theirs.overhang(), first) < (overhang, second)
@@ -186,7 +186,9 @@ impl<T: Collider> SceneRef<'_, T> {
     ///
     /// What stands on it is carried through the step by this at time 1, after its inverse at time 0.
     pub fn part_transform(&self, handle: Handle, part: u32) -> Option<Transform> {
-        self.along(self.named(handle)?, part, |way| way.transform_at(self.moment(1.0)))
+        self.along(self.by_handle(handle)?, part, |trajectory| {
+            trajectory.transform_at(self.moment(1.0))
+        })
     }
 
     /// The velocity, in lengths for each whole step, of the point of an instance's part that is at `point`
@@ -198,12 +200,14 @@ impl<T: Collider> SceneRef<'_, T> {
         point: impl Into<[f32; 3]>,
     ) -> Option<[f32; 3]> {
         let point = point.into();
-        self.along(self.named(handle)?, part, |way| way.velocity_at(self.moment(1.0), point))
+        self.along(self.by_handle(handle)?, part, |trajectory| {
+            trajectory.velocity_at(self.moment(1.0), point)
+        })
     }
 
     #[inline]
     fn rays(&self) -> Instances<'_, Ray> {
-        Instances { outlook: &self.outlook, slots: self }
+        Instances { context: &self.context, slots: self }
     }
 
     /// Asks about the way that a part of an instance takes.
@@ -220,17 +224,17 @@ impl<T: Collider> SceneRef<'_, T> {
     /// Shows the transforms that lead from a part of an instance to this view's coordinates.
     pub(super) fn joints(&self, instance: &Instance<T>, part: u32, visit: JointVisitor) {
         instance.item.view().target().joints_of_part(part, visit);
-        visit(self.outlook.joint(instance.start(), &instance.placement.frame));
+        visit(self.context.joint(instance.start(), &instance.placement.frame));
     }
 }
 
 impl<T: Collider> Target for SceneRef<'_, T> {
     fn extent(&self) -> Aabb {
-        self.outlook.extent()
+        self.context.extent()
     }
 
     fn instance_bounds(&self) -> InstanceBounds {
-        InstanceBounds { kind: ColliderKind::Scene, ..self.outlook.top.contents }
+        InstanceBounds { kind: ColliderKind::Scene, ..self.context.top.contents }
     }
 
     fn material_at(&self, hit: &Hit) -> Option<u32> {
@@ -247,11 +251,13 @@ impl<T: Collider> Target for SceneRef<'_, T> {
 
     fn local_hit(&self, hit: &Hit) -> Option<Hit> {
         let instance @ Instance { placement, item, .. } = self.instance(hit.instance)?;
-        if self.outlook.time.is_some() && placement.outer.movement != Movement::Still {
-            let to_local = |way: &Trajectory| hit.to_local(&way.state(self.moment(hit.t).into()).0);
+        if self.context.time.is_some() && placement.outer.movement != Movement::Still {
+            let to_local = |trajectory: &Trajectory| {
+                hit.to_local(&trajectory.state(self.moment(hit.t).into()).0)
+            };
             return self.along(instance, hit.part, to_local);
         }
-        item.in_part_frame(&hit.to_local(&Affine::new(&self.outlook.frame_of(placement), None)))
+        item.in_part_frame(&hit.to_local(&Affine::new(&self.context.frame_of(placement), None)))
     }
 
     first_hits!();
@@ -268,7 +274,7 @@ impl<T> Copy for SceneRef<'_, T> {}
 impl<T> fmt::Debug for SceneRef<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SceneRef")
-            .field("selection", &self.outlook.selection)
+            .field("selection", &self.context.selection)
             .field("base", &self.base())
             .finish_non_exhaustive()
     }

@@ -2,7 +2,9 @@
 
 use crate::collider::Collider;
 use crate::geometry::{Aabb, Transform, Transform64};
-use crate::placement::{Leaves, Placement, SceneError, Slot, Start, Way, put};
+use crate::placement::{
+    Placement, PlacementRequest, SceneError, SceneLeaves, Slot, Start, place_instance,
+};
 use crate::search::{Handle, Resolve, Target};
 use core::mem::offset_of;
 
@@ -46,7 +48,7 @@ impl<T> InstanceSlot<T> {
     }
 }
 
-impl<T> Leaves for &[InstanceSlot<T>] {
+impl<T> SceneLeaves for &[InstanceSlot<T>] {
     fn used(&self) -> usize {
         self.len()
     }
@@ -110,7 +112,7 @@ pub(super) struct Instance<T> {
 }
 
 impl<T> Instance<T> {
-    /// One that has yet to be [put](Self::put) anywhere.
+    /// One that has yet to be [put](Self::place) anywhere.
     #[inline]
     pub fn new(item: T, mask: u32, user_data: u64) -> Self {
         let (placement, start) =
@@ -132,11 +134,11 @@ impl<T> Instance<T> {
 
 impl<T: Collider> Instance<T> {
     /// On an error it stays as it was. `index` is for the error.
-    pub fn put(&mut self, at: &Way, index: Option<u32>) -> Result<(), SceneError> {
+    pub fn place(&mut self, at: &PlacementRequest, index: Option<u32>) -> Result<(), SceneError> {
         let view = self.item.view();
         let nodes = view.target().wide_mesh().unwrap_or_default().nodes;
         let inner = &view.target().instance_bounds();
-        put(&mut self.placement, inner, nodes, at, &mut self.start, index)?;
+        place_instance(&mut self.placement, inner, nodes, at, &mut self.start, index)?;
         (self.is_stale, self.moves) = (false, at.start.is_some());
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::scene_view::SceneRef;
 use super::slot::Instance;
 use crate::collider::{Collider, own_view};
 use crate::geometry::Aabb;
-use crate::placement::{Instances, Step};
+use crate::placement::{Instances, StepInstances};
 use crate::search::{
     Collector, Entry, Hit, InstanceBounds, JointVisitor, Movement, Options, Resolve, Target,
     for_each_query,
@@ -25,7 +25,7 @@ impl<'a, T> SceneRef<'a, T> {
     /// The same view, for rays and sweeps that take the whole step.
     #[inline]
     pub fn through_step(mut self) -> StepRef<'a, T> {
-        self.outlook.set_time(None);
+        self.context.set_time(None);
         StepRef(self)
     }
 }
@@ -44,9 +44,9 @@ for_each_query! { Q =>
     impl<'q, T: Collider> Entry<Q<'q>> for StepRef<'_, T> {
         #[inline]
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
-            let instances = Instances { outlook: &self.0.outlook, slots: &self.0 };
+            let instances = Instances { context: &self.0.context, slots: &self.0 };
             let own_bounds = &|index| self.0.own_bounds(index);
-            Step { instances, spheres: &self.0, own_bounds }.general(query, options, collector);
+            StepInstances { instances, spheres: &self.0, own_bounds }.general(query, options, collector);
         }
     }
 }

@@ -84,12 +84,12 @@ fn is_enclosed(view: &dyn Enclosure, point: [f32; 3]) -> bool {
         // Unless it is open air, over floors that add up.
         _ => !may_be_open || diagonals(0..=i64::MAX) < 2 || diagonals(i64::MIN..=-2) < 4,
     };
-    is_wound || may_be_open && is_in_piece_over_ground(view, point)
+    is_wound || may_be_open && is_in_shell_over_ground(view, point)
 }
 
 /// Whether every diagonal leaves through the back of a face, and the four on one side, which meet no
 /// ground, leave more often than they enter.
-fn is_in_piece_over_ground(view: &dyn Enclosure, point: [f32; 3]) -> bool {
+fn is_in_shell_over_ground(view: &dyn Enclosure, point: [f32; 3]) -> bool {
     const SIDES: [u8; 6] = [0x55, 0xAA, 0x33, 0xCC, 0x0F, 0xF0];
     let leaving = (0..8).try_fold(0, |leaving, octant| {
         let [backs, fronts] = faces_along(view, point, octant);

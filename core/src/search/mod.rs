@@ -32,8 +32,8 @@ pub use hit::Hit;
 pub(crate) use inside::{Unculled, contains, signed_distance, winding_number};
 pub(crate) use options::{Options, Predicate, SearchAt, Time};
 pub(crate) use pieces::{
-    Arrival, Contents, ENDLESS, Lone, Member, Piece, PieceQuery, Solids, Triangles, drift,
-    shows_pieces,
+    AcceptedFlag, Contents, Piece, PieceOwner, PieceQuery, SingleSolid, Solids, Triangles,
+    UNBOUNDED, drift, shows_pieces,
 };
 pub(crate) use ray_triangle::{HitGeometry, is_left, triangle_hit};
 pub use region::{ConvexShape, Region};

@@ -14,7 +14,7 @@ use core::cell::{Cell, RefCell};
 use hitscan_kernels::{Block, Real, Vec3, padding};
 
 /// A box that reaches this far has no end.
-pub(crate) const ENDLESS: f32 = (1u128 << 80) as f32;
+pub(crate) const UNBOUNDED: f32 = (1u128 << 80) as f32;
 
 /// Leaves that hold triangles.
 pub(crate) trait Triangles {
@@ -32,18 +32,18 @@ pub(crate) trait Solids {
     fn primitive(&self, leaf: u32, mask: u32) -> Option<PairPrimitive<'_>>;
 
     /// Names it in a hit that is in the world.
-    fn sign(&self, leaf: u32, hit: Hit) -> Hit;
+    fn identify(&self, leaf: u32, hit: Hit) -> Hit;
 }
 
 /// One solid, and what names it.
-pub(crate) struct Lone<'a>(pub PairPrimitive<'a>, pub &'a dyn Fn(Hit) -> Hit);
+pub(crate) struct SingleSolid<'a>(pub PairPrimitive<'a>, pub &'a dyn Fn(Hit) -> Hit);
 
-impl Solids for Lone<'_> {
+impl Solids for SingleSolid<'_> {
     fn primitive(&self, _: u32, _: u32) -> Option<PairPrimitive<'_>> {
         Some(self.0)
     }
 
-    fn sign(&self, _: u32, hit: Hit) -> Hit {
+    fn identify(&self, _: u32, hit: Hit) -> Hit {
         self.1(hit)
     }
 }
@@ -54,12 +54,12 @@ pub(crate) enum Contents<'a> {
     Triangles(&'a dyn Triangles),
     Solids(&'a dyn Solids),
     /// Nothing. The structure asks whether anything is within reach of a box, before it looks inside.
-    Probe,
+    BoundsOnly,
 }
 
 /// Which instance and part a query has come to.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Member {
+pub(crate) struct PieceOwner {
     pub instance: u32,
     /// With its level of detail.
     pub part: Option<(u32, u8)>,
@@ -73,14 +73,14 @@ pub(crate) struct Piece<'a> {
     pub to_world: &'a Affine,
     /// How far its primitives may be out of their boxes, in the world.
     pub slack: f32,
-    pub member: Member,
+    pub member: PieceOwner,
     pub options: &'a Options<'a>,
     /// Whether a hit passes every filter on its way out, unless there are none.
     pub filter: Option<&'a dyn Fn(&Hit) -> bool>,
 }
 
 /// Finds the pieces that are within reach of a box. Its options always have an `affine`, which leads to
-/// the world, and its collector is an [`Arrival`].
+/// the world, and its collector is an [`AcceptedFlag`].
 #[derive(Clone, Copy)]
 #[allow(missing_debug_implementations, reason = "it cannot be named outside the crate")]
 pub struct PieceQuery<'q> {
@@ -92,9 +92,9 @@ pub struct PieceQuery<'q> {
     pub(crate) slack: f32,
     /// The greatest `t` still wanted. Below zero, the search ends.
     pub(crate) limit: &'q dyn Fn() -> f32,
-    pub(crate) arrival: &'q Arrival,
-    pub(crate) member: Member,
-    /// Is shown each piece, and answers a [probe](Contents::Probe).
+    pub(crate) accepted: &'q AcceptedFlag,
+    pub(crate) member: PieceOwner,
+    /// Is shown each piece, and answers a [probe](Contents::BoundsOnly).
     pub(crate) visit: &'q dyn Fn(&Piece) -> bool,
 }
 
@@ -105,16 +105,16 @@ impl PieceQuery<'_> {
         PairBoxes::new([frame, self.frame], self.measure, self.slack + slack)
     }
 
-    /// Shows the visitor a piece that is one solid, whose hits `sign` names.
+    /// Shows the visitor a piece that is one solid, whose hits `identify` names.
     pub(crate) fn show_solid(
         &self,
         solid: PairPrimitive,
-        sign: &dyn Fn(Hit) -> Hit,
+        identify: &dyn Fn(Hit) -> Hit,
         options: &Options,
         collector: &mut dyn Collector,
     ) {
         let Some(mut frame) = options.affine.copied() else { return };
-        let (mut solid, mut bounds) = (solid, Aabb::new([-ENDLESS; 3], [ENDLESS; 3]));
+        let (mut solid, mut bounds) = (solid, Aabb::new([-UNBOUNDED; 3], [UNBOUNDED; 3]));
         if let Some(polytope) = solid.polytope() {
             bounds = polytope.aabb().padded();
         } else if let PairPrimitive::Plane(HalfSpace { point, normal }) = solid {
@@ -130,11 +130,16 @@ impl PieceQuery<'_> {
             let reach = (frame.translation - self.frame.translation).length()
                 + self.frame.stretch() * MotionBounds::of_box(self.bounds).reach
                 + f64::from(self.slack);
-            let depth = ((2.0 * reach / frame.stretch()) as f32).smaller(ENDLESS);
+            let depth = ((2.0 * reach / frame.stretch()) as f32).smaller(UNBOUNDED);
             (bounds.min[2], bounds.max[2]) = (-depth, padding(depth));
         }
         let options = &Options { affine: Some(&frame), ..*options };
-        self.show(Tree::leaf(0, bounds), Contents::Solids(&Lone(solid, sign)), options, collector);
+        self.show(
+            Tree::leaf(0, bounds),
+            Contents::Solids(&SingleSolid(solid, identify)),
+            options,
+            collector,
+        );
     }
 
     /// Shows the visitor a piece, and gives its answer.
@@ -153,11 +158,11 @@ impl PieceQuery<'_> {
             || !collector.take_without_details();
         let collector = RefCell::new(collector);
         let filter = |hit: &Hit| {
-            self.arrival.0.set(false);
+            self.accepted.0.set(false);
             if hit.front_face || !options.cull_back_faces {
                 options.offer(&mut **collector.borrow_mut(), || *hit);
             }
-            self.arrival.0.get()
+            self.accepted.0.get()
         };
         let filter = is_filtered.then_some(&filter as &dyn Fn(&Hit) -> bool);
         let slack = match contents {
@@ -180,7 +185,7 @@ impl PieceQuery<'_> {
 /// frame be a little uneven.
 pub(crate) fn drift(frame: &Affine, bounds: Aabb) -> f32 {
     let reach = MotionBounds::of_box(bounds).reach;
-    if reach < ENDLESS.into() {
+    if reach < UNBOUNDED.into() {
         (2.0 * frame.unevenness() * frame.stretch() * reach) as f32
     } else {
         0.0
@@ -189,9 +194,9 @@ pub(crate) fn drift(frame: &Affine, bounds: Aabb) -> f32 {
 
 /// Notes that a hit has come all the way out.
 #[derive(Default)]
-pub(crate) struct Arrival(Cell<bool>);
+pub(crate) struct AcceptedFlag(Cell<bool>);
 
-impl Collector for &Arrival {
+impl Collector for &AcceptedFlag {
     fn limit(&self) -> f32 {
         f32::INFINITY
     }

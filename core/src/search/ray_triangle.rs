@@ -100,7 +100,7 @@ pub(crate) fn triangle_hit(
         false => (Feature::Face, 0),
     };
     let HitGeometry { point, normal, face_normal, barycentrics, front_face } =
-        HitGeometry::of(&corners, exact, || against(ray));
+        HitGeometry::of(&corners, exact, || facing_ray(ray));
     Hit {
         t: exact.t,
         point,
@@ -117,7 +117,7 @@ pub(crate) fn triangle_hit(
 
 /// The normal of a triangle that has none of its own.
 #[cold]
-fn against(ray: &Ray) -> Vec3<f64> {
+fn facing_ray(ray: &Ray) -> Vec3<f64> {
     // A castable ray has a direction.
     let along = Vec3::widened(&ray.direction);
     along * (-1.0 / along.length())

@@ -15,7 +15,7 @@ impl SetRef<'_> {
         let Sections { trees, records, listed } = self.header.sections(self.lines);
         for &line in listed {
             if let Some(solid) = records.primitive(line, options.mask) {
-                query.show_solid(solid, &|hit| records.sign(line, hit), options, collector);
+                query.show_solid(solid, &|hit| records.identify(line, hit), options, collector);
             }
         }
         for nodes in trees.into_iter().filter(|nodes| !nodes.is_empty()) {
@@ -31,8 +31,8 @@ impl Solids for &[Record] {
         Some(ExactShape::from(solid.form()?).into())
     }
 
-    fn sign(&self, line: u32, hit: Hit) -> Hit {
-        StoredSolid::at(self, line).map_or(hit, |solid| solid.sign(hit))
+    fn identify(&self, line: u32, hit: Hit) -> Hit {
+        StoredSolid::at(self, line).map_or(hit, |solid| solid.identify(hit))
     }
 }
 

@@ -116,7 +116,7 @@ impl SolidSource for Primitive<'_> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn sign(&self, hit: Hit) -> Hit {
+    fn identify(&self, hit: Hit) -> Hit {
         let Solid { form, id, part, .. } = self.solid;
         let hollow = matches!(form, Form::InverseSphere(_));
         Hit { primitive: id.unwrap_or(0), part, solid: 1, hollow, ..hit }
@@ -148,7 +148,7 @@ impl PrimitiveQuery for PieceQuery<'_> {
         if solid.solid.mask & options.mask != 0 {
             self.show_solid(
                 ExactShape::from(solid.solid.form).into(),
-                &|hit| solid.sign(hit),
+                &|hit| solid.identify(hit),
                 options,
                 collector,
             );

@@ -28,7 +28,7 @@ impl RayTest<'_> {
             Form::Polygon(corners) => self.polygon(Fan(corners), limit),
             form => self.volume(&form.into(), limit),
         };
-        hit.map(|hit| entry.sign(hit))
+        hit.map(|hit| entry.identify(hit))
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -137,7 +137,7 @@ pub(super) trait SolidSource {
     fn shape(&self) -> Option<Form<'_>>;
 
     /// Writes its ids into a hit.
-    fn sign(&self, hit: Hit) -> Hit;
+    fn identify(&self, hit: Hit) -> Hit;
 }
 
 impl SolidSource for StoredSolid<'_> {
@@ -147,7 +147,7 @@ impl SolidSource for StoredSolid<'_> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn sign(&self, hit: Hit) -> Hit {
+    fn identify(&self, hit: Hit) -> Hit {
         let Record { id, part, kind, .. } = *self.record;
         Hit { primitive: id, part, solid: self.line + 1, hollow: kind == INVERSE_SPHERE, ..hit }
     }

@@ -139,5 +139,5 @@ pub(super) fn shape_hit(
         ExactShape::Polygon(_) => ([0.0; 3], contact.is_in_front()),
         _ => ([0.0; 3], true),
     };
-    Some(entry.sign(Hit { barycentrics, front_face, ..contact.to_hit(t) }))
+    Some(entry.identify(Hit { barycentrics, front_face, ..contact.to_hit(t) }))
 }

@@ -90,11 +90,11 @@ fn solve<const W: usize>(
     if branch.is_leaf() {
         Solved { costs: [0.0; W], height: 0, leaves: 1 }
     } else {
-        solve_fork(binary_nodes, start, branch, scheduler)
+        solve_node(binary_nodes, start, branch, scheduler)
     }
 }
 
-fn solve_fork<const W: usize>(
+fn solve_node<const W: usize>(
     binary_nodes: &mut [BinaryNode],
     start: usize,
     branch: &Branch,

@@ -50,12 +50,12 @@ pub(crate) fn reinsert<'a>(tree: BinaryTree<'a>, spare: &'a mut [u32]) -> Binary
         old: &tree,
         binary_nodes,
         ids,
-        forks_written: 0,
+        nodes_written: 0,
         ids_written: 0,
     };
     let Some(root) = copier.node(top.root, MAX_HEIGHT) else { return tree };
-    let Copier { binary_nodes, ids, forks_written, .. } = copier;
-    BinaryTree { root, binary_nodes: &mut binary_nodes[..forks_written], ids }
+    let Copier { binary_nodes, ids, nodes_written, .. } = copier;
+    BinaryTree { root, binary_nodes: &mut binary_nodes[..nodes_written], ids }
 }
 
 struct Top<'a> {
@@ -180,7 +180,7 @@ struct Copier<'o, 'a> {
     old: &'o BinaryTree<'a>,
     binary_nodes: &'a mut [BinaryNode],
     ids: &'a mut [u32],
-    forks_written: usize,
+    nodes_written: usize,
     ids_written: usize,
 }
 
@@ -216,8 +216,8 @@ impl Copier<'_, '_> {
         side: impl Fn(&mut Self, usize) -> Option<Branch>,
     ) -> Option<Branch> {
         height.checked_sub(1)?;
-        let (first, index) = (side(self, 0)?, self.forks_written);
-        self.forks_written += 1;
+        let (first, index) = (side(self, 0)?, self.nodes_written);
+        self.nodes_written += 1;
         self.binary_nodes[index] = BinaryNode::new([first, side(self, 1)?]);
         Some(Branch { bounds, index: index as u32, items: 0 })
     }
@@ -298,9 +298,9 @@ mod tests {
         let old = BinaryTree { root, binary_nodes: &mut binary_nodes, ids: &ids };
         let (binary_nodes, ids) = (&mut [BinaryNode::zeroed(); LEAVES], &mut [0; ITEMS]);
         let fits = [7, 8].map(|height| {
-            let (forks_written, ids_written) = (0, 0);
+            let (nodes_written, ids_written) = (0, 0);
             let mut copier =
-                Copier { nodes: &[], old: &old, binary_nodes, ids, forks_written, ids_written };
+                Copier { nodes: &[], old: &old, binary_nodes, ids, nodes_written, ids_written };
             copier.subtree(root, height).is_some()
         });
         assert_eq!(fits, [false, true]);

@@ -28,7 +28,7 @@ pub(crate) struct PacketTriangles<'a> {
     pub masks: &'a Masks<'a>,
     pub options: &'a Options<'a>,
     /// Whether any of the rays leaves a surface.
-    pub any_leaves: bool,
+    pub any_leaving: bool,
 }
 
 impl<L: Leaves, C: RayCollector> PacketVisitor for PacketTest<'_, '_, L, C> {
@@ -42,9 +42,13 @@ impl<L: Leaves, C: RayCollector> PacketVisitor for PacketTest<'_, '_, L, C> {
     ) -> u32 {
         let PacketTest { data, triangles, collectors } = self;
         let (all, masks, options) = (triangles.rays, triangles.masks, triangles.options);
-        let mut alone = |ray: usize, limit: f32, block: &Block, lane: usize| {
+        let mut single_ray = |ray: usize, limit: f32, block: &Block, lane: usize| {
             let collector: &mut dyn Collector = &mut collectors[ray];
-            test_alone(TriangleTest::new(&all[ray], limit, masks, options, collector), block, lane)
+            test_single_ray(
+                TriangleTest::new(&all[ray], limit, masks, options, collector),
+                block,
+                lane,
+            )
         };
         Run::<L>::for_each(
             data,
@@ -55,7 +59,9 @@ impl<L: Leaves, C: RayCollector> PacketVisitor for PacketTest<'_, '_, L, C> {
                 run.with_block(
                     backend,
                     #[cfg_attr(optimized, inline(always))]
-                    |block, count| triangles.test(backend, (block, count), rays, slabs, &mut alone),
+                    |block, count| {
+                        triangles.test(backend, (block, count), rays, slabs, &mut single_ray)
+                    },
                 );
             },
         );
@@ -70,7 +76,7 @@ impl<L: Leaves, C: RayCollector> PacketVisitor for PacketTest<'_, '_, L, C> {
 
 /// Compiled once, for every backend and collector.
 #[inline(never)]
-fn test_alone(test: TriangleTest<dyn Collector + '_>, block: &Block, lane: usize) -> f32 {
+fn test_single_ray(test: TriangleTest<dyn Collector + '_>, block: &Block, lane: usize) -> f32 {
     test.lane(block, lane)
 }
 
@@ -93,7 +99,7 @@ impl<L: Leaves, C: RayCollector> PacketTest<'_, '_, L, C> {
                 let ray = rays.trailing_zeros() as usize;
                 rays &= rays - 1;
                 if !collectors[ray].take_without_details() {
-                    triangles.give(ray, numbers, &mut collectors[ray]);
+                    triangles.deliver(ray, numbers, &mut collectors[ray]);
                 }
             }
         }
@@ -104,7 +110,7 @@ impl<L: Leaves, C: RayCollector> PacketTest<'_, '_, L, C> {
 type HitNumbers = [[[f32; 8]; GROUP]; 2];
 
 impl PacketTriangles<'_> {
-    /// Tests `rays` against the first `count` triangles of a block. `alone` is one ray's test of one lane
+    /// Tests `rays` against the first `count` triangles of a block. `single_ray` is one ray's test of one lane
     /// within a limit, and returns the new limit.
     #[cfg_attr(optimized, inline(always))]
     fn test(
@@ -113,9 +119,9 @@ impl PacketTriangles<'_> {
         (block, count): (&Block, usize),
         rays: u32,
         slabs: &mut PacketSlabs,
-        alone: &mut dyn FnMut(usize, f32, &Block, usize) -> f32,
+        single_ray: &mut dyn FnMut(usize, f32, &Block, usize) -> f32,
     ) {
-        let PacketTriangles { shear, hits, masks, options, any_leaves, .. } = self;
+        let PacketTriangles { shear, hits, masks, options, any_leaving, .. } = self;
         let mut lanes = (1 << count) - 1;
         if !masks.0.is_empty() || options.mask == 0 {
             for (lane, &id) in block.ids.iter().enumerate() {
@@ -127,7 +133,7 @@ impl PacketTriangles<'_> {
             return;
         }
         // A hit that faces farther back than this is left to a single ray's test, which has the filters.
-        let max_facing = match options.predicate.is_some() || *any_leaves {
+        let max_facing = match options.predicate.is_some() || *any_leaving {
             true => f64::NEG_INFINITY,
             false if options.cull_back_faces => 0.0,
             false => f64::INFINITY,
@@ -137,13 +143,14 @@ impl PacketTriangles<'_> {
             move || {
                 while waiting != 0 {
                     let group = waiting.trailing_zeros() as usize / GROUP;
-                    let (lanes, mut unsettled, more) =
+                    let (lanes, mut undecided, more) =
                         shear.test_group(backend, block, group, max_facing, hits);
                     waiting = waiting & !(0xFF << (group * GROUP)) | more;
-                    while unsettled != 0 {
-                        let ray = unsettled.trailing_zeros() as usize;
-                        unsettled &= unsettled - 1;
-                        let limit = alone(ray, hits.limit(ray), block, lanes[ray % GROUP] as usize);
+                    while undecided != 0 {
+                        let ray = undecided.trailing_zeros() as usize;
+                        undecided &= undecided - 1;
+                        let limit =
+                            single_ray(ray, hits.limit(ray), block, lanes[ray % GROUP] as usize);
                         hits.shorten(ray, limit);
                     }
                 }
@@ -178,11 +185,11 @@ impl PacketTriangles<'_> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn give(&self, ray: usize, [low, high]: &HitNumbers, collector: &mut impl Collector) {
+    fn deliver(&self, ray: usize, [low, high]: &HitNumbers, collector: &mut impl Collector) {
         let (low, high, primitive) =
             (&low[ray % GROUP], &high[ray % GROUP], self.hits.t_and_id(ray).1);
         if low[4].is_nan() {
-            return self.give_without_area(ray, collector);
+            return self.deliver_degenerate(ray, collector);
         }
         collector.take(&Hit {
             t: low[0],
@@ -198,7 +205,7 @@ impl PacketTriangles<'_> {
 
     #[cold]
     #[inline(never)]
-    fn give_without_area(&self, ray: usize, collector: &mut dyn Collector) {
+    fn deliver_degenerate(&self, ray: usize, collector: &mut dyn Collector) {
         let (corners, exact) =
             (self.shear.corners(self.hits, ray), self.shear.test_found(self.hits, ray));
         collector.take(&triangle_hit(&self.rays[ray], corners, self.hits.t_and_id(ray).1, &exact));

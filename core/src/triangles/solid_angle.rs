@@ -80,7 +80,7 @@ pub(super) struct End<R> {
     /// In the mesh's frame.
     offset: Vec3<R>,
     /// In the world, where the ray is again the z axis: x, y, and the length less z.
-    seen: Vec3<R>,
+    world: Vec3<R>,
 }
 
 /// How many blocks of edges wait for their angles. One loop from vertices to angles would be a chain of
@@ -137,7 +137,7 @@ impl EdgeSum {
         let sum = (flat + z * z).square_root() + z.abs();
         // Near the ray, the plain difference would cancel.
         let rest = Real::select(backend.splat(0.0).less(z), flat / sum, sum);
-        End { offset, seen: Vec3::new(x, y, rest) }
+        End { offset, world: Vec3::new(x, y, rest) }
     }
 
     /// Adds the edge from `a` to `b` in each lane whose weight is 1 and not 0.
@@ -146,7 +146,7 @@ impl EdgeSum {
         // From the mesh's own frame, so that rounding can make it zero but never gives the wrong side.
         let area = a.offset.x * b.offset.y - a.offset.y * b.offset.x;
         let sine = area * backend.splat(self.shear.map_or(1.0, |[u, v, _]| u.x * v.y));
-        let (zero, cosine) = (backend.splat(0.0), a.seen.dot(b.seen));
+        let (zero, cosine) = (backend.splat(0.0), a.world.dot(b.world));
         let sine = Real::select(zero.less(weight), sine, zero);
         let cosine = Real::select(zero.less(weight), cosine, zero);
         let (row, first) = (self.waiting / Block::LANES % ROWS, self.waiting % Block::LANES);

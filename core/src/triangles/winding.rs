@@ -55,8 +55,8 @@ pub(crate) fn add_winding(mesh: &impl Surface, query: &Winding, options: &Option
         return;
     }
     let viewpoint = Viewpoint::new(query.point, mesh.corner_bounds());
-    let seen = Seen { mesh, query, options, viewpoint, is_filtered };
-    let crossings = Cross(&seen).dispatch(options.isa);
+    let surface = FilteredSurface { mesh, query, options, viewpoint, is_filtered };
+    let crossings = FindCrossings(&surface).dispatch(options.isa);
 
     // Whether to sum the edges as if there were no filter, or none of them. Otherwise each is asked.
     let keeps_all = match (is_filtered, is_trusted, is_open) {
@@ -64,13 +64,13 @@ pub(crate) fn add_winding(mesh: &impl Surface, query: &Winding, options: &Option
         (true, false, _) => None,
         (true, true, false) => (crossings.kept_on_line == 0).then_some(false),
         (true, true, true) => {
-            let is_kept = mesh.first_triangle().is_some_and(|first| seen.keeps(&first));
-            (!crossings.verdicts[usize::from(!is_kept)]).then_some(is_kept)
+            let is_kept = mesh.first_triangle().is_some_and(|first| surface.keeps(&first));
+            (!crossings.filter_results[usize::from(!is_kept)]).then_some(is_kept)
         }
     };
     let edges = match keeps_all {
         Some(false) => 0,
-        _ => Seen { is_filtered: keeps_all.is_none(), ..seen }.dispatch(options.isa),
+        _ => FilteredSurface { is_filtered: keeps_all.is_none(), ..surface }.dispatch(options.isa),
     };
     let total = crossings.kept_on_ray.wrapping_mul(TURN).wrapping_add(edges);
     query.add(total, if keeps_all.is_some() && !is_open { total } else { 0 });
@@ -78,7 +78,7 @@ pub(crate) fn add_winding(mesh: &impl Surface, query: &Winding, options: &Option
 
 /// A mesh as one query sees it. As a job, it sums the edges' terms.
 #[derive(Clone, Copy)]
-struct Seen<'a, S> {
+struct FilteredSurface<'a, S> {
     mesh: &'a S,
     query: &'a Winding,
     options: &'a Options<'a>,
@@ -88,48 +88,49 @@ struct Seen<'a, S> {
 
 /// What the line through the point along z meets. Only a filtered query follows it behind the point.
 #[derive(Default)]
-struct Crossings {
+struct LineCrossings {
     /// The signed count of the triangles that the filters keep, ahead of the point and on both sides.
     kept_on_ray: i64,
     kept_on_line: i64,
     /// Whether the filters dropped any, and whether they kept any.
-    verdicts: [bool; 2],
+    filter_results: [bool; 2],
 }
 
-/// Finds the [`Crossings`].
-struct Cross<'a, S>(&'a Seen<'a, S>);
+/// Finds the [`LineCrossings`].
+struct FindCrossings<'a, S>(&'a FilteredSurface<'a, S>);
 
-impl<S: Surface> Job for Cross<'_, S> {
-    type Output = Crossings;
+impl<S: Surface> Job for FindCrossings<'_, S> {
+    type Output = LineCrossings;
 
     #[cfg_attr(optimized, inline(always))]
-    fn run<B: Backend>(self, backend: B) -> Crossings {
-        let Cross(seen) = self;
-        let ([x, y, z], mut found) = (seen.query.point, Crossings::default());
-        let start = [x, y, if seen.is_filtered { seen.mesh.corner_bounds().min[2] } else { z }];
-        seen.mesh.blocks_along(
+    fn run<B: Backend>(self, backend: B) -> LineCrossings {
+        let FindCrossings(surface) = self;
+        let ([x, y, z], mut found) = (surface.query.point, LineCrossings::default());
+        let start =
+            [x, y, if surface.is_filtered { surface.mesh.corner_bounds().min[2] } else { z }];
+        surface.mesh.blocks_along(
             backend,
             &Ray::new(start, [0.0, 0.0, 1.0]),
-            Stats(seen.options.counters),
+            Stats(surface.options.counters),
             #[cfg_attr(optimized, inline(always))]
             |block, count| {
-                let lanes = seen.viewpoint.candidates(backend, block, count);
-                seen.count_crossings(block, lanes, &mut found);
+                let lanes = surface.viewpoint.candidates(backend, block, count);
+                surface.count_crossings(block, lanes, &mut found);
             },
         );
         found
     }
 }
 
-impl<S: Surface> Seen<'_, S> {
+impl<S: Surface> FilteredSurface<'_, S> {
     #[inline(never)]
-    fn count_crossings(&self, block: &Block, mut lanes: u32, found: &mut Crossings) {
+    fn count_crossings(&self, block: &Block, mut lanes: u32, found: &mut LineCrossings) {
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % Block::LANES;
             lanes &= lanes - 1;
             if let Some((sign, is_ahead)) = self.viewpoint.crossing(block.triangle(lane)) {
                 let is_kept = !self.is_filtered || self.keeps(&Triangle::of(block, lane));
-                found.verdicts[usize::from(is_kept)] = true;
+                found.filter_results[usize::from(is_kept)] = true;
                 found.kept_on_line += sign * i64::from(is_kept);
                 found.kept_on_ray += sign * i64::from(is_kept && is_ahead);
             }
@@ -152,7 +153,7 @@ impl<S: Surface> Seen<'_, S> {
     }
 }
 
-impl<S: Surface> Job for Seen<'_, S> {
+impl<S: Surface> Job for FilteredSurface<'_, S> {
     type Output = i64;
 
     #[cfg_attr(optimized, inline(always))]

@@ -47,7 +47,7 @@ impl CellVisitor for Cells<'_> {
     fn enter(&mut self, block: Block, slot: Slot) -> u64 {
         Stats(self.options.counters).node(|| 0);
         let probe = Tree::leaf(0, self.grid.padded(block));
-        let is_near = self.query.show(probe, Contents::Probe, self.options, self.collector);
+        let is_near = self.query.show(probe, Contents::BoundsOnly, self.options, self.collector);
         if is_near { slot.occupied() } else { 0 }
     }
 
@@ -80,7 +80,7 @@ impl CellVisitor for Cells<'_> {
         if grid.admits(material, options.mask) {
             let [low, high] = grid.lattice.corners(CellBox { min: cell, max: cell });
             let solid = PairPrimitive::Convex(Cuboid::between(low.into(), high.into()).into());
-            let sign = |hit: Hit| {
+            let identify = |hit: Hit| {
                 let local = options
                     .affine
                     .map_or(hit.normal, |frame| frame.linear.normal_to_local(hit.normal));
@@ -94,7 +94,7 @@ impl CellVisitor for Cells<'_> {
                     ..hit
                 }
             };
-            self.query.show_solid(solid, &sign, options, self.collector);
+            self.query.show_solid(solid, &identify, options, self.collector);
         }
         if (self.query.limit)() < 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

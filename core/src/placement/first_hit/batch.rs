@@ -4,7 +4,7 @@
 //! next to no branch on what a ray finds. A ray keeps its place in the group's tree while it is in a mesh.
 
 use super::best::{Best, FirstHit};
-use super::group::{FirstIn, RayGroup};
+use super::group::{FirstHitTarget, RayGroup};
 use super::mesh::InMesh;
 use crate::geometry::Ray;
 use crate::placement::prefetch::Prefetching;
@@ -111,7 +111,7 @@ impl Flight<'_> {
     }
 }
 
-impl<G: RayGroup, C: FirstHit> Job for Traversal<'_, FirstIn<'_, G>, [Ray], [C], false> {
+impl<G: RayGroup, C: FirstHit> Job for Traversal<'_, FirstHitTarget<'_, G>, [Ray], [C], false> {
     type Output = ();
 
     #[cfg_attr(optimized, inline(always))]
@@ -123,7 +123,7 @@ impl<G: RayGroup, C: FirstHit> Job for Traversal<'_, FirstIn<'_, G>, [Ray], [C],
             && B::Lanes::WIDTH > 1
             && rays.len() >= FEW
         {
-            return fly(backend, (target, tree), rays, options, firsts);
+            return walk_interleaved(backend, (target, tree), rays, options, firsts);
         }
         for (query, collector) in rays.iter().zip(firsts) {
             *collector = C::default();
@@ -133,9 +133,9 @@ impl<G: RayGroup, C: FirstHit> Job for Traversal<'_, FirstIn<'_, G>, [Ray], [C],
 }
 
 #[cfg_attr(optimized, inline(always))]
-fn fly<'a, C: FirstHit>(
+fn walk_interleaved<'a, C: FirstHit>(
     backend: impl Backend,
-    (target, (top, nodes)): (&'a FirstIn<impl RayGroup>, (&TopTree, &[Node<8>])),
+    (target, (top, nodes)): (&'a FirstHitTarget<impl RayGroup>, (&TopTree, &[Node<8>])),
     rays: &[Ray],
     options: &Options,
     firsts: &mut [C],

@@ -1,6 +1,6 @@
 //! The best hit that a ray has had so far.
 
-use super::group::{FirstIn, RayEntries, RayGroup};
+use super::group::{FirstHitTarget, RayEntries, RayGroup};
 use crate::geometry::Ray;
 use crate::placement::group::Member;
 use crate::placement::ray::enter_frame;
@@ -97,7 +97,7 @@ impl Best {
     #[inline(never)]
     pub fn ask<C: FirstHit>(
         &mut self,
-        (FirstIn { group, entries }, member): (&FirstIn<impl RayGroup>, Member),
+        (FirstHitTarget { group, entries }, member): (&FirstHitTarget<impl RayGroup>, Member),
         ray: &Ray,
         options: &Options,
         first: &mut C,

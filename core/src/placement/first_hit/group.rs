@@ -30,12 +30,12 @@ pub(in crate::placement) trait RayGroup: Group<Ray> {
 }
 
 /// A group as it is searched for first hits.
-pub(in crate::placement) struct FirstIn<'a, G> {
+pub(in crate::placement) struct FirstHitTarget<'a, G> {
     pub group: G,
     pub entries: &'a dyn RayEntries,
 }
 
-/// Defines the entries for first hits, on a type whose `first_in` gives a [`FirstIn`] of `$group` unless
+/// Defines the entries for first hits, on a type whose `first_hit_target` gives a [`FirstHitTarget`] of `$group` unless
 /// the options call for its `general` entry. Only that choice is left to the caller's crate.
 macro_rules! first_hit_entries {
     ($group:ty) => {
@@ -51,10 +51,10 @@ macro_rules! first_hit_entries {
         #[inline]
         pub fn $name(&self, entries: &dyn RayEntries, rays: &$rays, options: &Options, results: &mut $results) {
             #[inline(never)]
-            fn run(group: &FirstIn<$group>, rays: &$rays, options: &Options, results: &mut $results) {
+            fn run(group: &FirstHitTarget<$group>, rays: &$rays, options: &Options, results: &mut $results) {
                 $crate::search::run_plain(group, rays, options, results);
             }
-            match &self.first_in(entries, options) {
+            match &self.first_hit_target(entries, options) {
                 Some(group) if !cfg!(microcontroller) => run(group, rays, options, results),
                 _ => $general(self, rays, options, results),
             }

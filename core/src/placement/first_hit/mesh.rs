@@ -1,7 +1,7 @@
 //! A ray inside one of a group's meshes.
 
 use super::best::{Best, FirstHit};
-use super::group::{FirstIn, RayGroup};
+use super::group::{FirstHitTarget, RayGroup};
 use crate::geometry::Ray;
 use crate::placement::group::Member;
 use crate::placement::placed::Placement;
@@ -36,7 +36,7 @@ impl<'a> InMesh<'a> {
     #[cfg_attr(optimized, inline(always))]
     pub fn enter(
         &mut self,
-        (target, leaf): (&'a FirstIn<impl RayGroup>, u32),
+        (target, leaf): (&'a FirstHitTarget<impl RayGroup>, u32),
         (ray, options): (&Ray, &Options),
         (best, first): (&mut Best, &mut impl FirstHit),
     ) -> Option<Slabs> {

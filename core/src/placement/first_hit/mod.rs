@@ -10,4 +10,4 @@ mod mesh;
 mod single;
 
 pub(crate) use group::RayEntries;
-pub(super) use group::{FirstIn, RayGroup, first_hit_entries};
+pub(super) use group::{FirstHitTarget, RayGroup, first_hit_entries};

@@ -1,7 +1,7 @@
 //! One ray's walk of a group, and of each mesh that it comes to.
 
 use super::best::{Best, FirstHit};
-use super::group::{FirstIn, RayGroup};
+use super::group::{FirstHitTarget, RayGroup};
 use super::mesh::InMesh;
 use crate::geometry::Ray;
 use crate::placement::prefetch::Prefetching;
@@ -12,7 +12,7 @@ use crate::tree::{BoxTest, FnVisitor, Hierarchy, Stats, Visitor, walk};
 use core::mem::MaybeUninit;
 use hitscan_kernels::{Backend, Child, Job, Node, Slabs, Stack};
 
-impl<G: RayGroup, C: FirstHit> Job for Traversal<'_, FirstIn<'_, G>, Ray, C, false> {
+impl<G: RayGroup, C: FirstHit> Job for Traversal<'_, FirstHitTarget<'_, G>, Ray, C, false> {
     type Output = ();
 
     #[cfg_attr(optimized, inline(always))]
@@ -76,7 +76,7 @@ impl Hierarchy<8> for LargestFirst<'_> {
 
 /// The search of the member at one leaf.
 struct Visit<'a, 'b, G, C> {
-    target: &'a FirstIn<'a, G>,
+    target: &'a FirstHitTarget<'a, G>,
     leaf: u32,
     ray: &'b Ray,
     options: &'b Options<'b>,

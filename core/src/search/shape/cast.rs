@@ -31,11 +31,11 @@ impl<const CAPSULE: bool> ShapeCast<CAPSULE> {
     ) -> Option<Self> {
         let Round { center, half_axis, radius } = shape;
         let start = if t_min == 0.0 { center } else { center.advanced(motion, t_min.into()) };
-        let sound = in_range(center)
+        let is_valid = in_range(center)
             & in_range(start)
             & (!CAPSULE || in_range(half_axis))
             & (0.0..=LARGEST).contains(&radius);
-        let (travel, direction) = Travel::new(motion, [t_min, t_max]).filter(|_| sound)?;
+        let (travel, direction) = Travel::new(motion, [t_min, t_max]).filter(|_| is_valid)?;
         let path = Path::new(start, direction, half_axis);
         let origin = center.narrow();
         // The kernel starts from the nearest `f32`, so its shape must be larger by the difference.

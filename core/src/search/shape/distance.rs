@@ -22,8 +22,8 @@ impl<const CAPSULE: bool> DistanceQuery<CAPSULE> {
     #[inline]
     pub(crate) fn new(shape: Round<CAPSULE>, within: f32) -> Option<Self> {
         let Round { center, half_axis, radius } = shape;
-        let sound = in_range(center) & in_range(half_axis) & (0.0..=LARGEST).contains(&radius);
-        (sound & (within >= 0.0)).then(|| {
+        let is_valid = in_range(center) & in_range(half_axis) & (0.0..=LARGEST).contains(&radius);
+        (is_valid & (within >= 0.0)).then(|| {
             let along = if CAPSULE { half_axis.normalized() } else { None };
             let across =
                 perpendiculars(along.unwrap_or(Vec3::new(0.0, 0.0, 1.0))).map(Vec3::narrow);

@@ -18,8 +18,8 @@ impl BoxOverlap {
     #[inline]
     pub(crate) fn new(cuboid: Cuboid) -> Option<Self> {
         let Cuboid { center, axes, half_size } = cuboid;
-        let sound = [center, half_size].into_iter().chain(axes).all(in_range);
-        (sound && half_size.to_array().iter().all(|&half| half >= 0.0)).then(|| {
+        let is_valid = [center, half_size].into_iter().chain(axes).all(in_range);
+        (is_valid && half_size.to_array().iter().all(|&half| half >= 0.0)).then(|| {
             // The kernel's centre is the nearest `f32`, so its box must be larger by the difference.
             let drift = (center - center.narrow().widen()).largest_magnitude();
             let half_size = (half_size + Vec3::splat(2.0 * drift)).narrow();

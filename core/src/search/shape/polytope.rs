@@ -13,7 +13,7 @@ pub(super) fn kernel_of<'a, const SWEEP: bool>(
     t_min: f32,
 ) -> Option<ConvexKernel<'a, SWEEP>> {
     let Cuboid { center, axes: [x, y, z], half_size } = shape.bounds;
-    let sound = in_range(center)
+    let is_valid = in_range(center)
         & in_range(center + motion * f64::from(t_min))
         & in_range(x + y + z)
         & in_range(half_size)
@@ -33,7 +33,7 @@ pub(super) fn kernel_of<'a, const SWEEP: bool>(
     };
     let radius = shape.radius + 2.0 * (drift(center) + drift(shape.origin));
     let frame = ([x.narrow(), y.narrow(), z.narrow()], half_size.narrow());
-    sound.then(|| {
+    is_valid.then(|| {
         ConvexKernel::new((center.narrow(), motion.narrow(), t_min), frame, radius as f32, hull)
     })
 }

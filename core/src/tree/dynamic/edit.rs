@@ -76,7 +76,8 @@ impl DynamicTree<'_> {
         if there.value != UNUSED.value {
             let (pair, leaves) = (self.allocate()?, self.size_of(Child(there.value)).0);
             self.nodes[pair] = Node::EMPTY;
-            self.links[pair] = Link { parent: place, leaves, height: 0, wear: 0, built_cost: 0.0 };
+            self.links[pair] =
+                Link { parent: place, leaves, height: 0, changes: 0, built_cost: 0.0 };
             self.put(Place::new(pair, 0), there);
             self.put(place, Item { value: pair as u32, ..there });
             place = Place::new(pair, 1);
@@ -123,12 +124,12 @@ impl DynamicTree<'_> {
         let (mut node, mut worst) = (start, None);
         loop {
             let link = &mut self.links[node];
-            (link.leaves, link.wear) = (link.leaves.wrapping_add_signed(gain), link.wear + 1);
-            if self.is_worn_out(node) {
+            (link.leaves, link.changes) = (link.leaves.wrapping_add_signed(gain), link.changes + 1);
+            if self.needs_rebuild(node) {
                 worst = Some(node);
             }
             if node == ROOT {
-                return worst.map_or(Ok(()), |worst| self.renew(worst));
+                return worst.map_or(Ok(()), |worst| self.rebuild_subtree(worst));
             }
             node = self.links[node].parent.node();
         }

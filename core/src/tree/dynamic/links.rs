@@ -44,7 +44,7 @@ pub(super) struct Link {
     /// The most nodes on a path down from it, itself included.
     pub height: u32,
     /// How many leaves have come or gone since it was built or inspected.
-    pub wear: u32,
+    pub changes: u32,
     /// Its [`cost`](DynamicTree::cost) when it was built. Zero if it grew by insertion.
     pub built_cost: f32,
 }
@@ -129,7 +129,7 @@ impl<'a> DynamicTree<'a> {
     }
 
     /// What the slot above a node should hold.
-    pub(super) fn whole(&self, index: usize) -> Item {
+    pub(super) fn parent_item(&self, index: usize) -> Item {
         let node = &self.nodes[index];
         let bounds = Aabb::of_node(node);
         Item {

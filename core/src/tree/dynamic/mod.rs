@@ -7,6 +7,6 @@
 mod edit;
 mod links;
 mod place;
-mod renew;
+mod rebuild;
 
 pub(crate) use links::{DynamicTree, Pool, Rebuild};

@@ -12,7 +12,7 @@ const VISITS: u32 = 32;
 
 /// What a child other than the first must save, in areas of the leaf. Without this, leaves would go to
 /// either of two children that overlap, and the overlap would never shrink.
-const HANDICAP: f32 = 4.0;
+const PENALTY: f32 = 4.0;
 
 struct Search {
     bounds: Aabb,
@@ -52,15 +52,15 @@ impl DynamicTree<'_> {
                 below[slot] = u64::from(growth) << 32 | u64::from(apart & !7) | slot as u64;
             }
         }
-        let mut handicap = 0.0;
+        let mut penalty = 0.0;
         while let Some(&next) = below.iter().min().filter(|&&next| next != u64::MAX) {
             let slot = next as usize % 8;
-            let growth = growth + f32::from_bits((next >> 32) as u32) + handicap;
+            let growth = growth + f32::from_bits((next >> 32) as u32) + penalty;
             if growth >= search.cost || search.visits >= VISITS {
                 return;
             }
             self.search(node.children[slot].index(), level + 1, growth, search);
-            (below[slot], handicap) = (u64::MAX, HANDICAP * area(search.bounds.size()));
+            (below[slot], penalty) = (u64::MAX, PENALTY * area(search.bounds.size()));
         }
     }
 }

@@ -2,7 +2,7 @@
 //! divides three short lists of their numbers.
 
 use super::plane::{Plane, ROUND, cheapest};
-use super::subtree::Room;
+use super::subtree::Destination;
 use crate::mesh::build::item::Item;
 use crate::mesh::build::sorted::MIN_LEAF;
 use crate::tree::Branch;
@@ -16,18 +16,18 @@ type Orders = [[u8; MOST]; 3];
 
 /// Sorts `items` into leaves.
 #[inline(never)]
-pub(super) fn branch(items: &mut [Item], room: &mut Room) -> Branch {
-    let mut few = Few {
+pub(super) fn branch(items: &mut [Item], destination: &mut Destination) -> Branch {
+    let mut few = SmallSubtree {
         unsorted: [items[0]; MOST],
         orders: Rank(items).dispatch(Isa::detect()),
         costs: [Xyz::of([0.0; 3]); MOST],
-        share: 1.0 / room.max_leaf as f32,
+        share: 1.0 / destination.max_leaf as f32,
     };
     few.unsorted[..items.len()].copy_from_slice(items);
-    few.branch(items, room, 0, 0)
+    few.branch(items, destination, 0, 0)
 }
 
-struct Few {
+struct SmallSubtree {
     unsorted: [Item; MOST],
     orders: Orders,
     /// Scratch for [`cheapest`].
@@ -41,29 +41,37 @@ fn item_at<'a>(items: &'a [Item; MOST], order: &[u8; MOST], place: usize) -> &'a
     &items[usize::from(order[place % MOST]) % MOST]
 }
 
-impl Few {
+impl SmallSubtree {
     /// Fills `items` from the run that begins at `start`. A leaf's run is right only on `axis`.
-    fn branch(&mut self, items: &mut [Item], room: &mut Room, start: usize, axis: usize) -> Branch {
-        if items.len() <= room.max_leaf {
+    fn branch(
+        &mut self,
+        items: &mut [Item],
+        destination: &mut Destination,
+        start: usize,
+        axis: usize,
+    ) -> Branch {
+        if items.len() <= destination.max_leaf {
             let sorted = items.iter_mut().enumerate().map(|(offset, item)| {
                 *item = *item_at(&self.unsorted, &self.orders[axis], start + offset);
                 &*item
             });
-            return room.leaf(start, sorted);
+            return destination.leaf(start, sorted);
         }
         let Plane { axis, place } = self.plane(start, items.len());
-        if place.max(items.len() - place) > room.max_leaf {
+        if place.max(items.len() - place) > destination.max_leaf {
             self.divide(axis, start, start + place, start + items.len());
         }
         let (low, high) = items.split_at_mut(place);
-        let sides =
-            [self.branch(low, room, start, axis), self.branch(high, room, start + place, axis)];
-        room.binary_node(start + place, sides)
+        let sides = [
+            self.branch(low, destination, start, axis),
+            self.branch(high, destination, start + place, axis),
+        ];
+        destination.binary_node(start + place, sides)
     }
 
     #[inline(never)]
     fn plane(&mut self, start: usize, len: usize) -> Plane {
-        let Few { unsorted, orders: [x, y, z], costs, share } = self;
+        let SmallSubtree { unsorted, orders: [x, y, z], costs, share } = self;
         let row = |place| {
             let span = |order| &item_at(unsorted, order, start + place).0;
             ([span(x), span(y), span(z)], Xyz::of([1.0; 3]))

@@ -1,6 +1,6 @@
 //! The recursion from the root down.
 
-use super::subtree::Room;
+use super::subtree::Destination;
 use super::{bins, few};
 use crate::mesh::build::item::Item;
 use crate::mesh::build::sorted::MIN_LEAF;
@@ -15,24 +15,30 @@ pub(crate) fn build_sah(
     scheduler: Scheduler,
 ) -> Branch {
     let binary_nodes = binary_nodes.get_mut(1..).unwrap_or_default();
-    branch(items, &mut Room { binary_nodes, first: 0, max_leaf }, MAX_HEIGHT, scheduler)
+    branch(items, &mut Destination { binary_nodes, first: 0, max_leaf }, MAX_HEIGHT, scheduler)
 }
 
 /// The subtree over `items`, at most `height` binary nodes high.
-fn branch(items: &mut [Item], room: &mut Room, height: usize, scheduler: Scheduler) -> Branch {
-    if items.len() <= room.max_leaf {
-        return room.leaf(0, items.iter());
+fn branch(
+    items: &mut [Item],
+    destination: &mut Destination,
+    height: usize,
+    scheduler: Scheduler,
+) -> Branch {
+    if items.len() <= destination.max_leaf {
+        return destination.leaf(0, items.iter());
     }
     // Even if each binary node peels off the least leaf, it must stay within the height.
     if items.len() <= few::MOST && items.len() / MIN_LEAF <= height {
-        return few::branch(items, room);
+        return few::branch(items, destination);
     }
     let scheduler = scheduler.for_items(items.len());
-    let middle = bins::split(items, room.max_leaf, height, scheduler);
-    let ((low, high), [mut below, mut above]) = (items.split_at_mut(middle), room.split(middle));
+    let middle = bins::split(items, destination.max_leaf, height, scheduler);
+    let ((low, high), [mut below, mut above]) =
+        (items.split_at_mut(middle), destination.split(middle));
     let sides = scheduler.join(
         || branch(low, &mut below, height - 1, scheduler),
         || branch(high, &mut above, height - 1, scheduler),
     );
-    room.binary_node(middle, sides)
+    destination.binary_node(middle, sides)
 }

@@ -5,7 +5,7 @@ use crate::mesh::build::sorted::MIN_LEAF;
 use crate::tree::{BinaryNode, Branch};
 
 /// Where a subtree goes.
-pub(super) struct Room<'a> {
+pub(super) struct Destination<'a> {
     /// The binary nodes that can split its items: those after number `first / MIN_LEAF`.
     pub binary_nodes: &'a mut [BinaryNode],
     /// The number of its first item.
@@ -13,7 +13,7 @@ pub(super) struct Room<'a> {
     pub max_leaf: usize,
 }
 
-impl Room<'_> {
+impl Destination<'_> {
     /// The leaf over `items`, which start `offset` items into the subtree.
     #[cfg_attr(optimized, inline(always))]
     pub fn leaf<'a>(
@@ -36,12 +36,12 @@ impl Room<'_> {
 
     /// Where the subtrees on either side of that binary node go.
     #[cfg_attr(optimized, inline(always))]
-    pub fn split(&mut self, middle: usize) -> [Room<'_>; 2] {
-        let Room { first, max_leaf, .. } = *self;
+    pub fn split(&mut self, middle: usize) -> [Destination<'_>; 2] {
+        let Destination { first, max_leaf, .. } = *self;
         let (low, high) = self.binary_nodes.split_at_mut(self.place(middle));
         [
-            Room { binary_nodes: low, first, max_leaf },
-            Room { binary_nodes: &mut high[1..], first: first + middle, max_leaf },
+            Destination { binary_nodes: low, first, max_leaf },
+            Destination { binary_nodes: &mut high[1..], first: first + middle, max_leaf },
         ]
     }
 

@@ -20,9 +20,9 @@ pub(super) type Maxima = [f32; COUNT];
 pub(super) type Witnesses = [u32; COUNT];
 
 /// The root is entry 1, and the later half are the blocks.
-pub(super) struct Contents<'a>(pub &'a mut [Maxima]);
+pub(super) struct BoundsHeap<'a>(pub &'a mut [Maxima]);
 
-impl Contents<'_> {
+impl BoundsHeap<'_> {
     /// How many entries serve this many slots.
     pub const fn entries_for(slots: usize) -> usize {
         2 * (slots / BLOCK + 1)
@@ -48,7 +48,7 @@ impl Contents<'_> {
     }
 
     /// Makes the root exact. `bounds` gives those of any slot.
-    pub fn settle(&mut self, witnesses: &mut Witnesses, bounds: &dyn Fn(u32) -> InstanceBounds) {
+    pub fn tighten(&mut self, witnesses: &mut Witnesses, bounds: &dyn Fn(u32) -> InstanceBounds) {
         let blocks = self.0.len() / 2;
         for (i, witness) in witnesses.iter_mut().enumerate() {
             while maxima(&bounds(*witness))[i] < self.0[1][i] {

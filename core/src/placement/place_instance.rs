@@ -5,14 +5,14 @@
 
 use super::error::SceneError;
 use super::placed::Placement;
-use super::swept::Stray;
+use super::swept::Displacement;
 use super::tight::tightened;
 use crate::geometry::{Aabb, Frame, Transform64, TransformError};
 use crate::search::{ColliderKind, InstanceBounds};
 use hitscan_kernels::{Node, Real, Vec3, padding};
 
 /// Where an instance is put.
-pub(crate) struct Way {
+pub(crate) struct PlacementRequest {
     /// Where it is when the step begins, if it moves.
     pub start: Option<Transform64>,
     pub end: Transform64,
@@ -34,11 +34,11 @@ pub(crate) struct Start {
 /// Places an instance whose own tree has these `nodes`, and if that moves, writes its
 /// `start`. On an error both stay as they are. `index` is for the error.
 #[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
-pub(crate) fn put(
+pub(crate) fn place_instance(
     placement: &mut Placement,
     inner: &InstanceBounds,
     nodes: &[Node<8>],
-    way: &Way,
+    request: &PlacementRequest,
     start: &mut Start,
     index: Option<u32>,
 ) -> Result<(), SceneError> {
@@ -49,19 +49,20 @@ pub(crate) fn put(
         return Err(SceneError::Nested);
     }
     let unfit = |cause| SceneError::Transform { instance: index, cause };
-    let frame = Frame::of(&way.end).map_err(unfit)?;
+    let frame = Frame::of(&request.end).map_err(unfit)?;
     let outer = inner.through(&frame).map_err(unfit)?;
-    let slack = way.start.as_ref().map(|start| slack_at_start(inner, start, frame.mirrors()));
-    let moves = way.start.as_ref().zip(slack.transpose().map_err(unfit)?);
+    let slack = request.start.as_ref().map(|start| slack_at_start(inner, start, frame.mirrors()));
+    let moves = request.start.as_ref().zip(slack.transpose().map_err(unfit)?);
 
     let (size, offset) =
         (inner.bounds.largest_magnitude(), frame.translation().largest_magnitude());
     // Empty bounds have no finite size either.
     let is_bounded = size < f32::MAX;
-    let is_far = way.may_be_far & is_bounded & (offset > FAR);
+    let is_far = request.may_be_far & is_bounded & (offset > FAR);
     let (mut moved, mut left) = (0.0, 0.0);
-    if way.may_fatten & is_bounded & (is_far == placement.is_far) & (placement.clearance >= 0.0) {
-        moved = distance(&placement.frame.transform(), &way.end, size + inner.margin);
+    if request.may_fatten & is_bounded & (is_far == placement.is_far) & (placement.clearance >= 0.0)
+    {
+        moved = distance(&placement.frame.transform(), &request.end, size + inner.margin);
         // No less than all that a new box would be padded by.
         let gain = frame.linear().gain() as f32;
         let magnitude = gain * size + if is_far { 0.0 } else { offset as f32 };
@@ -137,10 +138,10 @@ impl Placement {
         slack: f32,
         start: &mut Start,
     ) -> (Vec3<f64>, f32) {
-        let (stray, spin) = Stray::of(&[*at, self.frame.transform()]);
+        let (displacement, spin) = Displacement::of(&[*at, self.frame.transform()]);
         *start = Start { at: *at, spin };
-        let rounding = self.allow_for(inner, &stray, slack.larger(self.outer.slack));
-        let rotation_travel = f64::from(stray.rotation_travel) * f64::from(self.reach);
+        let rounding = self.allow_for(inner, &displacement, slack.larger(self.outer.slack));
+        let rotation_travel = f64::from(displacement.rotation_travel) * f64::from(self.reach);
         (Vec3::from(at.position) - self.frame.translation(), (rotation_travel + rounding) as f32)
     }
 }

@@ -9,7 +9,7 @@ use crate::tree::unsorted::build_unsorted;
 use hitscan_kernels::{Child, Real, STACK_ENTRIES};
 
 /// A subtree is built anew when its cost has grown by this factor.
-const TOLERATED: f32 = 1.25;
+const MAX_COST_GROWTH: f32 = 1.25;
 
 /// One with no more leaves than this is built anew whatever its cost, which is blind to half-empty nodes.
 const SMALL: u32 = 256;
@@ -37,7 +37,7 @@ impl DynamicTree<'_> {
                 return;
             }
             if boxes_change {
-                let (old, new) = (self.get(above), self.whole(node));
+                let (old, new) = (self.get(above), self.parent_item(node));
                 boxes_change = (old.bounds, old.mask) != (new.bounds, new.mask);
                 self.put(above, new);
             }
@@ -55,23 +55,24 @@ impl DynamicTree<'_> {
             let (low, high) = (x.smaller(y), x.larger(y));
             [low, high.smaller(z), 0.5 * high.larger(z)]
         };
-        let eighth = halved(halved(halved(self.whole(index).bounds.size())));
+        let eighth = halved(halved(halved(self.parent_item(index).bounds.size())));
         sum / (area(eighth) * self.links[index].leaves as f32)
     }
 
     /// Inspects a node if enough has changed below it to pay for building it anew.
     #[inline]
-    pub(super) fn is_worn_out(&mut self, node: usize) -> bool {
+    pub(super) fn needs_rebuild(&mut self, node: usize) -> bool {
         let link = &mut self.links[node];
-        if link.wear <= link.leaves / 2 + 8 {
+        if link.changes <= link.leaves / 2 + 8 {
             return false;
         }
-        link.wear = 0;
-        link.height > 1 && (link.leaves <= SMALL || TOLERATED * link.built_cost < self.cost(node))
+        link.changes = 0;
+        link.height > 1
+            && (link.leaves <= SMALL || MAX_COST_GROWTH * link.built_cost < self.cost(node))
     }
 
     /// Builds a subtree anew.
-    pub(super) fn renew(&mut self, node: usize) -> Result<(), Rebuild> {
+    pub(super) fn rebuild_subtree(&mut self, node: usize) -> Result<(), Rebuild> {
         let Link { parent, leaves, .. } = self.links[node];
         let (count, staged) = (leaves as usize, self.pool.used as usize);
         if node == ROOT
@@ -82,26 +83,26 @@ impl DynamicTree<'_> {
         }
         self.work += count;
         let stack = STACK_ENTRIES - 7 * self.path_up(parent.node()).count();
-        let (bounds, scratch) = (self.whole(node).bounds, core::mem::take(&mut self.scratch));
+        let (bounds, scratch) = (self.parent_item(node).bounds, core::mem::take(&mut self.scratch));
         let lines = &mut &mut *scratch;
         let (items, keys) = (take_mut(lines, count), take_mut(lines, count));
-        self.dismantle(node, &mut items.iter_mut());
+        self.free_subtree(node, &mut items.iter_mut());
         build_unsorted(items, bounds, keys, stack, &mut self.nodes[staged..]);
         self.scratch = scratch;
 
         let root = self.adopt(staged, 0, parent);
-        self.put(parent, self.whole(root));
+        self.put(parent, self.parent_item(root));
         self.refit(parent.node());
         Ok(())
     }
 
     /// Frees a subtree's nodes, and lists its leaves.
-    fn dismantle(&mut self, node: usize, items: &mut core::slice::IterMut<Item>) {
+    fn free_subtree(&mut self, node: usize, items: &mut core::slice::IterMut<Item>) {
         for slot in 0..8 {
             let item = self.get(Place::new(node, slot));
             let child = Child(item.value);
             if !child.is_leaf() {
-                self.dismantle(child.index(), items);
+                self.free_subtree(child.index(), items);
             } else if child != Child::NONE
                 && let Some(listed) = items.next()
             {
@@ -119,7 +120,7 @@ impl DynamicTree<'_> {
         if index != staged + offset {
             self.nodes[index] = self.nodes[staged + offset];
         }
-        let mut link = Link { parent, leaves: 0, height: 1, wear: 0, built_cost: 0.0 };
+        let mut link = Link { parent, leaves: 0, height: 1, changes: 0, built_cost: 0.0 };
         for (slot, child) in self.nodes[index].children.into_iter().enumerate() {
             let place = Place::new(index, slot);
             if !child.is_leaf() {
