@@ -48,7 +48,8 @@ impl<L: Layout, F: FnMut(&Block, usize)> Job for Pass<'_, '_, L, F> {
     }
 }
 
-/// How many shares to make of a pass. The room of the list holds three more sets of buckets.
+/// How many shares to split a pass into. At most four, since the list's memory holds three extra sets of
+/// buckets.
 fn share_count(scheduler: Scheduler) -> usize {
     scheduler.threads().clamp(1, 4)
 }
@@ -74,7 +75,7 @@ pub(super) fn is_open<L: Layout>(mesh: &MeshRef<L>, scheduler: Scheduler) -> boo
     scheduler.reduce(shares, sum, u64::wrapping_add).is_some_and(|sum| sum != 0)
 }
 
-/// Where a key's sum is among `count` buckets. Another `factor`, which is odd, deals the keys out afresh.
+/// The bucket for a key, out of `count`. Each odd `factor` gives a different hash function.
 ///
 /// An edge in a bucket whose sum is zero is not open.
 #[cfg_attr(optimized, inline(always))]

@@ -161,7 +161,7 @@ impl Coherence {
     }
 }
 
-/// What one packet after another is kept in.
+/// The working memory for a packet, reused from one to the next.
 #[derive(Default)]
 struct PacketScratch {
     numbers: [[f32; 8]; PACKET_RAYS],
@@ -171,7 +171,7 @@ struct PacketScratch {
 }
 
 impl PacketScratch {
-    /// Takes on some rays, if they are all castable. Returns whether any of them leaves a surface.
+    /// Loads some rays. Returns whether any of them leaves a surface, or `None` if one is not castable.
     #[cfg_attr(optimized, inline(always))]
     fn load(&mut self, backend: impl Backend, rays: &[Ray]) -> Option<bool> {
         backend.out_of_line(

@@ -3,15 +3,15 @@
 
 use hitscan_kernels::Block;
 
-/// Where a vertex is put in a plane, as if at random.
+/// Hashes a vertex to a point in a plane.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn hash([x, y, z]: [f32; 3]) -> [u32; 2] {
     let mix = |word: u32| {
         let product = word.wrapping_mul(0x9E37_79B1);
         product ^ product >> 15
     };
-    // Adding zero makes the two zeros one. The seed keeps the origin from going to the plane's, where
-    // every edge that touched it would sweep no area.
+    // Adding zero turns −0 into 0. The seed keeps the origin from hashing to (0, 0), where every edge
+    // that touched it would sweep no area.
     let first = mix(0x2545_F491 ^ (x + 0.0).to_bits());
     let second = mix(first ^ (y + 0.0).to_bits());
     let third = mix(second ^ (z + 0.0).to_bits());

@@ -95,7 +95,7 @@ fn include(bounds: &mut Aabb, axis: usize, value: f32) {
 struct Corners<R> {
     low: [R; 3],
     high: [R; 3],
-    /// Of every coordinate. It keeps any NaN, which a least or a greatest may lose.
+    /// The sum of every coordinate. It keeps any NaN, which a minimum or a maximum may lose.
     sum: R,
     has_bad_id: bool,
 }

@@ -1,8 +1,8 @@
 //! The bounds of all that a scene holds, kept exact as instances come, move and go.
 //!
-//! Each of their ten numbers is a maximum over the instances. A binary heap holds an upper bound for
-//! each block of slots, which a change only raises. A block is read again only when it claims a maximum
-//! that no instance is known to reach.
+//! Each of their ten numbers is a maximum over the instances. A binary heap holds an upper bound for each
+//! block of slots, which a change only raises. A block is rescanned only when it holds the overall
+//! maximum and no instance is known to attain that.
 
 use crate::geometry::Aabb;
 use crate::search::InstanceBounds;
@@ -19,7 +19,7 @@ pub(super) type Maxima = [f32; COUNT];
 /// For each maximum, a slot that was last seen to reach it.
 pub(super) type Witnesses = [u32; COUNT];
 
-/// The root is entry 1, and the later half are the blocks.
+/// The heap. Entry 1 is the root, and the second half has one entry for each block.
 pub(super) struct BoundsHeap<'a>(pub &'a mut [Maxima]);
 
 impl BoundsHeap<'_> {
@@ -37,7 +37,7 @@ impl BoundsHeap<'_> {
         (1..blocks).rev().for_each(|entry| self.merge(entry));
     }
 
-    /// Allows for new bounds in a slot.
+    /// Raises the upper bounds to cover a slot's new bounds.
     #[inline]
     pub fn raise(&mut self, slot: u32, bounds: &InstanceBounds) {
         let (new, mut entry) = (maxima(bounds), self.0.len() / 2 + slot as usize / BLOCK);
@@ -71,7 +71,7 @@ impl BoundsHeap<'_> {
         }
     }
 
-    /// What the root holds.
+    /// The bounds of the whole scene, from the root.
     pub fn all(&self) -> InstanceBounds {
         let [x, y, z, max @ .., margin, slack, radius, open] = self.0[1];
         let bounds = Aabb { min: [-x, -y, -z], max };

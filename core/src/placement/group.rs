@@ -22,14 +22,14 @@ pub(super) struct Member<'a> {
 /// How far outside the boxes of a group's trees its hits can lie.
 #[derive(Clone, Copy)]
 pub(super) struct Tolerance {
-    /// As [`InstanceBounds::slack`].
+    /// As [`InstanceBounds::slack`](crate::search::InstanceBounds::slack).
     pub slack: f32,
     /// How far a member's proxy can reach out of its box.
     pub overhang: f32,
 }
 
 impl Tolerance {
-    /// For a query whose coordinates and size have this magnitude.
+    /// The distance for a query whose coordinates and size have this magnitude.
     #[cfg_attr(optimized, inline(always))]
     pub fn at(self, magnitude: f32) -> f32 {
         self.slack * padding(magnitude) + self.overhang
@@ -43,7 +43,7 @@ pub(super) trait Group<Q> {
 
     fn tolerance(&self) -> Tolerance;
 
-    /// What to meet of the models in it, in place of their own selections.
+    /// The selection that overrides those of the poses in it, if any.
     fn selection(&self) -> Option<&Selection<'_>>;
 
     /// One of its trees, if the query is to meet that.
@@ -58,13 +58,13 @@ pub(super) trait Group<Q> {
         None
     }
 
-    /// How the query sees its boxes, if not as they are stored.
+    /// The translation to apply to its boxes, if any.
     #[cfg_attr(optimized, inline(always))]
     fn shift(&self) -> Option<&Shift> {
         None
     }
 
-    /// Whether the query meets a member elsewhere than at its placement.
+    /// Whether a base or a time puts a member somewhere other than its stored placement.
     #[cfg_attr(optimized, inline(always))]
     fn is_displaced(&self, _member: &Member) -> bool {
         false
@@ -161,7 +161,7 @@ pub(super) fn overhang_at(time: &Time, query: &impl GroupQuery) -> f32 {
     query.course().filter(|_| time.moment.is_none()).map_or(0.0, |course| 2.5 * course.tolerance())
 }
 
-/// Searches a member that these `joints` move, and that its placement gives the end of.
+/// Searches a member that these `joints` move. Its placement is that at the end of the step.
 #[inline(never)]
 pub(super) fn search_moving_member<Q: GroupQuery>(
     group: &impl Group<Q>,

@@ -22,7 +22,7 @@ use hitscan_kernels::{Node, Vec3};
 
 /// A scene's slots, whatever they hold.
 pub(crate) trait Slots<Q> {
-    /// Where the instance in a slot is, if there is one and it is chosen.
+    /// The placement of the instance in a slot, if there is one and it is selected.
     fn placement(&self, index: u32) -> Option<&Placement>;
 
     /// Where that instance was when the step began, if it moves.
@@ -32,16 +32,17 @@ pub(crate) trait Slots<Q> {
     fn search(&self, index: u32, query: &Q, options: &Options, collector: &mut dyn Collector);
 }
 
-/// A scene's tree, what its queries meet and when, and where they measure from.
+/// The part of a scene's view that is not generic: its tree, and the selection, base and time of its
+/// queries.
 #[derive(Clone, Copy)]
 pub(crate) struct SceneContext<'a> {
     pub top: &'a TopTree,
     pub lines: &'a [Line],
     pub addresses: Option<Addresses>,
-    /// With none, each instance answers as it would alone.
+    /// With `None`, each pose uses its own selection.
     pub selection: Option<&'a Selection<'a>>,
     pub base: Option<Vec3<f64>>,
-    /// With none, they meet everything at the step's end.
+    /// With `None`, queries see the scene at the end of the step.
     pub time: Option<Time>,
 }
 
@@ -70,14 +71,14 @@ impl SceneContext<'_> {
             && !self.time.and_then(|time| time.moment).is_some_and(f32::is_nan)
     }
 
-    /// An instance's start and end, leading to the coordinates of the queries.
+    /// An instance's transforms at the start and the end of the step, relative to the base.
     pub fn joint(&self, start: Option<&Transform64>, end: &Frame) -> [Transform64; 2] {
         let (base, end) = (self.base.unwrap_or_default(), end.transform());
         [*start.unwrap_or(&end), end]
             .map(|at| Transform64 { position: (Vec3::from(at.position) - base).to_array(), ..at })
     }
 
-    /// An instance's frame, leading to the coordinates of the queries.
+    /// An instance's frame, relative to the base.
     #[inline]
     pub fn frame_of(&self, placement: &Placement) -> Frame {
         let frame = &placement.frame;
@@ -132,11 +133,11 @@ impl RayGroup for SelectedInstances<'_, Ray> {
     }
 }
 
-/// Searches an instance that turns, or whose parts do, in place of the group.
+/// Overrides the group's search of an instance that turns, or whose parts do.
 pub(super) type Turning<'a, Q> = &'a dyn Fn(Member, &Q, &Options, &mut dyn Collector);
 
 impl<'a, Q> Instances<'a, Q> {
-    /// The instances, with no walk in mind.
+    /// The group of selected instances, with no shift and no override for those that turn.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn selected(&self) -> SelectedInstances<'a, Q> {
         let Instances { context, slots } = *self;

@@ -49,7 +49,7 @@ fn search_moving(
     }
 }
 
-/// Moves each hit to where the member has taken it by its `t`.
+/// Translates each hit by the distance that the member has travelled at the hit's `t`.
 struct Carried<'a> {
     travel: Vec3<f64>,
     predicate: Option<&'a dyn Predicate>,

@@ -10,7 +10,7 @@ pub(super) struct MaskedBox {
     pub mask: Option<u32>,
 }
 
-/// Shows `found` each leaf that `bounds` meets.
+/// Calls `found` with each leaf whose box touches `bounds`.
 pub(super) fn touching_leaves(nodes: &[Node<8>], bounds: MaskedBox, found: &mut dyn FnMut(u32)) {
     Touching { nodes, bounds, found }.dispatch(Isa::detect());
 }

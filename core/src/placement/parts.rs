@@ -27,7 +27,7 @@ pub(crate) trait Meshes<Q> {
     fn material(&self, mesh: u32, hit: &Hit) -> Option<u32>;
 }
 
-/// All of a pose but its meshes.
+/// A borrowed pose without its meshes, so that it is not generic over their type.
 #[derive(Clone, Copy)]
 pub(crate) struct PoseData<'a> {
     pub parts: &'a [Part],
@@ -35,7 +35,7 @@ pub(crate) struct PoseData<'a> {
     pub invisible: &'a [u32],
     pub slots: &'a [PartSlot],
     pub lines: &'a [Line],
-    /// Over the hull, and over the shield.
+    /// The tree over the hull's parts, and the tree over the shield's.
     pub trees: &'a [TopTree; 2],
     pub selection: &'a Selection<'a>,
 }
@@ -71,12 +71,13 @@ impl PoseData<'_> {
         Some(hit.to_local(&Affine::new(&Frame::new(slot.to_model).ok()?, None)))
     }
 
-    /// Shows the transforms that lead from a part's frame to the model's, if there is such a part.
+    /// Calls `visit` with each transform from a part's frame to the model's. `None` if there is no such
+    /// part.
     pub fn joints(&self, part: u32, visit: JointVisitor) -> Option<()> {
         self.parts.get(part as usize).map(|_| joints(self.parts, self.slots, part, visit))
     }
 
-    /// Of all that these layers hold.
+    /// The bounds of all the parts in these layers.
     fn layers(&self, layers: [bool; 2]) -> InstanceBounds {
         let selected = self.trees.iter().zip(layers).filter(|&(_, is_chosen)| is_chosen);
         let all = selected.fold(InstanceBounds::NOTHING, |all, (tree, _)| all.union(tree.contents));
@@ -86,7 +87,7 @@ impl PoseData<'_> {
         }
     }
 
-    /// The sphere round the parts that a query meets, and the part that a hit on it names.
+    /// The bounding sphere of the selected parts, and the part number that a hit on it reports.
     fn bounding_sphere(&self, selection: &Selection, mask: u32) -> Option<(u32, Sphere)> {
         let (first, count) = match selection.scope {
             Scope::All => (0, self.parts.len()),
@@ -168,7 +169,8 @@ impl<'a> Parts<'a, Ray> {
     ) -> Option<FirstHitTarget<'a, SelectedParts<'a, Ray>>> {
         let Parts { pose, meshes } = *self;
         let selection = options.selection.unwrap_or(pose.selection);
-        // A solid set breaks ties by its own parts, whose numbers give way to the pose's.
+        // A solid set breaks ties by its own part numbers, which the pose overwrites, so only meshes
+        // qualify.
         let is_simple = pose.trees.iter().all(|tree| tree.contents.kind == ColliderKind::Mesh)
             & (selection.proxy == ProxyKind::Triangles)
             & options.predicate.is_none()
@@ -184,7 +186,7 @@ struct SelectedParts<'a, Q> {
     pose: &'a PoseData<'a>,
     meshes: &'a dyn Meshes<Q>,
     selection: &'a Selection<'a>,
-    /// What the query meets in place of them all.
+    /// The bounding sphere, if the query tests that instead of the parts.
     sphere: Option<Sphere>,
     time: Option<&'a Time>,
     overhang: f32,
@@ -325,7 +327,7 @@ impl<Q> SelectedParts<'_, Q> {
     }
 }
 
-/// Turns away hits on invisible materials one by one, so that none hides its neighbours.
+/// Rejects hits on invisible materials one at a time, so that they do not hide the hits behind them.
 struct Visible<'a, Q> {
     meshes: &'a dyn Meshes<Q>,
     mesh: u32,

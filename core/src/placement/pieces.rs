@@ -1,5 +1,5 @@
-//! The query for a collider's pieces, on its way through a group. Each member comes out to the world,
-//! through an [`Affine`].
+//! A [`PieceQuery`] of a group. The query stays in the world, and each member is transformed to it by an
+//! [`Affine`].
 
 use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
 use super::proxy::{NO_TRIANGLE, Proxy};
@@ -83,7 +83,7 @@ impl BoxTest for MemberBoxes<'_> {
 
 impl Entry<PieceQuery<'_>> for Proxy {
     fn general(&self, query: &PieceQuery, options: &Options, collector: &mut dyn Collector) {
-        // Under uneven scale it gives way to one that holds its image, as for any shape.
+        // Under uneven scale, use a proxy that encloses the transformed one, as shape queries do.
         let (mut proxy, mut frame) = (*self, options.affine.copied());
         if let Some(frame) =
             frame.as_mut().filter(|frame| frame.unevenness() > 16.0 * f64::from(Frame::DRIFTED))

@@ -1,7 +1,7 @@
-//! Putting an instance in its place, and giving it a box for the scene's tree.
+//! Setting an instance's transform, and computing its box for the scene's tree.
 //!
-//! The box of one that moves a little at a time is fattened, as in Box2D. While the instance stays within
-//! that, a move neither takes a new box nor touches the tree.
+//! The box of a slow instance is fattened, as in Box2D. While the instance stays inside that box, a move
+//! neither recomputes it nor touches the tree.
 
 use super::error::SceneError;
 use super::placed::Placement;
@@ -11,7 +11,7 @@ use crate::geometry::{Aabb, Frame, Transform64, TransformError};
 use crate::search::{ColliderKind, InstanceBounds};
 use hitscan_kernels::{Node, Real, Vec3, padding};
 
-/// Where an instance is put.
+/// An instance's new transform or motion, and the options for its box.
 pub(crate) struct PlacementRequest {
     /// Where it is when the step begins, if it moves.
     pub start: Option<Transform64>,
@@ -31,8 +31,8 @@ pub(crate) struct Start {
     pub spin: [f32; 3],
 }
 
-/// Places an instance whose own tree has these `nodes`, and if that moves, writes its
-/// `start`. On an error both stay as they are. `index` is for the error.
+/// Updates `placement` for a collider with the bounds `inner` and the tree `nodes`, and `start` too if it
+/// moves. On an error neither changes. `index` is only for the error.
 #[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 pub(crate) fn place_instance(
     placement: &mut Placement,
@@ -72,7 +72,7 @@ pub(crate) fn place_instance(
 
     let sweep = moves.map(|(at, slack)| placement.begin_at(at, inner, slack, start));
     let swept = sweep.map_or(0.0, |(back, growth)| back.largest_magnitude() as f32 + growth);
-    // One that has come to rest gets a close box again.
+    // An instance that has come to rest gets a tight box again.
     if moved > 0.0 && moved + swept < left {
         placement.clearance = (placement.clearance - moved) * (1.0 - f32::EPSILON);
     } else {
@@ -85,8 +85,9 @@ pub(crate) fn place_instance(
 }
 
 impl Placement {
-    /// Takes a close box. `margin` is that of its bounds at the end alone. If it moves, `sweep` is the way
-    /// back to its start, and how far it can be from that straight line.
+    /// Computes a tight box. `margin` is that of the bounds at the end of the step alone. For a moving
+    /// instance, `sweep` is the offset from its end to its start, and how far it can deviate from that
+    /// line.
     #[inline(never)]
     fn enclose(
         &mut self,
@@ -103,7 +104,7 @@ impl Placement {
         (self.padded, self.clearance, self.is_in_tree) = (padded, 0.0, false);
     }
 
-    /// Grows its box, if that will last for some moves that each take this much clearance.
+    /// Fattens the box, if it would then outlast a move that uses up `pace` of its clearance.
     #[inline(never)]
     fn fatten(&mut self, pace: f32) {
         /// It is grown for this many moves, but by no more than this fraction of its shortest side.
@@ -118,7 +119,7 @@ impl Placement {
         }
     }
 
-    /// Its box as if it were at the origin, and then moved.
+    /// The box of a far instance: computed at the origin, then translated.
     #[inline(never)]
     fn far_box(&self, inner: &InstanceBounds, nodes: &[Node<8>]) -> Option<Aabb> {
         let frame = self.frame.at(Vec3::splat(0.0));
@@ -128,8 +129,8 @@ impl Placement {
         Some(tightened(&own, &frame, nodes).grown(growth).shifted(self.frame.translation()))
     }
 
-    /// Allows for an instance's motion from `at`, where it has this `slack`. Returns the way back there,
-    /// and how far it can be from that straight line.
+    /// Grows the bounds for a motion that starts at `at`, where the instance has this `slack`. Returns
+    /// the `sweep` that [`enclose`](Self::enclose) takes.
     #[inline(never)]
     fn begin_at(
         &mut self,
@@ -154,8 +155,8 @@ fn distance(from: &Transform64, to: &Transform64, size: f32) -> f32 {
     (slide + (turn(0) + turn(1) + turn(2)) * size).largest_magnitude()
 }
 
-/// The slack of an instance at the start of its motion, if that can place it and can lead to an end
-/// that `mirrors` or does not.
+/// The slack of an instance at the start of its motion. It is an error if that transform is unusable, or
+/// if only one of the start and the end `mirrors`.
 #[inline(never)]
 fn slack_at_start(
     inner: &InstanceBounds,

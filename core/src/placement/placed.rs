@@ -5,17 +5,17 @@ use crate::geometry::{Aabb, Affine, Frame, RANGE, Transform, TransformError};
 use crate::search::{ColliderKind, InstanceBounds, Movement};
 use hitscan_kernels::{PADDING, Vec3, padding};
 
-/// A collider's place in a tree.
+/// The frame and the bounds of one part or instance.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)] // What queries read comes last, beside the collider.
 pub(crate) struct Placement {
-    /// The tree's box. An instance's depends on where it has been, so it must never reach a result.
+    /// Its box in the tree. An instance's depends on its earlier moves, so it must never affect a result.
     pub padded: Aabb,
     /// How far the collider is from leaving that box, at the least. Negative if that is not known.
     pub clearance: f32,
     /// If it moves, how far it reaches from its origin in its own frame.
     pub reach: f32,
-    /// In the frame of the pose or scene.
+    /// Its bounds in the frame of the pose or scene.
     pub outer: InstanceBounds,
     /// Whether `padded` leaves out the rounding that grows with distance from the origin. Queries must
     /// then [shift](super::shift) the boxes, which adds what their own base calls for.
@@ -43,8 +43,8 @@ impl Placement {
         self.padded = self.outer.padded();
     }
 
-    /// Makes `outer` allow for a motion between two ends that have no more than this `slack`. Returns
-    /// what rounding and the tolerance of turning add to that motion.
+    /// Grows `outer` to cover a motion whose two ends have no more than this `slack`. Returns the part of
+    /// that growth which is for rounding and for the tolerance of casts at rotating members.
     pub(super) fn allow_for(
         &mut self,
         own: &InstanceBounds,
@@ -78,7 +78,7 @@ impl Placement {
         Self { outer, frame: self.frame.at(self.frame.translation() - base), ..*self }
     }
 
-    /// The same, in a frame that it passes through on its way here.
+    /// The same placement, in a frame from earlier in its motion.
     #[inline]
     pub fn with_frame(&self, frame: &Frame) -> Self {
         // Between two scales that are just even enough, rounding may make one that is not.
@@ -100,7 +100,7 @@ impl Placement {
         if most > 0.0 { most + padding(bounds.largest_magnitude()) } else { 0.0 }
     }
 
-    /// The scale, if a sphere can go in as a sphere.
+    /// The scale, if it is uniform enough for a sphere to stay a sphere.
     #[cfg_attr(optimized, inline(always))]
     pub fn uniform_scale(&self) -> Option<f32> {
         self.outer.kind.uniform_scale(&self.frame)
@@ -120,7 +120,7 @@ impl ColliderKind {
         matches!(self, Self::Rigid | Self::RigidModel)
     }
 
-    /// The scale of `frame`, if it is even enough for a sphere to go in as a sphere.
+    /// The scale of `frame`, if it is uniform enough for a sphere to stay a sphere.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn uniform_scale(self, frame: &Frame) -> Option<f32> {
         frame.uniform_scale(if self.is_rigid() { Frame::DRIFTED } else { Frame::ROUNDED })

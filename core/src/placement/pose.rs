@@ -18,10 +18,10 @@ use core::mem::take;
 pub struct PartSlot {
     /// In the model's frame. An error until it is first placed, and while it cannot be.
     pub(crate) placement: Result<Placement, TransformError>,
-    /// Of its meshes, in its own frame.
+    /// The bounds of its meshes, in its own frame.
     pub(crate) own: InstanceBounds,
     to_parent: Transform,
-    /// What that was when the step began, if it has changed since.
+    /// `to_parent` at the start of the step, if it has changed since.
     start: JointStart,
     pub(crate) to_model: Transform,
     pub(crate) state: PartState,
@@ -31,7 +31,8 @@ pub struct PartSlot {
     was_placed: bool,
     /// How it moves within the model, if it or an ancestor moves within the step.
     displacement: Option<Displacement>,
-    /// Whether it is attached: itself, perhaps, switched off, but not its descendants.
+    /// Whether it is attached to the model. A part that is merely `Off` still is, so its descendants
+    /// collide.
     attached: bool,
 }
 
@@ -78,7 +79,7 @@ impl PartSlot {
         [start.into(), self.to_parent.into()]
     }
 
-    /// Its place, if it collides.
+    /// Its placement, if it collides.
     #[cfg_attr(optimized, inline(always))]
     pub(crate) fn colliding(&self) -> Option<&Placement> {
         self.placement.as_ref().ok().filter(|_| self.is_on())
@@ -149,8 +150,8 @@ fn place_all(
     slots: &mut [PartSlot],
     hull: &mut TopBuilder,
 ) -> Result<(), ModelError> {
-    /// A part waits for its parent's transform and then for its own inverse. Taking a few through each of
-    /// those in turn lets the waits overlap, while their slots stay in the cache.
+    /// Each part has two long dependency chains: its parent's transform, then its own inverse. Running
+    /// each stage over this many parts overlaps their latency, while the slots stay in the cache.
     const RUN: usize = 16;
 
     let mut outcome = Ok(());
@@ -285,14 +286,14 @@ impl PoseEdit<'_> {
     }
 }
 
-/// Whether one transform differs from the other, and can become it without flattening space.
+/// Whether two transforms differ and have determinants of the same sign, so that a motion can join them.
 #[inline(never)]
 fn can_interpolate(start: &Transform, end: &Transform) -> bool {
     let volume = |Matrix([x, y, z])| x.dot(y.cross(z));
     start != end && volume(Matrix::of(start)) * volume(Matrix::of(end)) > 0.0
 }
 
-/// Inlined, since a transform that is written a number at a time is slow to read back in larger pieces.
+/// Inlined, since a transform that is stored as scalars and loaded as vectors stalls store forwarding.
 #[cfg_attr(for_speed, inline(always))]
 fn move_to(slot: &mut PartSlot, part: u32, to_parent: Transform) -> Result<(), ModelError> {
     if !to_parent.is_finite() {

@@ -57,7 +57,7 @@ impl<T: BoxTest> BoxTest for Prefetching<'_, T> {
                 let start = core::ptr::without_provenance::<u8>(
                     first.wrapping_add(size.wrapping_mul(child.value() as usize)),
                 );
-                // What a query reads of a slot lies in no more lines than a node has.
+                // A query reads no more cache lines of a slot than of a node.
                 for line in 0..4 {
                     backend.prefetch(start.wrapping_add(64 * line));
                 }

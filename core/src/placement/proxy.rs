@@ -22,7 +22,7 @@ pub(super) fn sphere_around(bounds: Aabb) -> Option<Sphere> {
 }
 
 impl Proxy {
-    /// One of the same kind that holds its image.
+    /// A proxy of the same kind that encloses this one after the transform.
     pub(super) fn transformed(self, affine: &Affine) -> Self {
         match self {
             Self::Sphere(Sphere { center, radius }) => {

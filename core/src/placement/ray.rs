@@ -118,8 +118,8 @@ impl<S: BoxTest> BoxTest for MaskedSlabs<S> {
     }
 }
 
-/// The node with an empty box wherever nothing below shares a bit with `mask`. Unlike clearing
-/// those slots after the test, this leaves it a slab test, which sorts faster.
+/// A copy of the node in which each child that shares no bit with `mask` has an empty box. Unlike
+/// clearing those slots after the test, this keeps it a plain slab test, which sorts faster.
 #[cfg_attr(optimized, inline(always))]
 fn mask_out_children<const W: usize>(node: &Node<W>, mask: u32) -> Node<W> {
     let mut masked = *node;
@@ -135,7 +135,7 @@ fn mask_out_children<const W: usize>(node: &Node<W>, mask: u32) -> Node<W> {
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn ray_in(ray: &Ray, frame: &Frame) -> Ray {
     if frame.is_identity() {
-        // As any result of the arithmetic below, it has no −0.
+        // Turn −0 into 0, as the general case below does.
         let tidied = |vector: [f32; 3]| (Vec3::from(vector) + Vec3::splat(0.0)).to_array();
         return Ray { origin: tidied(ray.origin), direction: tidied(ray.direction), ..*ray };
     }
@@ -144,7 +144,8 @@ pub(super) fn ray_in(ray: &Ray, frame: &Frame) -> Ray {
     Ray { origin, direction, ..*ray }
 }
 
-/// A leaving ray's origin was rounded at its size in the outer frame, and has now been again.
+/// The error on each axis of a leaving ray's origin in a member's frame: that of the outer frame,
+/// transformed, or the rounding in the inner one if that is greater.
 fn origin_errors(outer: [f32; 3], inner: &Ray, frame: &Frame) -> [f32; 3] {
     let carried = frame.inverse().spread(Vec3::from(outer).widen()).to_result();
     Vec3::from(carried).larger(inner.origin.map(|x| padding(x.abs())).into()).to_array()

@@ -18,14 +18,15 @@ pub(super) const SMALL: usize = 4096;
 
 /// A scene's slots, as its tree sees them.
 pub(crate) trait SceneLeaves {
-    /// How many have ever held an instance.
+    /// How many slots have ever held an instance.
     fn used(&self) -> usize;
 
-    /// The place and the mask of the instance in any slot, if that holds something to hit.
+    /// The placement and the mask of the instance in a slot, if it has anything to hit. Any index is
+    /// allowed.
     fn leaf(&self, slot: u32) -> Option<(&Placement, u32)>;
 
-    /// Writes the leaves of one block of slots to `items`, and makes `top` allow for them. Returns how many
-    /// they are, and their bounds. As a method, it is compiled with `leaf` inlined.
+    /// Writes the leaves of one block of slots to `items`, and records their masks and flags in `top`.
+    /// Returns their count and their bounds. It is a provided method so that `leaf` is inlined into it.
     fn list(&self, block: usize, items: &mut [Item], top: &mut TopTree) -> (usize, InstanceBounds) {
         let (mut count, mut all) = (0, InstanceBounds::NOTHING);
         for value in (block * BLOCK) as u32..self.used().min((block + 1) * BLOCK) as u32 {
@@ -62,8 +63,8 @@ impl SceneTree {
         witnesses: [0; _],
     };
 
-    /// Takes in the slots that have `changed`, of which there are `count`. `room` is how many slots
-    /// the storage has.
+    /// Updates the tree for the `count` slots that have `changed`. `room` is how many slots the storage
+    /// has.
     pub fn commit(
         &mut self,
         (room, lines): (usize, &mut [Line]),
@@ -73,7 +74,7 @@ impl SceneTree {
         /// Moving a leaf costs up to this many times as much as building with it.
         const MOVE: usize = 3;
 
-        /// One instance in this many is few.
+        /// A commit changes little if it changes at most one instance in this many.
         const FEW: usize = 16;
 
         let used = leaves.used();
@@ -120,7 +121,7 @@ impl SceneTree {
                     None => tree.remove(value)?,
                 }
             }
-            // Leaves that jump cost more than was reckoned with.
+            // Leaves that jump far cost more than the estimate in `commit`.
             if tree.work > used {
                 return Err(Rebuild);
             }

@@ -1,7 +1,7 @@
 //! A sweep, overlap or distance query on its way through a group.
 //!
-//! Where a member keeps its shape, the query goes into its frame. Otherwise the member comes out to
-//! the query, through an [`Affine`].
+//! Under uniform scale the query is transformed into the member's frame. Otherwise the member is
+//! transformed into the query's, by an [`Affine`].
 
 use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
 use crate::geometry::{Affine, Frame};

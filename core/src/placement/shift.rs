@@ -1,11 +1,11 @@
-//! A scene's boxes, as a query sees them whose coordinates are measured from a base.
+//! Translating a scene's boxes, for a query whose coordinates are relative to a base.
 //!
 //! Near the base the subtraction is exact, so there the boxes are as close as `f32` can store them.
 
 use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Entered, Node, PADDING, Real, Vec3, padding};
 
-/// The move of every box by minus the base.
+/// A translation of every box by minus the base.
 #[derive(Clone, Copy)]
 pub(super) struct Shift {
     /// The base, as the sum of two `f32`.

@@ -1,7 +1,7 @@
 //! The first contact with a member that turns, found by straight sweeps.
 //!
-//! Each stands for a slice of the step, and its shape is grown by the most that it can be wrong by, so a
-//! slice with no hit has none in truth. After a hit the slices shorten, until they are within the
+//! Each sweep approximates a slice of the step. Its shape is grown by the greatest error of that
+//! approximation, so a miss is a true miss. After a hit the slices shorten, until the error is within the
 //! tolerance; after a miss they lengthen.
 
 use crate::contact::Vector;
@@ -11,14 +11,14 @@ use hitscan_kernels::Real;
 /// No slice is shorter. Only a scale that changes by thousands needs that.
 const SHORTEST: f32 = 1.0 / (1 << 16) as f32;
 
-/// A straight sweep that stands for part of the step.
+/// A straight sweep that approximates part of the step.
 pub(super) struct Slice<H> {
-    /// Where the member is held meanwhile.
+    /// The fixed frame that the member has during the slice.
     pub held: H,
     pub to: Redirection,
-    /// The most by which a point of the member is out of place beside the shape. It may be infinite.
+    /// The greatest error in the position of a point of the member near the shape. It may be infinite.
     pub error: f64,
-    /// Of the redirected sweep.
+    /// The speed of the redirected sweep.
     pub speed: f64,
 }
 
@@ -35,10 +35,11 @@ pub(super) trait Slicing {
     /// Casts the sweep of a slice.
     fn search(&self, held: &Self::Held, to: &Redirection, _: &Options, first: &mut Option<Hit>);
 
-    /// A hit of a slice, where the member truly is at its `t`.
+    /// Moves a slice's hit to where the member really is at the hit's `t`.
     fn actual_hit(&self, slice: &Slice<Self::Held>, hit: &Hit) -> Hit;
 
-    /// Whether only its growth makes a path that leaves a surface touch that.
+    /// Whether a hit is on the surface that the path is leaving, and arises only because the shape was
+    /// grown.
     fn is_left(&self, _: &Slice<Self::Held>, _: &Hit) -> bool {
         false
     }
@@ -77,7 +78,7 @@ pub(super) fn cast_in_slices(
             continue;
         }
         if let Some(hit) = &first {
-            // Short enough for the tolerance, unless the surface itself is likely to lie beyond that.
+            // Shorten the slice to meet the tolerance, but not below the likely time to the real surface.
             let fine = 0.9 * f64::from(taken) * (allowed / error).square_root();
             let likely = fine.larger(2.0 * to.growth / speed) as f32;
             (from, length) = (hit.t, likely.smaller(0.5 * taken).larger(SHORTEST));
@@ -104,7 +105,8 @@ pub(super) fn span_within(
     if depth < 0.0 { None } else { narrowed(span, [nearest - half, nearest + half]) }
 }
 
-/// What `span` shares with other times, rounded outward, if anything. A NaN takes nothing away.
+/// The intersection of `span` with another interval, rounded outward, unless it is empty. A NaN end is
+/// ignored.
 #[inline]
 pub(super) fn narrowed([from, to]: [f32; 2], [first, last]: [f64; 2]) -> Option<[f32; 2]> {
     let from = (first as f32 - f32::EPSILON).larger(from);

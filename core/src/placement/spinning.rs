@@ -20,18 +20,18 @@ pub(super) struct Spinning<'a> {
     index: u32,
     context: &'a SceneContext<'a>,
     ray: &'a Ray,
-    /// Where the instance ends, and its scale.
+    /// The instance's frame at the end of the step, and its scale.
     end: &'a Frame,
     scale: f64,
-    /// Its origin, in the coordinates of the query, at `t` = 0 and for each `t`.
+    /// The position at `t` = 0 and the velocity of its origin, in the coordinates of the query.
     origin: (Vector, Vector),
-    /// The ray as seen from that origin, likewise.
+    /// The ray's origin and direction, relative to that moving origin.
     line: (Vector, Vector),
     axis: Vector,
     angle: f64,
     /// How far from its origin the instance can be met.
     reach: f64,
-    /// The greatest of the curve within that reach.
+    /// The curve's greatest acceleration within that reach.
     acceleration: f64,
     /// What the rounding of the motion and of the ray may move a point by.
     rounding: f64,

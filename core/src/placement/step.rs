@@ -14,7 +14,7 @@ use hitscan_kernels::Vec3;
 /// A scene, ready for queries of type `Q` through the step.
 pub(crate) struct StepInstances<'a, Q> {
     pub instances: Instances<'a, Q>,
-    /// A ray meets what turns as a sphere does, since that can be grown.
+    /// A ray at a rotating instance is cast as a sphere of no radius, since a sphere can be grown.
     pub spheres: &'a dyn Slots<SphereCast>,
     /// The bounds of what the instance in a slot holds, in its own frame.
     pub own_bounds: &'a dyn Fn(u32) -> InstanceBounds,

@@ -1,10 +1,11 @@
-//! How far something that moves can be, within the step, from where it ends.
+//! Bounds on how far a moving part or instance can be, during the step, from where it ends.
 
 use crate::geometry::{Matrix, Motion, MotionBounds, Transform, Transform64};
 use crate::search::{InstanceBounds, Movement};
 use hitscan_kernels::{Real, Vec3};
 
-/// A member's share of how early a cast may meet it while it turns, as a fraction of its reach.
+/// A cast may hit a rotating member early, by a gap of this fraction of the member's reach.
+/// [`Course::tolerance`](crate::search::Course::tolerance) adds to that.
 pub(super) const TOLERANCE: f64 = 1.0 / (1 << 13) as f64;
 
 /// How far a collider's hits reach from its origin.
@@ -29,13 +30,13 @@ pub(crate) struct Displacement {
 }
 
 impl Displacement {
-    /// Of a frame that stays at one placement.
+    /// The bounds for a frame that does not move.
     pub fn at_rest(at: &Transform) -> Self {
         let stretch = rounded_up(Matrix::of(at).stretch());
         Self { movement: Movement::Still, stretch, rotation_travel: 0.0, travel: 0.0 }
     }
 
-    /// Of one joint, with the joint's angular velocity if it turns as a rigid body, or else zero.
+    /// The bounds for one joint, and its angular velocity if it turns as a rigid body, or else zero.
     pub fn of([start, end]: &[Transform64; 2]) -> (Self, [f32; 3]) {
         let travel = rounded_up((Vec3::from(end.position) - start.position.into()).length());
         if start.axes == end.axes {
@@ -47,7 +48,7 @@ impl Displacement {
         (Self { movement: Movement::Turns, stretch, rotation_travel, travel }, turn.rigid_spin())
     }
 
-    /// Of one more joint, which leads into this frame.
+    /// The bounds for a child frame, which `joint` attaches to this one.
     pub fn after(&self, joint: &[Transform64; 2]) -> Self {
         let (inner, _) = Self::of(joint);
         let [first, last] = joint.map(|at| Vec3::from(at.position).length());
@@ -68,7 +69,7 @@ impl Displacement {
         f64::from(self.rotation_travel) * reach + f64::from(self.travel)
     }
 
-    /// How much farther off they may be met.
+    /// The extra distance at which a cast may hit those points, if they rotate.
     pub fn tolerance(&self, reach: f64) -> f64 {
         if self.movement == Movement::Turns {
             TOLERANCE * f64::from(self.stretch) * reach

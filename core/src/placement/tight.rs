@@ -1,15 +1,15 @@
 //! A tighter box for a turned mesh, from the top of its own tree.
 //!
-//! The box round a turned box is mostly corners, and each ray through them enters the instance for
-//! nothing. Only a scene's tree holds the tighter box: it depends on how the mesh was built, so it
-//! must never reach a result.
+//! The bounding box of a rotated box is mostly empty corners, and each ray through them enters the
+//! instance for nothing. Only a scene's tree holds the tighter box: it depends on how the mesh was built,
+//! so it must never affect a result.
 
 use crate::geometry::{Aabb, Frame, Transform};
 use crate::search::InstanceBounds;
 use hitscan_kernels::{Child, Node, Vec3};
 
-/// The tree's box for a collider in `frame`, with these bounds outside it. If it has `nodes`, that is
-/// shrunk to a box round the images of those two levels down.
+/// The tree's box for a collider in `frame`, whose world bounds are `outer`. If it has `nodes`, the box
+/// is shrunk to fit the transformed boxes two levels below their root.
 #[inline]
 pub(super) fn tightened(outer: &InstanceBounds, frame: &Frame, nodes: &[Node<8>]) -> Aabb {
     let mut padded = outer.padded();

@@ -1,4 +1,4 @@
-//! The way back from a part or an instance, for its hits.
+//! Transforming hits from the frame of a part or an instance to that of its group.
 
 use crate::geometry::{Frame, unit_result};
 use crate::search::{Collector, Hit, Predicate};
@@ -20,7 +20,7 @@ impl MemberId {
     }
 }
 
-/// Names the member that a hit is on, and takes it out of that member's frame if it is in one.
+/// Sets a hit's instance or part, and transforms it out of the member's `frame`, if there is one.
 #[cfg_attr(for_speed, inline(always))]
 pub(super) fn move_out(hit: &mut Hit, id: MemberId, frame: Option<&Frame>) {
     if let Some(frame) = frame {
@@ -30,7 +30,7 @@ pub(super) fn move_out(hit: &mut Hit, id: MemberId, frame: Option<&Frame>) {
             face_normal = frame.inverse().transpose_times(face_normal);
         }
         let face_normal = unit_result(face_normal);
-        // Which side was struck is not worth a branch.
+        // Arithmetic, since a branch on the side would be mispredicted.
         let side = f32::from(2 * i8::from(hit.front_face) - 1);
         let facing = |[x, y, z]: [f32; 3]| [x * side + 0.0, y * side + 0.0, z * side + 0.0];
         let is_of_face = hit.normal == facing(hit.face_normal);
@@ -89,7 +89,7 @@ impl Collector for ToWorld<'_> {
         if self.t_scale == 1.0 || self.outer_limit <= 0.0 {
             return self.outer_limit;
         }
-        // Rounded up past every `t` that comes out as the limit, so that ties are all seen.
+        // Rounded up past every `t` that scales to the limit, so that no tie is lost.
         (self.outer_limit / self.t_scale).next_up().next_up()
     }
 
@@ -108,7 +108,7 @@ impl Collector for ToWorld<'_> {
     }
 
     fn take_without_details(&mut self) -> bool {
-        // A scaled `t` has still to be held to the limit.
+        // A scaled `t` must still be compared with the limit, which needs the hit.
         let is_decided = self.t_scale == 1.0 || self.outer_limit == 0.0;
         let taken = is_decided && self.predicate.is_none() && self.collector.take_without_details();
         if taken {
@@ -128,8 +128,9 @@ impl Collector for ToWorld<'_> {
     }
 
     fn wants(&self, t: f32, primitive: u32) -> bool {
-        // Once this member has had a hit at `t`, the best is its own or beats all that it has, so
-        // primitives alone decide. A predicate might have turned that hit away for another part's.
+        // If this member already gave a hit at `t`, the collector's best is either that hit or one that
+        // beats the whole member, so primitive ids decide the tie. That does not hold with a predicate,
+        // which may have rejected the hit in favour of another part's.
         let is_own_tie = t == self.last_t && self.t_scale == 1.0 && self.predicate.is_none();
         if is_own_tie { self.collector.wants(t, primitive) } else { t <= self.limit() }
     }

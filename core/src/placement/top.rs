@@ -9,7 +9,8 @@ use crate::tree::build_unsorted;
 use crate::tree::morton::{Item, nodes_for};
 use hitscan_kernels::{Child, Node, STACK_ENTRIES, Stack};
 
-/// The nodes come first, and stay. The rest is 48 bytes each, for scratch and for a scene's links.
+/// The lines for a tree over this many items. The nodes come first. The rest is 48 bytes an item, for
+/// scratch during a build and for a scene's links after it.
 pub(crate) const fn lines_for(items: usize) -> usize {
     // A pose shares its parts between two trees.
     let nodes = memory::lines_for::<Node<8>>(nodes_for(items) + nodes_for(0));
@@ -23,7 +24,7 @@ pub(crate) struct TopTree {
     /// The line of its first node.
     pub(super) start: u32,
     pub(super) nodes: u32,
-    /// Of all that is in it.
+    /// The bounds of all its leaves.
     pub contents: InstanceBounds,
     /// Bits that are set in the mask of every leaf.
     pub shared_bits: u32,
@@ -66,7 +67,7 @@ impl TopTree {
         (mask & self.shared_bits == 0).then_some(mask)
     }
 
-    /// Allows for a leaf, in all but `contents`.
+    /// Records a leaf's mask and whether it is far. The caller updates `contents`.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn allow_for(&mut self, placement: &Placement, mask: u32) {
         self.shared_bits &= mask;
@@ -125,7 +126,8 @@ impl TopBuilder<'_> {
     }
 }
 
-/// Finds such a leaf in the root, and copies the rest of that to the node after the `used` ones.
+/// Finds a [`Largest`] leaf in the root, and copies the root without it to the node after the `used`
+/// ones.
 fn set_largest_apart(nodes: &mut [Node<8>], used: usize) -> Option<Largest> {
     let mut root = nodes[0];
     let area = |slot| Aabb::from_corners(root.corners(slot)).half_area();

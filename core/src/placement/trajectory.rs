@@ -1,4 +1,4 @@
-//! The way that a part or an instance takes through the step: the motions of its joints, composed.
+//! The trajectory of a part or an instance through the step: the motions of its joints, composed.
 
 use crate::geometry::{Affine, Matrix, Motion, MotionBounds, Transform, Transform64};
 use crate::search::Chain;
@@ -6,7 +6,7 @@ use hitscan_kernels::Vec3;
 
 pub(crate) struct Trajectory<'a> {
     joints: Chain<'a>,
-    /// The first joint that turns, which is most often the only one, by its number.
+    /// The index and motion of the first joint that turns, cached because it is usually the only one.
     first_turn: Option<(usize, Motion)>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Trajectory<'a> {
         self.first_turn.is_some()
     }
 
-    /// Shows each joint with its turn about its own origin, if it has one.
+    /// Calls `visit` with each joint, and its rotation about its own origin if it has one.
     fn each(&self, mut visit: impl FnMut(&[Transform64; 2], Option<&Motion>)) {
         let mut number = 0;
         (self.joints)(&mut |joint @ [start, end]| {
@@ -61,7 +61,8 @@ impl<'a> Trajectory<'a> {
         state.expect("whatever is placed has a joint")
     }
 
-    /// No point within `reach` of the member's origin, in its own frame, ever gains speed faster.
+    /// An upper bound on the acceleration of any point within `reach` of the member's origin, in its own
+    /// frame.
     pub fn acceleration(&self, reach: f64) -> f64 {
         self.motion_bounds(reach).acceleration
     }
@@ -91,7 +92,7 @@ impl<'a> Trajectory<'a> {
     }
 }
 
-/// One placement and then another, each with its derivative.
+/// Composes two transforms, inner first, and their derivatives by the product rule.
 pub(crate) fn composed(
     (inner, inner_rate): (Affine, Affine),
     (place, rate): (Affine, Affine),
@@ -104,7 +105,7 @@ pub(crate) fn composed(
     )
 }
 
-/// What a placement does to vectors.
+/// The linear part of a transform.
 pub(super) fn vectors_of(place: &Affine) -> Affine {
     Affine { translation: Vec3::splat(0.0), ..*place }
 }

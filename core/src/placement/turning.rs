@@ -34,7 +34,7 @@ struct TurningCast<'a> {
     outer: Option<&'a Affine>,
     origin: Vector,
     direction: Vector,
-    /// The greatest of any point of the member.
+    /// The greatest acceleration of any point of the member.
     acceleration: f64,
     /// What rounding the member's axes and the course may move a point by.
     rounding: f64,
@@ -95,7 +95,7 @@ impl<'a> TurningCast<'a> {
 }
 
 impl Slicing for TurningCast<'_> {
-    /// In the member's group.
+    /// The member's frame, relative to its group.
     type Held = Frame;
 
     fn allowed_error(&self) -> f64 {
@@ -117,8 +117,8 @@ impl Slicing for TurningCast<'_> {
         let velocity = rate.translation + gradient.times(center - held.translation);
         let speed = (self.direction - velocity).length();
 
-        // A point that touches the shape is held no farther from its centre than its size, its travel and
-        // this very error, and there the velocity differs by no more than the gradient allows.
+        // A contact point is no farther from the shape's centre than its size plus its travel plus this
+        // error itself. The gradient bounds the error in velocity over that distance.
         let turn = gradient.stretch() * half;
         let error = turn * (self.size() + speed * half) + 0.5 * self.acceleration * half * half;
         let error = if turn < 0.5 { error / (1.0 - turn) } else { f64::INFINITY };

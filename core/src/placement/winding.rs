@@ -1,7 +1,8 @@
 //! A winding number on its way through a group.
 //!
-//! The point goes into each member's frame, and takes with it the way back, since uneven scale changes
-//! angles. A mirror does not change the sign, as it does not change which side of a face is the front.
+//! The point is transformed into each member's frame, and carries the transform back to the world, since
+//! uneven scale changes angles. A mirror does not change the sign, as it does not change which side of a
+//! face is the front.
 
 use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
 use super::proxy::Proxy;
@@ -41,7 +42,7 @@ impl GroupQuery for Winding {
         descent: &mut Descent<'a>,
     ) {
         let bounds = &member.placement.outer;
-        // Beside one open mesh, the walk comes to every closed one too.
+        // If any mesh is open the walk visits them all, so skip the closed ones that are out of reach.
         let reach =
             bounds.margin + group.tolerance().at(Vec3::from(self.point).largest_magnitude());
         if self.trusts_filters
@@ -59,7 +60,7 @@ impl GroupQuery for Winding {
     }
 }
 
-/// A group's predicate, as a member can ask it about a hit in its own frame.
+/// Wraps a group's predicate so that it takes hits in a member's frame.
 struct InGroup<'a> {
     member: &'a Member<'a>,
     outer: &'a dyn Predicate,

@@ -177,7 +177,7 @@ impl<S: Storage<ContactSlot>> StoredContacts<S> {
         let slots = slots.get_mut(..len).ok_or(ContactError::Pairs { needed: len, capacity })?;
         let written;
         (self.len, written) = emit_events(slots, events)?;
-        // After a leaked edit nothing was seen, whether it changed or not.
+        // A leaked edit leaves the tree empty, so the next update must test every pair again.
         self.revision =
             if view.context.top.contents.bounds.is_empty() { 0 } else { scene.revision };
         Ok(written)
@@ -213,7 +213,7 @@ fn emit_events<'e>(
 
 /// Whether two instances overlap, or are within `margin`.
 fn touch<T: Collider>(a: &Instance<T>, b: &Instance<T>, margin: f32) -> bool {
-    // The origin of the smaller is likely the nearer to where they meet.
+    // Measure from the smaller one's origin, which is likely to be nearer the contact.
     let size = |it: &Instance<T>| it.item.bounds().largest_magnitude();
     let base = if size(a) <= size(b) { a } else { b }.placement.frame.translation().to_array();
     let [a, b] =

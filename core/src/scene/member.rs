@@ -44,7 +44,8 @@ pub(super) fn with_options<V: View>(
     search(view.target(), &narrowed);
 }
 
-/// Writes a member's view to `mesh`, if a group's own walk can go on into it.
+/// Writes a member's view to `mesh` and returns `true`, if it is a fast mesh with no filters, which a
+/// group can walk directly.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn wide_mesh_of<'a, V: View + 'a>(view: &V, mesh: &mut WideMesh<'a>) -> bool {
     view.target().wide_mesh().filter(|_| !V::HAS_OPTIONS).map(|wide| *mesh = wide).is_some()

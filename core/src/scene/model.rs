@@ -43,7 +43,7 @@ impl<'a, M: Collider> ModelRef<'a, M> {
         Ok(Self { parts, meshes, invisible_materials })
     }
 
-    /// Of a part's meshes at every level, in its own frame.
+    /// The bounds of a part's meshes at every level, in its own frame.
     pub(super) fn bounds_of(&self, part: &Part) -> InstanceBounds {
         let meshes = part.meshes().filter_map(|mesh| self.meshes.get(mesh as usize));
         meshes.fold(InstanceBounds::NOTHING, |all, mesh| {

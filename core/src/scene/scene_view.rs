@@ -123,7 +123,7 @@ impl<'a, T> SceneRef<'a, T> {
         Some(Trajectory::new(&|visit| visit(joint)).transform_at(self.moment(1.0)))
     }
 
-    /// In a scene that is [seen through the step](super::StepRef), the time is `otherwise`.
+    /// The view's time, or `otherwise` if it is [seen through the step](super::StepRef).
     fn moment(&self, otherwise: f32) -> f32 {
         self.context.time.map_or(1.0, |time| time.moment.unwrap_or(otherwise))
     }
@@ -139,7 +139,7 @@ impl<'a, T> SceneRef<'a, T> {
         self.slots.get(index as usize)?.instance.as_ref()
     }
 
-    /// Where an instance is, if the selection meets it.
+    /// An instance's placement, if it is selected.
     #[inline]
     pub(super) fn selected(&self, index: u32) -> Option<&Placement> {
         let slot = &self.slots[index as usize];
@@ -164,8 +164,8 @@ impl<'a, T> SceneRef<'a, T> {
         let handle = |index: u32| self.slots[index as usize].handle(index);
         for first in 0..self.slots.len() as u32 {
             let Some((bounds, own)) = placed(first) else { continue };
-            // Bounds may reach out of the tree's boxes. Each pair is left to the one whose bounds
-            // reach farther, since looking that far is sure to find the other.
+            // Bounds may overhang the tree's boxes. Each pair is reported by the instance with the
+            // greater overhang, whose grown search box is sure to find the other.
             let overhang = own.overhang();
             let reach = if overhang > 0.0 { bounds.grown(overhang).padded() } else { bounds };
             self.context.touching(reach, None, &mut |second| {
@@ -210,7 +210,7 @@ impl<T: Collider> SceneRef<'_, T> {
         Instances { context: &self.context, slots: self }
     }
 
-    /// Asks about the way that a part of an instance takes.
+    /// Calls `ask` with the trajectory of a part of an instance.
     fn along<R>(
         &self,
         instance: &Instance<T>,

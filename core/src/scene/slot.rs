@@ -61,7 +61,7 @@ impl<T> SceneLeaves for &[InstanceSlot<T>] {
     }
 }
 
-/// Some slots, each of which links to the next.
+/// An intrusive linked list of slots.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct List {
     pub first: Next,
@@ -106,13 +106,14 @@ pub(super) struct Instance<T> {
     /// Whether it moves within the step.
     pub moves: bool,
     pub mask: u32,
-    /// Where it then begins. As an `Option`, it would make every query read this far into the slot.
+    /// Its start, valid only if it `moves`. As an `Option`, it would make every query read this far into
+    /// the slot.
     pub start: Start,
     pub user_data: u64,
 }
 
 impl<T> Instance<T> {
-    /// One that has yet to be [put](Self::place) anywhere.
+    /// An instance that has yet to be [placed](Self::place).
     #[inline]
     pub fn new(item: T, mask: u32, user_data: u64) -> Self {
         let (placement, start) =
@@ -133,7 +134,7 @@ impl<T> Instance<T> {
 }
 
 impl<T: Collider> Instance<T> {
-    /// On an error it stays as it was. `index` is for the error.
+    /// Sets its transform or motion. On an error it is unchanged. `index` is only for the error.
     pub fn place(&mut self, at: &PlacementRequest, index: Option<u32>) -> Result<(), SceneError> {
         let view = self.item.view();
         let nodes = view.target().wide_mesh().unwrap_or_default().nodes;

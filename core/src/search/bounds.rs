@@ -52,7 +52,7 @@ impl InstanceBounds {
         may_be_open: false,
     };
 
-    /// Of primitives within `bounds`, which may be empty or infinite, under a padded tree.
+    /// The bounds of primitives within `bounds`, which may be empty or infinite, under a padded tree.
     #[inline]
     pub(crate) fn new(bounds: Aabb, kind: ColliderKind) -> Self {
         let new = Self { bounds, slack: 1.0, kind, ..Self::NOTHING };
@@ -65,7 +65,7 @@ impl InstanceBounds {
         }
     }
 
-    /// Of primitives that include unbounded ones, all defined by coordinates of up to `reach`.
+    /// The bounds of primitives that include unbounded ones, all defined by coordinates of up to `reach`.
     pub(crate) fn unbounded(reach: f32, kind: ColliderKind) -> Self {
         Self { margin: padding(reach), ..Self::new(EVERYWHERE, kind) }
     }

@@ -30,7 +30,7 @@ impl<'a> Crossings<'a> {
 
 impl Collector for Crossings<'_> {
     fn limit(&self) -> f32 {
-        // Until one hit has been turned away, a farther one could still set the flag.
+        // Until one hit has overflowed the buffer, a farther one could still set `more`.
         match self.written.more {
             true => self.hits.last().map_or(DONE, |last| last.t),
             false => f32::INFINITY,

@@ -31,7 +31,7 @@ pub trait Collector {
         false
     }
 
-    /// Whether a hit at `t` could matter, if nothing but its primitive tells it from the others.
+    /// Whether a hit at `t` on this primitive could be kept, given that only primitive ids break ties.
     #[cfg_attr(optimized, inline(always))]
     fn wants(&self, t: f32, _primitive: u32) -> bool {
         t <= self.limit()

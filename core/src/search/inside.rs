@@ -18,7 +18,7 @@ pub(crate) trait Enclosure: Search<Winding> + Search<Ray> + Search<SphereDistanc
     fn contents(&self) -> InstanceBounds;
 }
 
-/// A view whose back faces count whatever it says: without them nothing has an inside.
+/// A view with back-face culling turned off, since inside tests need the back faces.
 pub(crate) struct Unculled<V>(pub V);
 
 impl<V: View> Resolve for Unculled<V> {
@@ -62,8 +62,9 @@ pub(crate) fn winding_number(view: &dyn Enclosure, point: [f32; 3]) -> f32 {
 
 /// Whether the meshes wind round `point`, which is not on one.
 ///
-/// Ground takes a half from the winding number above it: a little less if it is flat, and a little
-/// more in a valley. Each further floor takes another. That must neither enclose the air nor empty what stands there.
+/// Open ground lowers the winding number above it by about a half: a little less if it is flat, and a
+/// little more in a valley. Each further floor lowers it by another half. The test must not count that
+/// air as inside, nor the inside of what stands there as outside.
 fn is_enclosed(view: &dyn Enclosure, point: [f32; 3]) -> bool {
     /// More than the rounding of the half that a flat floor takes.
     const ROUNDING: f64 = 1.0 / (1 << 16) as f64;
@@ -73,7 +74,7 @@ fn is_enclosed(view: &dyn Enclosure, point: [f32; 3]) -> bool {
     let may_be_open = view.contents().may_be_open;
     let Some(winding) = Winding::new(point, true, may_be_open) else { return false };
     view.search(&winding, &mut false);
-    // How many diagonals meet so many more backs than fronts.
+    // Counts the diagonals on which back faces minus front faces is within `surplus`.
     let diagonals = |surplus: RangeInclusive<i64>| {
         let all = (0..8).map(|octant| faces_along(view, point, octant));
         all.filter(|[backs, fronts]| surplus.contains(&(backs - fronts))).count()
@@ -81,7 +82,7 @@ fn is_enclosed(view: &dyn Enclosure, point: [f32; 3]) -> bool {
     let is_wound = match winding.total() + ROUNDING {
         total if total > 0.5 - VALLEY => total > 0.5 || winding.is_in_closed_mesh(),
         total if total > -0.5 - VALLEY => total < -0.5 && diagonals(0..=i64::MAX) == 0,
-        // Unless it is open air, over floors that add up.
+        // Strongly negative is inside, unless this is open air above several floors.
         _ => !may_be_open || diagonals(0..=i64::MAX) < 2 || diagonals(i64::MIN..=-2) < 4,
     };
     is_wound || may_be_open && is_in_shell_over_ground(view, point)
@@ -105,7 +106,7 @@ fn faces_along(view: &dyn Enclosure, point: [f32; 3], octant: u8) -> [i64; 2] {
     let direction = direction.map(|(bit, x): (u8, f32)| if octant & bit == 0 { x } else { -x });
     let mut counts = [0; 2];
     let count = |hit: &Hit| {
-        // The triangles of a set of solids stand alone.
+        // The triangles of a set of solids are not part of any mesh.
         let is_mesh = hit.barycentrics != [0.0; 3] && hit.solid == 0;
         counts[usize::from(hit.front_face)] += i64::from(is_mesh);
     };

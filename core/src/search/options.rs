@@ -17,13 +17,13 @@ pub trait Predicate {
 /// When in the step a query meets what moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Time {
-    /// With none, a ray or a sweep meets it at each `t` where it then is.
+    /// With `None`, a ray's or a sweep's `t` is the time.
     pub moment: Option<f32>,
     /// Searches what moves. It is a pointer so that a program which names no time does not link it.
     pub search: fn(&Moving, Option<f32>, SearchAt, &Options, &mut dyn Collector),
 }
 
-/// Searches a part or an instance as if it stood still in a frame, with the query changed so.
+/// Searches a part or an instance at rest in the given frame, with the query redirected if that is given.
 pub(crate) type SearchAt<'a> =
     &'a dyn Fn(&Frame, Option<&Redirection>, &Options, &mut dyn Collector);
 
@@ -95,7 +95,7 @@ impl<'a> Options<'a> {
     #[inline]
     #[cfg_attr(microcontroller, expect(unused_variables))]
     pub(crate) fn skips_tests(&self, collector: &dyn Collector) -> bool {
-        // A method more in each collector's table would cost all firmware some flash.
+        // Another method in each collector's vtable would cost all firmware some flash.
         #[cfg(microcontroller)]
         return false;
         #[cfg(not(microcontroller))]

@@ -1,7 +1,7 @@
-//! The query that opens a collider up for another to be tested against it.
+//! The query that lists a collider's geometry, so that another collider can be tested against it.
 //!
-//! It goes through scenes and poses as any query does, so selections, masks and predicates take effect
-//! in the usual places. At the bottom each structure shows its pieces: trees of primitives, each in one
+//! It goes through scenes and poses as any query does, so selections, masks and predicates take effect in
+//! the usual places. Each structure that it reaches reports its pieces: trees of primitives, each in one
 //! frame.
 
 use super::collector::Collector;
@@ -13,7 +13,7 @@ use crate::tree::{Measure, PairBoxes, Tree};
 use core::cell::{Cell, RefCell};
 use hitscan_kernels::{Block, Real, Vec3, padding};
 
-/// A box that reaches this far has no end.
+/// A box with a coordinate this large counts as unbounded.
 pub(crate) const UNBOUNDED: f32 = (1u128 << 80) as f32;
 
 /// Leaves that hold triangles.
@@ -31,11 +31,11 @@ pub(crate) trait Solids {
     /// The solid in the piece's frame, if a query with this mask meets it.
     fn primitive(&self, leaf: u32, mask: u32) -> Option<PairPrimitive<'_>>;
 
-    /// Names it in a hit that is in the world.
+    /// Sets the solid's ids in a hit that is in the world.
     fn identify(&self, leaf: u32, hit: Hit) -> Hit;
 }
 
-/// One solid, and what names it.
+/// One solid, and the function that sets its ids in a hit.
 pub(crate) struct SingleSolid<'a>(pub PairPrimitive<'a>, pub &'a dyn Fn(Hit) -> Hit);
 
 impl Solids for SingleSolid<'_> {
@@ -53,11 +53,12 @@ impl Solids for SingleSolid<'_> {
 pub(crate) enum Contents<'a> {
     Triangles(&'a dyn Triangles),
     Solids(&'a dyn Solids),
-    /// Nothing. The structure asks whether anything is within reach of a box, before it looks inside.
+    /// No primitives. The structure only asks whether anything is within reach of a box, before it opens
+    /// that.
     BoundsOnly,
 }
 
-/// Which instance and part a query has come to.
+/// The instance and the part that a piece belongs to.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PieceOwner {
     pub instance: u32,
@@ -94,7 +95,7 @@ pub struct PieceQuery<'q> {
     pub(crate) limit: &'q dyn Fn() -> f32,
     pub(crate) accepted: &'q AcceptedFlag,
     pub(crate) member: PieceOwner,
-    /// Is shown each piece, and answers a [probe](Contents::BoundsOnly).
+    /// Called with each piece. For [`Contents::BoundsOnly`], it returns whether anything is within reach.
     pub(crate) visit: &'q dyn Fn(&Piece) -> bool,
 }
 
@@ -105,7 +106,7 @@ impl PieceQuery<'_> {
         PairBoxes::new([frame, self.frame], self.measure, self.slack + slack)
     }
 
-    /// Shows the visitor a piece that is one solid, whose hits `identify` names.
+    /// Calls the visitor with a piece that is one solid. `identify` sets that solid's ids in a hit.
     pub(crate) fn show_solid(
         &self,
         solid: PairPrimitive,
@@ -118,7 +119,8 @@ impl PieceQuery<'_> {
         if let Some(polytope) = solid.polytope() {
             bounds = polytope.aabb().padded();
         } else if let PairPrimitive::Plane(HalfSpace { point, normal }) = solid {
-            // In a frame of its own it is a slab, which need only be as deep as the other could be.
+            // In a frame aligned with it, a half-space is a slab that need only be as deep as the other
+            // body can reach.
             let [x, y] = perpendiculars(normal);
             frame = frame.after(&Affine {
                 linear: Matrix([x, y, normal]),
@@ -142,7 +144,7 @@ impl PieceQuery<'_> {
         );
     }
 
-    /// Shows the visitor a piece, and gives its answer.
+    /// Calls the visitor with a piece, and returns its result.
     pub(crate) fn show(
         &self,
         tree: Tree,
@@ -181,8 +183,8 @@ impl PieceQuery<'_> {
     }
 }
 
-/// How far a solid within `bounds` may be from its image under `frame`. It keeps its shape, though the
-/// frame be a little uneven.
+/// How far a solid within `bounds` may be from its exact image under `frame`, since a solid keeps its
+/// shape even if the frame's scale is slightly uneven.
 pub(crate) fn drift(frame: &Affine, bounds: Aabb) -> f32 {
     let reach = MotionBounds::of_box(bounds).reach;
     if reach < UNBOUNDED.into() {
@@ -192,7 +194,7 @@ pub(crate) fn drift(frame: &Affine, bounds: Aabb) -> f32 {
     }
 }
 
-/// Notes that a hit has come all the way out.
+/// A collector that only records that a hit passed every filter.
 #[derive(Default)]
 pub(crate) struct AcceptedFlag(Cell<bool>);
 

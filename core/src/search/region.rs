@@ -19,7 +19,7 @@ use crate::hull::OrientedHull;
 /// [`Aabb`] may be infinite.
 pub trait Region: Copy + OverlapEntry {}
 
-/// The workings of [`Region`].
+/// The sealed methods of [`Region`].
 pub trait OverlapEntry {
     /// Offers `collector` everything that `region` touches.
     fn search_region(region: Self, view: &impl View, collector: &mut dyn Collector);
@@ -49,7 +49,7 @@ region!(Aabb, |aabb, view, collector| {
 /// A shape that has distances and manifolds: any [`Region`] that is finite.
 pub trait ConvexShape: Region + ConvexEntry {}
 
-/// The workings of [`ConvexShape`].
+/// The sealed methods of [`ConvexShape`].
 pub trait ConvexEntry {
     /// The shape in the precision of the exact tests.
     fn to_polytope(&self) -> Polytope<'_>;
@@ -152,8 +152,8 @@ fn overlap_box(view: &dyn Search<BoxOverlap>, shape: OrientedBox, collector: &mu
     }
 }
 
-/// A box is held as a centre and a size, so a side that is very far off would blur the other. This
-/// first cuts it down to well beyond the geometry, whose box is `extent`.
+/// A box is tested as a centre and a size, so a very distant side would cost the opposite one its
+/// precision. This first clamps the box to well beyond the geometry's `extent`.
 fn overlap_aabb(
     view: &dyn Search<BoxOverlap>,
     aabb: Aabb,

@@ -28,7 +28,7 @@ use hitscan_kernels::{Real, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sweep<S> {
     path: Ray,
-    /// As it is seen from the path.
+    /// The shape, relative to a point on the path.
     shape: S,
 }
 
@@ -140,7 +140,7 @@ pub trait Swept: Copy + Send + Sync + SweepEntry {}
 /// A collector for each sweep of a batch.
 pub type Collectors<'a, 'c> = &'a mut dyn Iterator<Item = &'c mut dyn Collector>;
 
-/// The workings of [`Swept`].
+/// The sealed methods of [`Swept`].
 pub trait SweepEntry: Sized {
     /// Offers `collector` the hits of `sweep`.
     fn cast(sweep: &Sweep<Self>, view: &impl View, collector: &mut dyn Collector);

@@ -83,7 +83,7 @@ pub trait Target:
         InstanceBounds::new(self.extent(), ColliderKind::Rigid)
     }
 
-    /// What it is made of, if it is a mesh of the fast layout. That outlives the view.
+    /// Its nodes and triangles, if it is a mesh of the fast layout. They outlive the view.
     fn wide_mesh<'a>(&self) -> Option<WideMesh<'a>>
     where
         Self: 'a,

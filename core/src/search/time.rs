@@ -8,27 +8,27 @@ use hitscan_kernels::Vec3;
 pub(crate) enum Movement {
     Still,
     Slides,
-    /// Or changes its scale.
+    /// It rotates, or changes its scale.
     Turns,
 }
 
-/// Shows a visitor the start and the end of each transform that leads out of a frame, innermost first.
+/// A chain of joints. It calls a visitor with the start and end transforms of each, innermost first.
 pub(crate) type Chain<'a> = &'a dyn Fn(JointVisitor);
 
-/// What the joints of a [`Chain`] are shown to.
+/// The callback for the joints of a [`Chain`].
 pub type JointVisitor<'a> = &'a mut dyn FnMut([Transform64; 2]);
 
 /// The path of a ray or a sweep.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Course {
-    /// Of some point of the shape. Its `leaving` tells only whether it is.
+    /// The path of some point of the shape. Its `leaving` is only a flag here: the value is unused.
     pub path: Ray,
     /// How far the shape reaches from that point.
     pub size: f32,
 }
 
 impl Course {
-    /// Its share of how early it may meet what turns, as a distance.
+    /// The query's part of the gap at which it may hit a rotating member early.
     pub fn tolerance(&self) -> f32 {
         let length = Vec3::from(self.path.direction).widen().length() as f32;
         self.size / (1 << 9) as f32 + length / (1 << 19) as f32
@@ -43,7 +43,7 @@ pub struct Redirection {
     pub(crate) velocity: Vec3<f64>,
     /// Its new least and greatest `t`.
     pub(crate) span: [f32; 2],
-    /// What its radius gains. A ray has none.
+    /// What is added to its radius. A ray ignores this.
     pub(crate) growth: f64,
     /// What is added to the depth that it may skip if it is leaving a surface. With none, it skips nothing.
     pub(crate) allowance: Option<f64>,
@@ -59,12 +59,12 @@ impl Redirection {
 
 /// A part or an instance that moves, as one query meets it.
 pub(crate) struct Moving<'a> {
-    /// They lead to the frame of its group.
+    /// The joints from its own frame to its group's.
     pub joints: Chain<'a>,
-    /// Where they end.
+    /// Its frame at the end of the step.
     pub end: &'a Frame,
     /// How far it reaches from its own origin, in its own frame. It may be infinite.
     pub reach: f32,
-    /// Of the query, if that is a ray or a sweep.
+    /// The query's path, if it is a ray or a sweep.
     pub course: Option<Course>,
 }

@@ -15,8 +15,8 @@ pub struct Winding {
     pub(crate) point: [f32; 3],
     /// Takes vectors out to the world, where angles are measured, unless this is the world.
     pub(crate) to_world: Option<Matrix>,
-    /// Whether a filter may be taken to keep or drop whole pieces, unless a line through the point
-    /// shows otherwise. That spares asking it about every triangle.
+    /// Whether to assume that a filter keeps or drops whole closed surfaces, unless a line through the
+    /// point shows otherwise. That saves calling it for every triangle.
     pub(crate) trusts_filters: bool,
     /// Whether only meshes whose bounds hold the point can add anything.
     pub(crate) is_local: bool,

@@ -109,7 +109,7 @@ fn solve_node<const W: usize>(
         || solve::<W>(after, index + 1, &binary_node.sides[1], scheduler),
     );
 
-    // Led by infinities, so that a shifted load lines it up with any share of the first side.
+    // Prefixed with infinities, so that a shifted load lines it up with any share of the first side.
     let second_costs = [[f32::INFINITY; W], second.costs];
     let (mut costs, mut shares) = ([f32::INFINITY; W], [0_u32; W]);
     for share in 1..W {

@@ -164,7 +164,8 @@ impl<C: Fn(usize) -> u64, I: Fn(usize) -> Item> Builder<'_, C, I> {
         let levels = (run.count - 1).ilog2() as usize / 3 + 1;
         let may_be_uneven = (levels + 1) * (WIDTH - 1) <= stack;
         while len < WIDTH {
-            // The count above the place, so that one maximum without branches finds both.
+            // The count goes in the high bits and the index in the low, so one branchless maximum finds
+            // both.
             let ranked = (0..WIDTH).map(|place| runs[place].count << 3 | place as u32);
             let longest = ranked.fold(0, u32::max) as usize % WIDTH;
             let Run { start, count } = runs[longest];

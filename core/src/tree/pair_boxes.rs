@@ -59,7 +59,7 @@ pub(crate) struct PairBoxes {
     /// The magnitudes of its rows.
     spreads: [[[f32; 8]; 3]; 2],
     pub(super) for_triangles: Axes,
-    /// What a frame's three squared gaps are worth, which is less than one only under shear.
+    /// The factor on the sum of a frame's three squared gaps, which is less than one only under shear.
     weights: [f32; 2],
     /// The most by which each frame multiplies a largest coordinate.
     pub(super) gains: [f32; 2],
@@ -96,7 +96,7 @@ impl PairBoxes {
             for (axis, normal) in normals.into_iter().enumerate() {
                 let lane = 3 * frame + axis;
                 boxes.set_axis(false, lane, normal);
-                // Rounding must not let a box with no end on one axis reach along another.
+                // Rounding must not let a box that is unbounded on one axis reach along another.
                 for other in [(axis + 1) % 3, (axis + 2) % 3] {
                     boxes.for_boxes.rows[frame][other][lane] = 0.0;
                     boxes.spreads[frame][other][lane] = 0.0;
@@ -132,7 +132,8 @@ impl PairBoxes {
 
     #[cfg_attr(for_speed, inline(always))]
     fn set_axis(&mut self, is_for_triangles: bool, lane: usize, axis: Vector) {
-        /// A sweep that is so nearly level with an axis gains nothing along it within range.
+        /// A sweep so nearly perpendicular to an axis makes no progress along it within the range of
+        /// coordinates.
         const LEVEL: f32 = 1.0 / (1u128 << 70) as f32;
 
         let axes = if is_for_triangles { &mut self.for_triangles } else { &mut self.for_boxes };
@@ -180,7 +181,7 @@ impl PairBoxes {
     /// Which boxes of a node in `frame` are within `distance` of a box in the other frame, and numbers
     /// that order them. That box may come with the extent of its triangles [across](Self::across) the contact.
     ///
-    /// A box with no end makes NaNs, which every comparison here lets pass.
+    /// An unbounded box makes NaNs, which every comparison here lets pass.
     #[cfg_attr(optimized, inline(always))]
     pub fn enter<B: Backend>(
         &self,
@@ -336,7 +337,7 @@ impl PairBoxes {
 pub(super) struct Bound<L> {
     pub(super) least: L,
     most: L,
-    /// Of squared gaps along axes at right angles.
+    /// The sum of squared gaps along axes at right angles.
     sum: L,
 }
 

@@ -127,7 +127,7 @@ struct Waiting {
     distance: f32,
     /// The least is taken first.
     order: f32,
-    /// The tree whose node left it behind.
+    /// The tree whose node was opened to make this pair.
     side: u32,
 }
 

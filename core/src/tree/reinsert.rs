@@ -14,7 +14,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 struct TopNode {
-    /// What it stood for at first. Only the bounds are kept true for a binary node.
+    /// The original branch. For a binary node, only the bounds are kept up to date.
     branch: Branch,
     parent: u32,
     /// [`NONE`] for a subtree.

@@ -32,9 +32,9 @@ impl Deferred {
         self.len == 0
     }
 
-    /// Adds the candidates among a leaf's triangles from `first` on, and drops those that they leave
-    /// behind. It refuses if it is full, or if one is no farther than `start`: there the lanes cannot tell
-    /// a contact from a triangle that has been passed.
+    /// Adds the candidates among a leaf's triangles from `first` on, and drops any that lie beyond the
+    /// new estimate. Returns `false` if it is full, or if one is no farther than `start`, where the lane
+    /// test cannot tell a contact from a triangle that is behind the shape.
     #[cfg_attr(optimized, inline(always))]
     pub fn push<B: Backend>(
         &mut self,

@@ -1,7 +1,7 @@
 //! A packet of rays against leaves of triangles.
 //!
-//! A plain hit, strictly inside a triangle, is only noted, and the nearest is filled in after the walk.
-//! All else takes a single ray's test, straight to the ray's collector.
+//! A hit strictly inside a triangle is only recorded, and the nearest is filled in after the walk. Every
+//! other case takes the single-ray test, which goes straight to the ray's collector.
 
 use super::leaf::{Leaves, Run};
 use super::masks::Masks;
@@ -20,7 +20,8 @@ pub(crate) struct PacketTest<'a, 'd, L: Leaves, C> {
     pub collectors: &'a mut [C],
 }
 
-/// The part of that which is the same for every layout and collector, so that they share its code.
+/// The part of a [`PacketTest`] that is the same for every layout and collector, so that they share its
+/// code.
 pub(crate) struct PacketTriangles<'a> {
     pub rays: &'a [Ray],
     pub shear: PacketShear<'a>,
@@ -159,8 +160,8 @@ impl PacketTriangles<'_> {
         );
     }
 
-    /// Fills in a group's hits, in a loop that the compiler turns into lanes. Rays that have found nothing get numbers that mean nothing,
-    /// and a triangle with no area gets normals that are NaN.
+    /// Fills in a group's hits, in a loop that the compiler vectorises. The numbers of a ray with no hit
+    /// are meaningless, and a triangle with no area gets normals that are NaN.
     #[cfg_attr(optimized, inline(always))]
     fn describe(&self, backend: impl Backend, group: usize) -> HitNumbers {
         backend.out_of_line(

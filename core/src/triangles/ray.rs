@@ -163,7 +163,7 @@ impl<'a, C: Collector + ?Sized> TriangleTest<'a, C> {
         let counts = (ray.t_min <= exact.t) & (exact.t <= self.limit)
             && !(options.cull_back_faces && exact.facing > 0.0)
             && self.masks.admits(id, options.mask)
-            // A hit that loses a tie is dear to describe where `f64` is done in software.
+            // Skip a hit that loses a tie, since filling it in is slow where `f64` is done in software.
             && (!cfg!(microcontroller) || self.collector.wants(exact.t, id))
             && (ray.leaving.is_none()
                 || !is_left(ray, options.origin_errors, triangle.get(), exact.facing));

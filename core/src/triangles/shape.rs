@@ -13,7 +13,7 @@ use hitscan_kernels::{Backend, Block, Entered, Real};
 
 pub(super) const ANY_ID: u32 = u32::MAX;
 
-/// A microcontroller would rather keep the stack and the flash.
+/// Whether exact tests may be deferred. On a microcontroller that costs too much stack and flash.
 pub(super) const DEFERRING: bool = !cfg!(microcontroller);
 
 /// A query `S`, ready for triangles. `H` borrows it or, in a batch, owns it.
@@ -23,8 +23,8 @@ pub(crate) struct ShapeTest<'a, S, H> {
     pub(super) limit: f32,
     /// The limit in the shape's own measure, or any estimate that is less.
     pub(super) distance: f32,
-    /// Once a hit is at the very start, only the tie rule can prefer another, and that wants an id
-    /// below this. Until then it is [`ANY_ID`].
+    /// After a hit at the very start, only a triangle with an id below this can win the tie. Until then
+    /// it is [`ANY_ID`].
     pub(super) id_limit: u32,
     /// The candidates that wait for the end of the walk, if any may.
     deferred: [Option<Deferred>; DEFERRING as usize],
@@ -42,7 +42,7 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
         collector: &'a mut dyn Collector,
     ) -> Self {
         let limit = shape.borrow().limit().smaller(collector.limit());
-        // A sweep that skips what it grazes would often belie an estimate.
+        // For a sweep that skips what it grazes, the estimate would often be wrong.
         let defers = S::ESTIMATES
             && !shape.borrow().is_leaving()
             && masks.0.is_empty()
@@ -103,7 +103,7 @@ impl<'a, S: ShapeQuery, H: Borrow<S>> ShapeTest<'a, S, H> {
         );
     }
 
-    /// Tests the candidates that waited. Returns whether that bore out the estimate.
+    /// Tests the deferred candidates. Returns whether they confirmed the estimate.
     #[inline(never)]
     pub(super) fn test_deferred<L: Leaves>(&mut self, data: &L::Data<'_>) -> bool {
         let Some(deferred) = self.deferred.first_mut().and_then(Option::take) else { return true };
@@ -229,7 +229,7 @@ fn widened(triangle_in: &impl Fn(usize) -> Triangle, lane: usize) -> (u32, Polyg
     (primitive, Polygon::triangle(corners))
 }
 
-/// Of one type for every backend, which a closure in a backend's own code would not be.
+/// A function of its own so that the closure has one type, and not one for each backend.
 #[cfg_attr(optimized, inline(always))]
 fn lanes_of(block: &Block) -> impl Fn(usize) -> Triangle {
     |lane| Triangle::of(block, lane)

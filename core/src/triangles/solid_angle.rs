@@ -95,7 +95,7 @@ pub(super) struct EdgeSum {
     /// stay sides. It is the triangular factor of a QR decomposition.
     /// `None` is the identity.
     shear: Option<[Vec3<f32>; 3]>,
-    /// Of the angles of the first `waiting` edges, each pair times any positive number.
+    /// The sines and cosines of the first `waiting` edges' angles. Each pair may have any positive scale.
     sines: [[f32; Block::LANES]; ROWS],
     cosines: [[f32; Block::LANES]; ROWS],
     waiting: usize,
@@ -183,7 +183,8 @@ impl EdgeSum {
     /// Adds the angles that wait, and gives the sum so far in [`TURN`]ths.
     #[cfg_attr(optimized, inline(always))]
     pub fn total<B: Backend>(&mut self, backend: B) -> i64 {
-        /// An `f64` this large counts in [`TURN`]ths, and rounds the same way on either side.
+        /// Adding this puts a number of [`TURN`]ths in the low bits of an `f64`, and rounds both signs
+        /// alike.
         const FIXED: f64 = (3u64 << 51) as f64 / TURN as f64;
 
         backend.out_of_line(
@@ -212,7 +213,7 @@ impl EdgeSum {
 /// `atan2(y, x)` in turns, and exactly odd in `y`, except that a zero counts as positive.
 #[cfg_attr(optimized, inline(always))]
 fn angle<R: Real>(y: R, x: R) -> R {
-    /// Of atan(t) / t in powers of t², from Abramowitz and Stegun's 4.4.49.
+    /// The coefficients of atan(t) / t in powers of t², from Abramowitz and Stegun's 4.4.49.
     const SERIES: [f32; 9] = [
         1.0,
         -0.333_331_45,

@@ -1,10 +1,10 @@
-//! The way back from a mirrored instance, for the hits of shapes.
+//! Correcting the hits of shapes on a mirrored instance.
 
 use crate::geometry::Feature;
 use crate::search::{Collector, Hit, Predicate};
 
-/// A mirror swaps two corners of each triangle. This names them as the mesh does again, before the
-/// predicate or the collector sees a hit.
+/// A mirror swaps two corners of each triangle. This restores the mesh's own order before the predicate
+/// or the collector sees a hit.
 pub(super) struct Unmirrored<'a> {
     pub predicate: Option<&'a dyn Predicate>,
     pub collector: &'a mut dyn Collector,

@@ -58,7 +58,8 @@ pub(crate) fn add_winding(mesh: &impl Surface, query: &Winding, options: &Option
     let surface = FilteredSurface { mesh, query, options, viewpoint, is_filtered };
     let crossings = FindCrossings(&surface).dispatch(options.isa);
 
-    // Whether to sum the edges as if there were no filter, or none of them. Otherwise each is asked.
+    // `Some(true)` sums every edge, `Some(false)` sums none, and `None` asks the filter about each
+    // triangle.
     let keeps_all = match (is_filtered, is_trusted, is_open) {
         (false, ..) => Some(is_open),
         (true, false, _) => None,

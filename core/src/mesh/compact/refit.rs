@@ -63,7 +63,7 @@ impl Triangles<'_> {
         });
     }
 
-    /// Holds each corner to the first that was seen of its vertex.
+    /// Checks that each corner is at the same position as the first corner seen of its vertex.
     ///
     /// A refit has no scratch, so those are noted in the nodes' boxes. That is room for every vertex
     /// of an ordinary mesh at once, and for an eighth of them at worst.

@@ -12,7 +12,7 @@ use crate::mesh::source::{TriangleSource, checked_corners};
 /// Even if no corner is shared, the table is only three quarters full.
 const SLOTS_PER_TRIANGLE: usize = 4;
 
-/// After this many slots a corner takes the first for itself, so no input makes a build quadratic.
+/// After this many probes a corner overwrites a slot, so no input makes a build quadratic.
 const MOST_PROBES: usize = 32;
 
 const FREE: u32 = u32::MAX;

@@ -75,7 +75,7 @@ struct Queues {
 }
 
 impl Queues {
-    /// Takes a flight on to the top of its stack.
+    /// Pops a flight's next child, and puts the flight in the queue for that.
     #[cfg_attr(optimized, inline(always))]
     fn advance(&mut self, number: usize, level: &mut Level) {
         level.at = level.stack.pop().unwrap_or(Child::NONE);

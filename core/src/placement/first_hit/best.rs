@@ -10,13 +10,13 @@ use hitscan_kernels::Real;
 
 /// The closest hit, or whether there is any.
 pub(super) trait FirstHit: RayCollector + Default {
-    /// Asks one of `entries` for it.
+    /// Casts the ray at one of `entries`, and stores the result.
     fn ask(&mut self, entries: &dyn RayEntries, index: u32, ray: &Ray, options: &Options);
 
-    /// What is known of the hit.
+    /// The stored hit, or a default one if only its existence is stored.
     fn hit(&self) -> Hit;
 
-    /// Becomes the hit that `describe` makes.
+    /// Stores the hit that `describe` makes.
     fn set(&mut self, describe: impl FnOnce() -> Hit);
 }
 
@@ -58,7 +58,7 @@ impl FirstHit for bool {
 pub(super) struct Best {
     /// The best hit's `t`, or else the ray's end. It is negative once any hit has ended the search.
     pub limit: f32,
-    /// The number of that hit's member, above its primitive's. The lowest wins a tie.
+    /// That hit's member number in the high half, and its primitive in the low. The lowest wins a tie.
     rank: u64,
 }
 
@@ -69,9 +69,10 @@ impl Best {
         Best { limit: t_max.smaller(f32::MAX), rank: u64::MAX }
     }
 
-    /// If a hit is better, makes `first` what `describe` gives in the member's frame, moved out.
+    /// If a hit beats the best, calls `describe` for it in the member's frame, and stores it in `first`
+    /// in the group's.
     ///
-    /// Put off to the end of a ray, that long chain of arithmetic would have no other work to hide behind.
+    /// This is done at once because its latency then overlaps the rest of the walk.
     #[cfg_attr(optimized, inline(always))]
     pub fn offer<C: FirstHit>(
         &mut self,
@@ -93,7 +94,7 @@ impl Best {
         }
     }
 
-    /// Offers what a member answers through its own entry.
+    /// Casts the ray through a member's own entry, and offers the result.
     #[inline(never)]
     pub fn ask<C: FirstHit>(
         &mut self,

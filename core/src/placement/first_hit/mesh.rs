@@ -23,7 +23,7 @@ pub(super) struct InMesh<'a> {
 }
 
 impl<'a> InMesh<'a> {
-    /// In none yet.
+    /// A placeholder, until [`enter`](Self::enter) is called.
     #[cfg_attr(optimized, inline(always))]
     pub fn new() -> Self {
         let member = Member { id: MemberId::Instance(0), placement: &Placement::IDENTITY };
@@ -31,8 +31,8 @@ impl<'a> InMesh<'a> {
         InMesh { mesh, member, invisible: &[], shear, direction: [0.0; 3], t_min: 0.0 }
     }
 
-    /// Takes the ray into the member at `leaf`, and returns its test of that mesh's boxes. If there is no
-    /// mesh to walk, the member has been dealt with.
+    /// Transforms the ray into the member at `leaf`, and returns its slab test for that mesh. `None` if
+    /// there is no mesh to walk: the member was skipped, or has been searched through its own entry.
     #[cfg_attr(optimized, inline(always))]
     pub fn enter(
         &mut self,

@@ -56,8 +56,8 @@ impl<const CAPSULE: bool> ShapeCast<CAPSULE> {
         self.path.at_start(self.radius)
     }
 
-    /// A primitive gets deeper than `allowed` just if it touches the shape with this radius. The centre
-    /// line is the thinnest there is, and whatever that crosses blocks, or it could be passed through.
+    /// The reduced radius that a primitive touches exactly when it is deeper than `allowed`. Callers
+    /// clamp it at zero, so whatever the centre line crosses blocks and the shape cannot tunnel.
     #[cfg_attr(for_speed, inline(always))]
     #[cfg_attr(microcontroller, inline(never))]
     fn core(&self, primitive: &impl Convex, allowed: f64) -> f64 {

@@ -151,8 +151,9 @@ impl ShapeQuery for ConvexCast<'_> {
 }
 
 impl Cast for ConvexCast<'_> {
-    /// Beside a seam, a sunken tip's shortest way out of each triangle is aslant, and less than it has
-    /// sunk. So the depth along the face counts too, unless it is far more, as it is beside a kerb.
+    /// Near an inner edge, the shortest way out of each triangle is oblique, and less than the shape's
+    /// depth in the surface. So the depth along the face normal counts too, unless it is far greater, as
+    /// it is beside a kerb.
     fn depth_left(&self, start: &Hit) -> f32 {
         let [point, normal, face] =
             [start.point, start.normal, start.face_normal].map(|it| Vec3::from(it).widen());

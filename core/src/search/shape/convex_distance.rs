@@ -15,14 +15,14 @@ pub struct ConvexDistance<'a> {
     kernel: ConvexKernel<'a, false>,
     shape: Polytope<'a>,
     within: f32,
-    /// Who is shown the geometry of each hit, and the way out to the frame that they want it in.
+    /// The callback for the geometry of each hit, and the transform to the frame that it expects.
     observer: Option<(Observer<'a>, Option<Affine>)>,
 }
 
 #[derive(Clone, Copy)]
 struct Observer<'a>(Observe<'a>);
 
-/// Is given a function that shows the pieces of one primitive.
+/// A callback that receives a function to list the convex pieces of one primitive.
 type Observe<'a> = &'a dyn Fn(&dyn Fn(PieceVisitor));
 
 impl fmt::Debug for Observer<'_> {

@@ -29,7 +29,7 @@ pub trait ShapeQuery: BoxTest + Copy {
     /// Whether `t` is a path's parameter. If not it is a length, which [`moved`](Self::moved) scales.
     const SWEEPS: bool;
 
-    /// Whether it may heed [`offered`](Self::offered).
+    /// Whether [`offered`](Self::offered) may do anything.
     const IS_OBSERVED: bool = false;
 
     /// Whether it has [`estimates`](Self::estimates).
@@ -84,7 +84,7 @@ pub trait ShapeQuery: BoxTest + Copy {
         Some(t)
     }
 
-    /// Told of each primitive just after its hit has been offered to the collector.
+    /// Called with each primitive just after its hit has been offered to the collector.
     #[cfg_attr(optimized, inline(always))]
     fn offered(&self, _primitive: &impl Convex) {}
 

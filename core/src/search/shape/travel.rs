@@ -12,7 +12,7 @@ pub(crate) const SLIDING: f64 = 1.0 / (1 << 20) as f64;
 /// How far rounding to `f32` may move a query or a surface, as a fraction of its largest coordinate.
 pub(crate) const ROUNDING: f64 = 1.0 / (1 << 22) as f64;
 
-/// The pace and the limits of a sweep.
+/// The speed and the limits of a sweep.
 #[derive(Clone, Copy, Debug)]
 pub struct Travel {
     /// The length of one whole `t`.
@@ -24,8 +24,8 @@ pub struct Travel {
 }
 
 impl Travel {
-    /// By `motion` in each whole `t` from `t_min` to `t_max`, with the unit vector of that motion. `None`
-    /// if it can hit nothing.
+    /// A sweep by `motion` per unit of `t`, from `t_min` to `t_max`, and its unit direction. `None` if it
+    /// can hit nothing.
     #[cfg_attr(optimized, inline(always))]
     pub(super) fn new(motion: Vector, [t_min, t_max]: [f32; 2]) -> Option<(Travel, Vector)> {
         let speed = motion.length();
@@ -33,7 +33,8 @@ impl Travel {
             return None;
         }
         let direction = if speed > 0.0 { motion * (1.0 / speed) } else { Vec3::new(0.0, 0.0, 1.0) };
-        // At rest it meets everything at once, but for what comes to it in the course of a step.
+        // A sweep with no motion finds every hit at `t_min`, except for things that move into it during a
+        // step.
         let t_max = t_max.smaller(if speed > 0.0 { f32::MAX } else { t_min.larger(1.0) });
         Some((Travel { speed, t_min, t_max, allowed_depth: None }, direction))
     }
@@ -71,10 +72,10 @@ impl Travel {
 
 /// A query that sweeps.
 pub trait Cast: ShapeQuery {
-    /// Its pace and limits, and the unit vector of its motion.
+    /// Its speed and limits, and the unit vector of its motion.
     fn travel(&self) -> (&Travel, Vector);
 
-    /// Its pace and limits, to change.
+    /// Its speed and limits, to change.
     fn travel_mut(&mut self) -> &mut Travel;
 
     /// Whether the motion leaves or slides along a surface with this normal.

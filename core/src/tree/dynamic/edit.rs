@@ -14,8 +14,8 @@ const DRIFT: f32 = 1.0;
 const UNUSED: Item = Item { bounds: Aabb::EMPTY, mask: 0, value: Child::NONE.0 };
 
 impl DynamicTree<'_> {
-    /// Reads the nodes that [`set`](Self::set) is likely to for these values, a level at a time. With no
-    /// branch between them, their cache misses overlap.
+    /// Warms the cache with the nodes that [`set`](Self::set) is likely to read for these values, a level
+    /// at a time. With no branch between the loads, their misses overlap.
     pub fn fetch<const N: usize>(&self, values: &[u32; N]) {
         let (mut sum, last) = (0, self.nodes.len() - 1);
         let mut places = values.map(|value| self.leaves[value as usize].place);
@@ -117,7 +117,8 @@ impl DynamicTree<'_> {
         self.changed(above.node(), -1)
     }
 
-    /// Brings the path up from a node into line with its gain or loss of a leaf.
+    /// Updates a node and its ancestors after it gains or loses a leaf, and rebuilds the highest that
+    /// needs it.
     fn changed(&mut self, start: usize, gain: i32) -> Result<(), Rebuild> {
         self.work += WORK;
         self.refit(start);

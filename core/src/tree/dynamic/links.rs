@@ -1,4 +1,4 @@
-//! What leads from a leaf up to the root, and the nodes that are free.
+//! The parent links of the nodes and leaves, and the free list.
 
 use crate::geometry::Aabb;
 use crate::memory::{Line, take_mut};
@@ -37,7 +37,7 @@ impl Place {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Link {
-    /// For a free node, this is in the next one that is free.
+    /// Its slot in its parent. For a free node, this points to the next free node.
     pub parent: Place,
     /// How many leaves are below it.
     pub leaves: u32,
@@ -53,7 +53,7 @@ pub(super) struct Link {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Leaf {
-    /// Any bits, if there is no such leaf.
+    /// Its slot. The value is arbitrary if there is no such leaf.
     pub place: Place,
     /// How far its box has moved, in all, since it was put there.
     pub drift: f32,
@@ -62,9 +62,9 @@ pub(super) struct Leaf {
 /// Which nodes are in use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pool {
-    /// None of those from here on is.
+    /// Every node from this index on is unused.
     pub used: u32,
-    /// The first of those before that which are free, or the root if there is none.
+    /// The head of the free list of nodes below `used`, or the root if the list is empty.
     free: u32,
 }
 
@@ -72,7 +72,7 @@ impl Pool {
     pub const EMPTY: Pool = Pool { used: 0, free: ROOT as u32 };
 }
 
-/// The tree is unfit for use, and must be built anew: it ran out of nodes or levels, or wore out.
+/// The tree is unusable and must be rebuilt: it ran out of nodes or levels, or has degraded.
 pub(crate) struct Rebuild;
 
 /// The tree, borrowed to be changed.
@@ -115,7 +115,7 @@ impl<'a> DynamicTree<'a> {
         Item { bounds, mask: node.spare[slot], value: node.children[slot].0 }
     }
 
-    /// Fills a slot, and tells what is in it where it now is.
+    /// Fills a slot, and updates the link from its new child back to it.
     #[inline]
     pub(super) fn put(&mut self, place: Place, Item { bounds, mask, value }: Item) {
         let (node, slot) = (&mut self.nodes[place.node()], place.slot());
@@ -152,7 +152,7 @@ impl<'a> DynamicTree<'a> {
         core::iter::successors(Some(node), parent)
     }
 
-    /// Takes a node, whose contents mean nothing.
+    /// Allocates a node, whose contents are arbitrary.
     pub(super) fn allocate(&mut self) -> Result<usize, Rebuild> {
         let Pool { used, free } = *self.pool;
         if free as usize != ROOT {

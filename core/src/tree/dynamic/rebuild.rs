@@ -45,8 +45,9 @@ impl DynamicTree<'_> {
         }
     }
 
-    /// How many leaves lie below the children that a ray through a node enters, beside what it would be
-    /// if they were spread evenly and the node's longest side were halved three times.
+    /// The expected number of leaves below the children that a ray through a node enters. It is relative
+    /// to an ideal node, whose leaves are spread evenly over the boxes from halving its longest side
+    /// three times.
     fn cost(&self, index: usize) -> f32 {
         let node = &self.nodes[index];
         let weighted = areas(node, Aabb::EMPTY).into_iter().zip(node.children);
@@ -59,7 +60,7 @@ impl DynamicTree<'_> {
         sum / (area(eighth) * self.links[index].leaves as f32)
     }
 
-    /// Inspects a node if enough has changed below it to pay for building it anew.
+    /// Whether a subtree has degraded. It is checked only after enough changes to pay for a rebuild.
     #[inline]
     pub(super) fn needs_rebuild(&mut self, node: usize) -> bool {
         let link = &mut self.links[node];
@@ -112,9 +113,9 @@ impl DynamicTree<'_> {
         self.release(node);
     }
 
-    /// Moves a subtree, which is `offset` into what a builder has written just past the nodes in use, to
-    /// free nodes, and returns where its root went. The nodes are read in the order in which they lie, so
-    /// none is overwritten before its turn.
+    /// Moves a newly built subtree to free nodes, links it, and returns the index of its root. The
+    /// builder wrote it at `staged`, just past the nodes in use, with its root at `offset`. Nodes are
+    /// read in storage order, so none is overwritten before it is read.
     fn adopt(&mut self, staged: usize, offset: usize, parent: Place) -> usize {
         let index = self.allocate().unwrap_or(staged + offset);
         if index != staged + offset {

@@ -150,7 +150,8 @@ impl Job for Fill<'_> {
     #[cfg_attr(optimized, inline(always))]
     fn run<B: Backend>(self, backend: B) {
         let Fill { grid: &Grid { low, scale, .. }, bins, items } = self;
-        // Neighbours tend to share a bin, where each would wait for the last. So two halves take turns.
+        // Neighbours tend to share a bin, so each update would wait for the last. Interleaving two halves
+        // avoids that.
         let (front, back) = items.split_at(items.len() / 2);
         for (a, b) in front.iter().zip(back) {
             add(backend, bins, *a, rounded(a.centroid(), low, scale));

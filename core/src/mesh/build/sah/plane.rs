@@ -45,7 +45,7 @@ impl Side {
     fn costs(&self, share: f32) -> Xyz {
         let all = |value| self.counts.constant(value);
         let leaves = self.counts * all(share) + all(0.5 - 0.5 * share) + all(ROUND) - all(ROUND);
-        // These sides are all negated, which their products do not show.
+        // The side lengths are all negated, which cancels in their products.
         let [a, b, c] = self.boxes;
         let [x, y, z] = Xyz::transposed([a[0] + a[1], b[0] + b[1], c[0] + c[1]]);
         // Where boxes have no area, the fewest leaves still win.
