@@ -17,6 +17,9 @@ impl Aabb {
     /// The box that holds nothing, and whose union with another is that other.
     pub const EMPTY: Aabb = Aabb { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
 
+    /// The largest finite box.
+    pub(crate) const EVERYWHERE: Aabb = Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] };
+
     /// From its low and high corners.
     #[inline]
     pub fn new(min: impl Into<[f32; 3]>, max: impl Into<[f32; 3]>) -> Aabb {

@@ -25,7 +25,7 @@ pub(crate) use motion::MotionBounds;
 pub(crate) use motion::rotation;
 pub(crate) use orientation::{area_normal, determinant, orient2d, orient3d, signed_volume};
 pub use range::MAX_COORDINATE;
-pub(crate) use range::within;
+pub(crate) use range::{MAX_REACH, within};
 pub use ray::Ray;
 pub use shapes::{Capsule, OrientedBox, Plane, Sphere};
 pub(crate) use shapes::{UNTURNED, axes_of};

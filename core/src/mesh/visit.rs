@@ -1,7 +1,7 @@
 //! The traversal with the caller's own test of triangles.
 
 use super::view::{Layout, MeshRef};
-use crate::geometry::Ray;
+use crate::geometry::{MAX_REACH, Ray};
 use crate::search::{Flow, Options};
 use crate::tree::{FnVisitor, Stats, walk};
 use crate::triangles::{Run, Triangle};
@@ -24,8 +24,7 @@ impl<L: Layout<Node = Node<W>>, const W: usize> Job for Visit<'_, L> {
         if !ray.is_in_range() || reach.is_nan() {
             return;
         }
-        // This reach already takes in every mesh from every origin, and cannot overflow.
-        let reach = reach.clamp(0.0, (1u128 << 65) as f32);
+        let reach = reach.clamp(0.0, MAX_REACH);
         let (data, stats) = (&mesh.data(), Stats(options.counters));
         let mut show = |block: &Block, count: usize, mut limit: f32| {
             for lane in 0..count {

@@ -114,19 +114,6 @@ impl Placement {
     }
 }
 
-impl ColliderKind {
-    #[inline]
-    pub(crate) fn is_rigid(self) -> bool {
-        matches!(self, Self::Rigid | Self::RigidModel)
-    }
-
-    /// The scale of `frame`, if it is uniform enough for a sphere to stay a sphere.
-    #[cfg_attr(optimized, inline(always))]
-    pub(crate) fn uniform_scale(self, frame: &Frame) -> Option<f32> {
-        frame.uniform_scale(if self.is_rigid() { Frame::DRIFTED } else { Frame::ROUNDED })
-    }
-}
-
 impl InstanceBounds {
     /// The same bounds, seen from outside `frame`.
     #[cfg_attr(for_speed, inline(always))]

@@ -8,12 +8,10 @@ use super::group::{Descent, Group, GroupQuery, Member, Tolerance};
 use super::proxy::Proxy;
 use super::ray::MaskedSlabs;
 use super::to_world::ToWorld;
+use crate::geometry::MAX_REACH;
 use crate::search::{Collector, Entry, Hit, Options, Predicate, Winding};
 use crate::tree::BoxTest;
 use hitscan_kernels::{Slabs, Vec3};
-
-/// Takes in every box from every point, and cannot overflow.
-const EVERYWHERE: f32 = (1u128 << 65) as f32;
 
 impl GroupQuery for Winding {
     #[cfg_attr(optimized, inline(always))]
@@ -29,7 +27,7 @@ impl GroupQuery for Winding {
         _: &Options<'a>,
     ) -> impl BoxTest + 'a {
         let near = tolerance.at(Vec3::from(self.point).largest_magnitude());
-        let reach = if self.is_local { near } else { EVERYWHERE };
+        let reach = if self.is_local { near } else { MAX_REACH };
         MaskedSlabs { slabs: Slabs::new(self.point, [0.0; 3], 0.0, [reach; 3]), mask }
     }
 

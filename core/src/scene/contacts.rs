@@ -234,8 +234,7 @@ impl<'a, T> SceneRef<'a, T> {
         visit: &mut dyn FnMut(Pair<'a, T>),
     ) {
         let with_handle = |index| self.handle(index).zip(self.instance(index));
-        let everywhere = Aabb::new([f32::MIN; 3], [f32::MAX; 3]);
-        self.context.touching(everywhere, Some(first), &mut |index| {
+        self.context.touching(Aabb::EVERYWHERE, Some(first), &mut |index| {
             let Some(own @ (_, a)) = with_handle(index) else { return };
             let reach = a.placement.padded.grown(margin).shifted(Default::default());
             self.context.touching(reach, Some(second), &mut |other| {

@@ -4,7 +4,7 @@
 //! world. Unless the boxes above allow for that, answers depend on the tree and seams leak.
 
 use super::time::Movement;
-use crate::geometry::Aabb;
+use crate::geometry::{Aabb, Frame};
 use hitscan_kernels::{PADDING, Real, padding};
 
 /// What a collider is, as far as placing it goes.
@@ -22,10 +22,24 @@ pub enum ColliderKind {
     Scene,
 }
 
+impl ColliderKind {
+    #[inline]
+    pub(crate) fn is_rigid(self) -> bool {
+        matches!(self, Self::Rigid | Self::RigidModel)
+    }
+
+    /// The scale of `frame`, if it is uniform enough for a sphere to stay a sphere.
+    #[cfg_attr(optimized, inline(always))]
+    pub(crate) fn uniform_scale(self, frame: &Frame) -> Option<f32> {
+        frame.uniform_scale(if self.is_rigid() { Frame::DRIFTED } else { Frame::ROUNDED })
+    }
+}
+
 /// Every hit lies within `margin + slack * padding(q)` of `bounds`, where q is the magnitude of the
 /// query's coordinates and size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InstanceBounds {
+    /// For an unbounded solid, such as a plane, this is still finite, so that it has a centre.
     pub(crate) bounds: Aabb,
     pub(crate) margin: f32,
     pub(crate) slack: f32,
@@ -37,9 +51,6 @@ pub struct InstanceBounds {
     /// Whether a mesh in it may have an open edge, and so a winding number outside its bounds.
     pub(crate) may_be_open: bool,
 }
-
-/// Finite bounds for an unbounded solid, such as a plane, so that it has a centre.
-const EVERYWHERE: Aabb = Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] };
 
 impl InstanceBounds {
     pub(crate) const NOTHING: Self = Self {
@@ -59,7 +70,7 @@ impl InstanceBounds {
         if bounds.is_empty() {
             Self { kind, ..Self::NOTHING }
         } else if new.is_unbounded() {
-            Self { bounds: EVERYWHERE, ..new }
+            Self { bounds: Aabb::EVERYWHERE, ..new }
         } else {
             Self { margin: padding(bounds.largest_magnitude()), ..new }
         }
@@ -67,7 +78,7 @@ impl InstanceBounds {
 
     /// The bounds of primitives that include unbounded ones, all defined by coordinates of up to `reach`.
     pub(crate) fn unbounded(reach: f32, kind: ColliderKind) -> Self {
-        Self { margin: padding(reach), ..Self::new(EVERYWHERE, kind) }
+        Self { margin: padding(reach), ..Self::new(Aabb::EVERYWHERE, kind) }
     }
 
     /// No less than the coordinates that define its primitives, bounded or not.

@@ -6,6 +6,7 @@ use super::hit::Hit;
 use super::shape::convex_distance::ConvexDistance;
 use super::shape::distance::{CapsuleDistance, DistanceQuery, SphereDistance};
 use super::shape::overlap::BoxOverlap;
+use super::shape::query::LARGEST;
 use super::target::{Batch, Target, enter_in_turn};
 use super::view::{Search, View};
 use crate::contact::{Cuboid, Polytope, Round};
@@ -162,7 +163,7 @@ fn overlap_aabb(
     collector: &mut dyn Collector,
 ) {
     const WELL_BEYOND: f32 = 4096.0;
-    const FARTHEST: f32 = (1u64 << 62) as f32;
+    const FARTHEST: f32 = LARGEST as f32;
     let mut room = extent.grown(WELL_BEYOND * extent.largest_magnitude());
     if !room.is_empty() && room.largest_magnitude() >= f32::MAX {
         // The geometry is unbounded. Go by the coordinates that define it, and the box's finite ones.

@@ -80,7 +80,7 @@ pub(crate) fn validate<const W: usize>(
     // Every node but the root adds at least one waiting entry, which bounds the depth.
     let mut path = [Frame::default(); STACK_ENTRIES + 1];
     let (mut depth, mut reached, mut deepest) = (0, 0, 0);
-    let (mut outer, mut waiting) = (const { Aabb { min: [f32::MIN; 3], max: [f32::MAX; 3] } }, 0);
+    let (mut outer, mut waiting) = (Aabb::EVERYWHERE, 0);
     let mut outer_spare = 0;
     'nodes: loop {
         let mut frame =

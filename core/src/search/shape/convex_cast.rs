@@ -1,12 +1,12 @@
 //! A box or a hull on a straight path.
 
-use super::super::hit::Hit;
 use super::cast::SphereCast;
 use super::polytope::{kernel_of, moved_in};
 use super::query::ShapeQuery;
 use super::travel::{Cast, ROUNDING, Travel};
 use crate::contact::{Contact, Convex, Polytope, Round, Vector, ZERO};
 use crate::geometry::{Frame, Ray};
+use crate::search::hit::Hit;
 use crate::search::time::Redirection;
 use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Block, ConvexKernel, Entered, Node, Real, Vec3};

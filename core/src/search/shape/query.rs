@@ -11,7 +11,7 @@ use crate::tree::BoxTest;
 use hitscan_kernels::{Backend, Block, Candidates, Entered, Vec3};
 
 /// The largest radius, size or coordinate of a query. Any larger, and the box tests could overflow.
-pub(super) const LARGEST: f64 = (1u64 << 62) as f64;
+pub(in crate::search) const LARGEST: f64 = (1u64 << 62) as f64;
 
 /// Whether every component is a number, and small enough for a query.
 #[cfg_attr(for_speed, inline(always))]

@@ -1,8 +1,8 @@
 //! How far along its path a sweep is at each `t`, and what it skips.
 
-use super::super::hit::Hit;
 use super::query::ShapeQuery;
 use crate::contact::Vector;
+use crate::search::hit::Hit;
 use crate::search::time::Redirection;
 use hitscan_kernels::{Real, Vec3};
 
