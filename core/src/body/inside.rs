@@ -70,9 +70,9 @@ impl Search<'_> {
     }
 
     fn may_hold_match(&self, piece: &Piece, bounds: Aabb) -> bool {
-        let probe =
+        let bare_box =
             &Piece { tree: Tree::leaf(0, bounds), contents: Contents::BoundsOnly, ..*piece };
-        for_each_piece_near(probe, self.outer, (Measure::Touch, 0.0), &Cell::new(0.0), &|_| ())
+        for_each_piece_near(bare_box, self.outer, (Measure::Touch, 0.0), &Cell::new(0.0), &|_| ())
             || self.is_match(Vec3::from(bounds.center()).widen())
     }
 }

@@ -51,16 +51,16 @@ pub(super) fn for_each_piece_near(
     limit: &Cell<f32>,
     visit: &dyn Fn([&Piece; 2]),
 ) -> bool {
-    let (is_probe, is_near) =
+    let (is_bounds_only, is_near) =
         (|piece: &Piece| matches!(piece.contents, Contents::BoundsOnly), Cell::new(false));
     let visit = |other: &Piece| {
         let mut any = AnyLeafPair(limit.get());
-        if is_probe(own) || is_probe(other) {
+        if is_bounds_only(own) || is_bounds_only(other) {
             Walk::at_start([own, other], measure, slack, &mut any);
         } else {
             visit([own, other]);
         }
-        is_near.set(is_near.get() || any.0 == DONE && !is_probe(other));
+        is_near.set(is_near.get() || any.0 == DONE && !is_bounds_only(other));
         any.0 == DONE
     };
     let limit = || if is_near.get() { DONE } else { limit.get() };

@@ -144,7 +144,14 @@ for_each_query! { Q =>
     impl<'q> Entry<Q<'q>> for Parts<'_, Q<'q>> {
         fn general(&self, query: &Q<'q>, options: &Options, collector: &mut dyn Collector) {
             let selection = options.selection.unwrap_or(self.pose.selection);
-            let mut selected = SelectedParts { pose: self.pose, meshes: self.meshes, selection, sphere: None, time: None, overhang: 0.0 };
+            let mut selected = SelectedParts {
+                pose: self.pose,
+                meshes: self.meshes,
+                selection,
+                sphere: None,
+                time: None,
+                overhang: 0.0,
+            };
             match selection.proxy {
                 ProxyKind::Sphere => selected.search_sphere(query, options, collector),
                 _ => {

@@ -46,8 +46,8 @@ struct Cells<'a> {
 impl CellVisitor for Cells<'_> {
     fn enter(&mut self, block: Block, slot: Slot) -> u64 {
         Stats(self.options.counters).node(|| 0);
-        let probe = Tree::leaf(0, self.grid.padded(block));
-        let is_near = self.query.show(probe, Contents::BoundsOnly, self.options, self.collector);
+        let bare_box = Tree::leaf(0, self.grid.padded(block));
+        let is_near = self.query.show(bare_box, Contents::BoundsOnly, self.options, self.collector);
         if is_near { slot.occupied() } else { 0 }
     }
 

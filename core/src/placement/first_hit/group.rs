@@ -35,8 +35,9 @@ pub(in crate::placement) struct FirstHitTarget<'a, G> {
     pub entries: &'a dyn RayEntries,
 }
 
-/// Defines the entries for first hits, on a type whose `first_hit_target` gives a [`FirstHitTarget`] of `$group` unless
-/// the options call for its `general` entry. Only that choice is left to the caller's crate.
+/// Defines the entries for first hits, on a type whose `first_hit_target` gives a [`FirstHitTarget`]
+/// of `$group` unless the options call for its `general` entry. Only that choice is left to the caller's
+/// crate.
 macro_rules! first_hit_entries {
     ($group:ty) => {
         first_hit_entries! {
