@@ -241,8 +241,12 @@ impl<const RAY: bool> Hierarchy<8> for Nodes<'_, RAY> {
         let (has_column, has_row) = (near[0] != far[0], near[1] != far[1]);
         // A path that leaves the near row before it comes to the far column misses where they meet.
         let (skips_column, skips_row) = (has_row & (x_in > z_out), has_column & (z_in > x_out));
-        let [x, z] =
-            if cfg!(for_speed) { [boxes.distance(x_in), boxes.distance(z_in)] } else { [0.0; 2] };
+        // The walk of a shape may be limited by a distance in place of a `t`, so it gets no bound.
+        let [x, z] = if RAY && cfg!(for_speed) {
+            [boxes.distance(x_in), boxes.distance(z_in)]
+        } else {
+            [0.0; 2]
+        };
         stack.push_if(has_column & has_row, Patch { level, at: far }.child(), x.larger(z));
         stack.push_if(
             has_column & !skips_column,

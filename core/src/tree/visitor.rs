@@ -12,7 +12,8 @@ pub trait BoxTest {
         distance: f32,
     ) -> Entered<W>;
 
-    /// A `t` in the measure that [`enter`](Self::enter) uses, rounded up. It keeps its sign.
+    /// A [limit](Visitor::limit) in the measure that [`enter`](Self::enter) uses, rounded up. It keeps its
+    /// sign.
     fn distance(&self, t: f32) -> f32;
 
     /// Whether [`enter`](Self::enter) returns just what [`Backend::enter`] does, which sorts faster.

@@ -147,6 +147,29 @@ fn shapes_answer_as_on_the_mesh() {
     }
 }
 
+/// Motion for one frame, from near the ground: it may cross into the next block, and is far from unit length.
+#[test]
+fn short_sweeps_answer_as_on_the_mesh() {
+    let mut later_hits = 0;
+    for seed in SEEDS {
+        let (ground, rng) = (Ground::random(seed), &mut Rng::new(seed));
+        let size = ground.cell();
+        for round in 0..200 {
+            let (motion, scale) = (rng.point(1.5 * size), [1.0, 0.01, 100.0][round % 3]);
+            let path = Ray::new(ground.point(rng), motion.map(|part| part * scale));
+            let (path, axis) = (path.up_to(1.0 / scale), rng.point(0.2 * size));
+            let radius = rng.range(0.01, 0.3) * size;
+            let hits = ground.both().map(|view| {
+                let query = view.query().isa(isa(round / 3));
+                [query.cast_sphere(path, radius), query.cast_capsule(path, axis, radius)]
+            });
+            later_hits += hits[1].iter().flatten().filter(|hit| hit.t > 0.0).count();
+            assert_same(hits.map(|hits| format!("{hits:?}")), (seed, path, axis, radius));
+        }
+    }
+    assert!(later_hits > 10 * SEEDS.count(), "only {later_hits} hit after the start");
+}
+
 #[test]
 fn a_filtered_winding_number_is_the_meshs() {
     for seed in SEEDS {
