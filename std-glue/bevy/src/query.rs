@@ -196,7 +196,8 @@ impl Hitscan<'_> {
     }
 
     /// Whether an entity's collider has its meshes, and each has been built or has failed to be. It looks
-    /// at every collider, so ask only while a level loads.
+    /// at every collider, so ask only while a level loads. A file that fails to load is never ready: the
+    /// `AssetServer` tells that apart.
     pub fn is_ready(&self, owner: Entity) -> bool {
         let entries = self.colliders.entries.values();
         let mut own = entries.filter(|entry| entry.role.owner == owner).peekable();
