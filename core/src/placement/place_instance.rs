@@ -8,7 +8,7 @@ use super::placed::Placement;
 use super::swept::Displacement;
 use super::tight::tightened;
 use crate::geometry::{Aabb, Frame, Transform64, TransformError};
-use crate::search::{ColliderKind, InstanceBounds};
+use crate::search::{ColliderKind, InstanceBounds, Movement};
 use hitscan_kernels::{Node, Real, Vec3, padding};
 
 /// An instance's new transform or motion, and the options for its box.
@@ -60,8 +60,10 @@ pub(crate) fn place_instance(
     let is_bounded = size < f32::MAX;
     let is_far = request.may_be_far & is_bounded & (offset > FAR);
     let (mut moved, mut left) = (0.0, 0.0);
-    if request.may_fatten & is_bounded & (is_far == placement.is_far) & (placement.clearance >= 0.0)
-    {
+    // A character's substeps depend on the boxes of what moves within the step, so those stay tight.
+    let may_fatten =
+        request.may_fatten & request.start.is_none() & (inner.movement == Movement::Still);
+    if may_fatten & is_bounded & (is_far == placement.is_far) & (placement.clearance >= 0.0) {
         moved = distance(&placement.frame.transform(), &request.end, size + inner.margin);
         // No less than all that a new box would be padded by.
         let gain = frame.linear().gain() as f32;
@@ -71,14 +73,13 @@ pub(crate) fn place_instance(
     (placement.outer, placement.frame, placement.is_far) = (outer, frame, is_far);
 
     let sweep = moves.map(|(at, slack)| placement.begin_at(at, inner, slack, start));
-    let swept = sweep.map_or(0.0, |(back, growth)| back.largest_magnitude() as f32 + growth);
     // An instance that has come to rest gets a tight box again.
-    if moved > 0.0 && moved + swept < left {
+    if moved > 0.0 && moved < left {
         placement.clearance = (placement.clearance - moved) * (1.0 - f32::EPSILON);
     } else {
         placement.enclose((inner, nodes), outer.margin, sweep.filter(|_| is_bounded));
         if moved > 0.0 {
-            placement.fatten(moved + swept);
+            placement.fatten(moved);
         }
     }
     Ok(())

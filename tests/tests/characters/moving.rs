@@ -285,3 +285,26 @@ fn filters_and_a_far_base_apply_and_no_heap_is_needed() {
         "{ends:?}"
     );
 }
+
+/// Among many still instances a scene fattens boxes, and among few it does not.
+#[test]
+fn ride_does_not_depend_on_how_many_things_stand_far_away() {
+    for gap in [1.0, 2.0, 3.0, 4.0] {
+        let [few, many] = [0, 60].map(|bystanders| {
+            let mut stage = Stage::new(Place::HOME, &deep_floor());
+            let lift = stage.add(slab(V::new(2.0, 0.1, 2.0), true), STILL, V::Y * -0.1);
+            let passing = |time: f64| V::new(9.5 + gap, 0.0, 0.3 * time);
+            let train = stage.add(slab(V::splat(8.0), true), STILL, passing(0.0));
+            for at in 0..bystanders {
+                stage.add(slab(V::ONE, true), STILL, V::new(f64::from(at), 200.0, 0.0));
+            }
+            let mut position = V::new(0.5, Person::USUAL.waist(), 0.3);
+            Vec::from_iter((1..=20).map(f64::from).map(|time| {
+                let turn = DQuat::from_rotation_y(0.01 * time);
+                stage.step(&[(lift, turn, V::Y * -0.1), (train, STILL, passing(time))]);
+                go(&stage, Person::USUAL, &mut position, V::ZERO).0.position
+            }))
+        });
+        assert_eq!(few, many, "with a gap of {gap}");
+    }
+}
