@@ -24,5 +24,6 @@ pub(super) fn checksum(preamble: &Preamble, rest: &[Line]) -> [u32; 2] {
     }
     // Each step can be undone, so a change to any one word always reaches the first result.
     let fold = |hash: u32, word: &u32| hash.wrapping_mul(0x9e37_79b1).rotate_left(13) ^ word;
-    [sums.iter().fold(0, fold), weighted.iter().fold(0, fold)]
+    // Folding each where it lies would keep the loop above from being vectorised.
+    [sums, weighted].map(|words| words.iter().fold(0, fold))
 }
