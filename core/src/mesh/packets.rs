@@ -113,7 +113,8 @@ fn prefetch_ahead<T>(backend: impl Backend, items: &[T]) {
 /// How close rays must be at one mesh. Distances are along the axis where they are greatest.
 struct Coherence {
     center: [f32; 3],
-    radius: f32,
+    /// How far a ray that starts among the triangles is taken to go: an eighth of the mesh's size.
+    free_path: f32,
     spacing: f32,
 }
 
@@ -123,7 +124,7 @@ impl Coherence {
         let bounds = mesh.corner_bounds();
         let size = Vec3::from(bounds.size()).largest_magnitude();
         let spacing = SPACING * size / (mesh.triangle_count() as f32).square_root();
-        Coherence { center: bounds.center(), radius: size / 2.0, spacing }
+        Coherence { center: bounds.center(), free_path: size / 8.0, spacing }
     }
 
     /// How many rays from the first on make a packet, judging by a few of them.
@@ -133,7 +134,7 @@ impl Coherence {
         let (origin, direction) = (Xyz::of(first.origin), Xyz::of(first.direction));
         let scale = direction.abs().greatest();
         let to_mesh =
-            (origin - Xyz::of(self.center)).abs().greatest().larger(scale.constant(self.radius));
+            (origin - Xyz::of(self.center)).abs().greatest().larger(scale.constant(self.free_path));
         // However short they are, rays that fan out widely would be split up by their headings.
         let reach = to_mesh
             .smaller(scale * scale.constant(first.t_max))
