@@ -15,6 +15,9 @@ use hitscan::solid::{Flaw, Solid};
 use hitscan::{Primitive, Shape};
 use tracing::warn;
 
+/// Bevy lets parents form a loop, so every walk up from a collider needs an end.
+const MAX_ANCESTORS: usize = 256;
+
 type Altered = Or<(
     Changed<Collider>,
     Changed<Mesh3d>,
@@ -96,7 +99,7 @@ pub(crate) fn reconcile(
     let ColliderScene { scene, entries, dirty, unplaced, roles_changed, .. } = &mut *colliders;
     let (mut edit, mut shapes) = (scene.edit(), Vec::new());
     for entity in with_descendants(std::mem::take(dirty), &children) {
-        let found = describe(entity, &nodes);
+        let found = describe(entity, &nodes, &names);
         let old = entries.get(&entity).map(|entry| entry.source);
         let is_new = old != found.map(|(_, source, _)| source);
         if is_new && let Some(Source::Mesh(key)) = old {
@@ -133,11 +136,16 @@ pub(crate) fn reconcile(
 }
 
 /// What an entity collides as, if it is enabled and has a shape.
-fn describe<'a>(entity: Entity, nodes: &'a Query<Node>) -> Option<(Role, Source, &'a Collider)> {
+fn describe<'a>(
+    entity: Entity,
+    nodes: &'a Query<Node>,
+    names: &Query<NameOrEntity>,
+) -> Option<(Role, Source, &'a Collider)> {
     let lineage = || {
         std::iter::successors(nodes.get(entity).ok(), |node| nodes.get(node.parent?.parent()).ok())
     };
-    let (depth, owner) = lineage().enumerate().find(|(_, node)| node.collider.is_some())?;
+    let (depth, owner) =
+        lineage().take(MAX_ANCESTORS + 1).enumerate().find(|(_, node)| node.collider.is_some())?;
     let collider = owner.collider?;
     let own_mesh = || Some(nodes.get(entity).ok()?.mesh?.id());
     let source = match &*collider {
@@ -148,6 +156,13 @@ fn describe<'a>(entity: Entity, nodes: &'a Query<Node>) -> Option<(Role, Source,
         Collider::Hull(mesh) => Source::Mesh(MeshKey(mesh.id(), Kind::Hull)),
         _ => Source::Component(collider.last_changed()),
     };
+    if lineage().nth(MAX_ANCESTORS + 1).is_some() {
+        let name = name_of(entity, names);
+        warn!(
+            "the collider of {name} is left out: it has over {MAX_ANCESTORS} ancestors, or they loop"
+        );
+        return None;
+    }
     let role = Role {
         owner: owner.entity,
         layers: lineage().find_map(|node| node.layers.copied()).unwrap_or_default(),

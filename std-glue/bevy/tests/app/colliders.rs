@@ -108,6 +108,26 @@ fn a_bad_shape_or_transform_warns_once_and_can_be_corrected() {
 }
 
 #[test]
+fn a_collider_whose_parents_form_a_loop_warns_and_returns_when_it_is_cut() {
+    let mut game = Game::new();
+    let parent = game.spawn(Transform::default());
+    let child = game.spawn((Name::new("looped"), Collider::sphere(1.0), ChildOf(parent)));
+    let bare = game.spawn(Transform::default());
+    let bare_child = game.spawn((Transform::default(), ChildOf(bare)));
+    game.update();
+    game.entity(parent).insert(ChildOf(child));
+    game.entity(bare).insert(ChildOf(bare_child));
+    game.update();
+    game.update();
+    assert!(game.hitscan().scene().is_empty());
+    assert_warned_once("looped", "they loop");
+
+    game.entity(parent).remove::<ChildOf>();
+    game.update();
+    assert_eq!(game.height(0.0, 0.0), Some(1.0));
+}
+
+#[test]
 fn a_games_own_disabling_component_takes_a_collider_out() {
     #[derive(Component)]
     struct Pooled;
