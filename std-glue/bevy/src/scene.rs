@@ -6,7 +6,7 @@
 use crate::meshes::MeshKey;
 use crate::{EntityHit, Layers, stretch};
 use bevy_ecs::change_detection::Tick;
-use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine3A, Mat3};
 use hitscan::scene::{Handle, Heap, InstanceOptions, InstanceSlot, SceneEdit};
@@ -29,6 +29,8 @@ pub(crate) struct ColliderScene {
     pub dirty: Vec<Entity>,
     /// Entities whose instances must be placed again, whether or not they have moved.
     pub unplaced: Vec<Entity>,
+    /// Those that have been left out, with a warning, for having too many ancestors.
+    pub too_deep: EntityHashSet,
     /// Those that a fixed step has placed in this frame, ahead of their `GlobalTransform`.
     pub predicted: Vec<Entity>,
     /// Whether any role has changed since the sensors last reported.

@@ -96,10 +96,19 @@ pub(crate) fn reconcile(
     children: Query<&Children>,
     names: Query<NameOrEntity>,
 ) {
-    let ColliderScene { scene, entries, dirty, unplaced, roles_changed, .. } = &mut *colliders;
+    let ColliderScene { scene, entries, dirty, unplaced, too_deep, roles_changed, .. } =
+        &mut *colliders;
     let (mut edit, mut shapes) = (scene.edit(), Vec::new());
     for entity in with_descendants(std::mem::take(dirty), &children) {
-        let found = describe(entity, &nodes, &names);
+        let mut found = describe(entity, &nodes);
+        if found.take_if(|_| lineage(entity, &nodes).skip(1).count() > MAX_ANCESTORS).is_none() {
+            too_deep.remove(&entity);
+        } else if too_deep.insert(entity) {
+            let name = name_of(entity, &names);
+            warn!(
+                "the collider of {name} is left out: its ancestors loop, or are over {MAX_ANCESTORS}"
+            );
+        }
         let old = entries.get(&entity).map(|entry| entry.source);
         let is_new = old != found.map(|(_, source, _)| source);
         if is_new && let Some(Source::Mesh(key)) = old {
@@ -135,17 +144,19 @@ pub(crate) fn reconcile(
     shapes.into_iter().for_each(|(entity, shape)| colliders.set_shape(entity, shape));
 }
 
-/// What an entity collides as, if it is enabled and has a shape.
-fn describe<'a>(
+/// An entity and its ancestors, up to one more of those than is allowed.
+fn lineage<'a, 's>(
     entity: Entity,
-    nodes: &'a Query<Node>,
-    names: &Query<NameOrEntity>,
-) -> Option<(Role, Source, &'a Collider)> {
-    let lineage = || {
-        std::iter::successors(nodes.get(entity).ok(), |node| nodes.get(node.parent?.parent()).ok())
-    };
-    let (depth, owner) =
-        lineage().take(MAX_ANCESTORS + 1).enumerate().find(|(_, node)| node.collider.is_some())?;
+    nodes: &'a Query<'_, 's, Node>,
+) -> impl Iterator<Item = NodeItem<'a, 's>> {
+    std::iter::successors(nodes.get(entity).ok(), |node| nodes.get(node.parent?.parent()).ok())
+        .take(MAX_ANCESTORS + 2)
+}
+
+/// What an entity collides as, if it is enabled and has a shape.
+fn describe<'a>(entity: Entity, nodes: &'a Query<Node>) -> Option<(Role, Source, &'a Collider)> {
+    let lineage = || lineage(entity, nodes);
+    let (depth, owner) = lineage().enumerate().find(|(_, node)| node.collider.is_some())?;
     let collider = owner.collider?;
     let own_mesh = || Some(nodes.get(entity).ok()?.mesh?.id());
     let source = match &*collider {
@@ -156,13 +167,6 @@ fn describe<'a>(
         Collider::Hull(mesh) => Source::Mesh(MeshKey(mesh.id(), Kind::Hull)),
         _ => Source::Component(collider.last_changed()),
     };
-    if lineage().nth(MAX_ANCESTORS + 1).is_some() {
-        let name = name_of(entity, names);
-        warn!(
-            "the collider of {name} is left out: it has over {MAX_ANCESTORS} ancestors, or they loop"
-        );
-        return None;
-    }
     let role = Role {
         owner: owner.entity,
         layers: lineage().find_map(|node| node.layers.copied()).unwrap_or_default(),

@@ -120,7 +120,7 @@ fn a_collider_whose_parents_form_a_loop_warns_and_returns_when_it_is_cut() {
     game.update();
     game.update();
     assert!(game.hitscan().scene().is_empty());
-    assert_warned_once("looped", "they loop");
+    assert_warned_once("looped", "ancestors loop");
 
     game.entity(parent).remove::<ChildOf>();
     game.update();
